@@ -1,0 +1,63 @@
+"""Packaging for both pip and colcon, which reads this file and not pyproject.toml."""
+
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+NAME = "tendon_hand"
+VERSION = re.findall(r'__version__ = "(.+)"', Path(NAME, "__init__.py").read_text())[0]
+
+# ROS 2 Jazzy, as built by the ros-python-wheels project. Leave these out where a ROS is sourced.
+ROS = [
+    "ros-rclpy==7.1.6",
+    "ros-rmw-fastrtps-cpp==8.4.3",
+    "ros-rosgraph-msgs==2.0.3",
+    *(f"ros-{name}==5.3.6" for name in ("std-msgs", "std-srvs", "sensor-msgs", "diagnostic-msgs")),
+]
+CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5"]
+TEST = ["pytest>=8", "hypothesis>=6.100", "jsonschema>=4", "psutil>=5.9"]
+LINT = ["ruff==0.17.8", "mypy==2.5.0", "import-linter>=2.1"]
+
+
+def shared(folder: str, *patterns: str) -> tuple[str, list[str]]:
+    """Files for share/, laid out as in the checkout so that the spec's relative path to the model holds."""
+    return f"share/{NAME}/{folder}", sorted(str(path) for pattern in patterns for path in Path(folder).glob(pattern))
+
+
+setup(
+    name=NAME,
+    version=VERSION,
+    description="A ROS 2 digital twin of a tendon-driven hand, on MuJoCo",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=[NAME, f"{NAME}.*", "mujoco_twin"]),
+    package_data={NAME: ["py.typed"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+        shared("config", "*.yaml", "*.json"),
+        shared("launch", "*.launch.py"),
+        shared("mujoco_twin/model", "*.xml", "*.json", "*.yaml"),
+        shared("mujoco_twin/model/assets", "*.stl"),
+    ],
+    install_requires=[
+        "mujoco>=4.2,<4.3",
+        "numpy>=1.26",
+        "scipy>=1.11",
+        "pydantic>=2.7,<3",
+        "ruamel.yaml>=0.19,<0.20",
+        "typer>=0.16",
+        "rich>=13",
+    ],
+    extras_require={"ros": ROS, "cad": CAD, "test": TEST, "lint": LINT},
+    entry_points={
+        "console_scripts": [
+            "tendon-hand = tendon_hand.cli.main:main",
+            "mujoco_twin = mujoco_twin.main:main",
+            "pull_fingers = mujoco_twin.pull_fingers:main",
+        ]
+    },
+)
