@@ -1,0 +1,1 @@
+"""Bodies and tendons in a world that steps."""
