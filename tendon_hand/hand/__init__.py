@@ -1,0 +1,1 @@
+"""The spec and its compiler; the hand, its commands, state and statics."""

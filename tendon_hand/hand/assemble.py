@@ -1,0 +1,68 @@
+"""Putting a plan into an MjSpec. The built files and the loaded hand both come from here."""
+
+import mujoco
+
+from tendon_hand.hand.plan import Joint, Plan, Shape, Site
+from tendon_hand.tendons.mjspec import add_tendon
+
+_HIDDEN_GROUP = 3
+# With the engine's default softness, a knuckle rests 5 degrees past its stop at 50 N.
+_STOP_IMPEDANCE = (0.999, 0.999, 0.001, 0.5, 2)
+# With the default contacts, a grasped object creeps out of the hand.
+_CONTACT_IMPEDANCE = (0.95, 0.99, 0.001, 0.5, 2)
+_CONTACT_TIME = 0.004
+_FRICTION_IMPEDANCE_RATIO = 100
+
+
+def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
+    """Add the plan to a spec that holds the bare export."""
+    spec.option.timestep = plan.timestep
+    # Under `discrete`, force bounds leak and a knuckle passes its stop by a degree more.
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+    spec.option.impratio = _FRICTION_IMPEDANCE_RATIO
+    for joint in plan.joints:
+        _set_joint(spec, joint, plan.timestep)
+    for site in plan.sites:
+        add_site(spec, site)
+    for shape in plan.shapes:
+        _add_shape(spec, shape, plan)
+    for first, second in plan.exclusions:
+        spec.add_exclude(bodyname1=first, bodyname2=second)
+    for tendon in plan.tendons:
+        add_tendon(spec, tendon)
+
+
+def add_site(spec: mujoco.MjSpec, site: Site) -> None:
+    spec.body(site.body).add_site(name=site.name, pos=site.position, group=_HIDDEN_GROUP)
+
+
+def _set_joint(spec: mujoco.MjSpec, joint: Joint, timestep: float) -> None:
+    element = spec.joint(joint.name)
+    element.frictionloss = joint.frictionloss
+    element.armature = joint.armature
+    element.damping = (joint.damping, 0, 0)
+    element.stiffness = (joint.stiffness, 0, 0)
+    element.springref = joint.zero - joint.sign * joint.preload
+    element.solref_limit = (2 * timestep, 1)
+    element.solimp_limit = _STOP_IMPEDANCE
+
+
+def _add_shape(spec: mujoco.MjSpec, shape: Shape, plan: Plan) -> None:
+    spec.body(shape.body).add_geom(
+        name=shape.name,
+        type=getattr(mujoco.mjtGeom, f"mjGEOM_{shape.kind.upper()}"),
+        meshname=shape.mesh,
+        size=shape.size,
+        pos=shape.position,
+        quat=shape.orientation,
+        mass=0,
+        group=_HIDDEN_GROUP,
+        contype=1,
+        conaffinity=1,
+        # The hand's friction and stiffness hold against whatever it touches.
+        priority=1,
+        friction=(plan.friction, 0.005, 0.0001),
+        solref=(max(_CONTACT_TIME, 2 * plan.timestep), 1),
+        solimp=_CONTACT_IMPEDANCE,
+    )

@@ -1,0 +1,144 @@
+"""From a spec and a CAD export to a plan."""
+
+import math
+from collections.abc import Mapping
+
+import mujoco
+import numpy as np
+
+from tendon_hand.hand.assemble import add_site
+from tendon_hand.hand.collision import plan_exclusions, plan_shapes
+from tendon_hand.hand.export import Export
+from tendon_hand.hand.plan import Finger, Joint, Plan
+from tendon_hand.hand.routing import Routing
+from tendon_hand.hand.schema import JointEntry
+from tendon_hand.hand.spec import HandSpec
+from tendon_hand.hand.survey import Survey
+from tendon_hand.tendons.description import Drive, TendonDescription
+from tendon_hand.tendons.mjspec import add_tendon
+
+_LEAST_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
+
+
+def compile_plan(spec: HandSpec, export: Export) -> Plan:
+    survey = Survey(export)
+    _check_knuckles(spec, survey)
+    routing = Routing(spec, survey)
+    shapes, exclusions = plan_shapes(spec, survey), plan_exclusions(spec, survey)
+    ruler = _Ruler(survey, routing)
+    joints = _plan_joints(spec, survey, ruler)
+    open_lengths = ruler.lengths({name: joint.zero for name, joint in joints.items()})
+    return Plan(
+        timestep=spec.timestep,
+        friction=spec.friction,
+        fingers=_plan_fingers(spec, joints, routing),
+        joints=tuple(joints.values()),
+        sites=tuple(routing.added),
+        shapes=shapes,
+        exclusions=exclusions,
+        tendons=_plan_tendons(spec, routing, open_lengths),
+    )
+
+
+class _Ruler:
+    """Measures the cords at any pose."""
+
+    def __init__(self, survey: Survey, routing: Routing) -> None:
+        for site in routing.added:
+            add_site(survey.spec, site)
+        for name, route in routing.routes.items():
+            add_tendon(survey.spec, TendonDescription(name, route))
+        self._names = list(routing.routes)
+        self._model = survey.compile()
+        self._data = mujoco.MjData(self._model)
+
+    def lengths(self, positions: Mapping[str, float]) -> dict[str, float]:
+        self._data.qpos[:] = self._model.qpos0
+        for name, position in positions.items():
+            self._data.joint(name).qpos = position
+        mujoco.mj_fwdKinematics(self._model, self._data)
+        return dict(zip(self._names, self._data.ten_length.tolist(), strict=True))
+
+
+def _check_knuckles(spec: HandSpec, survey: Survey) -> None:
+    for finger in spec.fingers:
+        for index, name in enumerate(finger.value.knuckles):
+            place = finger.at("knuckles") / index
+            survey.check_joint(name, place)
+            if not survey.joints[name].limited[0]:
+                raise place.error(f"{name} has no limits, so open and closed mean nothing. Set them on its mate.")
+
+
+def _plan_joints(spec: HandSpec, survey: Survey, ruler: _Ruler) -> dict[str, Joint]:
+    """Knuckles in the spec's order, then the other joints by name: the export's order means nothing."""
+    entries = {setting.name: setting.value for setting in spec.joints.settings(survey.joints)}
+    closers = {
+        knuckle: [str(drive.value.cord) for drive in spec.drives if drive.value.closes == finger.name]
+        for finger in spec.fingers
+        for knuckle in finger.value.knuckles
+    }
+    joints = {}
+    for name in [*closers, *sorted(survey.joints.keys() - closers.keys())]:
+        entry, (low, high) = entries.get(name, JointEntry()), survey.joints[name].range.tolist()
+        if name in closers:
+            sign = _closing_sign(name, (low, high), closers[name], ruler)
+            zero = low if sign > 0 else high
+        else:
+            sign, zero = 1.0, float(survey.joints[name].qpos0[0])
+        joints[name] = Joint(
+            name=name,
+            sign=sign,
+            zero=zero,
+            travel=high - low,
+            frictionloss=entry.frictionloss,
+            armature=entry.armature,
+            damping=entry.damping,
+            stiffness=entry.stiffness,
+            preload=math.radians(entry.preload_deg),
+        )
+    return joints
+
+
+def _closing_sign(joint: str, limits: tuple[float, float], cords: list[str], ruler: _Ruler) -> float:
+    """A knuckle closes towards the stop at which its closing cords are shorter."""
+    at_low, at_high = (ruler.lengths({joint: limit}) for limit in limits)
+    stroke = sum(at_low[cord] - at_high[cord] for cord in cords)
+    return float(np.sign(stroke if abs(stroke) > _LEAST_STROKE else sum(limits))) or 1.0
+
+
+def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing) -> tuple[Finger, ...]:
+    return tuple(
+        Finger(
+            finger.name,
+            tuple(joints[name] for name in finger.value.knuckles),
+            routing.tips[finger.name],
+            {
+                drive.name: drive.value.flex_tension or drive.value.max_tension
+                for drive in spec.drives
+                if drive.value.closes == finger.name
+            },
+        )
+        for finger in spec.fingers
+    )
+
+
+def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, float]) -> tuple[TendonDescription, ...]:
+    drives = {drive.value.cord: drive for drive in spec.drives}
+    tendons = []
+    for cord in spec.cords:
+        entry, drive = cord.value, drives.get(cord.name)
+        if open_lengths[cord.name] < _LEAST_STROKE:
+            raise cord.at("route").error(f"{cord.name} has no length: its sites coincide. Move one.")
+        tendons.append(
+            TendonDescription(
+                name=cord.name,
+                route=routing.routes[cord.name],
+                stiffness=entry.stiffness,
+                rest=(0.0, entry.rest_length or round(open_lengths[cord.name], 6)),
+                damping=entry.damping,
+                width=entry.width,
+                color=entry.color,
+                drive=Drive(drive.name, drive.value.max_tension, entry.axial_stiffness) if drive else None,
+            )
+        )
+    return tuple(tendons)

@@ -1,0 +1,23 @@
+"""Where the shipped hand is."""
+
+from pathlib import Path
+
+from tendon_hand.errors import TendonHandError
+
+_SPEC = Path("config", "hand.yaml")
+_SHARE = Path("share", "tendon_hand")
+
+
+def shipped_spec() -> Path:
+    """The shipped hand's spec: in the checkout, or under the prefix that pip or colcon installed to."""
+    package = Path(__file__).resolve().parents[1]
+    checkout = [package.parent] if (package.parent / "package.xml").is_file() else []
+    for root in [*checkout, *(prefix / _SHARE for prefix in package.parents)]:
+        if (root / _SPEC).is_file():
+            return root / _SPEC
+    raise TendonHandError(f"the shipped hand is missing: no {_SHARE / _SPEC} above {package}. Reinstall tendon_hand.")
+
+
+def is_installed_copy(path: Path) -> bool:
+    """Whether a package manager owns `path`, and would overwrite or orphan our changes to it."""
+    return any(folder.parts[-2:] == _SHARE.parts for folder in path.resolve().parents)

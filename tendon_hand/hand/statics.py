@@ -1,0 +1,101 @@
+"""What a free finger does under a steady pull, without stepping through time."""
+
+from bisect import bisect_left
+
+import mujoco
+
+from tendon_hand.errors import InputError, finite, unknown
+from tendon_hand.hand.balance import Balance, Rest
+from tendon_hand.hand.layout import Layout
+from tendon_hand.hand.plan import Plan
+
+_CLOSURE_TOLERANCE = 5e-4  # of interpolation along a curve
+_WIDEST_CLOSURE_GAP = 0.1
+_MOST_HALVINGS = 14  # a finger that snaps shut has a true jump, which no halving removes
+
+
+class Curve:
+    """A finger's resting poses from no tension to its drives' most, dense where they change."""
+
+    def __init__(self, balance: Balance, max_tension: float) -> None:
+        self._rests = [balance.rest(0.0)]
+        self._extend(balance, balance.rest(max_tension), _MOST_HALVINGS)
+        self._closures = [rest.closure for rest in self._rests]
+
+    def at(self, closure: float) -> tuple[float, list[float]]:
+        """The least tension that gives `closure`, or comes nearest to it, and every tendon's length there."""
+        closure = min(closure, self._closures[-1] - 1e-9)
+        index = bisect_left(self._closures, closure)
+        if index == 0:
+            return 0.0, self._rests[0].lengths.tolist()
+        before, after = self._rests[index - 1 : index + 1]
+        share = (closure - before.closure) / (after.closure - before.closure)
+        lengths = before.lengths + share * (after.lengths - before.lengths)
+        return before.tension + share * (after.tension - before.tension), lengths.tolist()
+
+    def _extend(self, balance: Balance, end: Rest, halvings: int) -> None:
+        start = self._rests[-1]
+        if halvings and end.closure - start.closure > 1e-9:
+            middle = balance.rest((start.tension + end.tension) / 2, start)
+            bend = abs(middle.closure - (start.closure + end.closure) / 2)
+            # Where the last knuckle arrives, a tiny bend can hide a large error in tension.
+            arrives = end.closure - middle.closure < 1e-9
+            if bend > _CLOSURE_TOLERANCE or arrives or end.closure - start.closure > _WIDEST_CLOSURE_GAP:
+                self._extend(balance, middle, halvings - 1)
+                self._extend(balance, end, halvings - 1)
+                return
+        self._rests.append(end)
+
+
+class Statics:
+    """The balance of springs, gravity and cords on a finger that touches nothing.
+
+    A simulated finger stops short of these answers by its dry friction: about frictionloss over
+    stiffness, in radians. Values out of range are clamped.
+    """
+
+    def __init__(self, plan: Plan, layout: Layout, model: mujoco.MjModel) -> None:
+        self._layout, self._model = layout, model
+        self._fingers = {finger.name: finger for finger in plan.fingers}
+        ratings = {tendon.drive.name: tendon.drive.max_tension for tendon in plan.tendons if tendon.drive}
+        self._max_tensions = {
+            finger.name: min(map(ratings.__getitem__, finger.flex_tensions)) for finger in plan.fingers
+        }
+        self._balances: dict[str, Balance] = {}
+        self._curves: dict[str, Curve] = {}
+        self._tunables = (
+            model.opt.gravity, model.body_mass, model.body_quat, model.site_pos,
+            model.jnt_stiffness, model.qpos_spring, model.tendon_stiffness, model.tendon_lengthspring,
+        )  # fmt: skip
+        self._tuning = b""
+
+    def pose(self, finger: str, tension: float) -> dict[str, float]:
+        """The knuckles' angles, in radians, with `tension` newtons in each cord that closes the finger."""
+        balance = self._balance(finger)
+        rest = balance.rest(min(max(finite(tension, "tension"), 0.0), self._max_tensions[finger]))
+        return dict(zip((joint.name for joint in self._fingers[finger].knuckles), rest.angles.tolist(), strict=True))
+
+    def tension(self, finger: str, closure: float) -> float:
+        """The least tension, in newtons, that holds the finger at `closure`."""
+        return self._curve(finger).at(finite(closure, "closure"))[0]
+
+    def travel(self, finger: str, closure: float) -> float:
+        """The metres of cord taken in between open and `closure`; of the first, if several close the finger."""
+        curve = self._curve(finger)
+        cord = self._layout.driven_cords[next(iter(self._fingers[finger].flex_tensions))]
+        return self._layout.open_lengths[cord] - curve.at(finite(closure, "closure"))[1][cord]
+
+    def _balance(self, finger: str) -> Balance:
+        if finger not in self._fingers:
+            raise InputError(unknown("finger", finger, self._fingers))
+        if finger not in self._balances:
+            self._balances[finger] = Balance(self._model, self._layout, self._fingers[finger])
+        return self._balances[finger]
+
+    def _curve(self, finger: str) -> Curve:
+        # Users may tune `hand.model` directly, which outdates every curve.
+        if (tuning := b"".join([array.tobytes() for array in self._tunables])) != self._tuning:
+            self._tuning, self._curves = tuning, {}
+        if finger not in self._curves:
+            self._curves[finger] = Curve(self._balance(finger), self._max_tensions[finger])
+        return self._curves[finger]
