@@ -1,0 +1,129 @@
+"""A model folder beside its spec: whether it is built, stale or edited by hand, and writing it."""
+
+import xml.etree.ElementTree as ET
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tendon_hand.cad.differences import Difference, differences
+from tendon_hand.cad.mjcf import FRAGMENT_SECTIONS, Rendered, digest, render, stamped_digest
+from tendon_hand.errors import InputError
+from tendon_hand.files import read_text, write_atomically
+from tendon_hand.hand.compiler import compile_plan
+from tendon_hand.hand.export import MOST_BYTES, Export, parse_xml, read_xml
+from tendon_hand.hand.plan import Plan
+from tendon_hand.hand.shipped import is_installed_copy
+from tendon_hand.hand.spec import HandSpec
+
+ROBOT = "robot.xml"
+TENDONS = "tendons.xml"
+# The stamp tells that robot.xml was edited. This copy tells what it held before.
+LAST_BUILD = ".last_build.xml"
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change that someone made to a generated file."""
+
+    file: str
+    difference: Difference | None
+    """None if all that is known is that the file changed."""
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.difference or 'was edited, and its last build is not there to compare with'}"
+
+
+class ModelFolder:
+    def __init__(self, spec: HandSpec) -> None:
+        self.spec, self.path = spec, spec.model_folder
+        self.export = Export(read_xml(self.path / ROBOT))
+
+    @cached_property
+    def plan(self) -> Plan:
+        return compile_plan(self.spec, self.export)
+
+    @cached_property
+    def wanted(self) -> Rendered:
+        """What a build would write now."""
+        return render(self.plan, self.export)
+
+    @property
+    def is_fresh_export(self) -> bool:
+        return stamped_digest(self.export.file) is None
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether a build would change what the files mean."""
+        return (
+            self.is_fresh_export
+            or bool(differences(self.export.file.root, self.wanted.root))
+            or bool(differences(self._fragment, self.wanted.root, FRAGMENT_SECTIONS))
+        )
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        robot, stamp = self.export.file.root, stamped_digest(self.export.file)
+        last_build = self._last_build()
+        if stamp == digest(robot):
+            built, edits = robot, []
+        elif stamp is None:
+            # An export holds a copy of tendons.xml, and nothing else of ours.
+            built = self.wanted.root if last_build is None else last_build
+            edits = self._fragment_edits(ROBOT, robot, [built])
+        elif last_build is not None and digest(last_build) == stamp:
+            built, edits = last_build, [Edit(ROBOT, each) for each in differences(last_build, robot)]
+        else:
+            built = self.wanted.root
+            edits = [Edit(ROBOT, each) for each in differences(built, robot)] or [Edit(ROBOT, None)]
+        # A build that was killed between two files leaves tendons.xml as the one before wrote it.
+        return edits + self._fragment_edits(TENDONS, self._fragment, [built, last_build])
+
+    def without_edits(self) -> Export:
+        """The export as it was before anyone edited it, as far as that is known."""
+        last_build = self._last_build()
+        stamp = stamped_digest(self.export.file)
+        if last_build is not None and digest(last_build) == stamp != digest(self.export.file.root):
+            return Export(read_xml(self.path / LAST_BUILD))
+        return self.export
+
+    def check_writable(self) -> None:
+        if is_installed_copy(self.path):
+            raise InputError(
+                f"{self.path} is an installed copy. Make your own with `tendon-hand init DIR`, "
+                "and pass --spec DIR/hand.yaml."
+            )
+        if len(self.spec.paths) > 1:
+            raise InputError(
+                f"{self.spec.paths[-1]} extends another spec, so it compiles in memory and owns no files. "
+                f"Pass --spec {self.spec.paths[0]}."
+            )
+
+    def write(self, rendered: Rendered) -> list[Path]:
+        """Returns the files that changed. In this order, a kill at any point reads as stale and never as edited."""
+        contents = {ROBOT: rendered.robot_xml, TENDONS: rendered.tendons_xml, LAST_BUILD: rendered.robot_xml}
+        written = [name for name, content in contents.items() if write_atomically(self.path / name, content)]
+        return [self.path / name for name in written if name != LAST_BUILD]
+
+    @cached_property
+    def _fragment(self) -> ET.Element:
+        return read_fragment(self.path / TENDONS)
+
+    def _last_build(self) -> ET.Element | None:
+        try:
+            return read_xml(self.path / LAST_BUILD).root
+        except InputError:
+            return None
+
+    def _fragment_edits(self, file: str, root: ET.Element, builds: list[ET.Element | None]) -> list[Edit]:
+        found = [differences(build, root, FRAGMENT_SECTIONS) for build in builds if build is not None]
+        edits = found[0] if all(found) and any(root.find(tag) is not None for tag in FRAGMENT_SECTIONS) else []
+        if file == TENDONS:  # whatever else it holds is someone's addition
+            others = {child.tag for child in root} - set(FRAGMENT_SECTIONS)
+            edits = edits + differences(ET.Element("mujoco"), root, others)
+        return [Edit(file, each) for each in edits]
+
+
+def read_fragment(path: Path) -> ET.Element:
+    """A file of bare MJCF sections, under a root. One that is not there is empty."""
+    text = read_text(path, MOST_BYTES) if path.exists() else ""
+    return parse_xml(f"<mujoco>{text}</mujoco>".encode(), path).root

@@ -1,0 +1,117 @@
+"""The text of robot.xml and tendons.xml.
+
+The engine writes what the spec adds, and that is set into the exporter's own text. Saving the whole
+MjSpec would drop the export's comments and round its numbers again at each build.
+"""
+
+import hashlib
+import xml.etree.ElementTree as ET
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import cast
+
+from tendon_hand.errors import InputError
+from tendon_hand.hand.assemble import assemble
+from tendon_hand.hand.export import OURS, OWNED_JOINT_ATTRIBUTES, OWNED_OPTIONS, Export, XmlFile
+from tendon_hand.hand.plan import Plan
+from tendon_hand.world.engine import blame
+
+FRAGMENT_SECTIONS = ("tendon", "contact")  # what tendons.xml holds
+STAMP = f"{OURS}stamp"
+STAMP_VERSION = 1
+
+_NOTICE = f" {OURS} written by `tendon-hand build`. Tune these in the spec, not here. "
+_IMPLIED_BY_MOTOR = ("input", "gaintype", "gainprm", "biastype", "biasprm", "dyntype", "dynprm")
+
+
+@dataclass(frozen=True)
+class Rendered:
+    root: ET.Element
+    robot_xml: bytes
+    tendons_xml: bytes
+
+
+def render(plan: Plan, export: Export) -> Rendered:
+    spec = export.robot()
+    with blame(export.file.path):
+        assemble(spec, plan)
+        spec.compile()
+        written = ET.fromstring(spec.to_xml())
+    root = deepcopy(export.bare)
+    _copy_options(written, root)
+    _copy_into_bodies(written, root, {joint.name for joint in plan.joints})
+
+    # Where the exporter injects tendons.xml.
+    fragment = [each for tag in FRAGMENT_SECTIONS for each in written.findall(tag)]
+    fragment.insert(0, cast(ET.Element, ET.Comment(_NOTICE)))
+    at = [child.tag for child in root].index("worldbody")
+    root[at:at] = fragment
+    root.append(_motors(written))
+    stamp = f"version={STAMP_VERSION} sha256={digest(root)}"
+    ET.SubElement(ET.SubElement(root, "custom"), "text", name=STAMP, data=stamp)
+
+    ET.indent(root)
+    preamble = "".join(f"<!--{comment}-->\n" for comment in export.file.preamble)
+    robot_xml = f'<?xml version="1.0" ?>\n{preamble}{_text(root)}\n'
+    return Rendered(root, robot_xml.encode(), "".join(f"  {_text(each)}\n" for each in fragment).encode())
+
+
+def stamped_digest(file: XmlFile) -> str | None:
+    """The digest that the last build left in a file. An export has none."""
+    stamp = file.root.find(f"custom/text[@name='{STAMP}']")
+    if stamp is None:
+        return None
+    fields = dict(field.partition("=")[::2] for field in stamp.get("data", "").split())
+    if fields.get("version", "").isdecimal() and int(fields["version"]) > STAMP_VERSION:
+        raise InputError(f"{file.path}: was built by a later release. Upgrade tendon_hand.")
+    return fields.get("sha256", "")
+
+
+def digest(root: ET.Element) -> str:
+    """Of what a file means: not of its comments, its layout or its stamp."""
+
+    def content(element: ET.Element) -> list[object]:
+        children = [content(child) for child in element if is_content(child)]
+        return [element.tag, sorted(element.attrib.items()), children]
+
+    return hashlib.sha256(ascii(content(root)).encode()).hexdigest()
+
+
+def is_content(element: ET.Element) -> bool:
+    if element.tag == "custom":
+        return any(is_content(child) for child in element)
+    return isinstance(element.tag, str) and element.get("name") != STAMP
+
+
+def _copy_options(written: ET.Element, root: ET.Element) -> None:
+    values = written.findall("option")[0].attrib
+    options = {key: values[key] for key in OWNED_OPTIONS if key in values}
+    if (option := root.find("option")) is None:
+        root.insert([child.tag for child in root].index("compiler") + 1, option := ET.Element("option"))
+    option.attrib |= options
+
+
+def _copy_into_bodies(written: ET.Element, root: ET.Element, joint_names: set[str]) -> None:
+    joints = {joint.get("name"): joint for joint in written.iterfind("worldbody//joint")}
+    for joint in root.iterfind("worldbody//joint"):
+        if joint.get("name") in joint_names:
+            values = joints[joint.get("name")].attrib
+            joint.attrib |= {key: values[key] for key in OWNED_JOINT_ATTRIBUTES if key in values}
+    bodies = {body.get("name"): body for body in root.iter("body")} | {"world": root.findall("worldbody")[0]}
+    for source in [*written.findall("worldbody"), *written.iter("body")]:
+        if added := [child for child in source if child.get("name", "").startswith(OURS)]:
+            body = bodies[source.get("name", "world")]
+            # After the link's own geoms and sites, and before the next link with its comment.
+            at = max((index + 1 for index, each in enumerate(body) if each.tag in ("geom", "site")), default=0)
+            body[at:at] = added
+
+
+def _motors(written: ET.Element) -> ET.Element:
+    section = ET.Element("actuator")
+    for general in written.iterfind("actuator/*"):
+        ET.SubElement(section, "motor", {key: value for key, value in general.items() if key not in _IMPLIED_BY_MOTOR})
+    return section
+
+
+def _text(element: ET.Element) -> str:
+    return ET.tostring(element, encoding="unicode").strip().replace('" />', '"/>')
