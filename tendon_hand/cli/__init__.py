@@ -1,0 +1,1 @@
+"""`tendon-hand`: parses, calls the library, prints. Verbs import the library late, so that --help is quick."""

@@ -1,0 +1,38 @@
+"""The program and its verbs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from tendon_hand import __version__
+from tendon_hand.cli import model_files, simulate
+from tendon_hand.errors import TendonHandError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for verb in (model_files.init, simulate.simulate, model_files.build):
+    app.command()(verb)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"tendon-hand {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_verb(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A digital twin of a tendon-driven hand. Exits 0 on success, 1 on bad input or a failed check, 2 on bad usage."""
+    from tendon_hand.world.engine import keep_engine_log_out_of_files
+
+    keep_engine_log_out_of_files()
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="tendon-hand")
+    except TendonHandError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,45 @@
+"""The options that verbs share, and how they print."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tendon_hand.errors import finite
+
+
+def _settings(flag: str, unit: str, meaning: str) -> typer.models.OptionInfo:
+    return typer.Option(flag, metavar=f"FINGER={unit}", help=f"{meaning} Repeatable.", show_default=False)
+
+
+Spec = Annotated[Path | None, typer.Option(metavar="FILE", help="The hand's spec. Default: the shipped hand.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+Pull = Annotated[list[str] | None, _settings("--pull", "NEWTONS", "Pull with a steady tension.")]
+Flex = Annotated[list[str] | None, _settings("--flex", "CLOSURE", "Close from 0 (open) to 1.")]
+Reel = Annotated[list[str] | None, _settings("--reel", "METRES", "Take in cord.")]
+
+
+def finger_settings(**by_verb: list[str] | None) -> list[tuple[str, str, float]]:
+    """The verb, finger and value of each `--verb finger=value`."""
+    settings: dict[str, tuple[str, str, float]] = {}
+    for verb, words in by_verb.items():
+        for word in words or []:
+            name, _, text = (part.strip() for part in word.partition("="))
+            try:
+                value = float(text)
+            except ValueError:
+                raise typer.BadParameter(f"write FINGER=NUMBER, not {word!r}", param_hint=f"--{verb}") from None
+            if name in settings:
+                raise typer.BadParameter(f"{name} has a command already", param_hint=f"--{verb}")
+            settings[name] = (verb, name, finite(value, f"--{verb} {name}"))
+    return list(settings.values())
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report, indent=2, default=str, allow_nan=False))
+
+
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)

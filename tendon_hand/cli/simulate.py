@@ -1,0 +1,90 @@
+"""`tendon-hand simulate`."""
+
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tendon_hand.cli.options import AsJson, Flex, Pull, Reel, Spec, finger_settings, print_json, warn
+from tendon_hand.errors import InputError
+
+if TYPE_CHECKING:
+    from tendon_hand.hand.state import HandState
+
+_SETTLING_TIME = 2.0
+_LONGEST = 86_400.0
+
+
+def simulate(
+    spec: Spec = None,
+    pull: Pull = None,
+    flex: Flex = None,
+    reel: Reel = None,
+    commands: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Timed commands: columns time, pull_<finger>, flex_..., reel_...")
+    ] = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0, max=_LONGEST, help="Default: until 2 s after the last command.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="CSV", help="Write the trajectory.")] = None,
+    rate: Annotated[float, typer.Option(min=0.001, max=1e6, help="Rows a second in the trajectory.")] = 100.0,
+    as_json: AsJson = False,
+) -> None:
+    """Run the hand with no ROS, and print where it ends up."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from tendon_hand.fit.commands import Command, read_commands
+    from tendon_hand.fit.playback import logged, measured_columns, play
+    from tendon_hand.hand.hand import Hand
+
+    for flag, value in (("--seconds", seconds), ("--rate", rate)):
+        if value is not None and math.isnan(value):
+            raise typer.BadParameter("must be a number", param_hint=flag)
+    schedule = [Command(0.0, *setting) for setting in finger_settings(pull=pull, flex=flex, reel=reel)]
+    hand = Hand.load(spec)
+    if commands:
+        timed, strangers = read_commands(commands, hand, ignored=list(measured_columns(hand.state())))
+        if out and out.exists() and out.samefile(commands):
+            raise InputError(f"--out would overwrite {commands}. Name another file.")
+        if strangers:
+            warn(f"{commands}: these columns are not commands, and are ignored: {', '.join(strangers[:20])}")
+        schedule += timed
+    if seconds is None:
+        seconds = _SETTLING_TIME + (schedule[-1].time if schedule else 0.0)
+        if seconds > _LONGEST:
+            raise InputError(f"{commands}: lasts over a day. If its times are not seconds, head them `time (ms)`.")
+
+    samples = play(hand, schedule, seconds, period=1 / rate if out else 0.1)
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task("Simulating", total=seconds)
+        for state, _ in logged(samples, out, schedule) if out else samples:
+            progress.update(task, completed=state.time)
+    if as_json:
+        print_json(_report(state))
+    else:
+        _print_tables(state, hand.knuckles)
+        if out:
+            print(f"Wrote {out}")
+
+
+def _report(state: "HandState") -> dict[str, object]:
+    parts = ("angles", "speeds", "torques", "closures", "lengths", "cord_speeds", "tensions", "slack")
+    return {
+        "time": round(state.time, 7),
+        **{part: getattr(state, part) for part in parts},
+        "fingertips": {finger: position.tolist() for finger, position in state.fingertips.items()},
+    }
+
+
+def _print_tables(state: "HandState", knuckles: dict[str, tuple[str, ...]]) -> None:
+    width = max(map(len, [*knuckles, *state.lengths, "finger"]))
+    print(f"After {state.time:g} s:\n\n{'finger':{width}}  closure  knuckles, degrees")
+    for finger, names in knuckles.items():
+        angles = " ".join(f"{math.degrees(state.angles[name]):z5.1f}" for name in names)
+        print(f"{finger:{width}}  {state.closures[finger]:z7.0%}  {angles}")
+    print(f"\n{'cord':{width}}  length, mm  tension, N  slack, mm")
+    for cord, length in state.lengths.items():
+        print(f"{cord:{width}}  {1e3 * length:10.1f}  {state.tensions[cord]:z10.2f}  {1e3 * state.slack[cord]:9.1f}")

@@ -1,0 +1,1 @@
+"""Commands and trajectories over time, and their files."""
