@@ -37,6 +37,8 @@ class Hand:
         self.fingers = tuple(finger.name for finger in plan.fingers)
         self.knuckles = {finger.name: tuple(joint.name for joint in finger.knuckles) for finger in plan.fingers}
         self.drives = tuple(self.world.winches)
+        self.closers = {finger.name: tuple(finger.flex_tensions) for finger in plan.fingers}
+        """The drives that a command to each finger goes to."""
         self._plan, self._layout = plan, Layout(plan, self.model)
         self.statics = Statics(plan, self._layout, self.model)
 
@@ -65,6 +67,11 @@ class Hand:
     @property
     def data(self) -> mujoco.MjData:
         return self.world.data
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since the last reset."""
+        return self.world.data.time
 
     def pull(self, tensions: Commands = None, /, **more: float) -> None:
         """Pull with a steady tension, in newtons, from 0 to the drive's `max_tension`."""

@@ -1,0 +1,14 @@
+# The node's parameters, at their defaults. Copy this file, and pass the copy as
+#   mujoco_twin --ros-args --params-file FILE
+#   ros2 launch tendon_hand twin.launch.py params_file:=FILE
+/**/mujoco_twin:
+  ros__parameters:
+    spec: ""                # the hand's spec file; empty for the shipped hand
+    start_paused: false     # wait for ~/step, or for ~/pause with false
+    publish_clock: false    # publish simulated time on /clock, and stamp messages with it
+
+    # These can also be set while the node runs.
+    publish_rate: 100.0     # 1 to 1000 states in a second of wall time
+    real_time_factor: 1.0   # 0.001 to 100 simulated seconds in a second of wall time
+    command_timeout: 0.0    # up to 3600 simulated seconds until a silent finger relaxes; 0 for never
+    step_duration: 0.0      # up to 10 simulated seconds in one ~/step; 0 for one publish period

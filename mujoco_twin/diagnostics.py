@@ -1,0 +1,61 @@
+"""The node's health, on /diagnostics."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
+
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.node import Node
+
+from tendon_hand.world.pacer import Pacer
+
+_PERIOD = 1.0
+_FAULT_SHOWN_FOR = 5.0  # s, so that someone who glances at a monitor sees it
+_SLOW = 0.95  # of the factor that was asked for
+
+
+class Diagnostics:
+    def __init__(self, node: Node, pacer: Pacer, commands: Counter[str]) -> None:
+        self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._name = node.get_fully_qualified_name()
+        self._pacer, self._commands = pacer, commands
+        self._due = time.monotonic() + _PERIOD
+        self._factor, self._bad_commands = 0.0, 0
+        self._divergences, self._fault, self._fault_until = 0, "", 0.0
+
+    def note_divergence(self, message: str) -> None:
+        self._divergences += 1
+        self._fault, self._fault_until = message, time.monotonic() + _FAULT_SHOWN_FOR
+
+    def publish_if_due(self, stamp: Time, paused: bool, asked_factor: float) -> None:
+        if (now := time.monotonic()) < self._due:
+            return
+        self._due = now + _PERIOD
+        report = DiagnosticArray(status=[self._simulation(now, paused, asked_factor), self._command_health()])
+        report.header.stamp = stamp
+        self._publisher.publish(report)
+
+    def _simulation(self, now: float, paused: bool, asked_factor: float) -> DiagnosticStatus:
+        measured = self._pacer.measure_factor()
+        self._factor = 0.0 if paused else self._factor if measured is None else measured
+        if now < self._fault_until:
+            level, message = DiagnosticStatus.ERROR, self._fault
+        elif not paused and measured is not None and measured < _SLOW * asked_factor:
+            level, message = DiagnosticStatus.WARN, f"running at {measured:.3g} of real time, not {asked_factor:g}"
+        else:
+            level, message = DiagnosticStatus.OK, "paused" if paused else "running"
+        values = {"real_time_factor": f"{self._factor:.4g}", "paused": paused, "divergences": self._divergences}
+        return self._status("simulation", level, message, values)
+
+    def _command_health(self) -> DiagnosticStatus:
+        bad = self._commands["dropped"] + self._commands["negative"]
+        new, self._bad_commands = bad - self._bad_commands, bad
+        if new:
+            return self._status("commands", DiagnosticStatus.WARN, f"{new} bad since the last report", self._commands)
+        return self._status("commands", DiagnosticStatus.OK, "ok", self._commands)
+
+    def _status(self, part: str, level: bytes, message: str, values: Mapping[str, object]) -> DiagnosticStatus:
+        pairs = [KeyValue(key=key, value=str(value).lower()) for key, value in values.items()]
+        name = f"{self._name}: {part}"
+        return DiagnosticStatus(level=level, name=name, message=message, hardware_id=self._name, values=pairs)

@@ -1,0 +1,28 @@
+"""The `mujoco_twin` executable."""
+
+import argparse
+
+from mujoco_twin.program import StopRequest, run_program
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="mujoco_twin",
+        usage="%(prog)s [--ros-args -p spec:=FILE -p NAME:=VALUE --params-file FILE -r __ns:=/NAMESPACE]",
+        description="Simulate a tendon-driven hand: pull_<finger> in, joint_states out. "
+        "config/mujoco_twin.yaml lists the parameters.",
+    )
+    run_program(parser, _serve)
+
+
+def _serve(_: argparse.Namespace, stop: StopRequest) -> None:
+    from mujoco_twin.loop import serve
+    from mujoco_twin.node import TwinNode
+    from tendon_hand.world.engine import keep_engine_log_out_of_files
+
+    keep_engine_log_out_of_files()
+    serve(TwinNode(), stop)
+
+
+if __name__ == "__main__":
+    main()
