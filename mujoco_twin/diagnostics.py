@@ -28,9 +28,12 @@ class Diagnostics:
         self._divergences += 1
         self._fault, self._fault_until = message, time.monotonic() + _FAULT_SHOWN_FOR
 
-    def publish_if_due(self, stamp: Time, paused: bool, asked_factor: float) -> None:
-        if (now := time.monotonic()) < self._due:
-            return
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def publish(self, stamp: Time, paused: bool, asked_factor: float) -> None:
+        now = time.monotonic()
         self._due = now + _PERIOD
         report = DiagnosticArray(status=[self._simulation(now, paused, asked_factor), self._command_health()])
         report.header.stamp = stamp

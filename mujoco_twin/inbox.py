@@ -1,13 +1,14 @@
 """Commands from topics to the hand."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from operator import itemgetter
 
 from rclpy.callback_groups import CallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
 
@@ -20,7 +21,7 @@ _DEPTH = 32
 _QOS = QoSProfile(depth=_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 _WARNING_PERIOD = 2.0
 
-_Obey = Callable[[Any], list[str]]  # returns the fingers and drives that the message commanded
+_Obey = Callable[[bytes], list[str]]  # returns the fingers and drives that the message commanded
 
 
 class _NeverRun(CallbackGroup):
@@ -48,16 +49,16 @@ class Inbox:
         # A drive has a topic of its own name, unless that is its finger's.
         topics |= {drive: (Float64, partial(self._pull, drive)) for drive in hand.drives}
         topics |= {f"pull_{finger}": (Float64, partial(self._pull, finger)) for finger in hand.fingers}
-        self._group = _NeverRun()
-        self._subscriptions = [
-            (node.create_subscription(kind, topic, lambda _: None, _QOS, callback_group=self._group), obey)
-            for topic, (kind, obey) in topics.items()
-        ]
+        self._sources = []
+        group = _NeverRun()
+        for topic, (kind, obey) in topics.items():
+            subscription = node.create_subscription(kind, topic, lambda _: None, _QOS, callback_group=group)
+            # Taken raw, because rclpy builds a message for each take, also when there is none.
+            self._sources.append((topic, partial(subscription.handle.take_message, kind, True), obey))
 
     def deliver(self, timeout: float) -> None:
         """Obey what has arrived, in order, and relax what has been silent for `timeout`, unless that is 0."""
-        now = self._hand.time
-        for _, topic, obey, message in sorted(self._take(), key=lambda arrival: arrival[0]):
+        for _, topic, obey, message in self._take():
             try:
                 names = obey(message)
             except InputError as error:
@@ -65,37 +66,45 @@ class Inbox:
                 self._log.warning(f"dropped a message on {topic}: {error}", throttle_duration_sec=_WARNING_PERIOD)
             else:
                 self.counts["accepted"] += 1
-                self._heard_at |= {drive: now for name in names for drive in self._hand.closers.get(name, [name])}
+                self._heard_at |= {
+                    drive: self._hand.time for name in names for drive in self._hand.closers.get(name, [name])
+                }
         if timeout:
+            now = self._hand.time
             for drive in [drive for drive, heard in self._heard_at.items() if now - heard >= timeout - 1e-9]:
                 self._hand.pull({drive: 0.0})
                 del self._heard_at[drive]
 
     def clear(self) -> None:
         """Forget every command, those that are still waiting too."""
-        list(self._take())
+        self._take()
         self._heard_at.clear()
 
-    def _take(self) -> Iterator[tuple[int, str, _Obey, Any]]:
-        for subscription, obey in self._subscriptions:
-            with subscription.handle:
-                for _ in range(_DEPTH):
-                    if (taken := subscription.handle.take_message(subscription.msg_type, False)) is None:
-                        break
-                    yield taken[1]["received_timestamp"], subscription.topic_name, obey, taken[0]
+    def _take(self) -> list[tuple[int, str, _Obey, bytes]]:
+        """What is waiting, in order of arrival."""
+        arrivals = []
+        for topic, take, obey in self._sources:
+            for _ in range(_DEPTH):
+                if (taken := take()) is None:
+                    break
+                message, info = taken
+                arrivals.append((info["received_timestamp"], topic, obey, message))
+        return sorted(arrivals, key=itemgetter(0))
 
-    def _pull(self, name: str, message: Float64) -> list[str]:
-        if finite(message.data, "a tension") < 0:
+    def _pull(self, name: str, raw: bytes) -> list[str]:
+        tension = deserialize_message(raw, Float64).data
+        if finite(tension, "a tension") < 0:
             self.counts["negative"] += 1
             self._log.warning(
-                f"a pull of {message.data:g} N on {name} counts as 0. Tension is positive, since a cord cannot push. "
+                f"a pull of {tension:g} N on {name} counts as 0. Tension is positive, since a cord cannot push. "
                 "Only inside the MJCF does a negative ctrl pull.",
                 throttle_duration_sec=_WARNING_PERIOD,
             )
-        self._hand.pull({name: message.data})
+        self._hand.pull({name: tension})
         return [name]
 
-    def _set_targets(self, command: Callable[[dict[str, float]], None], message: JointState) -> list[str]:
+    def _set_targets(self, command: Callable[[dict[str, float]], None], raw: bytes) -> list[str]:
+        message = deserialize_message(raw, JointState)
         names = list(message.name)
         if len(names) != len(message.position):
             raise InputError(f"{len(names)} names and {len(message.position)} positions. Give one position a name.")

@@ -44,7 +44,8 @@ class TwinNode(Node):
     def tick(self) -> None:
         with self._lock:
             self._simulate(self._follow_the_clock)
-            self._diagnostics.publish_if_due(self._outbox.stamp, self._paused, self.settings.real_time_factor)
+            if self._diagnostics.is_due:
+                self._diagnostics.publish(self._outbox.stamp(), self._paused, self.settings.real_time_factor)
 
     def _follow_the_clock(self) -> None:
         if not self._paused:

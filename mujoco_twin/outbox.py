@@ -1,48 +1,45 @@
 """The hand's state, onto topics."""
 
-from array import array
-from collections.abc import Mapping
+import time
 
 from builtin_interfaces.msg import Time
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import JointState
 
+from mujoco_twin.state_topic import DEPTH, StateTopic
 from tendon_hand import HandState
 from tendon_hand.world.pacer import SECOND
 
-_DEPTH = 10  # with the default reliability, which both kinds of subscriber hear
-
-
-class _StateTopic:
-    """One message, filled again for each state: that is three times as fast as making one."""
-
-    def __init__(self, node: Node, topic: str, names: list[str]) -> None:
-        self._publisher = node.create_publisher(JointState, topic, _DEPTH)
-        self._message = JointState(name=names)
-
-    def publish(self, stamp: Time, *columns: Mapping[str, float]) -> None:
-        message = self._message
-        message.header.stamp = stamp
-        message.position, message.velocity, message.effort = (array("d", column.values()) for column in columns)
-        self._publisher.publish(message)
+_LOOK_PERIOD = 0.1  # s between looks at what rarely changes
 
 
 class Outbox:
     def __init__(self, node: Node, first: HandState, publish_clock: bool) -> None:
-        self.stamp = Time()
+        self._joints = StateTopic(node, "joint_states", list(first.angles))
+        self._cords = StateTopic(node, "tendon_states", list(first.lengths))
+        self._clock = node.create_publisher(Clock, "/clock", DEPTH) if publish_clock else None
+        self._node = node
+        self._latest, self._next_look = 0, 0.0
+        self._cords_are_heard = self._use_sim_time = False
+
+    def stamp(self) -> Time:
         """Of the latest state."""
-        self._joints = _StateTopic(node, "joint_states", list(first.angles))
-        self._cords = _StateTopic(node, "tendon_states", list(first.lengths))
-        self._clock = node.create_publisher(Clock, "/clock", _DEPTH) if publish_clock else None
-        self._ros_time = node.get_clock()
-        self._latest = 0
+        return Time(sec=self._latest // SECOND, nanosec=self._latest % SECOND)
 
     def publish(self, state: HandState, simulated: int) -> None:
+        if (now := time.monotonic()) >= self._next_look:
+            self._next_look = now + _LOOK_PERIOD
+            self._cords_are_heard = self._cords.is_heard
+            self._use_sim_time = self._node.get_parameter("use_sim_time").value is True
         # The system's clock can be set back. Stamps then wait for it.
-        self._latest = max(self._latest, simulated if self._clock else self._ros_time.now().nanoseconds)
-        self.stamp.sec, self.stamp.nanosec = divmod(self._latest, SECOND)
+        self._latest = max(self._latest, simulated if self._clock else self._ros_time())
+        stamp = divmod(self._latest, SECOND)
         if self._clock:
-            self._clock.publish(Clock(clock=self.stamp))
-        self._joints.publish(self.stamp, state.angles, state.speeds, state.torques)
-        self._cords.publish(self.stamp, state.lengths, state.cord_speeds, state.tensions)
+            self._clock.publish(Clock(clock=self.stamp()))
+        self._joints.publish(stamp, state.angles, state.speeds, state.torques)
+        if self._cords_are_heard:
+            self._cords.publish(stamp, state.lengths, state.cord_speeds, state.tensions)
+
+    def _ros_time(self) -> int:
+        # Otherwise ROS time is the system's, which is far cheaper to ask for.
+        return self._node.get_clock().now().nanoseconds if self._use_sim_time else time.time_ns()

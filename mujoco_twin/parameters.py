@@ -1,6 +1,7 @@
 """The node's parameters: declared, described and checked from one table."""
 
 from dataclasses import Field, dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor, SetParametersResult
@@ -31,7 +32,7 @@ class Settings:
     command_timeout: float = _tunable(0.0, 0.0, 3600.0, "Simulated seconds until a silent finger relaxes. 0 for never.")
     step_duration: float = _tunable(0.0, 0.0, 10.0, "Simulated seconds in one ~/step. 0 for one publish period.")
 
-    @property
+    @cached_property
     def period(self) -> int:
         """Nanoseconds between two states."""
         return round(SECOND / self.publish_rate)

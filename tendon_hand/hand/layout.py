@@ -15,11 +15,16 @@ class Layout:
         self.zeros = np.array([joint.zero for joint in plan.joints])
         self.travels = np.array([joint.travel for joint in plan.joints])
         # A snapshot holds the time, then the positions, then the velocities.
-        self.state_positions = 1 + self.positions
-        self.state_velocities = 1 + model.nq + self.dofs
+        self.first_velocity = 1 + model.nq
+        self.angle_entries = [
+            (joint.name, 1 + at, joint.sign, joint.zero)
+            for joint, at in zip(plan.joints, self.positions.tolist(), strict=True)
+        ]
+        self.dof_entries = [
+            (joint.name, dof, joint.sign) for joint, dof in zip(plan.joints, self.dofs.tolist(), strict=True)
+        ]
 
-        self.cord_names = tuple(tendon.name for tendon in plan.tendons)
-        self.cords = np.array([model.tendon(name).id for name in self.cord_names])
+        self.cords: dict[str, int] = {tendon.name: model.tendon(tendon.name).id for tendon in plan.tendons}
         self.driven_cords = {tendon.drive.name: model.tendon(tendon.name).id for tendon in plan.tendons if tendon.drive}
 
         self.knuckles = {

@@ -1,12 +1,29 @@
 """What a hand is doing at one instant."""
 
-from functools import cached_property
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from tendon_hand.hand.layout import Layout
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.snapshot import Snapshot
+
+
+_Value = TypeVar("_Value")
+
+
+class _Part(Generic[_Value]):
+    """A cached property. Python 3.11's own takes a lock, which costs more than most of these parts."""
+
+    def __init__(self, work_out: Callable[["HandState"], _Value]) -> None:
+        self._work_out, self._name, self.__doc__ = work_out, work_out.__name__, work_out.__doc__
+
+    def __get__(self, state: "HandState", _: type) -> _Value:
+        if state is None:
+            return self
+        value = state.__dict__[self._name] = self._work_out(state)
+        return value
 
 
 class HandState:
@@ -24,48 +41,49 @@ class HandState:
         """Simulated seconds since the last reset."""
         return float(self._snapshot.state[0])
 
-    @cached_property
+    @_Part
     def angles(self) -> dict[str, float]:
         """Radians, by joint. A knuckle is at 0 when open, and positive when curled."""
-        return self._by_joint(self._snapshot.state[self._layout.state_positions] - self._layout.zeros)
+        state = self._snapshot.state.tolist()
+        return {name: sign * (state[at] - zero) for name, at, sign, zero in self._layout.angle_entries}
 
-    @cached_property
+    @_Part
     def speeds(self) -> dict[str, float]:
         """Radians a second, by joint."""
-        return self._by_joint(self._snapshot.state[self._layout.state_velocities])
+        return self._by_joint(self._snapshot.state.tolist()[self._layout.first_velocity :])
 
-    @cached_property
+    @_Part
     def torques(self) -> dict[str, float]:
         """N·m that the cords exert on each joint; positive curls."""
-        return self._by_joint(self._snapshot.derived().tendons.joint_torques[self._layout.dofs])
+        return self._by_joint(self._snapshot.derived().tendons.joint_torques)
 
-    @cached_property
+    @_Part
     def closures(self) -> dict[str, float]:
         """By finger: the mean of its knuckles' angles, each over its range."""
         angles, travels = np.array(list(self.angles.values())), self._layout.travels
         return {name: float(np.mean(angles[at] / travels[at])) for name, at in self._layout.knuckles.items()}
 
-    @cached_property
+    @_Part
     def lengths(self) -> dict[str, float]:
         """Metres along each cord's route."""
         return self._by_cord(self._snapshot.derived().tendons.lengths)
 
-    @cached_property
+    @_Part
     def cord_speeds(self) -> dict[str, float]:
         """Metres a second, by cord; positive as its route lengthens."""
         return self._by_cord(self._snapshot.derived().tendons.speeds)
 
-    @cached_property
+    @_Part
     def tensions(self) -> dict[str, float]:
         """Newtons, by cord: drive, spring and damper together."""
         return self._by_cord(self._snapshot.derived().tendons.tensions)
 
-    @cached_property
+    @_Part
     def slack(self) -> dict[str, float]:
         """Metres of loose cord, by cord; 0 when it is taut."""
         return self._by_cord(self._snapshot.derived().tendons.slack)
 
-    @cached_property
+    @_Part
     def fingertips(self) -> dict[str, Array]:
         """Metres in the world frame, by finger."""
         positions = self._snapshot.derived().site_positions
@@ -75,8 +93,8 @@ class HandState:
         closures = ", ".join(f"{name} {closure:z.0%}" for name, closure in self.closures.items())
         return f"<HandState at {self.time:g} s: {closures}>"
 
-    def _by_joint(self, values: Array) -> dict[str, float]:
-        return dict(zip(self._layout.joint_names, (values * self._layout.signs).tolist(), strict=True))
+    def _by_joint(self, by_dof: list[float]) -> dict[str, float]:
+        return {name: sign * by_dof[dof] for name, dof, sign in self._layout.dof_entries}
 
-    def _by_cord(self, values: Array) -> dict[str, float]:
-        return dict(zip(self._layout.cord_names, values[self._layout.cords].tolist(), strict=True))
+    def _by_cord(self, by_tendon: list[float]) -> dict[str, float]:
+        return {name: by_tendon[tendon] for name, tendon in self._layout.cords.items()}

@@ -1,13 +1,12 @@
 """One instant of a world: cheap to take, worked out when first read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tendon_hand.tendons.readings import Array, TendonReadings
 
 
-@dataclass(frozen=True)
-class Derived:
+class Derived(NamedTuple):
     """What takes a forward pass to know."""
 
     tendons: TendonReadings

@@ -9,7 +9,7 @@ import numpy as np
 
 from tendon_hand.errors import InputError, SimulationError, finite, shown
 from tendon_hand.tendons.description import TendonDescription
-from tendon_hand.tendons.readings import Array, read_tendons
+from tendon_hand.tendons.readings import Array, TendonReader
 from tendon_hand.tendons.winch import Winch
 from tendon_hand.world.engine import fault
 from tendon_hand.world.snapshot import Derived, Snapshot
@@ -29,6 +29,7 @@ class World:
             if tendon.drive
         }
         self._scratch = mujoco.MjData(self.model)
+        self._reader = TendonReader(self.model, self._scratch)
         self._state_size = mujoco.mj_stateSize(self.model, _WHOLE_STATE)
         self._snapshots: WeakSet[Snapshot] = WeakSet()
         self._warnings = self.data.warning.number
@@ -81,7 +82,7 @@ class World:
         # On scratch data, so that reading never changes what is simulated.
         mujoco.mj_setState(self.model, self._scratch, state, _WHOLE_STATE)
         mujoco.mj_forward(self.model, self._scratch)
-        return Derived(read_tendons(self.model, self._scratch), self._scratch.site_xpos.copy())
+        return Derived(self._reader.read(), self._scratch.site_xpos.copy())
 
     def _settle_snapshots(self) -> None:
         """Work out the snapshots that are still held, while the model is the one that they were taken with."""
