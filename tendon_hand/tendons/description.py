@@ -10,7 +10,30 @@ class Point:
     site: str
 
 
-Route = tuple[Point, ...]
+@dataclass(frozen=True)
+class Wrap:
+    """A sphere or cylinder that the cord runs round, on the side where the site `side` is."""
+
+    geom: str
+    side: str | None = None
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Starts an independent strand, whose length counts over `divisor`."""
+
+    divisor: float = 1.0
+
+
+@dataclass(frozen=True)
+class JointTerm:
+    """A joint's position times `coefficient`. A route of these alone is a fixed tendon."""
+
+    joint: str
+    coefficient: float
+
+
+Route = tuple[Point | Wrap | Branch | JointTerm, ...]
 
 
 @dataclass(frozen=True)

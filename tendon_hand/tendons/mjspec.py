@@ -2,13 +2,21 @@
 
 import mujoco
 
-from tendon_hand.tendons.description import Drive, TendonDescription
+from tendon_hand.tendons.description import Branch, Drive, JointTerm, Point, TendonDescription, Wrap
 
 
 def add_tendon(spec: mujoco.MjSpec, description: TendonDescription) -> None:
     tendon = spec.add_tendon(name=description.name, width=description.width, rgba=description.color)
-    for point in description.route:
-        tendon.wrap_site(point.site)
+    for element in description.route:
+        match element:
+            case Point(site):
+                tendon.wrap_site(site)
+            case Wrap(geom, side):
+                tendon.wrap_geom(geom, side or "")
+            case Branch(divisor):
+                tendon.wrap_pulley(divisor)
+            case JointTerm(joint, coefficient):
+                tendon.wrap_joint(joint, coefficient)
     tendon.springlength = description.rest
     tendon.stiffness = (description.stiffness, 0, 0)
     # A cord's damper acts through its spring; the engine warns about one that has none.

@@ -1,0 +1,70 @@
+"""What tests share that is not a fixture."""
+
+import contextlib
+import io
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tendon_hand.cli.main import main
+
+ROOT = Path(__file__).resolve().parents[1]
+FINGERS = ("thumb", "index", "middle", "ring", "pinky")
+OUTSIDE_HANDS = ROOT.parent / "shared" / "hands"
+needs_outside_hands = pytest.mark.skipif(not OUTSIDE_HANDS.is_dir(), reason="other people's hands are not here")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+def cli(*words):
+    """Run `tendon-hand` in this process. What would be a traceback fails the test."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as ended:
+        main([str(word) for word in words])
+    return Outcome(ended.value.code, out.getvalue(), err.getvalue())
+
+
+def succeeds(*words):
+    outcome = cli(*words)
+    assert outcome.code == 0, outcome.out + outcome.err
+    return outcome.out
+
+
+def report(*words):
+    return json.loads(succeeds(*words, "--json"))
+
+
+def refusal(*words):
+    outcome = cli(*words)
+    assert outcome.code == 1, outcome.out + outcome.err
+    return outcome.out + outcome.err
+
+
+def replace_in(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
+
+
+def overlay(spec, text, name="overlay.yaml"):
+    """A spec that extends `spec` with `text`."""
+    path = spec.with_name(name)
+    path.write_text(f"version: 1\nextends: {spec.name}\n{text}\n")
+    return path
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def degrees(hand, finger):
+    angles = hand.state().angles
+    return np.degrees([angles[name] for name in hand.knuckles[finger]])
