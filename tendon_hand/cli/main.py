@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from tendon_hand import __version__
-from tendon_hand.cli import model_files, simulate
+from tendon_hand.cli import adopt, model_files, scene, simulate
 from tendon_hand.errors import TendonHandError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for verb in (model_files.init, simulate.simulate, model_files.build):
+for verb in (*simulate.VERBS, *model_files.VERBS, *adopt.VERBS, *scene.VERBS):
     app.command()(verb)
 
 

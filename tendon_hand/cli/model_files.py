@@ -34,3 +34,6 @@ def build(
         print_json({"written": written})
     else:
         print("\n".join(f"Wrote {path}" for path in written) or "Up to date.")
+
+
+VERBS = (init, build)

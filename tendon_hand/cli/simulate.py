@@ -88,3 +88,6 @@ def _print_tables(state: "HandState", knuckles: dict[str, tuple[str, ...]]) -> N
     print(f"\n{'cord':{width}}  length, mm  tension, N  slack, mm")
     for cord, length in state.lengths.items():
         print(f"{cord:{width}}  {1e3 * length:10.1f}  {state.tensions[cord]:z10.2f}  {1e3 * state.slack[cord]:9.1f}")
+
+
+VERBS = (simulate,)

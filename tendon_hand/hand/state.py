@@ -9,7 +9,6 @@ from tendon_hand.hand.layout import Layout
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.snapshot import Snapshot
 
-
 _Value = TypeVar("_Value")
 
 

@@ -1,0 +1,1 @@
+"""Checks and design figures, worked out from a loaded hand."""
