@@ -12,6 +12,8 @@ class Finding:
     """The kind of fault, for programs: `moment_arm`, `reopens`, and so on."""
     message: str
     """What is wrong, where, and the cure."""
+    subject: str = ""
+    """The cord, joint or finger. With `check`, it tells one fault from another while their figures change."""
 
     def __str__(self) -> str:
         return f"{self.level}: {self.message}"

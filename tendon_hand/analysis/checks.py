@@ -1,0 +1,26 @@
+"""Whether a hand works."""
+
+from tendon_hand.analysis.finding import Finding
+from tendon_hand.analysis.geometry import check_arms, check_jumps, check_rest_contacts
+from tendon_hand.analysis.motion import check_fist, check_motion
+from tendon_hand.analysis.pulleys import check_pulleys
+from tendon_hand.analysis.springs import check_switch
+from tendon_hand.analysis.sweep import sweep
+from tendon_hand.hand.hand import Hand
+
+
+def check_hand(hand: Hand) -> list[Finding]:
+    """Each fault once, failures first. It moves the hand, and leaves it reset."""
+    findings = list(check_rest_contacts(hand))
+    for finger, knuckles in hand.knuckles.items():
+        sweeps = [sweep(hand, finger, joint) for joint in knuckles]
+        for each in sweeps:
+            findings += [*check_arms(hand, each), *check_jumps(hand, each), *check_pulleys(hand, finger, each.joint)]
+        findings += [*check_switch(hand, finger, sweeps), *check_motion(hand, finger)]
+    if not any(finding.check == "unstable" for finding in findings):
+        findings += check_fist(hand)
+    hand.reset()
+    firsts: dict[tuple[str, str], Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.level):
+        firsts.setdefault((finding.check, finding.subject), finding)
+    return list(firsts.values())

@@ -1,0 +1,87 @@
+"""Faults that show in the routes and shapes alone."""
+
+from collections.abc import Iterator
+
+import mujoco
+import numpy as np
+
+from tendon_hand.analysis.finding import Finding
+from tendon_hand.analysis.sweep import Sweep, closing_cords, where
+from tendon_hand.hand.hand import Hand
+
+_LEAST_ARM = 5e-4  # m; a cord that never has more runs through the joint's axis on purpose
+_VANISHED = 0.1  # of the cord's largest arm on that joint
+_LEAST_JUMP = 1e-4  # m
+
+
+def check_arms(hand: Hand, sweep: Sweep) -> Iterator[Finding]:
+    """A cord that closes the finger must keep its leverage. Another cord only spoils the return."""
+    closers = closing_cords(hand, sweep.finger)
+    for cord, arms in sweep.arms.items():
+        if (largest := np.abs(arms).max()) < _LEAST_ARM:
+            continue
+        reversed_at = np.flatnonzero(arms * arms[np.argmax(np.abs(arms) > 0.01 * largest)] < -0.01 * largest**2)
+        if reversed_at.size:
+            crossing = np.flatnonzero(arms[: reversed_at[0]] * arms[reversed_at[0]] < 0)[-1] + 1
+            angle, fault = sweep.angles[crossing], "changes sign"
+        elif np.abs(arms).min() < _VANISHED * largest:
+            angle, fault = sweep.angles[np.abs(arms).argmin()], f"vanishes ({1e3 * np.abs(arms).min():.1f} mm)"
+        else:
+            continue
+        yield Finding(
+            "failure" if cord in closers else "warning",
+            "moment_arm",
+            f"the moment arm of {cord} {fault} with {where(hand, sweep.joint, angle)}. "
+            "Move the guides on each side of that joint, or wrap the cord round a pulley there.",
+            f"{cord} {sweep.joint}",
+        )
+
+
+def check_jumps(hand: Hand, sweep: Sweep) -> Iterator[Finding]:
+    stride = np.diff(sweep.angles)
+    for cord, arms in sweep.arms.items():
+        unexplained = np.abs(np.diff(sweep.lengths[cord]) + stride * (arms[1:] + arms[:-1]) / 2)
+        # Where a cord lifts off a guide its arm changes at once, and the mean of two samples is that far out.
+        jumps = np.flatnonzero(unexplained > _LEAST_JUMP + stride * np.abs(np.diff(arms)) / 2)
+        if jumps.size:
+            yield Finding(
+                "failure",
+                "length_jump",
+                f"the length of {cord} jumps by {1e3 * unexplained[jumps[0]]:.1f} mm with "
+                f"{where(hand, sweep.joint, sweep.angles[jumps[0] + 1])}. It slips off a pulley or changes sides: "
+                "move that pulley's side point to the middle of the arc that the cord should take.",
+                f"{cord} {sweep.joint}",
+            )
+
+
+def check_rest_contacts(hand: Hand) -> Iterator[Finding]:
+    model, data = hand.model, mujoco.MjData(hand.model)
+    data.qpos[:] = hand._layout.open_pose
+    mujoco.mj_forward(model, data)
+    for links, depth in touching_links(hand, data).items():
+        yield Finding(
+            "failure",
+            "touching",
+            f"{' and '.join(links)} touch in the open hand, by {1e3 * depth:.2f} mm. "
+            f"Shrink one under `shapes`, or add [{', '.join(links)}] to `contacts.exclude`.",
+            " ".join(links),
+        )
+
+
+def touching_links(hand: Hand, data: mujoco.MjData) -> dict[tuple[str, ...], float]:
+    """The pairs of the hand's own links that overlap, and how deeply."""
+    model = hand.model
+    roots = set(model.body_rootid[model.dof_bodyid[hand._layout.dofs]].tolist())
+    depths: dict[tuple[str, ...], float] = {}
+    for contact in data.contact:
+        bodies = model.geom_bodyid[contact.geom].tolist()
+        if contact.dist < 0 and min(contact.geom) >= 0 and all(model.body_rootid[body] in roots for body in bodies):
+            links = tuple(sorted(_link_name(model, body) for body in bodies))
+            depths[links] = max(depths.get(links, 0.0), -contact.dist)
+    return dict(sorted(depths.items()))
+
+
+def _link_name(model: mujoco.MjModel, body: int) -> str:
+    """As the spec calls it: by its joint, whose name outlives an export."""
+    joint = model.joint(model.body_jntadr[body]).name if model.body_jntnum[body] else ""
+    return joint or model.body(body).name

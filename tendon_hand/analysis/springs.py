@@ -1,0 +1,43 @@
+"""Fingers that are switches, and the return springs that would mend them."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+
+from tendon_hand.analysis.finding import Finding
+from tendon_hand.analysis.sweep import Sweep, closing_cords, rated_tension
+from tendon_hand.hand.hand import Hand
+
+# Each as a share of the drive's rated tension.
+_LEAST_SPAN = 0.03  # between starting to close and being closed
+_PROPOSED_CLOSING = 0.15
+_PROPOSED_PRELOAD_DEG = 6
+
+
+def check_switch(hand: Hand, finger: str, sweeps: Sequence[Sweep]) -> Iterator[Finding]:
+    rated = rated_tension(hand, finger)
+    reach = sum(hand.statics.pose(finger, rated)[each.joint] / each.angles[-1] for each in sweeps) / len(sweeps)
+    starts, ends = (hand.statics.tension(finger, share * reach) for share in (0.1, 0.9))
+    springs = propose_springs(hand, finger, sweeps)
+    if reach > 0.5 and ends - starts < _LEAST_SPAN * rated:
+        entries = "".join(
+            f"\n    {json.dumps(joint)}: {{stiffness: {stiffness:.2g}, preload_deg: {_PROPOSED_PRELOAD_DEG}}}"
+            for joint, stiffness in springs.items()
+        )
+        yield Finding(
+            "warning",
+            "switch",
+            f"{finger} is a switch: it is open at {starts:.2f} N and shut at {ends:.2f} N. These return springs, "
+            f"under `joints`, would close it steadily up to about {_PROPOSED_CLOSING * rated:.2g} N:{entries}",
+            finger,
+        )
+
+
+def propose_springs(hand: Hand, finger: str, sweeps: Sequence[Sweep]) -> dict[str, float]:
+    """Stiffnesses with which all the knuckles arrive together: each balances its mean moment arm when closed."""
+    tension, cords = _PROPOSED_CLOSING * rated_tension(hand, finger), closing_cords(hand, finger)
+    arms = {each.joint: sum(float(each.arms[cord].mean()) for cord in cords) for each in sweeps}
+    preload = math.radians(_PROPOSED_PRELOAD_DEG)
+    return {
+        each.joint: tension * arms[each.joint] / (each.angles[-1] + preload) for each in sweeps if arms[each.joint] > 0
+    }

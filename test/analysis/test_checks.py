@@ -1,0 +1,82 @@
+import math
+import re
+
+import pytest
+
+from support import overlay
+from tendon_hand import Hand
+from tendon_hand.analysis.checks import check_hand
+from tendon_hand.analysis.sweep import sweep
+
+
+def findings(spec, text, check):
+    return [each for each in check_hand(Hand.load(overlay(spec, text))) if each.check == check]
+
+
+def angle_in(message):
+    return float(re.search(r"at (-?\d+)°", message)[1])
+
+
+def test_the_shipped_hand_has_no_fault(hand):
+    assert check_hand(hand) == []
+    assert hand.time == 0
+
+
+def test_a_swept_moment_arm_is_that_of_the_triangle_round_the_knuckle(hand):
+    # The guides are 6 mm off the centre line, 8 mm before the knuckle and 22 mm after it.
+    first, second = math.hypot(0.008, 0.006), math.hypot(0.022, 0.006)
+    swept = sweep(hand, "index", "index_mcp")
+    for angle, arm in zip(swept.angles, swept.arms["tendon_flex_index"], strict=True):
+        apex = math.pi - math.atan2(6, 8) - math.atan2(6, 22) - angle
+        chord = math.sqrt(first**2 + second**2 - 2 * first * second * math.cos(apex))
+        assert arm == pytest.approx(first * second * math.sin(apex) / chord, abs=2e-6)
+
+
+def test_a_flexor_whose_arm_changes_sign_fails_at_the_angle_where_its_guides_line_up(spec):
+    (found,) = findings(spec, "guides: {palm_out_flex_ring: {offset: [0.008, 0, 0]}}", "moment_arm")
+    assert found.level == "failure" and "tendon_flex_ring changes sign with ring_mcp" in found.message
+    assert angle_in(found.message) == pytest.approx(90 - math.degrees(math.atan2(6, 22)), abs=1)
+
+
+def test_an_extensor_whose_arm_changes_sign_is_a_warning(spec):
+    (found,) = findings(spec, "guides: {palm_out_ext_ring: {offset: [-0.016, 0, 0]}}", "moment_arm")
+    assert found.level == "warning" and "tendon_ext_ring changes sign with ring_mcp" in found.message
+
+
+def test_an_arm_that_vanishes_is_named(spec):
+    guides = "guides: {palm_out_flex_ring: {offset: [0, -0.006, 0]}, proximal_flex_ring: {offset: [0, -0.006, 0]}}"
+    (found,) = findings(spec, guides, "moment_arm")
+    assert found.level == "failure" and "tendon_flex_ring vanishes (0.0 mm) with ring_mcp at 0°" in found.message
+
+
+def test_links_that_touch_at_rest_are_named(spec):
+    found = findings(spec, "shapes: {index_mcp: {shape: sphere}, middle_mcp: {shape: sphere}}", "touching")
+    assert any("index_mcp and middle_mcp touch" in each.message and each.level == "failure" for each in found)
+
+
+def test_a_spring_too_strong_for_the_drive_is_named(spec):
+    text = "joints: {pinky_pip: {stiffness: 1}}"
+    (found,) = findings(spec, text, "closes")
+    assert found.level == "failure" and "pinky" in found.message and "pinky_pip at" in found.message
+
+
+def test_a_finger_that_stays_shut_is_named(spec):
+    (found,) = findings(spec, "joints: {middle_dip: {preload_deg: -60}}", "reopens")
+    assert found.level == "failure" and "middle_dip" in found.message
+    assert angle_in(found.message) == pytest.approx(60, abs=3)
+
+
+def test_a_model_that_is_unstable_at_full_pull_is_named(spec):
+    text = "timestep: 0.01\njoints: {'thumb_*': {armature: 0, damping: 0}}"
+    found = findings(spec, text, "unstable")
+    assert "thumb pulled at 50 N" in found[0].message and re.search(r"thumb_\w+ at", found[0].message)
+
+
+def test_a_switch_is_mended_by_the_springs_that_are_proposed(spec):
+    no_springs = "joints:\n    <knuckle>: {stiffness: 0, preload_deg: 0}"
+    found = findings(spec, no_springs, "switch")
+    assert len(found) == 5 and all("is a switch" in each.message for each in found)
+    proposals = "".join(each.message[each.message.index("\n") :] for each in found)
+    mended = Hand.load(overlay(spec, no_springs + proposals))
+    assert check_hand(mended) == []
+    assert all(6 < mended.statics.tension(finger, 0.95) < 9 for finger in mended.fingers)
