@@ -5,7 +5,7 @@ import mujoco
 from tendon_hand.hand.plan import Joint, Plan, Shape, Site
 from tendon_hand.tendons.mjspec import add_tendon
 
-_HIDDEN_GROUP = 3
+_VISIBLE_GROUP, _HIDDEN_GROUP = 2, 3
 # With the engine's default softness, a knuckle rests 5 degrees past its stop at 50 N.
 _STOP_IMPEDANCE = (0.999, 0.999, 0.001, 0.5, 2)
 # With the default contacts, a grasped object creeps out of the hand.
@@ -25,6 +25,8 @@ def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
         _set_joint(spec, joint, plan.timestep)
     for site in plan.sites:
         add_site(spec, site)
+    for pulley in plan.pulleys:
+        add_pulley(spec, pulley)
     for shape in plan.shapes:
         _add_shape(spec, shape, plan)
     for first, second in plan.exclusions:
@@ -35,6 +37,10 @@ def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
 
 def add_site(spec: mujoco.MjSpec, site: Site) -> None:
     spec.body(site.body).add_site(name=site.name, pos=site.position, group=_HIDDEN_GROUP)
+
+
+def add_pulley(spec: mujoco.MjSpec, pulley: Shape) -> None:
+    _add_geom(spec, pulley, group=_VISIBLE_GROUP, contype=0, conaffinity=0)
 
 
 def _set_joint(spec: mujoco.MjSpec, joint: Joint, timestep: float) -> None:
@@ -48,7 +54,7 @@ def _set_joint(spec: mujoco.MjSpec, joint: Joint, timestep: float) -> None:
     element.solimp_limit = _STOP_IMPEDANCE
 
 
-def _add_shape(spec: mujoco.MjSpec, shape: Shape, plan: Plan) -> None:
+def _add_geom(spec: mujoco.MjSpec, shape: Shape, **properties: object) -> None:
     spec.body(shape.body).add_geom(
         name=shape.name,
         type=getattr(mujoco.mjtGeom, f"mjGEOM_{shape.kind.upper()}"),
@@ -57,6 +63,14 @@ def _add_shape(spec: mujoco.MjSpec, shape: Shape, plan: Plan) -> None:
         pos=shape.position,
         quat=shape.orientation,
         mass=0,
+        **properties,
+    )
+
+
+def _add_shape(spec: mujoco.MjSpec, shape: Shape, plan: Plan) -> None:
+    _add_geom(
+        spec,
+        shape,
         group=_HIDDEN_GROUP,
         contype=1,
         conaffinity=1,

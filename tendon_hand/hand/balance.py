@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
+from tendon_hand.hand.couplings import Couplings
 from tendon_hand.hand.layout import Layout
 from tendon_hand.hand.plan import Finger
 from tendon_hand.tendons.readings import Array, moment_arms
@@ -22,16 +23,22 @@ class Rest:
 class Balance:
     """Minimises the potential energy of springs, gravity and the pull, between the knuckles' stops.
 
-    The engine supplies energy and forces. Dry friction and contacts are left out, and the other
-    fingers stay open.
+    The engine supplies energy, forces and equalities. Dry friction and contacts are left out, and
+    the other fingers stay open.
     """
 
     def __init__(self, model: mujoco.MjModel, layout: Layout, finger: Finger) -> None:
         self._model, self._data = model, mujoco.MjData(model)
         self._data.qpos[:] = layout.open_pose
         knuckles = layout.knuckles[finger.name]
-        self._positions, self._dofs = layout.positions[knuckles], layout.dofs[knuckles]
-        self._signs, self._zeros = layout.signs[knuckles], layout.zeros[knuckles]
+        others = np.setdiff1d(np.arange(len(layout.dofs)), np.concatenate(list(layout.knuckles.values())))
+        held = layout.positions[others[model.jnt_stiffness[model.dof_jntid[layout.dofs[others]]] > 0]]
+        self._data.qpos[held] = model.qpos_spring[held]
+        self._couplings = Couplings(model, self._data, layout.dofs[knuckles], layout.dofs)
+        # The knuckles, then the joints that follow them.
+        joints = np.append(knuckles, np.flatnonzero(np.isin(layout.dofs, self._couplings.followers)))
+        self._positions, self._dofs = layout.positions[joints], layout.dofs[joints]
+        self._signs, self._zeros = layout.signs[joints], layout.zeros[joints]
         self._travels = layout.travels[knuckles]
         self._cords = [layout.driven_cords[drive] for drive in finger.flex_tensions]
         self._weight = np.empty(model.nv)
@@ -42,21 +49,30 @@ class Balance:
 
         # In units of the springs' stiffness, the solver's first guess at the curvature is about right.
         scale = max(float(self._model.jnt_stiffness[self._model.dof_jntid[self._dofs]].mean()), 1e-3)
-        angles = minimize(
+        count, followers = len(self._travels), len(self._couplings.followers)
+        coupled = {"type": "eq", "fun": lambda at: self._coupling(at)[0], "jac": lambda at: self._coupling(at)[1]}
+        solution = minimize(
             self._energy,
-            start.angles if start else np.zeros(len(self._dofs)),
+            np.append(start.angles if start else np.zeros(count), np.zeros(followers)),
             args=(tension, scale),
             jac=True,
             method="SLSQP",
-            bounds=[(0.0, travel) for travel in self._travels],
+            bounds=[(0.0, travel) for travel in self._travels] + [(None, None)] * followers,
+            constraints=[coupled] if self._couplings.count else [],
             options={"ftol": 1e-12, "maxiter": 200},
-        ).x.clip(0, self._travels)
-        self._pose(angles)
+        ).x
+        angles = solution[:count] = solution[:count].clip(0, self._travels)
+        self._pose(solution)
         return Rest(tension, angles, float(np.mean(angles / self._travels)), self._data.ten_length.copy())
 
     def _pose(self, angles: Array) -> None:
         self._data.qpos[self._positions] = self._zeros + self._signs * angles
         mujoco.mj_fwdKinematics(self._model, self._data)
+
+    def _coupling(self, angles: Array) -> tuple[Array, Array]:
+        self._pose(angles)
+        errors, slopes = self._couplings.errors()
+        return errors, slopes[:, self._dofs] * self._signs
 
     def _energy(self, angles: Array, tension: float, scale: float) -> tuple[float, Array]:
         model, data = self._model, self._data

@@ -6,18 +6,20 @@ from collections.abc import Mapping
 import mujoco
 import numpy as np
 
-from tendon_hand.hand.assemble import add_site
+from tendon_hand.hand.assemble import add_pulley, add_site
 from tendon_hand.hand.collision import plan_exclusions, plan_shapes
 from tendon_hand.hand.export import Export
 from tendon_hand.hand.plan import Finger, Joint, Plan
 from tendon_hand.hand.routing import Routing
-from tendon_hand.hand.schema import JointEntry
+from tendon_hand.hand.schema import CordEntry, JointEntry
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.hand.survey import Survey
 from tendon_hand.tendons.description import Drive, TendonDescription
 from tendon_hand.tendons.mjspec import add_tendon
 
 _LEAST_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
+_HOLD_TIME = 0.02  # s: a holding servo's damping over its stiffness. At a time step or more, any hold is stable
+_NEVER = 1e3  # m; a length that no cord reaches
 
 
 def compile_plan(spec: HandSpec, export: Export) -> Plan:
@@ -37,6 +39,8 @@ def compile_plan(spec: HandSpec, export: Export) -> Plan:
         shapes=shapes,
         exclusions=exclusions,
         tendons=_plan_tendons(spec, routing, open_lengths),
+        pulleys=tuple(routing.pulleys.values()),
+        fixed_roots=export.fixed_roots,
     )
 
 
@@ -46,6 +50,8 @@ class _Ruler:
     def __init__(self, survey: Survey, routing: Routing) -> None:
         for site in routing.added:
             add_site(survey.spec, site)
+        for pulley in routing.pulleys.values():
+            add_pulley(survey.spec, pulley)
         for name, route in routing.routes.items():
             add_tendon(survey.spec, TendonDescription(name, route))
         self._names = list(routing.routes)
@@ -85,6 +91,9 @@ def _plan_joints(spec: HandSpec, survey: Survey, ruler: _Ruler) -> dict[str, Joi
             zero = low if sign > 0 else high
         else:
             sign, zero = 1.0, float(survey.joints[name].qpos0[0])
+        # A servo that holds an angle is a second spring, and two springs are one.
+        stiffness = entry.stiffness + entry.hold
+        held_share = entry.hold / stiffness if entry.hold else 0.0
         joints[name] = Joint(
             name=name,
             sign=sign,
@@ -92,9 +101,9 @@ def _plan_joints(spec: HandSpec, survey: Survey, ruler: _Ruler) -> dict[str, Joi
             travel=high - low,
             frictionloss=entry.frictionloss,
             armature=entry.armature,
-            damping=entry.damping,
-            stiffness=entry.stiffness,
-            preload=math.radians(entry.preload_deg),
+            damping=entry.damping + entry.hold * _HOLD_TIME,
+            stiffness=stiffness,
+            preload=math.radians((1 - held_share) * entry.preload_deg - held_share * entry.hold_deg),
         )
     return joints
 
@@ -127,14 +136,14 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
     tendons = []
     for cord in spec.cords:
         entry, drive = cord.value, drives.get(cord.name)
-        if open_lengths[cord.name] < _LEAST_STROKE:
+        if entry.route and open_lengths[cord.name] < _LEAST_STROKE:
             raise cord.at("route").error(f"{cord.name} has no length: its sites coincide. Move one.")
         tendons.append(
             TendonDescription(
                 name=cord.name,
                 route=routing.routes[cord.name],
                 stiffness=entry.stiffness,
-                rest=(0.0, entry.rest_length or round(open_lengths[cord.name], 6)),
+                rest=_slack_lengths(entry, open_lengths[cord.name]),
                 damping=entry.damping,
                 width=entry.width,
                 color=entry.color,
@@ -142,3 +151,11 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
             )
         )
     return tuple(tendons)
+
+
+def _slack_lengths(entry: CordEntry, open_length: float) -> tuple[float, float]:
+    rest = round(open_length, 6) if entry.rest_length is None else entry.rest_length
+    if entry.pushes:
+        return rest, rest
+    # A length made of moment arms counts from the CAD's zero pose, and can be negative.
+    return -_NEVER if entry.arms else 0.0, rest

@@ -81,6 +81,7 @@ class Export:
             raise InputError(f'{file.path}: not an export: it lacks <compiler angle="radian"/>. Export it again.')
         self.file = file
         self.bare = _without_spec(file.root)
+        self.fixed_roots = _fix_roots(self.bare)
 
     def robot(self) -> mujoco.MjSpec:
         """The bare robot, with no scene."""
@@ -117,6 +118,18 @@ def _without_spec(original: ET.Element) -> ET.Element:
         geom.attrib |= {"contype": "0", "conaffinity": "0"}
     root[:] = [child for child in root if child.tag not in ("option", "custom") or child.attrib or len(child)]
     return root
+
+
+def _fix_roots(root: ET.Element) -> tuple[str, ...]:
+    """Take out the free joint that the exporter gives a root which the CAD does not fix. Returns those bodies."""
+    fixed = []
+    for body in root.findall("worldbody/body"):
+        for joint in [*body.findall("freejoint"), *body.findall("joint[@type='free']")]:
+            body.remove(joint)
+            fixed.append(body.get("name", "the root"))
+    if fixed:  # a keyframe counts on the joint's coordinates
+        root[:] = [section for section in root if section.tag != "keyframe"]
+    return tuple(fixed)
 
 
 def _is_owned(element: ET.Element, parent: ET.Element) -> bool:

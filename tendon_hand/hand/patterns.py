@@ -119,7 +119,7 @@ def fill(value: Any, binding: Binding, place: Place) -> Any:
     if isinstance(value, list | tuple):
         return [fill(item, binding, place) for item in value]
     if isinstance(value, dict):
-        return {key: fill(item, binding, place) for key, item in value.items()}
+        return {fill(key, binding, place): fill(item, binding, place) for key, item in value.items()}
     return value
 
 

@@ -60,3 +60,6 @@ class Plan:
     shapes: tuple[Shape, ...]
     exclusions: tuple[tuple[str, str], ...]
     tendons: tuple[TendonDescription, ...]
+    pulleys: tuple[Shape, ...] = ()
+    fixed_roots: tuple[str, ...] = ()
+    """The bodies that float free in the export, and that are fixed to the world here."""

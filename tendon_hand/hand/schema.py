@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, TypeAdapter
 
 from tendon_hand.yaml_file import NotNegative, NoTruthValue, Number, Positive, Table
 
@@ -11,6 +11,7 @@ VERSION = 1
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Fraction = Annotated[float, Field(ge=0, le=1), NoTruthValue]
+Degrees = Annotated[float, Field(ge=-360, le=360), NoTruthValue]
 
 
 class FingerEntry(Table):
@@ -29,8 +30,12 @@ class JointEntry(Table):
     """N·m·s/rad."""
     stiffness: NotNegative = 0
     """The return spring, N·m/rad."""
-    preload_deg: Annotated[float, Field(ge=-360, le=360), NoTruthValue] = 0
+    preload_deg: Degrees = 0
     """How far the return spring is already wound when the knuckle is open, in degrees."""
+    hold: NotNegative = 0
+    """The stiffness of a servo that holds the joint still, N·m/rad. It brings its own damping."""
+    hold_deg: Degrees = 0
+    """The angle at which that servo holds the joint, in degrees."""
 
 
 class GuideEntry(Table):
@@ -40,15 +45,49 @@ class GuideEntry(Table):
     """Metres, along the axes of that site, or of the link that the joint moves."""
 
 
+class PulleyEntry(Table):
+    at: Name | None = None
+    """The site or joint that the pulley is placed from. Default: the one of the same name."""
+    offset: tuple[Number, Number, Number] = (0, 0, 0)
+    """Metres, along the axes of that site, or of the link that the joint moves."""
+    radius: Positive | None = None
+    """Metres, to the middle of the cord."""
+    shape: Literal["cylinder", "sphere"] = "cylinder"
+    """A cylinder lies along the joint's axis, or the site's z axis."""
+
+
+class Turn(Table):
+    """A step of a route that is not a plain site."""
+
+    wrap: Name | None = None
+    """The pulley, or the CAD's cylinder or sphere, that the cord runs round."""
+    side: Name | None = None
+    """A site or guide on the side that the cord passes. Default: the shorter way round."""
+    branch: Positive | None = None
+    """Starts another strand, which carries the cord's tension divided by this."""
+
+
+_NAME = TypeAdapter[str](Name)
+
+
+def _step(value: Any) -> Any:
+    """Choose the kind of step first, so that a mistake gets one message and not one for each kind."""
+    return Turn.model_validate(value) if isinstance(value, dict | Turn) else _NAME.validate_python(value)
+
+
 class CordEntry(Table):
-    route: list[Name] = []
-    """The sites or guides that the cord runs through, from the drive end to the anchor."""
+    route: list[Annotated[Name | Turn, BeforeValidator(_step)]] = []
+    """The sites, guides and pulleys that the cord passes, from the drive end to the anchor."""
+    arms: dict[Name, Number] = {}
+    """In place of a route: the cord's constant moment arm on each joint, m. Positive pulls along the CAD's axis."""
     stiffness: NotNegative = 0
     """The cord's weak passive spring, N/m. It pulls once the cord is longer than its rest length."""
     damping: NotNegative = 0
     """N·s/m. It acts only while the passive spring is stretched."""
-    rest_length: Positive | None = None
+    rest_length: Number | None = None
     """Metres. Default: the cord's length in the open hand."""
+    pushes: bool = False
+    """The passive spring is a coil or a rod, which also pushes when shorter than its rest length."""
     axial_stiffness: Positive = 20_000
     """N/m: how far the cord gives while its drive holds a length."""
     width: Positive = 0.001
@@ -70,7 +109,7 @@ class DriveEntry(Table):
 
 class ShapeEntry(Table):
     shape: Literal["capsule", "box", "sphere", "mesh", "none"] = "none"
-    """What the link collides as. It is fitted to the CAD geometry; `mesh` is each part's convex hull."""
+    """What the link collides as. It is fitted to the CAD geometry; `mesh` keeps each part as it is."""
     per_part: bool = False
     """Fit one shape to each CAD part of the link, and not one round them all."""
     shrink: NotNegative = 0
@@ -98,6 +137,7 @@ class SpecFile(Table):
     fingers: dict[Name, FingerEntry] = {}
     joints: dict[Name, JointEntry] = {}
     guides: dict[Name, GuideEntry] = {}
+    pulleys: dict[Name, PulleyEntry] = {}
     cords: dict[Name, CordEntry] = {}
     drives: dict[Name, DriveEntry] = {}
     shapes: dict[Name, ShapeEntry] = {}

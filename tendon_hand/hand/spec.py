@@ -35,6 +35,7 @@ class HandSpec:
     friction: float
     fingers: list[Setting[schema.FingerEntry]]
     guides: list[Setting[schema.GuideEntry]]
+    pulleys: list[Setting[schema.PulleyEntry]]
     cords: list[Setting[schema.CordEntry]]
     drives: list[Setting[schema.DriveEntry]]
     exclusions: list[Exclusion]
@@ -62,6 +63,7 @@ def load_spec(path: SpecPath = None) -> HandSpec:
         friction=_last_set([file.contacts for file, _ in files], "friction"),
         fingers=fingers,
         guides=section("guides", "guide", schema.GuideEntry, knuckles).declared(),
+        pulleys=section("pulleys", "pulley", schema.PulleyEntry, knuckles).declared(),
         cords=section("cords", "cord", schema.CordEntry, knuckles).declared(),
         drives=section("drives", "drive", schema.DriveEntry, knuckles).declared(),
         exclusions=_exclusions(files, knuckles),
@@ -134,9 +136,17 @@ def _check_fingers(fingers: list[Setting[schema.FingerEntry]]) -> Mapping[str, l
 
 
 def _check_cords(spec: HandSpec) -> None:
+    for pulley in spec.pulleys:
+        if pulley.value.radius is None:
+            raise _incomplete(pulley, "radius", "Give it one, in metres.", spec.pulleys)
     for cord in spec.cords:
-        if len(cord.value.route) < 2:
+        entry = cord.value
+        if entry.arms and entry.route:
+            raise cord.at("arms").error(f"{cord.name} has a route too. Keep one, or empty the other: `route: []`.")
+        if not entry.arms and len(entry.route) < 2:
             raise _incomplete(cord, "route", "List at least two sites.", spec.cords)
+        if entry.route and entry.rest_length is not None and entry.rest_length <= 0:
+            raise cord.at("rest_length").error(f"should be greater than 0; it is {entry.rest_length}.")
 
 
 def _check_drives(spec: HandSpec) -> None:

@@ -8,6 +8,7 @@ from tendon_hand.world.engine import blame
 from tendon_hand.yaml_file import Place
 
 PALM = "palm"
+_ROUND = (mujoco.mjtGeom.mjGEOM_CYLINDER, mujoco.mjtGeom.mjGEOM_SPHERE)
 _ONE_AXIS = (mujoco.mjtJoint.mjJNT_HINGE.value, mujoco.mjtJoint.mjJNT_SLIDE.value)
 
 
@@ -25,6 +26,7 @@ class Survey:
         joints = [self.model.joint(index) for index in range(self.model.njnt)]
         self.joints = {joint.name: joint for joint in joints if joint.name and joint.type[0] in _ONE_AXIS}
         self.sites = {site.name: self.model.site(site.name) for site in self.spec.sites if site.name}
+        self.pulleys = [geom.name for geom in self.spec.geoms if geom.name and geom.type in _ROUND]
 
     def compile(self) -> mujoco.MjModel:
         with blame(self.path):

@@ -1,0 +1,42 @@
+"""The equalities that tie a finger's joints together: gears, coupling cords and linkages."""
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from tendon_hand.tendons.readings import Array
+
+_LEAST_SLOPE = 1e-6  # m or rad, per radian; below it an equality says nothing about a joint
+
+
+class Couplings:
+    """Those that reach `knuckles`, as independent equations. Joints are given as degrees of freedom."""
+
+    def __init__(
+        self, model: mujoco.MjModel, data: mujoco.MjData, knuckles: NDArray[np.int_], joints: NDArray[np.int_]
+    ) -> None:
+        self._model, self._data = model, data
+        mujoco.mj_fwdKinematics(model, data)
+        slopes = self._equalities()[1]
+        involves = (np.abs(slopes) > _LEAST_SLOPE) & np.isin(np.arange(model.nv), joints)
+        moving = np.isin(np.arange(model.nv), knuckles)
+        for _ in involves:  # a follower can have followers
+            moving |= involves[involves[:, moving].any(axis=1)].any(axis=0)
+        self.followers = np.setdiff1d(np.flatnonzero(moving), knuckles)
+        # A flat linkage is closed by three equations, of which one is idle.
+        mixes, sizes, _ = np.linalg.svd(slopes[:, moving], full_matrices=False)
+        self._mix = (mixes[:, sizes > _LEAST_SLOPE] / sizes[sizes > _LEAST_SLOPE]).T
+        self.count = len(self._mix)
+
+    def errors(self) -> tuple[Array, Array]:
+        """How far the present pose is from each equation, in about radians, and the slopes of that."""
+        errors, slopes = self._equalities()
+        return self._mix @ errors, self._mix @ slopes
+
+    def _equalities(self) -> tuple[Array, Array]:
+        model, data = self._model, self._data
+        mujoco.mj_makeConstraint(model, data)
+        slopes = np.zeros((data.ne, model.nv))
+        for row, unit in zip(slopes, np.eye(data.ne, data.nefc), strict=True):
+            mujoco.mj_mulJacTVec(model, data, row, unit)
+        return data.efc_pos[: data.ne].copy(), slopes
