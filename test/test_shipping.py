@@ -1,0 +1,101 @@
+"""The ways in which the package reaches a user: make, a wheel, a container's entry point, a launch file."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+import tendon_hand
+from support import ROOT, replace_in
+
+
+def on_path():
+    if not (Path(sysconfig.get_path("scripts")) / "mujoco_twin").exists():
+        pytest.skip("the executables are not installed beside this Python")
+    return os.environ | {"PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"}
+
+
+def test_the_two_manifests_have_one_version():
+    assert ET.parse(ROOT / "package.xml").findtext("version") == tendon_hand.__version__
+
+
+def test_make_runs_script_plays_the_routine_and_stays_up_until_ctrl_c(peer):
+    # That script takes no namespace, and no other test uses the root one.
+    from sensor_msgs.msg import JointState
+
+    states = peer.listen(JointState, "/joint_states")
+    run = peer.run(ROOT / "scripts/run", env=on_path(), start_new_session=True)
+    peer.until(lambda: "Ctrl-C stops it" in run.log)
+    for joint in ("thumb_ip", "index_pip", "middle_pip", "ring_pip", "pinky_pip"):
+        angles = [state.position[state.name.index(joint)] for state in states]
+        assert max(angles) > 1.2 and angles[-1] < 0.05
+    assert "fist" in run.log and run.process.poll() is None
+    os.killpg(run.process.pid, signal.SIGINT)
+    assert run.wait() == 0 and "Traceback" not in run.log
+
+
+def test_the_compose_service_picks_up_an_edit_at_a_restart(peer, tmp_path):
+    service = YAML(typ="safe").load(ROOT / "docker-compose.yml")["services"]["mujoco_twin"]
+    for volume in service["volumes"]:
+        source, target, _ = volume.split(":")
+        shutil.copytree(ROOT / source, tmp_path / Path(target).relative_to(service["working_dir"]))
+    here = {"cwd": tmp_path, "env": on_path()}
+    entry, namespace = ROOT / "scripts/entrypoint", ["--ros-args", "-r", f"__ns:={peer.namespace}"]
+
+    def start_and_pull(low, high):
+        twin = peer.heard(peer.run(entry, *service["command"], *namespace, **here))
+        peer.until(
+            lambda: low < peer.angle("index_pip") < high and max(map(abs, peer.states[-1].velocity)) < 0.05,
+            lambda: peer.pull("index", 9),
+        )
+        assert peer.run(entry, *service["healthcheck"]["test"][2:], *namespace, **here).wait() == 0
+        twin.process.send_signal(signal.Signals[service["stop_signal"]])
+        assert twin.wait() == 0
+
+    start_and_pull(89, 91)
+    replace_in(tmp_path / "config/hand.yaml", "stiffness: 0.042", "stiffness: 0.2")
+    start_and_pull(8, 15)
+
+
+def test_a_wheel_runs_the_shipped_hand_outside_the_checkout(peer, tmp_path):
+    source, prefix = tmp_path / "source", tmp_path / "prefix"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", "build", "*.egg-info", ".*_cache"))
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    offline = ["--no-deps", "--no-index"]
+    subprocess.run([*pip, "wheel", *offline, "--no-build-isolation", source, "--wheel-dir", tmp_path], check=True)
+    shutil.rmtree(source)
+    (wheel,) = tmp_path.glob("*.whl")
+    subprocess.run([*pip, "install", *offline, "--ignore-installed", "--prefix", prefix, wheel], check=True)
+    (package,) = prefix.rglob("*-packages/tendon_hand")
+    paths = [str(package.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": os.pathsep.join(paths)}}
+
+    build = peer.run(next(prefix.rglob("bin/tendon-hand")), "build", **there)
+    assert build.wait() == 1 and f"{prefix}" in build.log and "installed copy" in build.log
+    node = next(prefix.rglob("bin/mujoco_twin"))
+    twin = peer.heard(peer.run(node, "--ros-args", "-r", f"__ns:={peer.namespace}", **there))
+    peer.until(lambda: peer.angle("index_pip") > 89, lambda: peer.pull("index", 20))
+    assert "WARN" not in twin.log
+
+
+def test_the_launch_file_starts_the_twin_with_its_arguments(peer, spec):
+    pytest.importorskip("launch_ros", reason="launch_ros comes only with an installed ROS")
+    if not any(Path(each, "lib/tendon_hand").is_dir() for each in os.environ.get("AMENT_PREFIX_PATH", "").split(":")):
+        pytest.skip("no colcon workspace with tendon_hand is sourced")
+    replace_in(spec, "  pinky:\n", "")
+    arguments = [f"namespace:={peer.namespace}", f"spec:={spec}", f"params_file:={ROOT}/config/mujoco_twin.yaml"]
+    command = ["ros2", "launch", ROOT / "launch/twin.launch.py", *arguments, "demo:=true"]
+    launch = peer.heard(peer.run(*command, start_new_session=True))
+    try:
+        peer.until(lambda: peer.angle("index_pip") > 60)
+        assert peer.node.count_subscribers(f"{peer.namespace}/pull_pinky") == 0
+    finally:
+        os.killpg(launch.process.pid, signal.SIGINT)
+    assert launch.wait() == 0
