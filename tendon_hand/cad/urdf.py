@@ -1,0 +1,110 @@
+"""A URDF of the compiled hand, whose joints take the angles that the twin publishes."""
+
+import math
+import xml.etree.ElementTree as ET
+
+import mujoco
+import numpy as np
+
+from tendon_hand.cad.assets import asset_folder
+from tendon_hand.cad.urdf_links import LinkContents, add_origin, numbers, pose
+from tendon_hand.hand.export import Export
+from tendon_hand.hand.hand import Hand
+from tendon_hand.hand.plan import Joint
+from tendon_hand.hand.survey import PALM
+from tendon_hand.tendons.readings import Array
+
+ROOT = "hand_base"  # the frame of the simulation's world
+# URDF insists on these two limits. A cord-driven joint has neither, so they are set out of the way.
+_NO_LIMITS = {"effort": "1000", "velocity": "1000"}
+
+
+def urdf(hand: Hand, export: Export) -> str:
+    return _Writer(hand, export).text()
+
+
+class _Writer:
+    """Links are named after their joints, since the CAD's body names change between exports."""
+
+    def __init__(self, hand: Hand, export: Export) -> None:
+        self._model = model = hand.model
+        plan, root = hand._plan, export.file.root
+        self._joints = {model.joint(joint.name).id: joint for joint in plan.joints}
+        self._contents = LinkContents(model, export.file.path.parent / asset_folder(root))
+        self._robot = ET.Element("robot", name=root.get("model") or "hand")
+        self._names = {ROOT}
+        self._joint_names = {joint.name for joint in plan.joints}
+        # For each body: its link, and the body's frame in that link's.
+        self._placed = {0: (ET.SubElement(self._robot, "link", name=ROOT), np.eye(4))}
+        self._palm = int(model.body_parentid[model.joint(plan.fingers[0].knuckles[0].name).bodyid[0]])
+
+        exported = {body.get("name") for body in root.iterfind("worldbody/body")}
+        tops = {int(model.body_rootid[model.jnt_bodyid[index]]) for index in self._joints}
+        for body in range(1, model.nbody):  # parents come first
+            parent = model.body_parentid[body]
+            if parent in self._placed and (parent or body in tops or model.body(body).name in exported):
+                self._add_body(body)
+        for finger in plan.fingers:
+            site = model.site(finger.tip)
+            link, offset = self._placed[int(site.bodyid[0])]
+            self._attach(f"{finger.name}_tip", link, offset @ pose(site.pos, site.quat))
+
+    def text(self) -> str:
+        ET.indent(self._robot)
+        return f'<?xml version="1.0"?>\n{ET.tostring(self._robot, encoding="unicode")}\n'
+
+    def _add_body(self, body: int) -> None:
+        """A URDF joint has one axis, at its link's origin. So a body gets one link for each of its joints."""
+        model = self._model
+        link, offset = self._placed[int(model.body_parentid[body])]
+        offset = offset @ pose(model.body_pos[body], model.body_quat[body])
+        first = int(model.body_jntadr[body])
+        # A joint that is not published, such as a ball, stays as it is at rest.
+        indices = [index for index in range(first, first + model.body_jntnum[body]) if index in self._joints]
+        for index in indices:
+            joint = self._joints[index]
+            origin = offset @ pose(model.jnt_pos[index]) @ self._motion_to_zero(index, joint)
+            link, offset = self._attach(f"{joint.name}_link", link, origin, index), pose(-model.jnt_pos[index])
+        if not indices:
+            name = PALM if body == self._palm else f"{link.get('name')}_part"
+            link, offset = self._attach(name, link, offset), np.eye(4)
+        self._placed[body] = link, offset
+        self._contents.fill(link, body, offset)
+
+    def _motion_to_zero(self, index: int, joint: Joint) -> Array:
+        """From the CAD's zero to the published one."""
+        axis, amount = self._model.jnt_axis[index], joint.zero - self._model.qpos0[self._model.jnt_qposadr[index]]
+        if self._slides(index):
+            return pose(axis * amount)
+        return pose(np.zeros(3), np.array([math.cos(amount / 2), *(axis * math.sin(amount / 2))]))
+
+    def _slides(self, index: int) -> bool:
+        return bool(self._model.jnt_type[index] == mujoco.mjtJoint.mjJNT_SLIDE.value)
+
+    def _attach(self, name: str, parent: ET.Element, origin: Array, index: int | None = None) -> ET.Element:
+        name = _unused(name, self._names)
+        link = ET.SubElement(self._robot, "link", name=name)
+        joint_name = _unused(f"{name}_fixed", self._joint_names) if index is None else self._joints[index].name
+        element = ET.SubElement(self._robot, "joint", name=joint_name, type="fixed")
+        ET.SubElement(element, "parent", link=parent.attrib["name"])
+        ET.SubElement(element, "child", link=name)
+        add_origin(element, origin)
+        if index is not None:
+            self._make_movable(element, index)
+        return link
+
+    def _make_movable(self, element: ET.Element, index: int) -> None:
+        model, joint = self._model, self._joints[index]
+        limited = model.jnt_limited[index]
+        element.set("type", "prismatic" if self._slides(index) else "revolute" if limited else "continuous")
+        ET.SubElement(element, "axis", xyz=numbers(*joint.sign * model.jnt_axis[index]))
+        if limited or self._slides(index):
+            lower, upper = sorted(joint.sign * (model.jnt_range[index] - joint.zero)) if limited else (-1e3, 1e3)
+            ET.SubElement(element, "limit", _NO_LIMITS, lower=numbers(lower), upper=numbers(upper))
+        ET.SubElement(element, "dynamics", damping=numbers(joint.damping), friction=numbers(joint.frictionloss))
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    candidates = (f"{name}_{number}" if number > 1 else name for number in range(1, len(taken) + 2))
+    taken.add(chosen := next(candidate for candidate in candidates if candidate not in taken))
+    return chosen
