@@ -15,8 +15,8 @@ ROS = [
     "ros-rosgraph-msgs==2.0.3",
     *(f"ros-{name}==5.3.6" for name in ("std-msgs", "std-srvs", "sensor-msgs", "diagnostic-msgs")),
 ]
-CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5"]
-TEST = ["pytest>=8", "hypothesis>=6.100", "jsonschema>=4", "psutil>=5.9", "pytest-xdist>=3.5"]
+CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "python-dotenv>=1"]
+TEST = ["pytest>=8", "hypothesis>=6.100", "jsonschema>=4", "psutil>=5.9", "pytest-xdist>=3.5", "yourdfpy>=0.0.56"]
 LINT = ["ruff==0.17.8", "mypy==2.5.0", "import-linter>=2.1"]
 
 

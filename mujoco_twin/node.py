@@ -7,12 +7,16 @@ from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.node import Node
 from std_srvs.srv import SetBool, Trigger
 
+from mujoco_twin.description import latch_description
 from mujoco_twin.diagnostics import Diagnostics
 from mujoco_twin.inbox import Inbox
 from mujoco_twin.outbox import Outbox
 from mujoco_twin.parameters import Parameters, Settings
 from tendon_hand import Hand, InputError, SimulationError
-from tendon_hand.cad.build import notices
+from tendon_hand.cad.build import built_folder, notices
+from tendon_hand.cad.folder import ModelFolder
+from tendon_hand.cad.urdf import urdf
+from tendon_hand.hand.spec import load_spec
 from tendon_hand.world.pacer import Pacer
 
 
@@ -54,8 +58,10 @@ class TwinNode(Node):
     def _load(self) -> Hand:
         spec = self.settings.spec or None
         hand = Hand.load(spec)
-        for notice in notices(spec):
+        folder = ModelFolder(load_spec(spec))
+        for notice in notices(built_folder(folder)):
             self.get_logger().warning(notice)
+        latch_description(self, urdf(hand, folder.export))
         # A finger's first `flex` works out its statics, which would be a stall later on.
         hand.flex(dict.fromkeys(hand.fingers, 0.0))
         hand.reset()

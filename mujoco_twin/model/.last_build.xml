@@ -483,27 +483,27 @@
     </body>
   </worldbody>
   <asset>
-    <mesh file="thumb_distal.stl"/>
-    <mesh file="palm.stl"/>
+    <mesh file="foot.stl"/>
     <mesh file="forearm.stl"/>
-    <mesh file="ring_distal.stl"/>
-    <mesh file="ring_proximal.stl"/>
+    <mesh file="horn.stl"/>
+    <mesh file="index_distal.stl"/>
+    <mesh file="index_intermediate.stl"/>
+    <mesh file="index_proximal.stl"/>
+    <mesh file="middle_distal.stl"/>
     <mesh file="middle_intermediate.stl"/>
     <mesh file="middle_proximal.stl"/>
-    <mesh file="horn.stl"/>
-    <mesh file="thumb_proximal.stl"/>
-    <mesh file="index_intermediate.stl"/>
-    <mesh file="ring_intermediate.stl"/>
-    <mesh file="foot.stl"/>
-    <mesh file="thumb_mount.stl"/>
+    <mesh file="palm.stl"/>
+    <mesh file="pinky_distal.stl"/>
     <mesh file="pinky_intermediate.stl"/>
     <mesh file="pinky_proximal.stl"/>
-    <mesh file="index_distal.stl"/>
+    <mesh file="ring_distal.stl"/>
+    <mesh file="ring_intermediate.stl"/>
+    <mesh file="ring_proximal.stl"/>
     <mesh file="servos.stl"/>
-    <mesh file="middle_distal.stl"/>
+    <mesh file="thumb_distal.stl"/>
     <mesh file="thumb_intermediate.stl"/>
-    <mesh file="pinky_distal.stl"/>
-    <mesh file="index_proximal.stl"/>
+    <mesh file="thumb_mount.stl"/>
+    <mesh file="thumb_proximal.stl"/>
     <material name="palm_material" rgba="0.27 0.3 0.35 1"/>
     <material name="thumb_mount_material" rgba="0.27 0.3 0.35 1"/>
     <material name="forearm_material" rgba="0.27 0.3 0.35 1"/>
@@ -535,6 +535,6 @@
     <motor name="pull_pinky" tendon="tendon_flex_pinky" ctrlrange="-50 50" ctrllimited="true" forcelimited="true" forcerange="-50 0"/>
   </actuator>
   <custom>
-    <text name="spec:stamp" data="version=1 sha256=4f2de4bff705e5cabdebdb2cf2f514ec74add4b3028067bef2d1620420e5faa3"/>
+    <text name="spec:stamp" data="version=1 sha256=4d8e443e769b5e8a1928d6cf9c5fdf798ee041d0629c1a100e42f6a57cc7a370"/>
   </custom>
 </mujoco>

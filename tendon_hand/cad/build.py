@@ -1,45 +1,68 @@
 """Applying the spec to the model's files."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from tendon_hand.cad.folder import Edit, ModelFolder
+from tendon_hand.analysis.finding import Finding
+from tendon_hand.cad.folder import ModelFolder, check_writable, listed, locked
+from tendon_hand.cad.keep import settle_edits
 from tendon_hand.cad.mjcf import render
 from tendon_hand.errors import InputError
 from tendon_hand.hand.compiler import compile_plan
 from tendon_hand.hand.hand import Hand
+from tendon_hand.hand.plan import Plan
 from tendon_hand.hand.spec import SpecPath, load_spec
 
-_MOST_EDITS_LISTED = 20
+
+@dataclass(frozen=True)
+class Built:
+    written: list[Path]
+    """The files that changed."""
+    kept: list[str]
+    """The hand edits that went into the spec."""
+    discarded: list[str]
+    findings: list[Finding]
+
+    def __bool__(self) -> bool:
+        """Whether any file changed."""
+        return bool(self.written)
 
 
-def build(spec: SpecPath = None, *, discard_edits: bool = False) -> list[Path]:
-    """Write robot.xml and tendons.xml. Returns the files that changed."""
-    folder = ModelFolder(load_spec(spec))
-    folder.check_writable()
-    export = folder.without_edits() if discard_edits else folder.export
-    plan = compile_plan(folder.spec, export)
-    if not discard_edits and folder.edits:
-        raise InputError(
-            f"{folder.path} has hand edits that a build would lose:\n{listed(folder.edits)}\n"
-            f"Put them in {folder.spec.paths[0]}, then pass --discard-edits."
-        )
-    Hand(plan, export)  # the scene must load with it
-    return folder.write(render(plan, export))
+def build(spec: SpecPath = None, *, keep_edits: bool = False, discard_edits: bool = False) -> Built:
+    """Write robot.xml and tendons.xml."""
+    hand_spec = load_spec(spec)
+    check_writable(hand_spec)
+    with locked(hand_spec.model_folder):
+        folder = ModelFolder(hand_spec)
+        settled = settle_edits(folder, keep=keep_edits, discard=discard_edits)
+        export = folder.without_edits() if keep_edits or discard_edits else folder.export
+        plan = compile_plan(settled.spec, export)
+        Hand(plan, export)  # the scene must load with it
+        rendered = render(plan, export)
+        written = settled.write() + folder.write(rendered)
+    return Built(written, settled.kept, settled.discarded, free_roots(plan))
 
 
-def notices(spec: SpecPath = None) -> list[str]:
+def free_roots(plan: Plan) -> list[Finding]:
+    advice = "floats free in the export. The twin holds it still. Fix that part in the CAD."
+    return [Finding("warning", "free_root", f"the root, {body}, {advice}", body) for body in plan.fixed_roots]
+
+
+def built_folder(folder: ModelFolder) -> ModelFolder:
+    """The model's files, beside the spec that owns them: the root of any chain of `extends`."""
+    return folder if len(folder.spec.paths) == 1 else ModelFolder(load_spec(folder.spec.paths[0]))
+
+
+def notices(folder: ModelFolder) -> list[str]:
     """How the model's files depart from the spec, which is what a loaded hand runs by."""
-    folder = ModelFolder(load_spec(load_spec(spec).paths[0]))
     try:
         if folder.edits:
-            return [f"running by the spec, not by these hand edits in {folder.path}:\n{listed(folder.edits)}"]
+            return [
+                f"{folder.path} has hand edits. Cords, motors and joint physics run by the spec, not by these:\n"
+                f"{listed(folder.edits)}\n`tendon-hand build --keep-edits` takes them into the spec."
+            ]
         if folder.is_stale:
             return [f"running by the spec; the files in {folder.path} are stale. `tendon-hand build` updates them."]
     except InputError as error:
         return [str(error)]
     return []
-
-
-def listed(edits: list[Edit]) -> str:
-    lines = [f"  {edit}" for edit in edits[:_MOST_EDITS_LISTED]]
-    return "\n".join(lines + [f"  and {len(edits) - len(lines)} more"] * (len(edits) > len(lines)))

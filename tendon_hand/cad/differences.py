@@ -10,6 +10,7 @@ from tendon_hand.cad.mjcf import is_content
 
 _TENDONS = ("spatial", "fixed")
 _KINDS = dict.fromkeys(_TENDONS, "tendon")
+_MEANINGFUL_WHEN_BARE = ("freejoint", "joint")
 _Key = tuple[str, str]  # kind and name
 
 
@@ -53,7 +54,7 @@ def _flatten(root: ET.Element, sections: Collection[str] | None) -> dict[_Key, d
         attributes = dict(element.attrib)
         kind, name = _KINDS.get(element.tag, element.tag), _name(element)
         label = name or (f"in {within}" if within else "")
-        if attributes:
+        if attributes or element.tag in _MEANINGFUL_WHEN_BARE:
             seen[kind, label] += 1
             elements[kind, label if seen[kind, label] == 1 else f"{label} (number {seen[kind, label]})"] = attributes
         children = [child for child in element if is_content(child)]

@@ -1,10 +1,16 @@
 """A model folder beside its spec: whether it is built, stale or edited by hand, and writing it."""
 
+import fcntl
+import os
+import re
 import xml.etree.ElementTree as ET
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from tendon_hand.cad.assets import record_assets
 from tendon_hand.cad.differences import Difference, differences
 from tendon_hand.cad.mjcf import FRAGMENT_SECTIONS, Rendered, digest, render, stamped_digest
 from tendon_hand.errors import InputError
@@ -20,6 +26,8 @@ TENDONS = "tendons.xml"
 # The stamp tells that robot.xml was edited. This copy tells what it held before.
 LAST_BUILD = ".last_build.xml"
 
+_MOST_LISTED = 20
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -34,9 +42,9 @@ class Edit:
 
 
 class ModelFolder:
-    def __init__(self, spec: HandSpec) -> None:
+    def __init__(self, spec: HandSpec, export: Export | None = None) -> None:
         self.spec, self.path = spec, spec.model_folder
-        self.export = Export(read_xml(self.path / ROBOT))
+        self.export = export or Export(read_xml(self.path / ROBOT))
 
     @cached_property
     def plan(self) -> Plan:
@@ -62,8 +70,30 @@ class ModelFolder:
 
     @cached_property
     def edits(self) -> list[Edit]:
+        """Those that a build would undo. One that the spec has caught up with is no longer an edit."""
+        if not (edits := self._changes_since_build()):
+            return []
+        export = self.without_edits()
+        try:
+            wanted = render(compile_plan(self.spec, export), export).root
+        except InputError:
+            return edits
+        roots = {ROBOT: self.export.file.root, TENDONS: self._fragment}
+        undone = {
+            (file, each.kind, each.name, each.attribute)
+            for file, root in roots.items()
+            for each in differences(wanted, root)
+        }
+        return [
+            edit
+            for edit in edits
+            if not (each := edit.difference)
+            or any((edit.file, each.kind, each.name, attribute) in undone for attribute in (each.attribute, None))
+        ]
+
+    def _changes_since_build(self) -> list[Edit]:
         robot, stamp = self.export.file.root, stamped_digest(self.export.file)
-        last_build = self._last_build()
+        last_build = read_last_build(self.path)
         if stamp == digest(robot):
             built, edits = robot, []
         elif stamp is None:
@@ -80,39 +110,20 @@ class ModelFolder:
 
     def without_edits(self) -> Export:
         """The export as it was before anyone edited it, as far as that is known."""
-        last_build = self._last_build()
+        last_build = read_last_build(self.path)
         stamp = stamped_digest(self.export.file)
         if last_build is not None and digest(last_build) == stamp != digest(self.export.file.root):
             return Export(read_xml(self.path / LAST_BUILD))
         return self.export
 
-    def check_writable(self) -> None:
-        if is_installed_copy(self.path):
-            raise InputError(
-                f"{self.path} is an installed copy. Make your own with `tendon-hand init DIR`, "
-                "and pass --spec DIR/hand.yaml."
-            )
-        if len(self.spec.paths) > 1:
-            raise InputError(
-                f"{self.spec.paths[-1]} extends another spec, so it compiles in memory and owns no files. "
-                f"Pass --spec {self.spec.paths[0]}."
-            )
-
     def write(self, rendered: Rendered) -> list[Path]:
-        """Returns the files that changed. In this order, a kill at any point reads as stale and never as edited."""
-        contents = {ROBOT: rendered.robot_xml, TENDONS: rendered.tendons_xml, LAST_BUILD: rendered.robot_xml}
-        written = [name for name, content in contents.items() if write_atomically(self.path / name, content)]
-        return [self.path / name for name in written if name != LAST_BUILD]
+        if self.is_fresh_export:
+            record_assets(self.path, rendered.root)
+        return write_built(self.path, rendered)
 
     @cached_property
     def _fragment(self) -> ET.Element:
         return read_fragment(self.path / TENDONS)
-
-    def _last_build(self) -> ET.Element | None:
-        try:
-            return read_xml(self.path / LAST_BUILD).root
-        except InputError:
-            return None
 
     def _fragment_edits(self, file: str, root: ET.Element, builds: list[ET.Element | None]) -> list[Edit]:
         found = [differences(build, root, FRAGMENT_SECTIONS) for build in builds if build is not None]
@@ -126,4 +137,53 @@ class ModelFolder:
 def read_fragment(path: Path) -> ET.Element:
     """A file of bare MJCF sections, under a root. One that is not there is empty."""
     text = read_text(path, MOST_BYTES) if path.exists() else ""
+    text = re.sub(r"\A\s*<\?xml[^>]*\?>", "", text)  # some editors add one
     return parse_xml(f"<mujoco>{text}</mujoco>".encode(), path).root
+
+
+def read_last_build(folder: Path) -> ET.Element | None:
+    try:
+        return read_xml(folder / LAST_BUILD).root
+    except InputError:
+        return None
+
+
+def write_built(folder: Path, rendered: Rendered) -> list[Path]:
+    """Returns the files that changed. In this order, a kill at any point reads as stale and never as edited."""
+    contents = {ROBOT: rendered.robot_xml, TENDONS: rendered.tendons_xml, LAST_BUILD: rendered.robot_xml}
+    written = [name for name, content in contents.items() if write_atomically(folder / name, content)]
+    return [folder / name for name in written if name != LAST_BUILD]
+
+
+def check_writable(spec: HandSpec) -> None:
+    if is_installed_copy(spec.model_folder):
+        raise InputError(
+            f"{spec.model_folder} is an installed copy. Make your own with `tendon-hand init DIR`, "
+            "and pass --spec DIR/hand.yaml."
+        )
+    if len(spec.paths) > 1:
+        raise InputError(
+            f"{spec.paths[-1]} extends another spec, so it compiles in memory and owns no files. "
+            f"Pass --spec {spec.paths[0]}."
+        )
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep a second writer out. The lock is on the folder itself, so a kill leaves nothing behind."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"another build or reexport is at work on {folder}. Wait for it to end.") from None
+        except OSError:
+            pass  # a file system with no locks
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def listed(items: Sequence[object]) -> str:
+    lines = [f"  {item}" for item in items[:_MOST_LISTED]]
+    return "\n".join(lines + [f"  and {len(items) - len(lines)} more"] * (len(items) > len(lines)))

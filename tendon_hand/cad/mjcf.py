@@ -47,6 +47,7 @@ def render(plan: Plan, export: Export) -> Rendered:
     at = [child.tag for child in root].index("worldbody")
     root[at:at] = fragment
     root.append(_motors(written))
+    _sort_meshes(root)
     stamp = f"version={STAMP_VERSION} sha256={digest(root)}"
     ET.SubElement(ET.SubElement(root, "custom"), "text", name=STAMP, data=stamp)
 
@@ -104,6 +105,13 @@ def _copy_into_bodies(written: ET.Element, root: ET.Element, joint_names: set[st
             # After the link's own geoms and sites, and before the next link with its comment.
             at = max((index + 1 for index, each in enumerate(body) if each.tag in ("geom", "site")), default=0)
             body[at:at] = added
+
+
+def _sort_meshes(root: ET.Element) -> None:
+    """The exporter lists them in another order at each run."""
+    for asset in root.findall("asset"):
+        meshes = iter(sorted(asset.findall("mesh"), key=lambda mesh: (mesh.get("file", ""), mesh.get("name", ""))))
+        asset[:] = [next(meshes) if child.tag == "mesh" else child for child in asset]
 
 
 def _motors(written: ET.Element) -> ET.Element:

@@ -1,12 +1,15 @@
 """The verbs that make and update a hand's files."""
 
 import shlex
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from tendon_hand.cli.cad_round import DiscardEdits, KeepEdits, print_edits, reexport, verify
 from tendon_hand.cli.options import AsJson, Spec, print_json
+from tendon_hand.errors import InputError
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: AsJson = False) -> None:
@@ -22,18 +25,42 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: AsJson
 
 
 def build(
-    spec: Spec = None,
-    discard_edits: Annotated[bool, typer.Option("--discard-edits", help="Overwrite hand edits.")] = False,
-    as_json: AsJson = False,
+    spec: Spec = None, keep_edits: KeepEdits = False, discard_edits: DiscardEdits = False, as_json: AsJson = False
 ) -> None:
     """Write the spec into robot.xml and tendons.xml."""
     from tendon_hand.cad.build import build
 
-    written = build(spec, discard_edits=discard_edits)
+    built = build(spec, keep_edits=keep_edits, discard_edits=discard_edits)
     if as_json:
-        print_json({"written": written})
+        print_json(asdict(built))
     else:
-        print("\n".join(f"Wrote {path}" for path in written) or "Up to date.")
+        for finding in built.findings:
+            print(finding)
+        print_edits(built.kept, built.discarded)
+        print("\n".join(f"Wrote {path}" for path in built.written) or "Up to date.")
 
 
-VERBS = (init, build)
+def urdf(
+    spec: Spec = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
+) -> None:
+    """Write the hand's URDF, with the joint names and signs that the twin publishes."""
+    from tendon_hand.cad.folder import ModelFolder
+    from tendon_hand.cad.urdf import urdf
+    from tendon_hand.files import write_atomically
+    from tendon_hand.hand.hand import Hand
+    from tendon_hand.hand.spec import load_spec
+
+    folder = ModelFolder(load_spec(spec))
+    text = urdf(Hand(folder.plan, folder.export), folder.export)
+    if out is None:
+        print(text, end="")
+        return
+    is_in_model = folder.path in out.resolve().parents and out.suffix != ".urdf"
+    if out.exists() and (is_in_model or any(map(out.samefile, folder.spec.paths))):
+        raise InputError(f"--out would overwrite {out}, which is part of the hand. Name a .urdf file.")
+    write_atomically(out, text.encode())
+    print(f"Wrote {out}")
+
+
+VERBS = (init, build, verify, reexport, urdf)

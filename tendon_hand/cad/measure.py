@@ -1,0 +1,92 @@
+"""A hand in the machine's own terms, which do not depend on body names, element order or axis signs."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from tendon_hand.hand.export import OURS, Export
+from tendon_hand.hand.hand import Hand
+from tendon_hand.hand.plan import Plan
+from tendon_hand.hand.survey import PALM, Survey
+from tendon_hand.tendons.readings import Array, moment_arms
+
+CLOSURES = (0.0, 0.25, 0.5, 0.75, 1.0)
+
+
+@dataclass(frozen=True)
+class JointMeasures:
+    is_hinge: bool
+    anchor: Array
+    axis: Array
+    """In the world, pointing the way that the published angle grows."""
+    limits: tuple[float, float] | None
+    """As published."""
+    zero: float
+    """The published angle at the CAD's zero."""
+    frame: Array
+    """The axes of its link, in those of the link before."""
+    local_axis: Array
+    landmarks: Array
+    """Its link's origin in the link before, and that link's centre of mass in its own frame."""
+
+
+class Measures:
+    """Of the open hand. With no plan, of the bare export at the CAD's zero."""
+
+    def __init__(self, export: Export, plan: Plan | None) -> None:
+        survey = Survey(export)
+        self._model = model = Hand(plan, export).model if plan else survey.model
+        self._data = data = mujoco.MjData(model)
+        self._planned = {joint.name: joint for joint in plan.joints} if plan else {}
+        self._pose({})
+        sites = {name: name for name in survey.sites}
+        sites |= {site.name.removeprefix(OURS): site.name for site in plan.sites} if plan else {}
+        self.guides = {name: data.site(site).xpos.copy() for name, site in sites.items()}
+        self.joints = {name: self._joint(name) for name in survey.joints}
+        self.masses: dict[str, float] = defaultdict(float)
+        links = {int(joint.bodyid[0]): name for name, joint in sorted(survey.joints.items())}
+        for weld, mass in zip(survey.model.body_weldid.tolist(), survey.model.body_mass.tolist(), strict=True):
+            self.masses[links.get(weld, PALM)] += mass
+        cords = [tendon.name for tendon in plan.tendons] if plan else []
+        self.lengths = {cord: float(data.ten_length[model.tendon(cord).id]) for cord in cords}
+        self.arms: dict[tuple[str, str], Array] = {}
+        """By cord and knuckle, at each of CLOSURES."""
+        self.travels: dict[tuple[str, str], float] = {}
+        """By cord and finger, from open to closed."""
+        for finger in plan.fingers if plan else ():
+            self._sweep(finger.name, [joint.name for joint in finger.knuckles])
+
+    def _pose(self, angles: dict[str, float]) -> None:
+        for name, joint in self._planned.items():
+            self._data.joint(name).qpos = joint.zero + joint.sign * angles.get(name, 0.0)
+        mujoco.mj_fwdKinematics(self._model, self._data)
+
+    def _joint(self, name: str) -> JointMeasures:
+        model, data, joint = self._model, self._data, self._model.joint(name)
+        sign, zero = (each.sign, each.zero) if (each := self._planned.get(name)) else (1.0, 0.0)
+        body = int(joint.bodyid[0])
+        low, high = sorted(sign * (joint.range - zero))
+        return JointMeasures(
+            is_hinge=joint.type[0] == mujoco.mjtJoint.mjJNT_HINGE.value,
+            anchor=data.xanchor[joint.id].copy(),
+            axis=sign * data.xaxis[joint.id],
+            limits=(float(low), float(high)) if joint.limited[0] else None,
+            zero=float(sign * (joint.qpos0[0] - zero)),
+            frame=data.xmat[model.body_parentid[body]].reshape(3, 3).T @ data.xmat[body].reshape(3, 3),
+            local_axis=sign * joint.axis,
+            landmarks=np.array([model.body_pos[body], model.body_ipos[body]]),
+        )
+
+    def _sweep(self, finger: str, knuckles: list[str]) -> None:
+        samples = []
+        for closure in CLOSURES:
+            self._pose({name: closure * self._planned[name].travel for name in knuckles})
+            samples.append(moment_arms(self._model, self._data))
+        for cord, open_length in self.lengths.items():
+            row = self._model.tendon(cord).id
+            self.travels[cord, finger] = open_length - float(self._data.ten_length[row])
+            for name in knuckles:
+                column = self._model.joint(name).dofadr[0]
+                self.arms[cord, name] = self._planned[name].sign * np.array(samples)[:, row, column]

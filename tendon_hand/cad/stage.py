@@ -1,0 +1,88 @@
+"""A scratch copy of the model's folder, where an export can go wrong at no cost."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tendon_hand.cad.assets import asset_files, file_digest, is_inside
+from tendon_hand.cad.config import CONFIG
+from tendon_hand.cad.folder import ROBOT, TENDONS
+from tendon_hand.errors import InputError
+from tendon_hand.hand.export import read_xml
+
+MOST_FILES = 10_000
+_NEVER_COPIED_BACK = tuple(map(Path, (ROBOT, TENDONS, CONFIG, "scene.xml")))
+
+
+class Stage:
+    """The folders round the copy link to the real ones, so that a relative path means what it does at home."""
+
+    def __init__(self, model: Path, scratch: Path) -> None:
+        self.model = model
+        here = Path.cwd()
+        top = here if here in model.parents else model.parent
+        self.path = scratch / model.relative_to(top)
+        self.working_folder = scratch if top == here else self.path
+        self.path.mkdir(parents=True)
+        for folder in model.relative_to(top).parents:
+            for entry in (top / folder).iterdir():
+                if not os.path.lexists(link := scratch / folder / entry.name):
+                    link.symlink_to(entry)
+        self._original = _digests(model)
+        for name in self._original.keys() - {Path(ROBOT), Path(CONFIG)}:  # the config may hold API keys
+            _copy(model / name, self.path / name)
+
+    def take(self, export: Path) -> None:
+        """Copy in an export that the user has made: its file, and the assets that it names."""
+        root = read_xml(export).root
+        _copy(export, self.path / ROBOT)
+        for _, name in asset_files(root):
+            source = export.parent / name
+            if not source.is_file():
+                raise InputError(f"{export} needs {source}, which is not there. Export it again.")
+            if is_inside(name):
+                _copy(source, self.path / name)
+            elif source.resolve() != (self.model / name).resolve():
+                raise InputError(f"{export} needs {name}, outside its folder. Export with the meshes inside it.")
+
+    def new_files(self) -> list[Path]:
+        """What the export added or changed, other than the files that we build or never touch."""
+        staged = _digests(self.path).items()
+        return [name for name, each in staged if each != self._original.get(name) and name not in _NEVER_COPIED_BACK]
+
+    def check_undisturbed(self) -> None:
+        now = _digests(self.model)
+        if changed := [str(name) for name in self._original | now if self._original.get(name) != now.get(name)]:
+            raise InputError(f"{', '.join(changed[:5])} in {self.model} changed during the export. Run it again.")
+
+
+@contextmanager
+def staged(model: Path) -> Iterator[Stage]:
+    with tempfile.TemporaryDirectory(prefix="tendon-hand-") as name:
+        scratch = Path(name).resolve()
+        try:
+            yield Stage(model, scratch)
+        except OSError as error:
+            raise InputError(f"{error.filename or model}: {error.strerror}. Check it, and the free space.") from None
+
+
+def _digests(folder: Path) -> dict[Path, str]:
+    """Hidden files are left out, .env among them, and so are pickles, which run code when loaded."""
+    digests = {}
+    for count, (parent, folders, files) in enumerate(os.walk(folder, followlinks=True)):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
+        for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
+            if path.suffix != ".pkl" and path.is_file():
+                digests[path.relative_to(folder)] = file_digest(path)
+        if count + len(digests) > MOST_FILES:
+            raise InputError(f"{folder}: past the limit of {MOST_FILES:,} files. Give the model a folder of its own.")
+    return digests
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+    target.chmod(source.stat().st_mode | 0o600)

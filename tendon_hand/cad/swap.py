@@ -1,0 +1,52 @@
+"""Moving a staged model into place, so that at every instant the folder holds the whole old one or the whole new.
+
+No rename can replace robot.xml and its meshes at once, short of replacing the folder that shells, editors
+and containers hold open. So the new meshes first go beside the old, and a robot.xml that names them there
+takes over. The old meshes are then unused, and can be replaced one by one.
+"""
+
+import secrets
+import shutil
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+
+from tendon_hand.cad.assets import INCOMING, asset_files, record_assets
+from tendon_hand.cad.folder import write_built
+from tendon_hand.cad.mjcf import Rendered, render
+from tendon_hand.cad.stage import Stage
+from tendon_hand.files import write_atomically
+from tendon_hand.hand.export import Export
+from tendon_hand.hand.plan import Plan
+
+
+def swap_in(stage: Stage, plan: Plan, export: Export, rendered: Rendered) -> None:
+    new_files = stage.new_files()
+    interim, waiting_room = deepcopy(export.file.root), INCOMING + secrets.token_hex(4)
+    waiting = [(element, name) for element, name in asset_files(interim) if name in new_files]
+    for element, name in waiting:
+        for folder in (stage.path, stage.model):
+            _put(stage.path / name, folder / name.parent / waiting_room / name.name)
+        file = Path(element.attrib["file"])
+        element.set("file", (file.parent / waiting_room / file.name).as_posix())
+    if waiting:
+        write_built(stage.model, render(plan, Export(replace(export.file, root=interim))))
+    for name in new_files:
+        _put(stage.path / name, stage.model / name)
+    record_assets(stage.model, rendered.root)
+    write_built(stage.model, rendered)
+    _sweep(stage.model)
+
+
+def _put(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(target, source.read_bytes())
+
+
+def _sweep(model: Path) -> None:
+    """Clear away the waiting rooms and drafts of this run, and of any that was killed."""
+    for room in [*model.glob(f"*/{INCOMING}*"), *model.rglob(f"{INCOMING}*")]:  # rglob skips a linked folder
+        shutil.rmtree(room, ignore_errors=True)
+    for draft in list(model.rglob(f".*.{'[0-9a-f]' * 8}.tmp")):
+        if draft.is_file():
+            draft.unlink()

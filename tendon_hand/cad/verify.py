@@ -1,0 +1,96 @@
+"""Whether a hand works, and whether its files say what its spec says."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import mujoco
+
+from tendon_hand.analysis.checks import check_hand
+from tendon_hand.analysis.finding import Finding
+from tendon_hand.cad.assets import INCOMING, asset_files
+from tendon_hand.cad.build import built_folder, free_roots
+from tendon_hand.cad.folder import ROBOT, ModelFolder
+from tendon_hand.errors import InputError
+from tendon_hand.hand.export import Export
+from tendon_hand.hand.hand import Hand
+from tendon_hand.hand.plan import Plan
+from tendon_hand.hand.spec import SpecPath, load_spec
+from tendon_hand.world.engine import blame
+
+_LEAST_SHIFT = math.radians(0.5)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    findings: list[Finding]
+    counts: dict[str, int] = field(default_factory=dict)
+    """Of fingers, joints, tendons and motors, by the spec. Empty if it does not compile."""
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level == "failure"]
+
+
+def verify(spec: SpecPath = None) -> Verdict:
+    findings: list[Finding] = []
+    try:
+        folder = ModelFolder(load_spec(spec))
+        for finding in _check_files(built_folder(folder)):  # one by one, so that an error keeps those before it
+            findings.append(finding)
+        verdict = verify_export(folder.plan, folder.export)
+    except InputError as error:
+        return Verdict([*findings, Finding("failure", "loads", str(error))])
+    return Verdict(findings + verdict.findings, verdict.counts)
+
+
+def verify_export(plan: Plan, export: Export) -> Verdict:
+    """The checks that do not depend on a build."""
+    hand = Hand(plan, export)
+    counts = {"fingers": len(plan.fingers), "joints": len(plan.joints), "tendons": len(plan.tendons)}
+    findings = [*free_roots(plan), *_check_zeros(plan, hand.model), *check_hand(hand)]
+    return Verdict(findings, counts | {"motors": len(hand.drives)})
+
+
+def _check_files(folder: ModelFolder) -> Iterator[Finding]:
+    for edit in folder.edits:
+        cure = "`tendon-hand build` with --keep-edits takes it into the spec, and with --discard-edits undoes it."
+        yield Finding("failure", "hand_edit", f"{edit}. {cure}")
+    if folder.is_fresh_export:
+        message = f"{folder.path / ROBOT} is a bare export, without the spec's joints and motors."
+        yield Finding("failure", "unbuilt", f"{message} Run `tendon-hand build`.")
+        return
+    yield from _check_names(folder)
+    if not folder.edits and folder.is_stale:
+        message = f"the files in {folder.path} are stale: the spec has changed since they were built."
+        yield Finding("warning", "stale", f"{message} The twin runs by the spec. Run `tendon-hand build`.")
+    if any(path.parent.name.startswith(INCOMING) for _, path in asset_files(folder.export.file.root)):
+        message = "a reexport was cut short. The model is whole, but some meshes are not yet in their place."
+        yield Finding("warning", "interrupted", f"{message} Run `tendon-hand reexport` again.")
+    with blame(scene := folder.path / "scene.xml"):  # as the stock viewer would
+        mujoco.MjModel.from_xml_path(str(scene))
+
+
+def _check_names(folder: ModelFolder) -> Iterator[Finding]:
+    for kind, path in (("tendons", "tendon/*"), ("motors", "actuator/*")):
+        wanted, found = (
+            [element.get("name", "(unnamed)") for element in root.iterfind(path) if isinstance(element.tag, str)]
+            for root in (folder.wanted.root, folder.export.file.root)
+        )
+        if sorted(wanted) != sorted(found):
+            odd = {"Missing": set(wanted) - set(found), "Not in the spec": set(found) - set(wanted)}
+            detail = "".join(f" {label}: {', '.join(sorted(names))}." for label, names in odd.items() if names)
+            message = f"{ROBOT} has {len(found)} {kind}, and the spec {len(wanted)}.{detail}"
+            yield Finding("failure", "names", f"{message} Run `tendon-hand build`.")
+
+
+def _check_zeros(plan: Plan, model: mujoco.MjModel) -> Iterator[Finding]:
+    shifted = []
+    for knuckle in (joint for finger in plan.fingers for joint in finger.knuckles):
+        joint = model.joint(knuckle.name)
+        shift = knuckle.sign * (joint.qpos0[0] - knuckle.zero)
+        if joint.type[0] == mujoco.mjtJoint.mjJNT_HINGE.value and abs(shift) > _LEAST_SHIFT:
+            shifted.append(f"{knuckle.name} ({math.degrees(shift):.1f}°)")
+    if shifted:
+        message = f"the CAD's zero is not the open stop of {', '.join(shifted)}."
+        yield Finding("warning", "joint_zero", f"{message} Angles count from the stop: check that it is meant as open.")

@@ -1,0 +1,155 @@
+"""`tendon-hand verify` and `tendon-hand reexport`."""
+
+import math
+import signal
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tendon_hand.cli.options import AsJson, Spec, print_json
+from tendon_hand.errors import TendonHandError
+
+if TYPE_CHECKING:
+    from tendon_hand.cad.changes import Change
+    from tendon_hand.cad.reexport import Round
+
+KeepEdits = Annotated[bool, typer.Option("--keep-edits", help="Take hand edits into the spec.")]
+DiscardEdits = Annotated[
+    bool, typer.Option("--discard-edits", help="Overwrite hand edits; with --keep-edits, those that cannot be kept.")
+]
+
+_RESTART = "docker compose restart mujoco_twin"
+_HEADINGS = {
+    "guide": "Guides, in the open hand",
+    "joint": "Joints",
+    "mass": "Masses, of each joint's link",
+    "limits": "Limits",
+    "joint_zero": "Joint zeros",
+    "moment_arm": "Moment arms, where they change most",
+    "cord_length": "Cord lengths",
+    "cord_travel": "Cord travel",
+}
+
+
+def verify(spec: Spec = None, as_json: AsJson = False) -> None:
+    """Check that the hand works, and that its files agree with its spec."""
+    from tendon_hand.cad.verify import verify
+
+    verdict = verify(spec)
+    failures = len(verdict.failures)
+    if as_json:
+        print_json({"ok": not failures, **asdict(verdict)})
+    else:
+        if verdict.counts:
+            print(", ".join(_counted(count, kind.removesuffix("s")) for kind, count in verdict.counts.items()) + ".")
+        for finding in sorted(verdict.findings, key=lambda finding: finding.level):
+            print(finding)
+        tally = f"{_counted(failures, 'failure')}, {_counted(len(verdict.findings) - failures, 'warning')}"
+        print(f"{'Failed' if failures else 'Passed'}: {tally}.")
+    raise typer.Exit(1 if failures else 0)
+
+
+def reexport(
+    spec: Spec = None,
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="EXPORT", help="Take this export, a folder or its robot.xml.")
+    ] = None,
+    keep_edits: KeepEdits = False,
+    discard_edits: DiscardEdits = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
+    restart: Annotated[bool, typer.Option("--restart", help=f"Then run `{_RESTART}`.")] = False,
+    timeout: Annotated[float, typer.Option(min=0, max=86_400, help="Seconds that the exporter may take.")] = 900,
+    as_json: AsJson = False,
+) -> None:
+    """Export from CAD, apply the spec, verify, and only then replace the model."""
+    from tendon_hand.cad.reexport import reexport
+
+    if math.isnan(timeout):
+        raise typer.BadParameter("must be a number", param_hint="--timeout")
+    with _tidy_exit():
+        outcome = reexport(
+            spec,
+            source=source,
+            keep_edits=keep_edits,
+            discard_edits=discard_edits,
+            dry_run=dry_run,
+            timeout=timeout,
+            show=lambda line: print(line, file=sys.stderr, flush=True),
+        )
+    restart = restart and outcome.accepted and not dry_run
+    if as_json:
+        print_json({**asdict(outcome), "dry_run": dry_run, "restart": _RESTART})
+    else:
+        _print_round(outcome, dry_run)
+        if outcome.accepted and not dry_run:
+            print(f"{'Restarting' if restart else 'To run it, restart'} the twin:\n  {_RESTART}", flush=True)
+    if restart:
+        _restart()
+    raise typer.Exit(0 if outcome.accepted else 1)
+
+
+def print_edits(kept: list[str], discarded: list[str]) -> None:
+    for label, edits in (("Kept in the spec", kept), ("Discarded", discarded)):
+        for edit in edits:
+            print(f"{label}: {edit}")
+
+
+def _print_round(outcome: "Round", dry_run: bool) -> None:
+    _print_changes(outcome.changes)
+    if not outcome.changes and all(finding.check != "comparison" for finding in outcome.findings):
+        print("No guide, joint, mass or cord has changed.")
+    for finding in outcome.findings:
+        print(finding)
+    print_edits(outcome.kept, outcome.discarded)
+    for path in outcome.written:
+        print(f"{'Would write' if dry_run else 'Wrote'} {path}")
+    if not outcome.accepted:
+        print("The new export failed verification. The model is as it was.")
+    elif dry_run:
+        print("This was a dry run: nothing was written.")
+    elif not outcome.written:
+        print("The files were up to date.")
+
+
+def _print_changes(changes: list["Change"]) -> None:
+    for kind, heading in _HEADINGS.items():
+        names = defaultdict(list)
+        for change in changes:
+            if change.kind == kind:
+                names[change.message].append(change.name)
+        if names:
+            print(heading, *(f"  {', '.join(each)}: {message}" for message, each in names.items()), sep="\n")
+
+
+def _restart() -> None:
+    try:
+        subprocess.run(_RESTART.split(), stdout=2, check=True, timeout=300)
+    except (OSError, subprocess.SubprocessError) as error:
+        reason = f"docker cannot be run: {error.strerror}" if isinstance(error, OSError) else f"`{_RESTART}` failed"
+        raise TendonHandError(
+            f"the model is in place, but {reason}. Restart the twin yourself, from the folder of docker-compose.yml."
+        ) from None
+
+
+@contextmanager
+def _tidy_exit() -> Iterator[None]:
+    """Let a termination or a hang-up end the exporter and clear the stage, as Ctrl-C does."""
+    numbers = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
