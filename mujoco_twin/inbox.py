@@ -5,36 +5,18 @@ from collections.abc import Callable
 from functools import partial
 from operator import itemgetter
 
-from rclpy.callback_groups import CallbackGroup
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
 
+from mujoco_twin.command_topic import CommandTopic
 from tendon_hand import Hand
 from tendon_hand.errors import InputError, finite, shown
 
-# Deeper than one, so that a bad message, or one for another finger, does not push out a good one.
-_DEPTH = 32
-# A best-effort subscriber hears both kinds of publisher.
-_QOS = QoSProfile(depth=_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 _WARNING_PERIOD = 2.0
 
 _Obey = Callable[[bytes], list[str]]  # returns the fingers and drives that the message commanded
-
-
-class _NeverRun(CallbackGroup):
-    """Keeps subscriptions from the executor, which would wake for each message of a flood."""
-
-    def can_execute(self, entity: object) -> bool:
-        return False
-
-    def beginning_execution(self, entity: object) -> bool:
-        return False
-
-    def ending_execution(self, entity: object) -> None:
-        pass
 
 
 class Inbox:
@@ -49,12 +31,7 @@ class Inbox:
         # A drive has a topic of its own name, unless that is its finger's.
         topics |= {drive: (Float64, partial(self._pull, drive)) for drive in hand.drives}
         topics |= {f"pull_{finger}": (Float64, partial(self._pull, finger)) for finger in hand.fingers}
-        self._sources = []
-        group = _NeverRun()
-        for topic, (kind, obey) in topics.items():
-            subscription = node.create_subscription(kind, topic, lambda _: None, _QOS, callback_group=group)
-            # Taken raw, because rclpy builds a message for each take, also when there is none.
-            self._sources.append((topic, partial(subscription.handle.take_message, kind, True), obey))
+        self._topics = [(CommandTopic(node, kind, name), obey) for name, (kind, obey) in topics.items()]
 
     def deliver(self, timeout: float) -> None:
         """Obey what has arrived, in order, and relax what has been silent for `timeout`, unless that is 0."""
@@ -82,13 +59,7 @@ class Inbox:
 
     def _take(self) -> list[tuple[int, str, _Obey, bytes]]:
         """What is waiting, in order of arrival."""
-        arrivals = []
-        for topic, take, obey in self._sources:
-            for _ in range(_DEPTH):
-                if (taken := take()) is None:
-                    break
-                message, info = taken
-                arrivals.append((info["received_timestamp"], topic, obey, message))
+        arrivals = [(when, topic.name, obey, raw) for topic, obey in self._topics for when, raw in topic.take()]
         return sorted(arrivals, key=itemgetter(0))
 
     def _pull(self, name: str, raw: bytes) -> list[str]:

@@ -22,6 +22,7 @@ _SEPARATORS = ",;\t|"
 _UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]?\s*$|#+\s*$)")  # but not a spreadsheet's error, such as #N/A
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 
@@ -58,7 +59,7 @@ class CsvTable:
         try:
             for cells in reader:
                 line, filled = self._header_line + reader.line_num, [cell for cell in cells if cell.strip()]
-                if not filled or filled[0].lstrip().startswith("#") or self._repeats_header(cells):
+                if not filled or _COMMENT.match(cells[0]) or self._repeats_header(cells):
                     continue
                 if any(cell.strip() for cell in cells[width:]):
                     raise InputError(

@@ -38,6 +38,7 @@ def test_a_file_reads_as_people_save_it(tmp_path, hand, text, encoding):
     [
         ("time,pull_indx\n0,1", r":1: .*Did you mean 'pull_index'"),
         ("time,pull_index\n0,1\n1,nan", r":3: .*not a finite number"),
+        ("time,pull_index\n# a note\n#VALUE!,1", r":3: .*not a finite number"),
         ("time,pull_index\n0,1,5", r":2: .*decimal commas"),
         ("time;pull_index\n0.5;1,5", r":2: .*one decimal mark"),
         ("time,pull_index\n,1", r":2: .*needs a time"),

@@ -24,6 +24,8 @@ def test_reliable_and_best_effort_peers_pull_and_listen(peer, hand):
     loose = peer.node.create_publisher(Float64, "pull_ring", best_effort)
     peer.until(lambda: peer.angle("index_pip") > 89, lambda: peer.pull("index", 20))
     peer.until(lambda: peer.angle("ring_pip") > 89, lambda: loose.publish(Float64(data=30.0)))
+    peer.until(lambda: peer.angle("ring_pip") < 1, lambda: peer.pull("ring", 0))  # and a reliable one is still heard
+    peer.until(lambda: peer.angle("ring_pip") > 89, lambda: loose.publish(Float64(data=30.0)))
     cords.clear()
     peer.until(lambda: loose_states and cords and max(map(abs, peer.states[-1].velocity)) < 1e-4)
     peer.more_states(5)
