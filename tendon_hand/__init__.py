@@ -10,17 +10,59 @@ from tendon_hand.errors import InputError, SimulationError, TendonHandError
 if TYPE_CHECKING:
     from tendon_hand.hand.hand import Hand
     from tendon_hand.hand.state import HandState
+    from tendon_hand.tendons.description import Branch
+    from tendon_hand.world.body import Body, Contact
+    from tendon_hand.world.coupling import Coupling
+    from tendon_hand.world.joint import Hinge, Joint, Slider
+    from tendon_hand.world.shapes import Box, Capsule, Cone, Cylinder, Mesh, Sphere
+    from tendon_hand.world.simulation import Checkpoint
+    from tendon_hand.world.tendon import Tendon
+    from tendon_hand.world.world import World
 
 __version__ = "0.1.0"
-__all__ = ["Hand", "HandState", "InputError", "SimulationError", "TendonHandError"]
+__all__ = [
+    "Body",
+    "Box",
+    "Branch",
+    "Capsule",
+    "Checkpoint",
+    "Cone",
+    "Contact",
+    "Coupling",
+    "Cylinder",
+    "Hand",
+    "HandState",
+    "Hinge",
+    "InputError",
+    "Joint",
+    "Mesh",
+    "SimulationError",
+    "Slider",
+    "Sphere",
+    "Tendon",
+    "TendonHandError",
+    "World",
+]
 
 # Imported on first use, so that `tendon-hand --help` does not wait for the engine.
-_HOMES = {"Hand": "tendon_hand.hand.hand", "HandState": "tendon_hand.hand.state"}
+_HOMES = {
+    "hand.hand": ("Hand",),
+    "hand.state": ("HandState",),
+    "tendons.description": ("Branch",),
+    "world.body": ("Body", "Contact"),
+    "world.coupling": ("Coupling",),
+    "world.joint": ("Hinge", "Joint", "Slider"),
+    "world.shapes": ("Box", "Capsule", "Cone", "Cylinder", "Mesh", "Sphere"),
+    "world.simulation": ("Checkpoint",),
+    "world.tendon": ("Tendon",),
+    "world.world": ("World",),
+}
 
 
 def __getattr__(name: str) -> Any:
     from importlib import import_module
 
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,9 +1,11 @@
 """The hand that users hold."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Self, TypeVar
 
 import mujoco
+from numpy.typing import ArrayLike
 
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.hand.assemble import assemble
@@ -11,10 +13,16 @@ from tendon_hand.hand.compiler import compile_plan
 from tendon_hand.hand.export import Export, read_xml
 from tendon_hand.hand.layout import Layout
 from tendon_hand.hand.plan import Plan
+from tendon_hand.hand.rig import Rig
 from tendon_hand.hand.spec import SpecPath, load_spec
 from tendon_hand.hand.state import HandState
 from tendon_hand.hand.statics import Statics
+from tendon_hand.world.adoption import adopt
+from tendon_hand.world.body import Body
 from tendon_hand.world.engine import blame
+from tendon_hand.world.mjcf import anchor_files
+from tendon_hand.world.rigid import UPRIGHT
+from tendon_hand.world.simulation import Simulation
 from tendon_hand.world.world import World
 
 Commands = Mapping[str, float] | None
@@ -32,26 +40,14 @@ class Hand:
     def __init__(self, plan: Plan, export: Export) -> None:
         scene = export.scene()
         with blame(export.file.path.with_name("scene.xml")):
-            assemble(scene, plan)
-            self.world = World(scene, plan.tendons)
+            world = World._of(_simulate(scene, plan))
+        self._plan, self._export = plan, export
         self.fingers = tuple(finger.name for finger in plan.fingers)
         self.knuckles = {finger.name: tuple(joint.name for joint in finger.knuckles) for finger in plan.fingers}
-        self.drives = tuple(self.world.winches)
+        self.drives = tuple(tendon.drive.name for tendon in plan.tendons if tendon.drive)
         self.closers = {finger.name: tuple(finger.flex_tensions) for finger in plan.fingers}
         """The drives that a command to each finger goes to."""
-        self._plan, self._layout = plan, Layout(plan, self.model)
-        self.statics = Statics(plan, self._layout, self.model)
-
-        winches = self.world.winches
-        self._winches = {finger.name: [winches[name] for name in finger.flex_tensions] for finger in plan.fingers}
-        self._winches |= {name: [winch] for name, winch in winches.items()}
-        self._flexed = {finger.name: (finger.name, finger.flex_tensions) for finger in plan.fingers}
-        self._flexed |= {
-            drive: (finger.name, {drive: limit})
-            for finger in plan.fingers
-            for drive, limit in finger.flex_tensions.items()
-        }
-        self.reset()
+        self._move_into(world, "")
 
     @classmethod
     def load(cls, spec: SpecPath = None) -> Self:
@@ -59,6 +55,33 @@ class Hand:
         hand_spec = load_spec(spec)
         export = Export(read_xml(hand_spec.model_folder / "robot.xml"))
         return cls(compile_plan(hand_spec, export), export)
+
+    def mount(
+        self, on: Body | World, *, prefix: str, position: ArrayLike = (0.0, 0.0, 0.0), orientation: ArrayLike = UPRIGHT
+    ) -> Self:
+        """A new hand of this design, open, fixed to a body or to a world. This hand and its scene stay as they are.
+
+        In that world its parts have `prefix` before their names. Its own commands and state use the plain names.
+        """
+        if not isinstance(on, Body | World):
+            raise InputError(f"a hand is mounted on a body or a world, not on {shown(on)}")
+        world, parent = (on, None) if isinstance(on, World) else (World._of(on._sim), on)
+        if world.timestep > self._plan.timestep:
+            raise InputError(f"this hand needs a timestep of {self._plan.timestep:g} s or less, not {world.timestep:g}")
+        with blame(self._export.file.path):
+            guest = _simulate(self._export.robot(), self._plan)
+        anchor_files(guest.spec)
+        cone, ratio = guest.spec.option.cone, guest.spec.option.impratio
+        world._absorb(guest, prefix, parent, position, orientation)
+        options = world._sim.spec.option  # without these, a grasp slips
+        options.cone, options.impratio = cone, max(ratio, options.impratio)
+        mounted = copy(self)
+        mounted._move_into(world, prefix)
+        return mounted
+
+    @property
+    def statics(self) -> Statics:
+        return self._rig().statics
 
     @property
     def model(self) -> mujoco.MjModel:
@@ -71,44 +94,66 @@ class Hand:
     @property
     def time(self) -> float:
         """Simulated seconds since the last reset."""
-        return self.world.data.time
+        return self.world.time
 
     def pull(self, tensions: Commands = None, /, **more: float) -> None:
         """Pull with a steady tension, in newtons, from 0 to the drive's `max_tension`."""
-        for winches, tension in _checked("pull", self._winches, tensions, more):
+        for winches, tension in _checked("pull", self._rig().winches, tensions, more):
             for winch in winches:
                 winch.pull(tension)
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
         """Take in cord, in metres from the open hand. A blocked finger is pulled with up to `max_tension`."""
-        for winches, travel in _checked("reel", self._winches, travels, more):
+        rig = self._rig()
+        for winches, travel in _checked("reel", rig.winches, travels, more):
             for winch in winches:
-                open_length = self._layout.open_lengths[self._layout.driven_cords[winch.drive.name]]
+                open_length = rig.layout.open_lengths[rig.cord_of(winch)]
                 winch.hold_length(open_length - min(max(travel, 0.0), open_length), winch.drive.max_tension)
 
     def flex(self, closures: Commands = None, /, **more: float) -> None:
         """Reel to a closure, from 0 (open) to 1 (closed). A blocked finger is pulled with up to `flex_tension`."""
-        for (finger, limits), closure in _checked("flex", self._flexed, closures, more):
-            tension, lengths = self.statics._curve(finger).at(closure)
-            for drive, limit in limits.items():
-                winch = self.world.winches[drive]
+        rig = self._rig()
+        for (finger, limits), closure in _checked("flex", rig.flexed, closures, more):
+            tension, lengths = rig.statics._curve(finger).at(closure)
+            for winch, limit in limits:
                 stretch = tension / winch.drive.axial_stiffness
-                winch.hold_length(lengths[self._layout.driven_cords[drive]] - stretch, limit)
+                winch.hold_length(lengths[rig.cord_of(winch)] - stretch, limit)
 
     def advance(self, seconds: float) -> None:
         """Simulate for `seconds`. Raises `SimulationError` if the simulation diverges."""
-        self.world.advance(seconds)
+        self._sim.advance(seconds)
 
     def step(self, n: int = 1) -> None:
         """Take `n` engine steps. Raises `SimulationError` if the simulation diverges."""
-        self.world.step(n)
+        self._sim.step(n)
 
     def state(self) -> HandState:
-        return HandState(self._layout, self.world.snapshot())
+        rig = self._rig()
+        return HandState(rig.layout, rig.compiled.snapshot())
 
     def reset(self) -> None:
-        """Return to time 0, open and at rest, with no command in force."""
-        self.world.reset(self._layout.open_pose)
+        """Return to time 0, open and at rest, with no command in force. The rest of its world resets too."""
+        self._sim.reset()
+
+    @property
+    def _layout(self) -> Layout:
+        return self._rig().layout
+
+    def _move_into(self, world: World, prefix: str) -> None:
+        self.world, self._sim = world, world._sim
+        keys = self._sim.records.rigging.keys
+        self._cord_keys = {tendon.name: keys[prefix + tendon.name] for tendon in self._plan.tendons}
+        self._last_rig = Rig(self._plan, self._sim, prefix, self._cord_keys)
+
+    def _rig(self) -> Rig:
+        if self._last_rig.compiled is not self._sim.compiled:
+            self._last_rig = Rig(self._plan, self._sim, self._last_rig.prefix, self._cord_keys)
+        return self._last_rig
+
+
+def _simulate(spec: mujoco.MjSpec, plan: Plan) -> Simulation:
+    assemble(spec, plan)
+    return adopt(spec, plan.tendons, home={joint.name: joint.zero for joint in plan.joints})
 
 
 def _checked(

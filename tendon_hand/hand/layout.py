@@ -1,16 +1,22 @@
 """Where the plan's names are in a compiled model. They are looked up once, here."""
 
+from collections.abc import Mapping
+
 import mujoco
 import numpy as np
 
 from tendon_hand.hand.plan import Plan
+from tendon_hand.world.handle import Named
 
 
 class Layout:
-    def __init__(self, plan: Plan, model: mujoco.MjModel) -> None:
+    def __init__(
+        self, plan: Plan, model: mujoco.MjModel, prefix: str = "", cord_names: Mapping[str, str] | None = None
+    ) -> None:
+        """`cord_names` has the name in the model of each cord that is still there, if cords were renamed or removed."""
         self.joint_names = tuple(joint.name for joint in plan.joints)
-        self.positions = np.array([model.joint(name).qposadr[0] for name in self.joint_names])
-        self.dofs = np.array([model.joint(name).dofadr[0] for name in self.joint_names])
+        self.positions = np.array([model.joint(prefix + name).qposadr[0] for name in self.joint_names])
+        self.dofs = np.array([model.joint(prefix + name).dofadr[0] for name in self.joint_names])
         self.signs = np.array([joint.sign for joint in plan.joints])
         self.zeros = np.array([joint.zero for joint in plan.joints])
         self.travels = np.array([joint.travel for joint in plan.joints])
@@ -24,15 +30,18 @@ class Layout:
             (joint.name, dof, joint.sign) for joint, dof in zip(plan.joints, self.dofs.tolist(), strict=True)
         ]
 
-        self.cords: dict[str, int] = {tendon.name: model.tendon(tendon.name).id for tendon in plan.tendons}
-        self.driven_cords = {tendon.drive.name: model.tendon(tendon.name).id for tendon in plan.tendons if tendon.drive}
+        if cord_names is None:
+            cord_names = {tendon.name: prefix + tendon.name for tendon in plan.tendons}
+        self.cords: dict[str, int] = {name: model.tendon(now).id for name, now in cord_names.items()}
+        driven = [(tendon.drive.name, tendon.name) for tendon in plan.tendons if tendon.drive]
+        self.driven_cords = Named("drive", {drive: self.cords[cord] for drive, cord in driven if cord in self.cords})
 
         self.knuckles = {
             finger.name: np.array([self.joint_names.index(joint.name) for joint in finger.knuckles])
             for finger in plan.fingers
         }
         """Each finger's indices into the joint arrays above."""
-        self.tips = {finger.name: model.site(finger.tip).id for finger in plan.fingers}
+        self.tips = {finger.name: model.site(prefix + finger.tip).id for finger in plan.fingers}
         self.open_pose = model.qpos0.copy()
         self.open_pose[self.positions] = self.zeros
         data = mujoco.MjData(model)

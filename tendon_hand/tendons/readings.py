@@ -1,11 +1,12 @@
 """The one place where tendons are read back from the engine."""
 
-import math
 from typing import NamedTuple
 
 import mujoco
 import numpy as np
 from numpy.typing import NDArray
+
+from tendon_hand.tendons.terms import armatures, cable_tension, constraints, general_springs
 
 Array = NDArray[np.float64]
 
@@ -30,33 +31,40 @@ class TendonReader:
     """
 
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData) -> None:
+        """It pays only for the terms that `model` has now: after an edit that may add one, make a new reader."""
         motors = np.flatnonzero(model.actuator_trntype == mujoco.mjtTrn.mjTRN_TENDON.value)
-        addresses = (
+        outputs = model.actuator_outadr[motors]
+        columns = (
             motors,
             model.actuator_trnid[motors, 0],
-            model.actuator_outadr[motors],
+            outputs,
             model.actuator_ctrladr[motors],
+            model.actuator_gear[outputs, 0],
         )
-        self._motors = list(zip(*(each.tolist() for each in addresses), strict=True))
+        self._motors = list(zip(*(each.tolist() for each in columns), strict=True))
         rows = np.repeat(np.arange(model.ntendon), model.ten_J_rownnz)
         self._jacobian_entries = list(zip(rows.tolist(), model.ten_J_colind.tolist(), strict=True))
-        self._dofs = model.nv
+        self._model, self._data, self._dofs = model, data, model.nv
         self._views = (
-            data.ten_length, data.ten_velocity, data.ten_J, data.actuator_force, data.ctrl,
+            data.ten_length, data.ten_velocity, data.ten_J, data.actuator_force,
             model.tendon_stiffness, model.tendon_damping, model.tendon_lengthspring[:, 1], model.actuator_biasprm[:, 1],
         )  # fmt: skip
+        self._terms = [*general_springs(model, data), *constraints(model, data), *armatures(model, data)]
 
     def read(self) -> TendonReadings:
         """Read the data after a forward pass."""
-        lengths, speeds, slopes, forces, controls, stiffness, damping, paid_out, bias = (
-            view.tolist() for view in self._views
-        )
-        tensions = list(map(_passive_tension, lengths, speeds, paid_out, stiffness, damping))
-        for motor, tendon, output, control in self._motors:
-            tensions[tendon] -= forces[output]
-            # A winch that holds a length has the cord's stiffness as its bias, and that length as its control.
-            if bias[motor] < 0:
-                paid_out[tendon] = min(paid_out[tendon], controls[control])
+        lengths, speeds, slopes, forces, stiffness, damping, paid_out, bias = (view.tolist() for view in self._views)
+        tensions = [
+            cable_tension(spring * (length - rest), damper * speed)
+            for length, speed, rest, spring, damper in zip(lengths, speeds, paid_out, stiffness, damping, strict=True)
+        ]
+        for term in self._terms:
+            term(tensions)
+        for motor, tendon, output, control, gear in self._motors:
+            tensions[tendon] -= gear * forces[output]
+            if bias[motor] < 0 and gear and tensions[tendon] <= 0:
+                held = self._held_length(motor, control) / gear
+                paid_out[tendon] = min(paid_out[tendon], held) if stiffness[tendon] else held
         slack = [
             0.0 if tension > 0 else max(out - length, 0.0)
             for tension, out, length in zip(tensions, paid_out, lengths, strict=True)
@@ -66,6 +74,19 @@ class TendonReader:
             torques[dof] -= slope * tensions[tendon]
         return TendonReadings(lengths, speeds, tensions, slack, torques)
 
+    def drive_tension(self, tendon: int) -> float:
+        """What all the actuators on one tendon add to its tension."""
+        forces = self._data.actuator_force
+        return 0.0 - sum(gear * float(forces[output]) for _, at, output, _, gear in self._motors if at == tendon)
+
+    def _held_length(self, motor: int, control: int) -> float:
+        """The length at which an actuator that acts as a spring has no force."""
+        model, target = self._model, self._data.ctrl[control]
+        if model.actuator_gaintype[motor] != mujoco.mjtGain.mjGAIN_FIXED.value:
+            return float(target)
+        offset, slope = model.actuator_biasprm[motor, :2]
+        return float((model.actuator_gainprm[motor, 0] * target + offset) / -slope)
+
 
 def moment_arms(model: mujoco.MjModel, data: mujoco.MjData) -> Array:
     """Torque on each degree of freedom for one newton in each tendon: minus the slope of its length."""
@@ -73,12 +94,3 @@ def moment_arms(model: mujoco.MjModel, data: mujoco.MjData) -> Array:
     if slopes.size:
         mujoco.mju_sparse2dense(slopes, data.ten_J, model.ten_J_rownnz, model.ten_J_rowadr, model.ten_J_colind)
     return -slopes
-
-
-def _passive_tension(length: float, speed: float, rest: float, stiffness: float, damping: float) -> float:
-    """Spring and damper, by the law under "Cables" in the engine's manual: the damper fades so as not to push."""
-    spring, damper = stiffness * (length - rest), damping * speed
-    if spring <= 0:
-        return 0.0
-    reach = 2 * spring if damper > 0 else spring
-    return spring + reach * damper / math.hypot(reach, damper)

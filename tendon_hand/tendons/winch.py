@@ -1,53 +1,141 @@
-"""Commanding a tendon's drive in a compiled model."""
+"""A tendon's drive: its actuator in a spec, and commanding it in a compiled model."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import mujoco
 
 from tendon_hand.tendons.description import Drive
+from tendon_hand.tendons.readings import Array
+from tendon_hand.tendons.values import UNBOUNDED
 
 
+class Servo(NamedTuple):
+    """All of a length servo but its target."""
+
+    stiffness: float
+    damping: float
+    speed: float = 0.0
+    feedforward: float = 0.0
+    max_tension: float = math.inf
+
+
+class _Live(NamedTuple):
+    ctrl: Array
+    ctrl_index: int
+    model: mujoco.MjModel
+    actuator: int
+    before_edit: Callable[[], None]
+
+
+def write_drive(spec: mujoco.MjSpec, tendon: str, drive: Drive) -> None:
+    """Add the drive's actuator as a plain motor, or bring it up to date."""
+    motor = spec.actuator(drive.name)
+    if motor is None:
+        motor = spec.add_actuator(name=drive.name, target=tendon, trntype=mujoco.mjtTrn.mjTRN_TENDON)
+    motor.set_to_motor()
+    motor.gear = (1, 0, 0, 0, 0, 0)
+    motor.ctrllimited = motor.forcelimited = True
+    motor.ctrlrange, motor.forcerange = _ranges(drive)
+    motor.actearly = drive.activation_time > 0
+    if motor.actearly:
+        motor.dyntype, motor.dynprm[0] = mujoco.mjtDyn.mjDYN_FILTEREXACT, drive.activation_time
+    motor.actdim = -1
+
+
+def _ranges(drive: Drive, max_tension: float = math.inf) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Of the control and of the force. A negative force pulls: with no room above zero, the cord cannot push."""
+    most, least = min(drive.max_tension, max_tension, UNBOUNDED), max(drive.min_tension, -UNBOUNDED)
+    widest = max(abs(most), abs(least))
+    return (-widest, widest), (-most, 0.0 - least)
+
+
+@dataclass
 class Winch:
-    """One actuator that either holds a tension or holds a length.
+    """One actuator that holds a tension or a length. Under one force range, the bounds clamp their sum.
 
     Both laws run in the engine. Which one is in force lives in the model, so `before_edit` is
-    called ahead of each switch.
+    called ahead of each switch. With no model, it keeps the command for the next one.
     """
 
-    def __init__(
-        self, drive: Drive, model: mujoco.MjModel, data: mujoco.MjData, before_edit: Callable[[], None]
-    ) -> None:
-        self.drive = drive
-        self._actuator = model.actuator(drive.name)
-        self._options, self._ctrl = model.opt, data.ctrl
-        self._ctrl_index = int(model.actuator_ctrladr[self._actuator.id])
-        self._before_edit = before_edit
-        self._length_hold_limit: float | None = None
+    drive: Drive
+    servo: Servo | None = None
+    target: float = 0.0
+    """A tension; under a servo, a length."""
+    enabled: bool = True
+    unsent: bool = False
+    """Whether the control in the engine's data is out of date."""
+    _live: _Live | None = field(default=None, init=False, repr=False, compare=False)
+
+    def bind(self, model: mujoco.MjModel, data: mujoco.MjData, before_edit: Callable[[], None]) -> None:
+        actuator = model.actuator(self.drive.name).id
+        self._live = _Live(data.ctrl, int(model.actuator_ctrladr[actuator]), model, actuator, before_edit)
+        self._write_law()
+
+    def unbind(self) -> None:
+        self._live = None
 
     def pull(self, tension: float) -> None:
         """Hold a tension, clamped to what the drive can give."""
-        if self._length_hold_limit is not None:
+        self.target = min(max(tension, self.drive.min_tension), self.drive.max_tension)
+        if self.servo is None and (live := self._live):
+            live.ctrl[live.ctrl_index] = -self.target
+        else:
             self._switch(None)
-        self._ctrl[self._ctrl_index] = -min(max(tension, 0.0), self.drive.max_tension)
 
     def hold_length(self, length: float, max_tension: float) -> None:
-        """Pay out `length` of cord, and slip above `max_tension`."""
-        if self._length_hold_limit != max_tension:
-            self._switch(max_tension)
-        self._ctrl[self._ctrl_index] = length
+        """Pay out `length` of an elastic cord, and slip above `max_tension`. It needs a model."""
+        assert self._live
+        stiffness = self.drive.axial_stiffness
+        # The engine integrates damping implicitly, and this much keeps any stiffness stable.
+        self.follow(length, Servo(stiffness, stiffness * self._live.model.opt.timestep, 0.0, 0.0, max_tension))
 
-    def _switch(self, length_hold_limit: float | None) -> None:
-        self._before_edit()
-        self._length_hold_limit = length_hold_limit
-        actuator, rated = self._actuator, self.drive.max_tension
-        if length_hold_limit is None:
-            actuator.biastype = mujoco.mjtBias.mjBIAS_NONE.value
-            actuator.gainprm[0], actuator.biasprm[1:3], actuator.forcerange[0] = 1, 0, -rated
+    def follow(self, length: float, servo: Servo) -> None:
+        self.target = length
+        if servo == self.servo and not self.drive.activation_time and (live := self._live):
+            live.ctrl[live.ctrl_index] = length
         else:
-            stiffness = self.drive.axial_stiffness
-            actuator.biastype = mujoco.mjtBias.mjBIAS_AFFINE.value
-            actuator.gainprm[0] = stiffness
-            # The engine integrates damping implicitly, and this much keeps any stiffness stable.
-            actuator.biasprm[1:3] = -stiffness, -stiffness * self._options.timestep
-            actuator.forcerange[0] = -min(length_hold_limit, rated)
-        actuator.ctrllimited = length_hold_limit is None
+            self._switch(servo)
+
+    @property
+    def feedforward(self) -> float:
+        return self.servo.feedforward if self.servo else self.target
+
+    def save_law(self, spec: mujoco.MjSpec) -> None:
+        """Copy the law in force from the model to `spec`."""
+        assert self._live
+        model, at, motor = self._live.model, self._live.actuator, spec.actuator(self.drive.name)
+        motor.biastype = mujoco.mjtBias(model.actuator_biastype[at])
+        motor.gainprm, motor.biasprm = model.actuator_gainprm[at], model.actuator_biasprm[at]
+        motor.forcelimited, motor.forcerange = self.enabled, model.actuator_forcerange[at]
+        motor.ctrllimited = self.servo is None
+
+    def _switch(self, servo: Servo | None) -> None:
+        self.servo, self.unsent = servo, True
+        if self._live:
+            self._live.before_edit()
+            self._write_law()
+
+    def _write_law(self) -> None:
+        assert self._live
+        ctrl, index, model, at, _ = self._live
+        gain, bias, control = 1.0, [0.0, 0.0, 0.0], -self.feedforward
+        if servo := self.servo:
+            bias = [servo.damping * servo.speed, -servo.stiffness, -servo.damping]
+            # Only the control passes through the filter, so with a filter the target moves to the bias.
+            if self.drive.activation_time:
+                bias[0] += servo.stiffness * self.target
+            else:
+                gain, control = servo.stiffness, self.target
+                bias[0] -= servo.feedforward
+        model.actuator_biastype[at] = (mujoco.mjtBias.mjBIAS_AFFINE if servo else mujoco.mjtBias.mjBIAS_NONE).value
+        model.actuator_gainprm[at, 0], model.actuator_biasprm[at, :3] = (gain, bias) if self.enabled else (0, 0)
+        model.actuator_ctrllimited[index], model.actuator_forcelimited[at] = servo is None, self.enabled
+        ranges = _ranges(self.drive, servo.max_tension if servo else math.inf)
+        model.actuator_ctrlrange[index], model.actuator_forcerange[at] = ranges
+        if self.drive.activation_time:
+            model.actuator_dynprm[at, 0] = self.drive.activation_time
+        if self.unsent:
+            ctrl[index], self.unsent = control, False

@@ -1,97 +1,204 @@
-"""A compiled model, its state, and the passing of time."""
+"""The world that users hold."""
 
-import operator
-from collections.abc import Iterable
-from weakref import WeakSet
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
 
 import mujoco
 import numpy as np
+from numpy.typing import ArrayLike
 
-from tendon_hand.errors import InputError, SimulationError, finite, shown
-from tendon_hand.tendons.description import TendonDescription
-from tendon_hand.tendons.readings import Array, TendonReader
-from tendon_hand.tendons.winch import Winch
-from tendon_hand.world.engine import fault
-from tendon_hand.world.snapshot import Derived, Snapshot
+from tendon_hand.errors import InputError, unknown
+from tendon_hand.tendons import values
+from tendon_hand.tendons.coupling import CouplingDescription, add_coupling
+from tendon_hand.tendons.readings import Array
+from tendon_hand.world import kinematic, mjcf
+from tendon_hand.world.adoption import absorb
+from tendon_hand.world.body import Body
+from tendon_hand.world.builder import BodyBuilder
+from tendon_hand.world.coupling import Coupling
+from tendon_hand.world.edits import new_name
+from tendon_hand.world.handle import Named, member
+from tendon_hand.world.joint import Joint, joints_of
+from tendon_hand.world.rigging import new_key
+from tendon_hand.world.rigid import UPRIGHT, quaternion
+from tendon_hand.world.routes import RouteElement, Waypoint, add_route, waypoint
+from tendon_hand.world.simulation import Checkpoint, Simulation
+from tendon_hand.world.tendon import Tendon
 
-_WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION.value
-_MOST_STEPS = 2**31 - 1  # the engine counts them in a C int
+_INTEGRATORS = ("implicitfast", "implicit", "discrete", "euler", "rk4")
 
 
-class World:
-    def __init__(self, spec: mujoco.MjSpec, tendons: Iterable[TendonDescription]) -> None:
-        """Compile `spec`, which already holds `tendons`."""
-        self.model: mujoco.MjModel = spec.compile()
-        self.data = mujoco.MjData(self.model)
-        self.winches = {
-            tendon.drive.name: Winch(tendon.drive, self.model, self.data, self._settle_snapshots)
-            for tendon in tendons
-            if tendon.drive
-        }
-        self._scratch = mujoco.MjData(self.model)
-        self._reader = TendonReader(self.model, self._scratch)
-        self._state_size = mujoco.mj_stateSize(self.model, _WHOLE_STATE)
-        self._snapshots: WeakSet[Snapshot] = WeakSet()
-        self._warnings = self.data.warning.number
-        self._no_warnings = bytes(self._warnings.nbytes)
-        self._steps_owed = 0.0
+class World(BodyBuilder):
+    """Bodies, tendons and couplings that step together. Whatever is refused changes nothing."""
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        timestep: float = 0.001,
+        gravity: ArrayLike = (0.0, 0.0, -9.81),
+        *,
+        integrator: str = "implicitfast",
+        name: str = "world",
+    ) -> None:
+        if integrator not in _INTEGRATORS:
+            raise InputError(unknown("integrator", integrator, _INTEGRATORS))
+        spec = mujoco.MjSpec()
+        spec.modelname, spec.compiler.degree = values.label(name, "a world's name"), False
+        spec.option.timestep = values.positive(timestep, "timestep")
+        spec.option.gravity = values.vector(gravity, "gravity")
+        spec.option.integrator = getattr(mujoco.mjtIntegrator, f"mjINT_{integrator.upper()}")
+        self._sim = Simulation(spec)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """A whole world from MJCF or URDF, with its own options. An exported world goes on from where it was."""
+        return cls._of(mjcf.load(Path(path)))
+
+    def export(self, path: str | PathLike[str]) -> None:
+        """Write plain MJCF, with the present state and commands in the keyframe "tendon_hand"."""
+        mjcf.export(self._sim, Path(path))
+
+    def checkpoint(self) -> Checkpoint:
+        return self._sim.checkpoint()
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        """Go back to a checkpoint, undoing every edit since. The same calls then give the same bits."""
+        self._sim.restore(checkpoint)
 
     def step(self, n: int = 1) -> None:
-        """Take `n` engine steps."""
-        if type(n) is not int or not 0 <= n <= _MOST_STEPS:
-            n = _step_count(n)
-        try:
-            mujoco.mj_step(self.model, self.data, n)
-        except mujoco.FatalError as error:
-            raise SimulationError(f"the simulation failed. MuJoCo says: {error}") from None
-        self._raise_on_fault()
+        """Take `n` engine steps. Raises `SimulationError` if the simulation diverges."""
+        self._sim.step(n)
 
     def advance(self, seconds: float) -> None:
         """Take the nearest whole number of steps. What rounding leaves over counts towards the next call."""
-        longest = _MOST_STEPS * self.model.opt.timestep
-        if not 0 <= finite(seconds, "seconds") < longest:
-            raise InputError(f"seconds must be from 0 to {longest:.0f}, not {seconds}")
-        owed = self._steps_owed + seconds / self.model.opt.timestep
-        steps = max(round(owed), 0)
-        self._steps_owed = owed - steps
-        self.step(steps)
+        self._sim.advance(seconds)
 
-    def reset(self, positions: Array) -> None:
-        """Return to time 0, at rest at `positions`, with every drive released."""
-        mujoco.mj_resetData(self.model, self.data)
-        self.data.qpos[:] = positions
-        for winch in self.winches.values():
-            winch.pull(0.0)
-        self._steps_owed = 0.0
-        mujoco.mj_forward(self.model, self.data)
+    def reset(self) -> None:
+        """Return to time 0, with bodies at rest where they were added and every drive released. Edits stay."""
+        self._sim.reset()
 
-    def snapshot(self) -> Snapshot:
-        self._raise_on_fault()
-        state = np.empty(self._state_size)
-        mujoco.mj_getState(self.model, self.data, state, _WHOLE_STATE)
-        snapshot = Snapshot(state, self._derive)
-        self._snapshots.add(snapshot)
-        return snapshot
+    def point(self, x: float, y: float, z: float, *, friction: float = 0.0) -> Waypoint:
+        """A route element: a guide that is fixed in the world. `friction` is a capstan coefficient."""
+        return waypoint(None, (x, y, z), friction)
 
-    def _raise_on_fault(self) -> None:
-        # On divergence the engine resets itself and only counts a warning. The count stays until our reset.
-        if self._warnings.tobytes() != self._no_warnings:
-            raise fault(self.data)
+    def add_tendon(self, name: str, route: Sequence[RouteElement], **properties: Any) -> Tendon:
+        """`properties` are any that a `Tendon` lets you set. With none, it only measures its route."""
+        return Tendon(self._sim, add_route(self._sim, name, route, properties), name)
 
-    def _derive(self, state: Array) -> Derived:
-        # On scratch data, so that reading never changes what is simulated.
-        mujoco.mj_setState(self.model, self._scratch, state, _WHOLE_STATE)
-        mujoco.mj_forward(self.model, self._scratch)
-        return Derived(self._reader.read(), self._scratch.site_xpos.copy())
+    def add_coupling(
+        self,
+        name: str,
+        first: Tendon,
+        second: Tendon | None = None,
+        coefficients: Sequence[float] = (0.0, 1.0),
+        **properties: Any,
+    ) -> Coupling:
+        """Hold Δfirst = c0 + c1·Δsecond + ... + c4·Δsecond⁴. With no second tendon, Δfirst = c0."""
+        sim, owner = self._sim, f"coupling {name!r}"
+        new_name(name, "coupling", isinstance(name, str) and sim.spec.equality(name))
+        if first == second:
+            raise InputError(f"{owner}: a tendon cannot be coupled to itself")
+        driver = None if second is None else member(second, Tendon, sim, f"{owner}: second")
+        coupling = CouplingDescription(name, member(first, Tendon, sim, f"{owner}: first"), driver)
+        coupling = coupling.changed({"coefficients": coefficients, **properties})
+        add_coupling(sim.restructure(), coupling)
+        sim.records.rigging.couplings[key := new_key()] = coupling
+        return Coupling(sim, key, name)
 
-    def _settle_snapshots(self) -> None:
-        """Work out the snapshots that are still held, while the model is the one that they were taken with."""
-        for snapshot in self._snapshots:
-            snapshot.derived()
-        self._snapshots.clear()
+    def add_mechanism(
+        self,
+        path: str | PathLike[str],
+        *,
+        prefix: str = "",
+        parent: Body | None = None,
+        position: ArrayLike = (0.0, 0.0, 0.0),
+        orientation: ArrayLike = UPRIGHT,
+        floating: bool = False,
+    ) -> None:
+        """Add all that an MJCF or URDF file holds, with `prefix` before each name. `floating` frees its base."""
+        self._absorb(mjcf.load(Path(path), floating), prefix, parent, position, orientation)
 
+    def actuate(self, actuator: str, control: float) -> None:
+        """Set the control of an actuator that a model file brought along, in the engine's units and sign."""
+        compiled = self._sim.ready()
+        if not isinstance(actuator, str) or self._sim.spec.actuator(actuator) is None:
+            raise InputError(unknown("actuator", actuator, (each.name for each in self._sim.spec.actuators)))
+        at = compiled.model.actuator_ctrladr[compiled.model.actuator(actuator).id]
+        compiled.data.ctrl[at] = values.number(control, f"actuator {actuator!r}: control")
 
-def _step_count(n: int) -> int:
-    if hasattr(n, "__index__") and 0 <= operator.index(n) <= _MOST_STEPS:
-        return operator.index(n)
-    raise InputError(f"the number of steps must be a whole number from 0 to {_MOST_STEPS}, not {shown(n)}")
+    @property
+    def bodies(self) -> Mapping[str, Body]:
+        return Named("body", {name: Body(self._sim, key, name) for name, key in self._sim.records.bodies.items()})
+
+    @property
+    def joints(self) -> Mapping[str, Joint]:
+        """Its hinges and sliders."""
+        bodies = [body for body in self._sim.spec.bodies if body.name in self._sim.records.bodies]
+        return Named("joint", {joint.name: joint for body in bodies for joint in joints_of(self._sim, body)})
+
+    @property
+    def tendons(self) -> Mapping[str, Tendon]:
+        keys = self._sim.records.rigging.keys
+        return Named("tendon", {name: Tendon(self._sim, key, name) for name, key in keys.items()})
+
+    @property
+    def couplings(self) -> Mapping[str, Coupling]:
+        couplings = self._sim.records.rigging.couplings
+        return Named("coupling", {each.name: Coupling(self._sim, key, each.name) for key, each in couplings.items()})
+
+    @property
+    def name(self) -> str:
+        return self._sim.spec.modelname
+
+    @property
+    def model(self) -> mujoco.MjModel:
+        """MuJoCo's own. A structural edit replaces it, and drops what was written to it directly."""
+        return self._sim.ready().model
+
+    @property
+    def data(self) -> mujoco.MjData:
+        return self._sim.ready().data
+
+    @property
+    def time(self) -> float:
+        return self._sim.compiled.data.time if self._sim.compiled else self._sim.carried.time
+
+    @property
+    def timestep(self) -> float:
+        return self._sim.spec.option.timestep
+
+    @property
+    def gravity(self) -> Array:
+        return self.model.opt.gravity.copy()
+
+    @gravity.setter
+    def gravity(self, gravity: ArrayLike) -> None:
+        self._sim.spec.option.gravity = acceleration = values.vector(gravity, "gravity")
+        if compiled := self._sim.compiled:
+            compiled.before_edit()
+            compiled.model.opt.gravity = acceleration
+
+    @property
+    def energy(self) -> float:
+        """Joules of motion, gravity and springs. The motion of kinematic bodies is left out."""
+        model, data = self.model, self._sim.ready().observe()
+        velocities, momenta = data.qvel * (model.dof_armature < kinematic.ARMATURE), np.empty(model.nv)
+        mujoco.mj_mulM(model, data, momenta, velocities)
+        mujoco.mj_energyPos(model, data)
+        return float(data.energy[0] + velocities @ momenta / 2)
+
+    @classmethod
+    def _of(cls, sim: Simulation) -> Self:
+        world = cls.__new__(cls)
+        world._sim = sim
+        return world
+
+    def _absorb(
+        self, guest: Simulation, prefix: str, parent: Body | None, position: ArrayLike, orientation: ArrayLike
+    ) -> None:
+        carrier = "world" if parent is None else member(parent, Body, self._sim, "parent")
+        pose = values.vector(position, "position"), quaternion(orientation, "orientation")
+        absorb(self._sim, guest, "" if prefix == "" else values.label(prefix, "prefix"), carrier, *pose)

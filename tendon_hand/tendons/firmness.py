@@ -1,0 +1,37 @@
+"""Physical terms for a constraint, turned into the solver's."""
+
+from typing import NamedTuple
+
+import mujoco
+
+_HARDEST, _SOFTEST = 0.9999, 0.0001  # the impedances that the engine allows
+
+
+class Firmness(NamedTuple):
+    solref: tuple[float, float]
+    solimp: tuple[float, ...]
+
+
+def firm(options: mujoco.MjOption, rate: float, compliance: float = 0.0, inverse_mass: float = 0.0) -> Firmness:
+    """A constraint that stops a violation in one step, and then removes it at `rate` per second.
+
+    With `compliance`, in m/N, it is a spring and a damper whose time constant is 1 / rate. The solver
+    scales both by `inverse_mass`, which is known only once the model is compiled.
+    """
+    rate = min(rate, 1 / options.timestep)
+    # Under `discrete` a constraint's damper is implicit: it takes a far stronger one to stop in a step.
+    damping = (1000 if options.integrator == mujoco.mjtIntegrator.mjINT_DISCRETE else 1) / options.timestep
+    stiffness, impedance = rate * damping, _HARDEST
+    if compliance > 0 and inverse_mass > 0:
+        impedance = min(max(inverse_mass / (inverse_mass + compliance * stiffness), _SOFTEST), _HARDEST)
+        stiffness = min((1 - impedance) * inverse_mass / compliance, stiffness)
+    return Firmness((-stiffness, -stiffness / rate), _constant(impedance))
+
+
+def sticking(options: mujoco.MjOption) -> Firmness:
+    """Dry friction that holds. The engine's default creeps at 10 mm/s."""
+    return Firmness((2 * options.timestep, 1.0), _constant(_HARDEST))
+
+
+def _constant(impedance: float) -> tuple[float, ...]:
+    return impedance, impedance, 0.001, 0.5, 2.0

@@ -1,0 +1,103 @@
+"""Making a simulation of someone's spec, and taking one simulation into another."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import mujoco
+
+from tendon_hand.errors import InputError
+from tendon_hand.tendons.coupling import describe_coupling
+from tendon_hand.tendons.description import TendonDescription
+from tendon_hand.tendons.native import describe, is_hidden
+from tendon_hand.tendons.readings import Array
+from tendon_hand.tendons.winch import Winch
+from tendon_hand.world.rigging import Cord, Rigging, new_key
+from tendon_hand.world.rigid import matrix, product
+from tendon_hand.world.simulation import Simulation
+
+_NAMED = ("bodies", "joints", "geoms", "sites", "tendons", "actuators", "equalities")
+_ALSO_UNIQUE = ("meshes", "hfields", "materials", "textures", "sensors", "cameras", "lights", "pairs", "excludes")
+
+
+def survey(spec: mujoco.MjSpec) -> tuple[Simulation, mujoco.MjModel]:
+    """A simulation that knows the spec's bodies, tendons and couplings, and the model to `start` it in."""
+    spec.compiler.fusestatic = False
+    for kind in _NAMED:  # state crosses a recompile by name
+        elements = getattr(spec, kind)
+        taken = {element.name for element in elements}
+        for at, element in enumerate(elements):
+            if not element.name:
+                name = f"{type(element).__name__.removeprefix('Mjs').lower()}{at}"
+                while name in taken:
+                    name += "_"
+                element.name = name
+    model, sim = spec.compile(), Simulation(spec)
+    sim.records.bodies = {body.name: new_key() for body in spec.bodies[1:] if not is_hidden(body.name)}
+    sim.records.rigging = rigging_of(model)
+    return sim, model
+
+
+def rigging_of(model: mujoco.MjModel) -> Rigging:
+    rigging = Rigging()
+    for at in range(model.ntendon):
+        if not is_hidden(model.tendon(at).name):
+            rigging.enter(Cord(describe(model, at), float(model.tendon_length0[at]), untouched=True))
+    for at in range(model.neq):
+        if model.eq_type[at] == mujoco.mjtEq.mjEQ_TENDON.value and not is_hidden(model.equality(at).name):
+            rigging.couplings[new_key()] = describe_coupling(model, at)
+    return rigging
+
+
+def adopt(spec: mujoco.MjSpec, tendons: Iterable[TendonDescription], home: dict[str, float]) -> Simulation:
+    """Simulate `spec`, to which `tendons` were added. It starts, and resets, with its joints at `home`."""
+    sim, model = survey(spec)
+    for tendon in tendons:
+        cord = sim.records.rigging.cord(tendon.name)
+        # What the description leaves implicit, such as a damper with no spring, is read from the model.
+        read = cord.description
+        cord.description = replace(tendon, damping=read.damping, slack_damping=read.slack_damping)
+        cord.winch = Winch(tendon.drive, enabled=tendon.enabled) if tendon.drive else None
+        cord.untouched = not (tendon.compliance or tendon.held_length is not None)
+    sim.records.home = home
+    if sim.records.rigging.calibrate(spec, model):
+        model = spec.compile()
+    sim.start(model)
+    return sim
+
+
+def absorb(host: Simulation, guest: Simulation, prefix: str, parent: str, position: Array, orientation: Array) -> None:
+    """Move all of `guest`, as it is now, onto the body `parent`. It is of no use afterwards."""
+    child = guest.restructure()
+    for kind in (*_NAMED, *_ALSO_UNIQUE):
+        names = {prefix + each.name for each in getattr(child, kind) if each.name and each is not child.worldbody}
+        for name in sorted(names & {each.name for each in getattr(host.spec, kind)}):
+            raise InputError(f"the name {name!r} is in the world already, among its {kind}. Give another prefix.")
+    for stem in sorted({prefix + stem for stem in guest.records.rigging.stems} & host.records.rigging.stems):
+        raise InputError(f"a tendon in the world was first named {stem!r}. Give another prefix.")
+    free = [joint.name for joint in child.joints if joint.type == mujoco.mjtJoint.mjJNT_FREE]
+    if parent != "world" and (free or any(is_hidden(body.name) or body.mocap for body in child.bodies)):
+        raise InputError(f"a model with free bodies, or with tendon armature, cannot be mounted on {parent!r}.")
+
+    spec = host.restructure()
+    child.option = spec.option  # the host's options hold, and the engine warns if they differ
+    spec.attach(child, prefix=prefix, frame=spec.body(parent).add_frame(pos=position, quat=orientation))
+    state, turn = guest.carried.values, matrix(orientation)
+    for name in free:
+        pose, motion = state["joint", name, "qpos"], state["joint", name, "qvel"]
+        pose[:3], pose[3:], motion[:3] = position + turn @ pose[:3], product(orientation, pose[3:]), turn @ motion[:3]
+    host.carried.values |= {
+        (kind, prefix + name, part): value for (kind, name, part), value in state.items() if kind != "body"
+    }
+    records = host.records
+    records.bodies |= {prefix + name: key for name, key in guest.records.bodies.items()}
+    records.home |= {prefix + name: value for name, value in guest.records.home.items()}
+    for cord in guest.records.rigging.cords.values():
+        cord.description = cord.description.prefixed(prefix)
+        if cord.winch and cord.description.drive:
+            cord.winch.drive = cord.description.drive
+        records.rigging.enter(cord)
+    for key, each in guest.records.rigging.couplings.items():
+        second = each.second and prefix + each.second
+        records.rigging.couplings[key] = replace(
+            each, name=prefix + each.name, first=prefix + each.first, second=second
+        )

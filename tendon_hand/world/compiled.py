@@ -1,0 +1,86 @@
+"""One compiled model: stepping it, and looking at it without disturbing it."""
+
+from weakref import WeakSet
+
+import mujoco
+import numpy as np
+
+from tendon_hand.tendons.readings import Array, TendonReader, TendonReadings
+from tendon_hand.world.engine import fault
+from tendon_hand.world.snapshot import Derived, Snapshot
+
+_WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION.value
+
+
+class Compiled:
+    def __init__(self, model: mujoco.MjModel) -> None:
+        self.model, self.data = model, mujoco.MjData(model)
+        # Forward passes run on scratch data, so that reading never changes what is simulated.
+        self._scratch = mujoco.MjData(model)
+        self._reader: TendonReader | None = None
+        self._observed = b""
+        self._readings: TendonReadings | None = None
+        self._state_size = mujoco.mj_stateSize(model, _WHOLE_STATE)
+        self._snapshots: WeakSet[Snapshot] = WeakSet()
+        self._warnings = self.data.warning.number
+        self._no_warnings = bytes(self._warnings.nbytes)
+
+    def raise_on_fault(self) -> None:
+        # On divergence the engine resets itself and only counts a warning. The count stays until our reset.
+        if self._warnings.tobytes() != self._no_warnings:
+            raise fault(self.data)
+
+    def state(self) -> Array:
+        if self._warnings.tobytes() != self._no_warnings:
+            raise fault(self.data)
+        state = np.empty(self._state_size)
+        mujoco.mj_getState(self.model, self.data, state, _WHOLE_STATE)
+        return state
+
+    def set_state(self, state: Array) -> None:
+        mujoco.mj_setState(self.model, self.data, state, _WHOLE_STATE)
+
+    def snapshot(self) -> Snapshot:
+        snapshot = Snapshot(self.state(), self._derive)
+        self._snapshots.add(snapshot)
+        return snapshot
+
+    def observe(self) -> mujoco.MjData:
+        """Data after a forward pass on the present state. It is good until the next look."""
+        state = self.state()
+        if (key := state.tobytes()) != self._observed:
+            self._forward(state)
+            self._observed, self._readings = key, None
+        return self._scratch
+
+    @property
+    def reader(self) -> TendonReader:
+        if self._reader is None:
+            self._reader = TendonReader(self.model, self._scratch)
+        return self._reader
+
+    def readings(self) -> TendonReadings:
+        self.observe()
+        if self._readings is None:
+            self._readings = self.reader.read()
+        return self._readings
+
+    def before_edit(self) -> None:
+        """Work out the snapshots that are still held, while the model is the one that they were taken with."""
+        for snapshot in self._snapshots:
+            snapshot.derived()
+        self._snapshots.clear()
+        self._observed = b""
+
+    def before_tendon_edit(self) -> None:
+        self.before_edit()
+        self._reader = None
+
+    def _forward(self, state: Array) -> None:
+        mujoco.mj_setState(self.model, self._scratch, state, _WHOLE_STATE)
+        mujoco.mj_forward(self.model, self._scratch)
+
+    def _derive(self, state: Array) -> Derived:
+        self._forward(state)
+        self._observed = b""
+        return Derived((self._reader or self.reader).read(), self._scratch.site_xpos.copy())

@@ -1,0 +1,93 @@
+"""A world as a file of plain MJCF, and a world from MJCF or URDF."""
+
+import re
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import mujoco
+
+from tendon_hand.errors import InputError
+from tendon_hand.files import read_text, write_atomically
+from tendon_hand.world.adoption import rigging_of, survey
+from tendon_hand.world.carried import Carried
+from tendon_hand.world.engine import blame
+from tendon_hand.world.notes import read_notes, write_notes
+from tendon_hand.world.shapes import mesh_as_given
+from tendon_hand.world.simulation import Records, Simulation
+
+_OURS = "tendon_hand"  # names the notes, and the keyframe that holds the state
+_MOST_BYTES = 64 * 1024 * 1024
+
+
+def export(sim: Simulation, path: Path) -> None:
+    compiled = sim.ready()
+    compiled.raise_on_fault()
+    model, data, spec = compiled.model, compiled.data, sim.spec.copy()
+    for winch in sim.records.rigging.winches():
+        winch.save_law(spec)
+    for equality in spec.equalities:
+        equality.active = bool(data.eq_active[model.equality(equality.name).id])
+    for mesh in spec.meshes:
+        if mesh.file and model.mesh_texcoordnum[model.mesh(mesh.name).id] == 0:
+            vertices, faces = mesh_as_given(model, model.mesh(mesh.name).id)
+            mesh.file, mesh.content_type, mesh.uservert, mesh.userface = "", "", vertices.ravel(), faces.ravel()
+            mesh.scale, mesh.refpos, mesh.refquat, mesh.usernormal = (1, 1, 1), (0, 0, 0), (1, 0, 0, 0), []
+    anchor_files(spec)
+    with blame(path):
+        spec.compile()
+        text = spec.to_xml()
+        read_back = Records(rigging_of(mujoco.MjModel.from_xml_string(text)))
+
+    # The engine writes six digits. The state and the notes keep them all.
+    root = ET.fromstring(text)
+    state = {
+        "time": [data.time], "qpos": data.qpos, "qvel": data.qvel, "act": data.act, "ctrl": data.ctrl,
+        "mpos": data.mocap_pos.ravel(), "mquat": data.mocap_quat.ravel(),
+    }  # fmt: skip
+    numbers = {name: " ".join(repr(float(each)) for each in part) for name, part in state.items() if len(part)}
+    ET.SubElement(ET.SubElement(root, "keyframe"), "key", {"name": _OURS, **numbers})
+    ET.SubElement(ET.SubElement(root, "custom"), "text", name=_OURS, data=write_notes(sim.records, read_back))
+    ET.indent(root)
+    write_atomically(path, ET.tostring(root, encoding="utf-8") + b"\n")
+
+
+def load(path: Path, floating: bool = False) -> Simulation:
+    """With `floating`, bodies that the file fixes to the world are set free."""
+    text = read_text(path, _MOST_BYTES)
+    if not re.search(r"<(mujoco|robot)\b", text):
+        raise InputError(f"{path}: not MJCF or URDF: it has no <mujoco> or <robot> element. Is it the right file?")
+    with blame(path):
+        # The engine finds included files only if it opens the file itself.
+        has_includes = re.search(r"<(include|model)\b", text)
+        spec = mujoco.MjSpec.from_file(str(path)) if has_includes else mujoco.MjSpec.from_string(text.lstrip())
+        spec.modelfiledir = f"{path.resolve().parent}/"
+        anchor_files(spec)
+        for body in spec.worldbody.bodies if floating else ():
+            if not body.joints:
+                body.add_freejoint()
+        sim, model = survey(spec)
+    if notes := spec.text(_OURS):
+        read_notes(notes.data, sim.records, {joint.name for joint in spec.joints}, path)
+        spec.delete(notes)
+    if key := spec.key(_OURS):
+        data = mujoco.MjData(model)
+        mujoco.mj_resetDataKeyframe(model, data, model.key(_OURS).id)
+        sim.carried = Carried.of(model, data)
+        spec.delete(key)
+    spec.nkey = 0
+    try:
+        sim.ready()
+    except (InputError, KeyError, AttributeError) as error:
+        raise InputError(f"{path}: its tendon_hand notes do not fit its model: {error}. Export it again.") from None
+    return sim
+
+
+def anchor_files(spec: mujoco.MjSpec) -> None:
+    """Name each asset's file in full, so that it is found from another model or folder."""
+    for assets, folder in (([*spec.meshes, *spec.hfields, *spec.skins], "meshdir"), (spec.textures, "texturedir")):
+        for asset in assets:
+            if asset.file:
+                name = Path(asset.file).name if spec.strippath else asset.file
+                asset.name = asset.name or Path(name).stem
+                asset.file = str(Path(spec.modelfiledir, getattr(asset.compiler, folder), name).resolve())
+    spec.strippath = False

@@ -1,0 +1,154 @@
+"""A spec, the model compiled from it, and the passing of time.
+
+The spec and the rigging are the truth. A structural edit only marks the model as out of date; it is
+compiled when next needed, once for any number of edits, and the state crosses over by name.
+"""
+
+import operator
+from copy import copy
+from dataclasses import dataclass, field
+
+import mujoco
+
+from tendon_hand.errors import InputError, SimulationError, finite, shown
+from tendon_hand.tendons.readings import Array
+from tendon_hand.world.carried import Carried
+from tendon_hand.world.compiled import Compiled
+from tendon_hand.world.engine import blame
+from tendon_hand.world.kinematic import keep_from_immovables, keep_solver_accurate
+from tendon_hand.world.rigging import Rigging
+
+_MOST_STEPS = 2**31 - 1  # the engine counts them in a C int
+
+
+@dataclass
+class Records:
+    """What a world knows beyond its spec and the engine's state."""
+
+    rigging: Rigging = field(default_factory=Rigging)
+    bodies: dict[str, int] = field(default_factory=dict)
+    """Each body's key, by name."""
+    home: dict[str, float] = field(default_factory=dict)
+    """The joints that a reset puts elsewhere than the model does."""
+    pushes: dict[str, Array] = field(default_factory=dict)
+    """Force and torque for the next step alone, by body."""
+    steps_owed: float = 0.0
+
+    def copy(self) -> "Records":
+        return Records(self.rigging.copy(), dict(self.bodies), dict(self.home), dict(self.pushes), self.steps_owed)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Checkpoint:
+    """All of a world at one instant. Give it to `World.restore`, as often as you like."""
+
+    _simulation: "Simulation"
+    _spec: mujoco.MjSpec
+    _records: Records
+    _model: mujoco.MjModel
+    _state: Array
+
+
+class Simulation:
+    def __init__(self, spec: mujoco.MjSpec) -> None:
+        self.spec, self.records = spec, Records()
+        self.compiled: Compiled | None = None
+        """None while a structural edit waits to be compiled."""
+        self.carried = Carried()
+
+    def ready(self) -> Compiled:
+        if self.compiled is None:
+            keep_from_immovables(self.spec)
+            with blame("the world"):
+                model = self.spec.compile()
+                if self.records.rigging.calibrate(self.spec, model):
+                    model = self.spec.compile()
+            self.start(model)
+        assert self.compiled
+        return self.compiled
+
+    def start(self, model: mujoco.MjModel) -> None:
+        """Go on in `model`, which is the spec's."""
+        keep_solver_accurate(self.spec, model)
+        compiled = Compiled(model)
+        self._go_home(compiled)
+        self.carried.put(model, compiled.data)
+        self.records.rigging.bind(self.spec, compiled)
+        mujoco.mj_forward(model, compiled.data)
+        self.compiled, self.carried = compiled, Carried()
+
+    def restructure(self) -> mujoco.MjSpec:
+        """The spec, for an edit that takes a new model."""
+        if self.compiled:
+            self.compiled.raise_on_fault()
+            self.carried, self.compiled = Carried.of(self.compiled.model, self.compiled.data), None
+            for winch in self.records.rigging.winches():
+                winch.unbind()
+            for key in self.spec.keys:  # they fit one model only
+                self.spec.delete(key)
+        return self.spec
+
+    def step(self, n: int) -> None:
+        if type(n) is not int or not 0 <= n <= _MOST_STEPS:
+            n = _step_count(n)
+        compiled = self.compiled or self.ready()
+        try:
+            if self.records.pushes and n:
+                self._step_pushed(compiled)
+                n -= 1
+            mujoco.mj_step(compiled.model, compiled.data, n)
+        except mujoco.FatalError as error:
+            raise SimulationError(f"the simulation failed. MuJoCo says: {error}") from None
+        compiled.raise_on_fault()
+
+    def advance(self, seconds: float) -> None:
+        timestep = self.ready().model.opt.timestep
+        if not 0 <= finite(seconds, "seconds") < _MOST_STEPS * timestep:
+            raise InputError(f"seconds must be from 0 to {_MOST_STEPS * timestep:.0f}, not {seconds}")
+        owed = self.records.steps_owed + seconds / timestep
+        steps = max(round(owed), 0)
+        self.records.steps_owed = owed - steps
+        self.step(steps)
+
+    def reset(self) -> None:
+        compiled = self.ready()
+        mujoco.mj_resetData(compiled.model, compiled.data)
+        self._go_home(compiled)
+        for winch in self.records.rigging.winches():
+            winch.pull(0.0)
+        self.records.pushes, self.records.steps_owed = {}, 0.0
+        self.records.rigging.align(compiled)
+        mujoco.mj_forward(compiled.model, compiled.data)
+
+    def checkpoint(self) -> Checkpoint:
+        compiled = self.ready()
+        return Checkpoint(self, self.spec.copy(), self.records.copy(), copy(compiled.model), compiled.state())
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        if not isinstance(checkpoint, Checkpoint) or checkpoint._simulation is not self:
+            raise InputError("restore takes a checkpoint of this same world. To copy a world, export and load it.")
+        self.spec, self.records = checkpoint._spec.copy(), checkpoint._records.copy()
+        compiled = self.compiled = Compiled(copy(checkpoint._model))
+        compiled.set_state(checkpoint._state)
+        for winch in self.records.rigging.winches():
+            winch.bind(compiled.model, compiled.data, compiled.before_edit)
+        mujoco.mj_forward(compiled.model, compiled.data)
+
+    def _go_home(self, compiled: Compiled) -> None:
+        for joint, position in self.records.home.items():
+            compiled.data.joint(joint).qpos = position
+
+    def _step_pushed(self, compiled: Compiled) -> None:
+        applied = compiled.data.xfrc_applied
+        lasting = applied.copy()
+        pushes, self.records.pushes = self.records.pushes, {}
+        for body, push in pushes.items():
+            applied[compiled.model.body(body).id] += push
+        mujoco.mj_step(compiled.model, compiled.data)
+        applied[:] = lasting
+
+
+def _step_count(n: int) -> int:
+    if hasattr(n, "__index__") and 0 <= operator.index(n) <= _MOST_STEPS:
+        return operator.index(n)
+    raise InputError(f"the number of steps must be a whole number from 0 to {_MOST_STEPS}, not {shown(n)}")
