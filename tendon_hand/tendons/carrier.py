@@ -35,7 +35,7 @@ def add_carrier(spec: mujoco.MjSpec, tendon: TendonDescription) -> None:
 
 
 def add_inert_tendon(spec: mujoco.MjSpec, name: str) -> mujoco.MjsTendon:
-    return spec.add_tendon(name=name, limited=False, stiffness=(0, 0, 0), damping=(0, 0, 0), frictionloss=0, armature=0)
+    return spec.add_tendon(name=name, range=(0, 0), stiffness=(0, 0, 0), damping=(0, 0, 0), frictionloss=0, armature=0)
 
 
 def drawn_name(tendon: TendonDescription) -> str:

@@ -42,10 +42,11 @@ def write_properties(spec: mujoco.MjSpec, description: TendonDescription, invers
     drawn = spec.tendon(drawn_name(wanted))
     drawn.width, drawn.rgba = wanted.width, wanted.color
     _write_spring(tendon, wanted)
-    tendon.frictionloss, tendon.margin, tendon.limited = wanted.friction, wanted.margin, wanted.is_limited
-    tendon.range = (0, 0)
+    tendon.frictionloss, tendon.margin = wanted.friction, wanted.margin
+    tendon.limited, tendon.range = mujoco.mjtLimited.mjLIMITED_AUTO, (0, 0)
     if wanted.is_limited:
         low, high = wanted.min_length, wanted.max_length
+        tendon.limited = True
         tendon.range = (-UNBOUNDED if low is None else low, UNBOUNDED if high is None else high)
 
     firmness = firm(spec.option, wanted.correction_rate or DEFAULT_CORRECTION_RATE, wanted.compliance, inverse_mass)
