@@ -1,13 +1,20 @@
 """ros2 launch tendon_hand twin.launch.py [namespace:=left] [spec:=FILE] [params_file:=FILE] [demo:=true]"""
 
+import subprocess
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+import yaml
+from ament_index_python.packages import get_packages_with_prefixes
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
+from launch_ros.substitutions import ExecutableInPackage
+
+_TF = "robot_state_publisher"
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -18,6 +25,7 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("params_file", default_value="", description="A copy of config/mujoco_twin.yaml."),
             DeclareLaunchArgument("demo", default_value="false", description="Play a short routine."),
             OpaqueFunction(function=_nodes),
+            OpaqueFunction(function=_transforms),
         ]
     )
 
@@ -37,3 +45,40 @@ def _nodes(context: LaunchContext) -> list[Action]:
         Node(executable="mujoco_twin", parameters=parameters, on_exit=Shutdown(), **shared),
         Node(executable="pull_fingers", arguments=["--demo"], condition=IfCondition(given["demo"]), **shared),
     ]
+
+
+def _transforms(context: LaunchContext) -> list[Action]:
+    """robot_state_publisher takes its URDF as a parameter, so it cannot wait for the twin's topic."""
+    if _TF not in get_packages_with_prefixes():
+        return [LogInfo(msg=f"{_TF} is not installed, so nothing publishes /tf")]
+    given = context.launch_configurations
+    namespace = given["namespace"].strip("/")
+    spec = given["spec"] or _spec_in(given["params_file"], namespace)
+    # As a program, since the Python that runs launch may not be the one that has MuJoCo.
+    command = [ExecutableInPackage("tendon-hand", "tendon_hand").perform(context), "urdf"]
+    made = subprocess.run(command + ["--spec", spec] * bool(spec), capture_output=True, encoding="utf-8", check=False)
+    if made.returncode:
+        return [LogInfo(msg=f"{_TF} is not started: {made.stderr.strip()}")]
+    parameters = {
+        "robot_description": ParameterValue(made.stdout, value_type=str),
+        "frame_prefix": ParameterValue(namespace and f"{namespace}/", value_type=str),
+    }
+    return [Node(package=_TF, executable=_TF, namespace=given["namespace"] or None, parameters=[parameters])]
+
+
+def _spec_in(params_file: str, namespace: str) -> str:
+    """The spec that a parameter file gives the twin in `namespace`."""
+    twin = "/".join(filter(None, [namespace, "mujoco_twin"]))
+
+    def specs(entries: object, path: str) -> list[str]:
+        if not isinstance(entries, dict):
+            return []
+        pattern = path.strip("/").replace("**/", "*")
+        own = entries.get("ros__parameters") if fnmatchcase(twin, pattern) else None
+        found = [str(own["spec"])] if isinstance(own, dict) and "spec" in own else []
+        return found + [
+            spec for key, value in entries.items() for spec in specs(value, f"{path}/{str(key).strip('/')}")
+        ]
+
+    entries = yaml.safe_load(Path(params_file).expanduser().read_bytes()) if params_file else None
+    return ["", *specs(entries, "")][-1]

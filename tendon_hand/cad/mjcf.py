@@ -8,6 +8,7 @@ import hashlib
 import xml.etree.ElementTree as ET
 from copy import deepcopy
 from dataclasses import dataclass
+from pathlib import Path
 from typing import cast
 
 from tendon_hand.errors import InputError
@@ -110,7 +111,9 @@ def _copy_into_bodies(written: ET.Element, root: ET.Element, joint_names: set[st
 def _sort_meshes(root: ET.Element) -> None:
     """The exporter lists them in another order at each run."""
     for asset in root.findall("asset"):
-        meshes = iter(sorted(asset.findall("mesh"), key=lambda mesh: (mesh.get("file", ""), mesh.get("name", ""))))
+        meshes = iter(
+            sorted(asset.findall("mesh"), key=lambda mesh: (Path(mesh.get("file", "")).name, mesh.get("name", "")))
+        )
         asset[:] = [next(meshes) if child.tag == "mesh" else child for child in asset]
 
 

@@ -66,6 +66,7 @@ def reexport(
             export = Export(read_xml(stage.path / ROBOT))
             if in_place and folder and not folder.is_fresh_export:
                 export = Export(replace(folder.without_edits().file, path=export.file.path))
+            stage.check_assets(export)
             plan = compile_plan(settled.spec, export)
             rendered, verdict = render(plan, export), verify_export(plan, export)
             found, findings = _compare(hand_spec, folder, plan, export)

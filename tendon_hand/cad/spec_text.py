@@ -40,7 +40,8 @@ def _set(text: str, mapping: MappingNode, keys: Sequence[str], value: Any) -> st
     if not mapping.value:  # otherwise `key` and `node` are its last entry
         at = mapping.end_mark.index - 1
     elif mapping.flow_style:
-        at, entry = _end(key, node, text), f", {entry}"
+        at = _end(key, node, text)
+        entry = f"{' ' * text.endswith(':', 0, at)}, {entry}"
     else:
         at = _line_end(text, _end(key, node, text))
         entry = f"\n{' ' * mapping.value[0][0].start_mark.column}{entry}"

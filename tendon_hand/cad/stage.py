@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tendon_hand.cad.assets import asset_files, file_digest, is_inside
+from tendon_hand.cad.assets import INCOMING, asset_files, file_digest, is_inside
 from tendon_hand.cad.config import CONFIG
 from tendon_hand.cad.folder import ROBOT, TENDONS
 from tendon_hand.errors import InputError
-from tendon_hand.hand.export import read_xml
+from tendon_hand.hand.export import Export, read_xml
 
 MOST_FILES = 10_000
 _NEVER_COPIED_BACK = tuple(map(Path, (ROBOT, TENDONS, CONFIG, "scene.xml")))
@@ -47,6 +47,14 @@ class Stage:
                 _copy(source, self.path / name)
             elif source.resolve() != (self.model / name).resolve():
                 raise InputError(f"{export} needs {name}, outside its folder. Export with the meshes inside it.")
+
+    def check_assets(self, export: Export) -> None:
+        """Hidden files are never copied back, so the model must not need one."""
+        for _, name in asset_files(export.file.root):
+            if is_inside(name) and any(part.startswith(".") for part in name.parts):
+                cut_short = name.parent.name.startswith(INCOMING)
+                cure = "A reexport was cut short there: run that again." if cut_short else "Drop the leading dot."
+                raise InputError(f"the export needs the hidden file {name}. {cure}")
 
     def new_files(self) -> list[Path]:
         """What the export added or changed, other than the files that we build or never touch."""

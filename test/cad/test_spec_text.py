@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from tendon_hand import InputError
+from tendon_hand.cad.spec_text import with_value
+
+TEXT = """# top
+flow: {a: {x: 1}, b: {}, c: }  # beside
+block:
+    a:
+        x: 1  # one
+        y:
+          - p  # first
+          - q
+    b:   # empty
+    c: {y: [p,
+            q]}
+
+# about the next
+empty:
+last: {}"""
+KEYS = st.tuples(
+    st.sampled_from(["flow", "block", "empty", "last", "new"]),
+    st.sampled_from(["a", "b", "c", "*", "two words: é", "true", "1"]),
+    st.sampled_from(["x", "y", "z"]),
+)
+
+
+@given(st.dictionaries(KEYS, st.floats(-1e9, 1e9) | st.just(["r", "s t"]), min_size=1, max_size=6))
+def test_each_value_is_set_and_every_comment_stays(values):
+    text = TEXT
+    for keys, value in values.items():
+        text = with_value(text, keys, value)
+    data = YAML().load(text)
+    assert all(data[section][name][key] == value for (section, name, key), value in values.items())
+    assert all(f"# {word}" in text for word in ("top", "beside", "one", "first", "empty", "about the next\nempty:"))
+
+
+def test_a_value_that_other_entries_share_is_not_changed_under_them():
+    with pytest.raises(InputError, match="alias"):
+        with_value("a: &shared {x: 1}\nb: *shared\n", ["a", "x"], 2.0)
