@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tendon_hand.analysis.finding import Finding
+from tendon_hand.cad.differences import differences
 from tendon_hand.cad.folder import ModelFolder, check_writable, listed, locked
 from tendon_hand.cad.keep import settle_edits
-from tendon_hand.cad.mjcf import render
+from tendon_hand.cad.mjcf import Rendered, render, stamped_digest
 from tendon_hand.errors import InputError
 from tendon_hand.hand.compiler import compile_plan
+from tendon_hand.hand.export import Export
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.plan import Plan
 from tendon_hand.hand.spec import SpecPath, load_spec
@@ -40,7 +42,20 @@ def build(spec: SpecPath = None, *, keep_edits: bool = False, discard_edits: boo
         Hand(plan, export)  # the scene must load with it
         rendered = render(plan, export)
         written = settled.write() + folder.write(rendered)
-    return Built(written, settled.kept, settled.discarded, free_roots(plan))
+    return Built(written, settled.kept, settled.discarded, free_roots(plan) + overruled_joints(export, rendered))
+
+
+def overruled_joints(export: Export, rendered: Rendered) -> list[Finding]:
+    """An export has no stamp, so tuning in it cannot be told from the exporter's own values. It is only named."""
+    if stamped_digest(export.file) is not None:
+        return []
+    lost = [
+        f'joint {each.name}: {each.attribute} is "{each.after}"'
+        for each in differences(rendered.root, export.file.root, ["worldbody"])
+        if each.kind == "joint" and each.attribute and each.after is not None
+    ]
+    message = f"the export sets joint physics of its own, and the spec's `joints:` wins:\n{listed(lost)}"
+    return [Finding("warning", "overruled", message)] if lost else []
 
 
 def free_roots(plan: Plan) -> list[Finding]:

@@ -11,7 +11,6 @@ from tendon_hand.cad.assets import is_inside
 from tendon_hand.cad.reference.export import DIMENSIONS
 from tendon_hand.errors import InputError, needs_extra
 from tendon_hand.files import read_text
-from tendon_hand.hand.export import OWNED_JOINT_ATTRIBUTES
 
 CONFIG = "config.json"
 MOST_BYTES = 256 * 1024
@@ -61,11 +60,6 @@ class ExporterConfig:
         for secret in self.secrets:
             text = text.replace(secret, "[hidden]")
         return text
-
-    def overruled(self) -> list[str]:
-        """The joint properties set here that the spec owns."""
-        entries = [each for each in self._get("joint_properties", dict, {}).values() if isinstance(each, dict)]
-        return [key for key in OWNED_JOINT_ATTRIBUTES if any(key in entry for entry in entries)]
 
     def _get(self, key: str, kind: type, default: Any) -> Any:
         value = self._entries.get(key, self._entries.get(_camel(key)))

@@ -23,6 +23,11 @@ class Difference:
     before: str | None
     after: str | None
 
+    def overlaps(self, other: "Difference") -> bool:
+        """Whether both concern one attribute, or one of them its whole element."""
+        shares_attribute = self.attribute == other.attribute or None in (self.attribute, other.attribute)
+        return (self.kind, self.name) == (other.kind, other.name) and shares_attribute
+
     def __str__(self) -> str:
         element = f"{self.kind} {self.name}".strip()
         if self.attribute is None:

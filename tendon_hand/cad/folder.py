@@ -79,17 +79,8 @@ class ModelFolder:
         except InputError:
             return edits
         roots = {ROBOT: self.export.file.root, TENDONS: self._fragment}
-        undone = {
-            (file, each.kind, each.name, each.attribute)
-            for file, root in roots.items()
-            for each in differences(wanted, root)
-        }
-        return [
-            edit
-            for edit in edits
-            if not (each := edit.difference)
-            or any((edit.file, each.kind, each.name, attribute) in undone for attribute in (each.attribute, None))
-        ]
+        undone = {file: differences(wanted, root) for file, root in roots.items()}
+        return [edit for edit in edits if not edit.difference or any(map(edit.difference.overlaps, undone[edit.file]))]
 
     def _changes_since_build(self) -> list[Edit]:
         robot, stamp = self.export.file.root, stamped_digest(self.export.file)

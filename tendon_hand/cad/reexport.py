@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tendon_hand.analysis.finding import Finding
+from tendon_hand.cad.build import overruled_joints
 from tendon_hand.cad.changes import Change, changes
 from tendon_hand.cad.config import ExporterConfig
 from tendon_hand.cad.differences import differences
@@ -70,7 +71,7 @@ def reexport(
             plan = compile_plan(settled.spec, export)
             rendered, verdict = render(plan, export), verify_export(plan, export)
             found, findings = _compare(hand_spec, folder, plan, export)
-        findings += _overruled(origin, export, rendered, folder) + _excused(verdict.findings, folder)
+        findings += _overruled(export, rendered, folder) + _excused(verdict.findings, folder)
         if any(finding.level == "failure" for finding in findings):
             return Round(False, found, findings, [], [], [])
         written = _to_write(stage, rendered, settled)
@@ -131,21 +132,15 @@ def _compare(
     return [], [Finding("warning", "comparison", "the old model does not load, so there is nothing to compare with.")]
 
 
-def _overruled(
-    origin: ExporterConfig | Path, export: Export, rendered: Rendered, folder: ModelFolder | None
-) -> list[Finding]:
+def _overruled(export: Export, rendered: Rendered, folder: ModelFolder | None) -> list[Finding]:
     """What the export was told to hold, and the spec replaces."""
-    messages = []
-    if isinstance(origin, ExporterConfig) and (keys := origin.overruled()):
-        messages.append(f"joint_properties in {origin.path} sets {', '.join(keys)}, and the spec's `joints:` wins.")
     builds = [rendered.root, *([folder.export.file.root] if folder else [])]
     each_build = [
         [each for each in differences(build, export.file.root, FRAGMENT_SECTIONS) if each.after is not None]
         for build in builds
     ]
-    if all(each_build):
-        messages.append(f"the export holds cords or contacts of its own, and the spec wins:\n{listed(each_build[-1])}")
-    return [Finding("warning", "overruled", message) for message in messages]
+    message = f"the export holds cords or contacts of its own, and the spec wins:\n{listed(each_build[-1])}"
+    return overruled_joints(export, rendered) + [Finding("warning", "overruled", message)] * all(each_build)
 
 
 def _excused(findings: list[Finding], folder: ModelFolder | None) -> list[Finding]:

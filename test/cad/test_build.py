@@ -83,6 +83,12 @@ def test_an_edit_that_the_spec_has_caught_up_with_is_no_obstacle(spec, model):
     assert TUNED in (model / "tendons.xml").read_text()
 
 
+def test_a_motor_added_to_the_fragment_is_an_edit(spec, model):
+    motor = '<actuator><motor name="pull_ring" tendon="tendon_flex_ring" gear="2"/></actuator>'
+    replace_in(model / "tendons.xml", "<contact>", f"{motor}<contact>")
+    assert "tendons.xml: motor pull_ring was added" in refusal("build", "--spec", spec)
+
+
 def test_layout_comments_and_line_ends_are_not_edits(spec, model):
     for name in ("robot.xml", "tendons.xml"):
         text = (model / name).read_text().replace(RING, "<!-- mine -->" + RING.replace('"15"', '"15.0"'))

@@ -279,9 +279,10 @@ def test_post_import_commands_work_on_the_staged_copy_and_must_succeed(bench, mo
     commands = [f"{sys.executable} rename.py hand/model/robot.xml"]
     bench.stand_in(post_import_commands=[*commands, "false"])
     assert "post-import command `false` failed" in bench.refuses()
-    bench.stand_in(postImportCommands=commands, joint_properties={"*": {"damping": 1}})
+    bench.stand_in(postImportCommands=commands)
+    rewrite(bench.export / "robot.xml", setting("joint", "index_pip", damping="1"))
     text = succeeds("reexport", "--spec", bench.spec)
-    assert "spare: is new" in text and "sets damping, and the spec's `joints:` wins" in text
+    assert "spare: is new" in text and '`joints:` wins:\n  joint index_pip: damping is "1"' in text
 
 
 def test_what_else_the_config_injects_is_kept_or_named(bench):
