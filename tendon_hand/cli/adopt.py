@@ -1,3 +1,35 @@
 """`tendon-hand adopt`."""
 
-VERBS = ()
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tendon_hand.cli.options import AsJson, print_json
+
+
+def adopt(
+    model: Annotated[Path, typer.Argument(metavar="MODEL.xml")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the spec and a copy of the model.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write a spec for someone else's MJCF, or for a first CAD export. The source is only read."""
+    from tendon_hand.cad.adopt import adoption
+
+    adopted = adoption.adopt(model, out)
+    if as_json:
+        print_json(asdict(adopted))
+        return
+    width = max(map(len, adopted.fingers))
+    for name, finger in adopted.fingers.items():
+        print(f"{name:{width}}  {', '.join(finger['knuckles'])}; closed by {', '.join(finger['cords'])}")
+    print("\nGuessed, changed or left out:", *(f"- {note}" for note in adopted.notes), sep="\n")
+    spec = shlex.quote(str(adopted.spec))
+    print(f"\nWrote {adopted.spec} and {out / 'model'}. Read the spec, then try it:")
+    print(f"  tendon-hand verify --spec {spec}")
+    print(f"  tendon-hand simulate --spec {spec} --flex {next(iter(adopted.fingers))}=1")
+
+
+VERBS = (adopt,)

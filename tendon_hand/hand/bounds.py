@@ -8,7 +8,7 @@ import numpy as np
 
 from tendon_hand.tendons.readings import Array
 
-_COLLISION_GROUP = 3  # where the exporter, like most models, puts collision geometry
+COLLISION_GROUP = 3  # where the exporter, like most models, puts collision geometry
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
@@ -23,7 +23,7 @@ class Box:
 def parts(model: mujoco.MjModel, body: int) -> list[int]:
     """The geoms that stand for a body's parts: its collision geometry, or failing that all that it has."""
     geoms = np.flatnonzero(model.geom_bodyid == body)
-    collision = geoms[model.geom_group[geoms] == _COLLISION_GROUP]
+    collision = geoms[model.geom_group[geoms] == COLLISION_GROUP]
     return (collision if collision.size else geoms).tolist()
 
 

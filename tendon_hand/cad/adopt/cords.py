@@ -1,0 +1,170 @@
+"""A source's tendons and their actuators, as the spec's cords and drives."""
+
+import math
+import xml.etree.ElementTree as ET
+from collections import defaultdict
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from tendon_hand.cad.adopt.anatomy import Anatomy
+from tendon_hand.cad.adopt.draft import Entries
+from tendon_hand.cad.adopt.naming import topic_name
+from tendon_hand.cad.adopt.source import Source, section, unused
+from tendon_hand.cad.adopt.tree import Tree
+from tendon_hand.tendons.readings import Array
+
+_LONGEST_ARM = 0.05  # m; a fixed tendon with more is written in radians, and not in metres
+_NOMINAL_ARM = 0.008  # m; what such a tendon is given
+_TAUT = 5000.0  # N/m; stands in for a limit on a tendon's length
+_TIGHT = 0.1  # of a tendon's reach; limits that close together are a coupling
+
+
+class Cords:
+    def __init__(self, tree: Tree, anatomy: Anatomy, source: Source) -> None:
+        self._tree, self._anatomy, self._source, self._model = tree, anatomy, source, tree.model
+        self._notes: dict[str, list[str]] = defaultdict(list)
+        self._closes = {cord: digit.name for digit in anatomy.digits for cord in digit.closers}
+        kept = {tendon.get("name") for tendon in source.root.iterfind("tendon/*")}
+        cords = [cord for cord, name in enumerate(tree.cords) if name in kept]
+        self.driven = [cord for cord in cords if cord in self._closes or cord in anatomy.motors]
+        self._scales = np.array([self._scale(cord) for cord in range(len(tree.cords))])
+        self.arms = tree.arms * self._scales[:, None]
+        """Mean moment arms of the spec's cords, in metres."""
+        self._rescale_equalities()
+        opened = {
+            joint: tree.limits[joint, int(sign < 0)] if tree.limited[joint] else tree.rest[joint]
+            for digit in anatomy.digits
+            for joint, sign in zip(digit.knuckles, digit.signs, strict=True)
+        }
+        self._open_lengths = tree.lengths(opened) * self._scales
+        self.entries: Entries = {tree.cords[cord]: self._cord(cord) for cord in cords}
+        self.drives = self._drives()
+        for text, names in self._notes.items():
+            source.note(text, names)
+
+    def spring_torques(self, pose: dict[int, float]) -> Array:
+        """What the cords' passive springs exert on each joint."""
+        tensions = np.zeros(len(self.arms))
+        for cord, length in enumerate(self._tree.lengths(pose) * self._scales):
+            entry = self.entries.get(self._tree.cords[cord], {})
+            stretch = length - entry.get("rest_length", self._open_lengths[cord])
+            tensions[cord] = entry.get("stiffness", 0) * (stretch if entry.get("pushes") else max(stretch, 0))
+        return (tensions * self._scales) @ self._tree.arms_at(pose)
+
+    def _scale(self, cord: int) -> float:
+        """The spec's length of a cord, over the source's."""
+        tree = self._tree
+        direction, longest = float(self._anatomy.directions[cord]), np.abs(tree.arms[cord]).max()
+        if not tree.is_fixed(cord):
+            return 1.0
+        if cord not in self.driven and self._model.tendon_limited[cord]:
+            low, high = self._model.tendon_range[cord]
+            direction = -1.0 if low > tree.reach(cord)[0] and high >= tree.reach(cord)[1] else 1.0
+        on_hinges = (self._model.jnt_type[tree.crossed(cord)] == mujoco.mjtJoint.mjJNT_HINGE.value).all()
+        if longest <= _LONGEST_ARM or not on_hinges:
+            return direction
+        text = f"Fixed tendons with no real arms got {_NOMINAL_ARM * 1000:g} mm as their longest. Measure yours"
+        self._notes[text].append(tree.cords[cord])
+        return direction * _NOMINAL_ARM / longest
+
+    def _rescale_equalities(self) -> None:
+        scales = dict(zip(self._tree.cords, self._scales, strict=True))
+        for equality in self._source.root.iterfind("equality/tendon"):
+            first, second = (scales.get(equality.get(key, ""), 1.0) for key in ("tendon1", "tendon2"))
+            terms = enumerate(map(float, equality.get("polycoef", "0 1 0 0 0").split()))
+            equality.set("polycoef", " ".join(f"{first * term / second**power:.9g}" for power, term in terms))
+
+    def _cord(self, cord: int) -> dict[str, Any]:
+        model, name, scale = self._model, self._tree.cords[cord], self._scales[cord]
+        entry = self._path(cord)
+        if stiffness := model.tendon_stiffness[cord] / scale**2:
+            low, high = sorted(model.tendon_lengthspring[cord] * scale)
+            entry |= {"stiffness": stiffness, "damping": model.tendon_damping[cord] / scale**2}
+            if abs(high - self._open_lengths[cord]) > 1e-6 and (high > 0 or "arms" in entry):
+                entry["rest_length"] = high
+            elif high <= 0 and "route" in entry:
+                entry["rest_length"] = 1e-6
+            if min(np.array(self._tree.reach(cord)) * scale) < low - 1e-4:
+                if cord in self.driven or self._source.is_export or low < high:
+                    self._notes["Springs that pushed in the source, and now only pull"].append(name)
+                else:
+                    entry["pushes"] = True
+        elif model.tendon_damping[cord]:
+            self._notes["Damping left out, since a cord's damper acts through its spring"].append(name)
+        if model.tendon_frictionloss[cord] or model.tendon_armature[cord]:
+            self._notes["Dry friction and armature left out of"].append(name)
+        if model.tendon_limited[cord]:
+            entry |= self._limits(cord)
+        if "route" in entry:
+            entry |= {"width": model.tendon_width[cord], "color": model.tendon_rgba[cord].clip(0, 1).tolist()}
+        return entry
+
+    def _path(self, cord: int) -> dict[str, Any]:
+        model = self._model
+        steps = range(model.tendon_adr[cord], model.tendon_adr[cord] + model.tendon_num[cord])
+        if self._tree.is_fixed(cord):
+            arms: dict[str, float] = defaultdict(float)
+            for step in steps:
+                arms[self._tree.names[model.wrap_objid[step]]] -= model.wrap_prm[step] * self._scales[cord]
+            return {"arms": dict(arms)}
+        route: list[Any] = []
+        for step in steps:
+            target, parameter = model.wrap_objid[step], model.wrap_prm[step]
+            if model.wrap_type[step] == mujoco.mjtWrap.mjWRAP_SITE.value:
+                route.append(model.site(target).name)
+            elif model.wrap_type[step] == mujoco.mjtWrap.mjWRAP_PULLEY.value:
+                route.append({"branch": parameter})
+            else:
+                side = {"side": model.site(int(parameter)).name} if parameter >= 0 else {}
+                route.append({"wrap": model.geom(target).name} | side)
+        return {"route": route}
+
+    def _limits(self, cord: int) -> dict[str, Any]:
+        """A passive tendon with limits couples joints. On a driven one, the knuckles' stops do the same work."""
+        name, scale = self._tree.cords[cord], self._scales[cord]
+        low, high = sorted(self._model.tendon_range[cord] * scale)
+        shortest, longest = sorted(np.array(self._tree.reach(cord)) * scale)
+        if low <= shortest and longest <= high:
+            return {}
+        is_passive = cord not in self.driven and cord not in self._anatomy.spools
+        if is_passive and high - low < _TIGHT * (longest - shortest):
+            offset = (low + high) / 2 - self._model.tendon_length0[cord] * scale
+            equalities = section(self._source.root, "equality")
+            ET.SubElement(equalities, "tendon", tendon1=name, polycoef=f"{offset:.6g} 0 0 0 0", solref="0.004 1")
+            self._notes["Tight limits became an equality in robot.xml"].append(name)
+        elif is_passive and high < longest and not self._model.tendon_stiffness[cord]:
+            self._notes[f"A limit on length became a spring of {_TAUT:g} N/m"].append(name)
+            return {"stiffness": _TAUT, "rest_length": high}
+        else:
+            self._notes["Limits on length left out of"].append(name)
+        return {}
+
+    def _drives(self) -> Entries:
+        digits = self._anatomy.digits
+        only = {digit.closers[0]: digit.name for digit in digits if len(digit.closers) == 1}
+        taken = {name for digit in digits for name in (digit.name, f"pull_{digit.name}")}
+        drives = {}
+        for cord in self.driven:
+            name = self._tree.cords[cord]
+            entry: dict[str, Any] = {"cord": name} | ({"closes": self._closes[cord]} if cord in self._closes else {})
+            if math.isfinite(rating := self._rating(cord)):
+                entry["max_tension"] = rating
+            drives[f"pull_{only[cord]}" if cord in only else unused(topic_name(f"pull_{name}"), taken)] = entry
+            if cord not in self._closes:
+                self._notes["Drives that close no finger, and answer to their own names"].append(list(drives)[-1])
+        return drives
+
+    def _rating(self, cord: int) -> float:
+        """The most that the source could pull the cord with, N."""
+        name, scale = self._tree.cords[cord], self._scales[cord]
+        if (motor := self._anatomy.motors.get(cord)) is None:
+            self._notes["Cords that had no actuator of their own, and got a drive"].append(name)
+            return math.inf
+        pulls, pushes = (motor.shortens, motor.lengthens) if scale > 0 else (motor.lengthens, motor.shortens)
+        if motor.is_muscle:
+            self._notes["Muscles became drives rated at their peak force, with no passive force"].append(name)
+        elif pushes and not self._source.is_draft:
+            self._notes["Actuators that could push their cord, and now only pull"].append(name)
+        return (pulls or pushes or math.inf) / abs(scale)

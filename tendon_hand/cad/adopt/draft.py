@@ -1,0 +1,124 @@
+"""Writing a spec as a person would: what is shared said once, with the guesses on top."""
+
+import io
+import json
+import re
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from tendon_hand.hand.schema import VERSION
+
+Entries = dict[str, dict[str, Any]]
+
+_WIDTH = 110
+_NAMING = ("cord", "closes", "route", "arms", "knuckles", "tip")  # fields that make an entry what it is
+_ZERO_MATTERS = ("rest_length",)
+
+
+@dataclass
+class Draft:
+    timestep: float
+    fingers: Entries
+    joints: Entries
+    cords: Entries
+    drives: Entries
+    shapes: Entries = field(default_factory=dict)
+    exclusions: list[list[str]] = field(default_factory=list)
+
+
+def spec_text(draft: Draft, origin: str, notes: list[str]) -> str:
+    fingers = list(draft.fingers)
+    knuckles = [name for finger in draft.fingers.values() for name in finger["knuckles"]]
+    joints, cords = _tidy(draft.joints), _tidy(draft.cords)
+    joints = _shared("*", joints, list(joints)) | _shared("<knuckle>", joints, knuckles) | joints
+    shapes = _tidy(draft.shapes)
+    sections = {
+        "fingers": draft.fingers,
+        "joints": _by_finger(joints, fingers),
+        "cords": _by_finger(_shared("*", cords, list(cords)) | cords, fingers),
+        "drives": _by_finger(_tidy(draft.drives), fingers),
+        "shapes": _by_finger(_shared("<knuckle>", shapes, knuckles) | shapes, fingers),
+        "contacts": {"exclude": draft.exclusions} if draft.exclusions else {},
+    }
+    lines = ["yaml-language-server: $schema=hand.schema.json", "", f"Adopted from {origin}. Units are SI."]
+    lines += ['In a key, <finger> stands for each finger, <knuckle> for each knuckle, and "*" for any text.']
+    lines += ["", "What `tendon-hand adopt` guessed, changed or left out:"]
+    for note in notes:
+        lines += textwrap.wrap(note, _WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+    header = "".join(f"# {''.join(filter(str.isprintable, line))}".rstrip() + "\n" for line in lines)
+    top = _dump({"version": VERSION, "model": "model", "timestep": draft.timestep})
+    return header + "\n".join([top, *(_dump({name: entries}) for name, entries in sections.items() if entries)])
+
+
+def _tidy(entries: Entries) -> Entries:
+    """Rounded, and without the zeros that are the defaults."""
+    return {
+        name: {key: value for key, value in _rounded(entry).items() if value or key in _ZERO_MATTERS}
+        for name, entry in entries.items()
+    }
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_rounded(each) for each in value]
+    if isinstance(value, str | bool):
+        return value
+    number = float(f"{value:.6g}")
+    return int(number) if number.is_integer() else number
+
+
+def _shared(pattern: str, entries: Entries, names: list[str]) -> Entries:
+    """Take out of `entries` what all of `names` have alike, and return it under `pattern`."""
+    if len(names) < 2 or not entries.keys() >= set(names):
+        return {}
+    first = entries[names[0]]
+    alike = {
+        key: value
+        for key, value in first.items()
+        if key not in _NAMING and all(entries[name].get(key) == value for name in names)
+    }
+    for name in names:
+        entries[name] = {key: value for key, value in entries[name].items() if key not in alike}
+    return {pattern: alike}
+
+
+def _by_finger(entries: Entries, fingers: list[str]) -> Entries:
+    """One entry for those that differ only by the finger's name."""
+    items = [json.dumps(item) for item in entries.items() if item[1]]
+    word = re.compile(rf'(?<![^_ "]){fingers[0]}(?![^_ "])(?!":)')
+    for item in list(items):
+        pattern = word.sub("<finger>", item)
+        copies = {pattern.replace("<finger>", finger) for finger in fingers}
+        if len(fingers) > 1 and "<finger>" in json.loads(pattern)[0] and copies <= set(items):
+            items = [pattern if each == item else each for each in items if each == item or each not in copies]
+    return dict(map(json.loads, items))
+
+
+def _dump(content: dict[str, Any]) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = 10 * _WIDTH
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(_styled(content, 0), text)
+    return text.getvalue()
+
+
+def _styled(value: Any, depth: int) -> Any:
+    """What fits on a line goes on one."""
+    if not isinstance(value, dict | list):
+        return value
+    styled: CommentedMap | CommentedSeq
+    if isinstance(value, dict):
+        styled = CommentedMap((key, _styled(each, depth + 1)) for key, each in value.items())
+    else:
+        styled = CommentedSeq(_styled(each, depth + 1) for each in value)
+    if depth > 1 and len(json.dumps(value).replace('"', "")) < _WIDTH - 20:
+        styled.fa.set_flow_style()
+    else:
+        styled.fa.set_block_style()
+    return styled

@@ -1,0 +1,107 @@
+"""Any MJCF, put in the form of an export: one file, in radians, with a name on all that a spec refers to."""
+
+import re
+import xml.etree.ElementTree as ET
+from collections.abc import Iterator
+from pathlib import Path
+
+import mujoco
+
+from tendon_hand.cad.adopt.source import Source, remove, section, unused
+from tendon_hand.errors import InputError
+from tendon_hand.hand.export import OURS
+from tendon_hand.world.engine import blame
+
+_FOLDERS = ("meshdir", "texturedir", "assetdir", "strippath")
+_KEPT_FROM_BALL = ("class", "pos", "damping", "stiffness", "armature", "frictionloss")
+
+
+def read_foreign(path: Path, preamble: tuple[str, ...]) -> Source:
+    """The engine resolves includes, attached models, degrees and Euler angles as it saves."""
+    with blame(path):
+        spec = mujoco.MjSpec.from_file(str(path))
+        had_keyframes = bool(spec.keys)
+        for key in spec.keys:  # they count on actuators and free joints that will go
+            spec.delete(key)
+        unnamed = [joint for joint in spec.joints if not joint.name]
+        for elements, kind in ((spec.bodies, "link"), (spec.joints, "joint"), (spec.tendons, "cord")):
+            names = {element.name for element in elements}
+            for number, element in enumerate(elements, start=kind != "link"):
+                element.name = element.name or unused(f"{kind}_{number}", names)
+        model = spec.compile()
+        source = Source(path, ET.fromstring(spec.to_xml()), preamble=preamble)
+    source.unnamed_joints = {joint.name for joint in unnamed}
+    source.note("Left out", ["keyframes"] * had_keyframes)
+    _find_assets(source)
+    _split_balls(source, model)
+    return source
+
+
+def gather_assets(source: Source) -> None:
+    """Point the model at copies of its files, all in one folder."""
+    copies: dict[str, str] = {}
+    stems: set[str] = set()
+    for element, attribute in file_attributes(source.root):
+        original = Path(element.attrib[attribute])
+        if str(original) not in copies:
+            copies[str(original)] = unused(original.stem.casefold(), stems) + original.suffix
+            source.files[f"assets/{copies[str(original)]}"] = original
+        element.set(attribute, copies[str(original)])
+    section(source.root, "compiler").attrib |= {"meshdir": "assets", "texturedir": "assets"}
+
+
+def file_attributes(root: ET.Element) -> Iterator[tuple[ET.Element, str]]:
+    for element in [*root.iterfind("asset/*"), *root.iterfind("deformable/skin")]:
+        yield from ((element, attribute) for attribute in element.attrib if attribute.startswith("file"))
+
+
+def asset_folder(roots: list[ET.Element], element: ET.Element) -> str:
+    settings = {key: value for root in roots for each in root.findall("compiler") for key, value in each.items()}
+    return settings.get("texturedir" if element.tag == "texture" else "meshdir", settings.get("assetdir", ""))
+
+
+def disown(root: ET.Element) -> None:
+    """What a build of ours added is the source's now, except for the shapes, which are proposed again."""
+    ours = [each for each in root.iter() if each.get("name", "").startswith(OURS)]
+    remove(root, [each for each in ours if each.tag == "text" or each.get("priority")])
+    for element in root.iter():
+        element.attrib = {key: re.sub(f"^{OURS}", "added_", value) for key, value in element.items()}
+
+
+def _find_assets(source: Source) -> None:
+    folder = source.path.parent
+    for element, attribute in file_attributes(source.root):
+        name = Path(element.attrib[attribute].replace("\\", "/"))
+        places = [folder / asset_folder([source.root], element) / name, folder / name]
+        # An attached model has folders of its own, which the saved file no longer names.
+        found = [place for place in places if place.is_file()][:1] or [
+            place for place in folder.rglob(f"*{name.suffix}") if place.name == name.name
+        ]
+        if len(found) != 1:
+            raise InputError(f"{source.path}: cannot tell which file {name} is. Give its full path in the model.")
+        element.set(attribute, str(found[0].resolve()))
+    for compiler in source.root.findall("compiler"):
+        compiler.attrib = {key: value for key, value in compiler.items() if key not in _FOLDERS}
+    section(source.root, "compiler").set("angle", "radian")
+
+
+def _split_balls(source: Source, model: mujoco.MjModel) -> None:
+    """A spec knows only joints with one axis."""
+    balls = [model.joint(at).name for at in range(model.njnt) if model.jnt_type[at] == mujoco.mjtJoint.mjJNT_BALL.value]
+    parents = {child: parent for parent in source.root.iter() for child in parent}
+    taken = {model.joint(at).name for at in range(model.njnt)}
+    for name in balls:
+        ball = source.joint(name)
+        kept = {key: value for key, value in ball.items() if key in _KEPT_FROM_BALL}
+        hinges = [
+            ET.Element("joint", kept, name=unused(f"{name}_{letter}", taken), type="hinge", axis=axis, limited="false")
+            for letter, axis in (("x", "1 0 0"), ("y", "0 1 0"), ("z", "0 0 1"))
+        ]
+        at = list(parents[ball]).index(ball)
+        parents[ball][at : at + 1] = hinges
+        if name in source.unnamed_joints:
+            source.unnamed_joints |= {hinge.attrib["name"] for hinge in hinges}
+    if balls:
+        users = [*source.root.iterfind("actuator/*"), *source.root.iterfind("sensor/*")]
+        remove(source.root, [each for each in users if {each.get("joint"), each.get("jointinparent")} & set(balls)])
+    source.note("Each ball joint became three hinges", balls)

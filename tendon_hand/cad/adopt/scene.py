@@ -1,0 +1,68 @@
+"""Parting the hand from the world round it, which goes to scene.xml."""
+
+import xml.etree.ElementTree as ET
+
+from tendon_hand.cad.adopt.source import Source, remove, section
+
+_SCENERY = ("visual", "statistic", "option", "sensor", "deformable", "custom")
+_REFERENCES = ("body1", "body2", "site1", "site2", "joint1", "joint2", "tendon1", "tendon2", "site", "joint", "geom")
+
+_Names = set[tuple[str, str]]  # kind and name
+
+
+def part_from_scene(source: Source, knuckles: set[str]) -> None:
+    root, scene = source.root, source.scene
+    tops = [each for world in root.findall("worldbody") for each in world if isinstance(each.tag, str)]
+    hand = {("joint", name) for name in knuckles}
+    hand |= {name for top in tops if _declared(top) & hand for name in _declared(top)}
+    cords = [cord for cord in root.iterfind("tendon/*") if _used(cord) & hand]
+    hand |= {name for cord in cords for name in _used(cord)}
+    outside = [] if source.is_export else [top for top in tops if not _declared(top) & hand]
+    strays = [] if source.is_export else [cord for cord in root.iterfind("tendon/*") if cord not in cords]
+    elsewhere = {name for top in outside for name in _declared(top)} | {("tendon", c.attrib["name"]) for c in strays}
+    source.note("Not part of the hand, so in scene.xml", sorted(name for kind, name in elsewhere if kind == "body"))
+
+    roots = [top for top in tops if top.tag == "body" and top not in outside]
+    _fix(source, roots)
+    fixed = {name for top in roots for each in [top, *top.findall("site")] for name in _own_name(each)}
+    ties = [each for each in root.iterfind("equality/*") if _used(each) & elsewhere]
+    # A weld that carried the root about would now drag on a body that cannot move.
+    mounts = [
+        each for each in root.iterfind("equality/weld") if _used(each) & fixed and _used(each) <= fixed | elsewhere
+    ]
+    remove(root, {*mounts, *ties, *outside, *strays})
+    for tag, elements in ("worldbody", outside), ("tendon", strays), ("equality", [e for e in ties if e not in mounts]):
+        if elements:
+            section(scene, tag).extend(elements)
+    # An export's sensors come back with each export, from the file that injects them.
+    scenery = [each for each in root if each.tag in (("option",) if source.is_export else _SCENERY)]
+    remove(root, scenery)
+    scene.extend(scenery)
+    if scene.find(".//light") is None and root.find("worldbody//light") is None:
+        ET.SubElement(section(scene, "worldbody"), "light", pos="0.6 0.3 1", dir="-0.6 -0.3 -1", directional="true")
+    aimed = [each for each in root.iterfind("worldbody//*[@target]") if ("body", each.get("target")) in elsewhere]
+    for element in aimed:
+        element.attrib = {key: value for key, value in element.items() if key not in ("target", "mode")}
+
+
+def _fix(source: Source, roots: list[ET.Element]) -> None:
+    floating = []
+    for body in roots:
+        joints = [*body.findall("freejoint"), *body.findall("joint[@type='free']")]
+        if joints or body.attrib.pop("mocap", None) == "true":
+            floating.append(body.attrib["name"])
+        remove(body, joints)
+    source.note("Floated free, and is now fixed to the world", floating)
+
+
+def _own_name(element: ET.Element) -> _Names:
+    return {(element.tag, element.attrib["name"])} if "name" in element.attrib else set()
+
+
+def _declared(top: ET.Element) -> _Names:
+    return {name for element in top.iter() for name in _own_name(element)}
+
+
+def _used(element: ET.Element) -> _Names:
+    names = {(key.rstrip("12"), value) for each in element.iter() for key, value in each.items() if key in _REFERENCES}
+    return names | {("site", each.attrib["sidesite"]) for each in element.iterfind("*[@sidesite]")}

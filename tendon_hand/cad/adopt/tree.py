@@ -1,0 +1,77 @@
+"""The joints of a compiled model, and how its tendons cross them."""
+
+import mujoco
+import numpy as np
+
+from tendon_hand.hand.couplings import Couplings
+from tendon_hand.tendons.readings import Array, moment_arms
+
+LEAST_ARM = 1e-5  # m
+_PROBE = 0.002  # rad or m, each way, on a joint with no limits
+
+
+def joints_above(model: mujoco.MjModel, body: int) -> list[int]:
+    """The hinges and sliders that move a body, from the root outwards."""
+    if body == 0:
+        return []
+    own = np.flatnonzero((model.jnt_bodyid == body) & (model.jnt_type >= mujoco.mjtJoint.mjJNT_SLIDE.value))
+    return joints_above(model, model.body_parentid[body]) + own.tolist()
+
+
+class Tree:
+    """Arrays are indexed by the engine's joint and tendon ids."""
+
+    def __init__(self, model: mujoco.MjModel) -> None:
+        self.model, self._data = model, mujoco.MjData(model)
+        self.names = [model.joint(joint).name for joint in range(model.njnt)]
+        self.cords = [model.tendon(tendon).name for tendon in range(model.ntendon)]
+        self.joints: list[int] = np.flatnonzero(model.jnt_type >= mujoco.mjtJoint.mjJNT_SLIDE.value).tolist()
+        self.paths = {j: [each for each in joints_above(model, model.jnt_bodyid[j]) if each <= j] for j in self.joints}
+        self.limited = model.jnt_limited.astype(bool)
+        drawn = model.qpos0[model.jnt_qposadr]
+        self.limits = np.where(self.limited[:, None], model.jnt_range, drawn[:, None] + [-_PROBE, _PROBE])
+        self.rest = drawn.clip(*self.limits.T)
+        self.travels = np.where(self.limited, np.ptp(self.limits, axis=1), np.pi / 2)
+        self.leans = (self.limits.sum(axis=1) - 2 * self.rest) / self.travels
+        """From -1 to 1: the side on which a joint has room to move."""
+        self.arms = np.zeros((model.ntendon, model.njnt))
+        """Mean torque along each joint's axis, for one newton."""
+        for joint in self.joints:
+            low, high = self.limits[joint]
+            self.arms[:, joint] = (self.lengths({joint: low}) - self.lengths({joint: high})) / (high - low)
+        self.rest_lengths = self.lengths({})
+        self.axes, self.anchors = self._data.xaxis.copy(), self._data.xanchor.copy()
+        levers = np.linalg.norm(self._data.subtree_com[model.jnt_bodyid] - self.anchors, axis=1)
+        levers[model.jnt_type == mujoco.mjtJoint.mjJNT_SLIDE.value] = 1
+        self.weights = model.body_subtreemass[model.jnt_bodyid] * np.linalg.norm(model.opt.gravity) * levers
+        """The most that gravity can load each joint."""
+
+    def lengths(self, positions: dict[int, float]) -> Array:
+        model, data = self.model, self._data
+        for joint in self.joints:
+            data.qpos[model.jnt_qposadr[joint]] = positions.get(joint, self.rest[joint])
+        mujoco.mj_fwdKinematics(model, data)
+        return data.ten_length.copy()
+
+    def arms_at(self, positions: dict[int, float]) -> Array:
+        self.lengths(positions)
+        return moment_arms(self.model, self._data)[:, self.model.jnt_dofadr]
+
+    def crossed(self, tendon: int) -> list[int]:
+        return np.flatnonzero(np.abs(self.arms[tendon]) > LEAST_ARM).tolist()
+
+    def is_fixed(self, tendon: int) -> bool:
+        return bool(self.model.wrap_type[self.model.tendon_adr[tendon]] == mujoco.mjtWrap.mjWRAP_JOINT.value)
+
+    def followers(self, joints: list[int]) -> list[int]:
+        """The other joints that equalities tie to these."""
+        dofs = self.model.jnt_dofadr
+        self.lengths({})
+        return self.model.dof_jntid[
+            Couplings(self.model, self._data, dofs[joints], dofs[self.joints]).followers
+        ].tolist()
+
+    def reach(self, tendon: int) -> tuple[float, float]:
+        """About the shortest and longest that a tendon gets."""
+        changes = -self.arms[tendon, :, None] * (self.limits - self.rest[:, None])
+        return tuple(self.rest_lengths[tendon] + [changes.min(axis=1).sum(), changes.max(axis=1).sum()])
