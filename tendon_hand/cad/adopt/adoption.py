@@ -24,7 +24,7 @@ from tendon_hand.cad.adopt.tree import Tree
 from tendon_hand.cad.build import build
 from tendon_hand.cad.project import SPEC, new_project
 from tendon_hand.errors import InputError
-from tendon_hand.files import read_bytes
+from tendon_hand.files import read_text
 from tendon_hand.hand.export import MOST_BYTES, OWNED_SECTIONS, parse_xml
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.schema import DriveEntry, SpecFile
@@ -85,9 +85,10 @@ def adopt(model: Path, folder: Path) -> Adoption:
 def _read(path: Path) -> Source:
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name the model's file, such as {path / 'robot.xml'}.")
-    content = read_bytes(path, MOST_BYTES)
-    # The engine lets a comment hold "--", and XML does not.
-    entry = parse_xml(re.sub(rb"(?s)<!--(.*?)-->", lambda m: b"<!--%s -->" % re.sub(b"--+", b"-", m[1]), content), path)
+    # The engine lets a comment hold "--", or text in any encoding, and XML does not.
+    text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, MOST_BYTES))
+    text = re.sub(r"(?s)<!--(.*?)-->", lambda comment: f"<!--{re.sub('-+', '-', comment[1]).rstrip('-')}-->", text)
+    entry = parse_xml(text.encode(), path)
     source = read_export(entry) or read_foreign(path, entry.preamble)
     disown(source.root)
     earlier_notes = len(source.notes)

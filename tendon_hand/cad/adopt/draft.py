@@ -28,6 +28,7 @@ class Draft:
     drives: Entries
     shapes: Entries = field(default_factory=dict)
     exclusions: list[list[str]] = field(default_factory=list)
+    friction: float | None = None
 
 
 def spec_text(draft: Draft, origin: str, notes: list[str]) -> str:
@@ -36,13 +37,14 @@ def spec_text(draft: Draft, origin: str, notes: list[str]) -> str:
     joints, cords = _tidy(draft.joints), _tidy(draft.cords)
     joints = _shared("*", joints, list(joints)) | _shared("<knuckle>", joints, knuckles) | joints
     shapes = _tidy(draft.shapes)
+    contacts = {"friction": draft.friction, "exclude": draft.exclusions}
     sections = {
         "fingers": draft.fingers,
         "joints": _by_finger(joints, fingers),
         "cords": _by_finger(_shared("*", cords, list(cords)) | cords, fingers),
         "drives": _by_finger(_tidy(draft.drives), fingers),
         "shapes": _by_finger(_shared("<knuckle>", shapes, knuckles) | shapes, fingers),
-        "contacts": {"exclude": draft.exclusions} if draft.exclusions else {},
+        "contacts": {key: value for key, value in contacts.items() if value},
     }
     lines = ["yaml-language-server: $schema=hand.schema.json", "", f"Adopted from {origin}. Units are SI."]
     lines += ['In a key, <finger> stands for each finger, <knuckle> for each knuckle, and "*" for any text.']

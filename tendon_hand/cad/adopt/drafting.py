@@ -48,22 +48,21 @@ def draft_tendons(source: Source) -> None:
 def _in_order(model: mujoco.MjModel, data: mujoco.MjData, sites: list[int]) -> list[int]:
     """From the palm to the tip. Sites off that path, such as a servo horn's, are left out."""
     above = {site: joints_above(model, model.site_bodyid[site]) for site in sites}
-    # A horn has one site; of two paths that are as long, the finger's is not named for a servo.
+    # Of two paths that are as long, the finger's is the one that is not named for a servo.
     path = max(
-        above.values(),
-        key=lambda joints: (len(joints), "servo" not in model.joint(joints[-1]).name) if joints else (0, False),
+        above.values(), key=lambda joints: (len(joints), all("servo" not in model.joint(j).name for j in joints))
     )
     if not path:
         return []
+    on_path = [site for site in sites if above[site] == path[: len(above[site])]]
 
     def progress(site: int) -> tuple[int, float]:
         depth, point = len(above[site]), data.site_xpos[site]
         if depth == len(path):
             return depth, float(np.linalg.norm(point - data.xanchor[path[-1]]))
         ahead = data.xanchor[path[depth]]
-        beyond = [data.site_xpos[each] for each in sites if len(above[each]) > depth and each in on_path]
+        beyond = [data.site_xpos[each] for each in on_path if len(above[each]) > depth]
         # Measured to a point well past the joint, since a guide can overhang the joint itself.
         return depth, -float(np.linalg.norm(point - max(beyond, key=lambda each: float(np.linalg.norm(each - ahead)))))
 
-    on_path = [site for site in sites if above[site] == path[: len(above[site])]]
     return sorted(on_path, key=progress)

@@ -12,6 +12,8 @@ _Names = set[tuple[str, str]]  # kind and name
 
 def part_from_scene(source: Source, knuckles: set[str]) -> None:
     root, scene = source.root, source.scene
+    for world in root.findall("worldbody"):
+        world[:] = [each for top in world for each in _one_frame_each(top)]
     tops = [each for world in root.findall("worldbody") for each in world if isinstance(each.tag, str)]
     hand = {("joint", name) for name in knuckles}
     hand |= {name for top in tops if _declared(top) & hand for name in _declared(top)}
@@ -22,16 +24,18 @@ def part_from_scene(source: Source, knuckles: set[str]) -> None:
     elsewhere = {name for top in outside for name in _declared(top)} | {("tendon", c.attrib["name"]) for c in strays}
     source.note("Not part of the hand, so in scene.xml", sorted(name for kind, name in elsewhere if kind == "body"))
 
-    roots = [top for top in tops if top.tag == "body" and top not in outside]
+    roots = [body for top in tops if top not in outside for body in list(top.iter("body"))[:1]]
     _fix(source, roots)
     fixed = {name for top in roots for each in [top, *top.findall("site")] for name in _own_name(each)}
-    ties = [each for each in root.iterfind("equality/*") if _used(each) & elsewhere]
+    ties = [each for each in root.iterfind("equality/*") if _used(each) & elsewhere or each.get("flex")]
+    exclusions = [each for each in root.iterfind("contact/exclude") if _used(each) & elsewhere]
     # A weld that carried the root about would now drag on a body that cannot move.
     mounts = [
         each for each in root.iterfind("equality/weld") if _used(each) & fixed and _used(each) <= fixed | elsewhere
     ]
-    remove(root, {*mounts, *ties, *outside, *strays})
-    for tag, elements in ("worldbody", outside), ("tendon", strays), ("equality", [e for e in ties if e not in mounts]):
+    remove(root, {*mounts, *ties, *outside, *strays, *exclusions})
+    moved = {"worldbody": outside, "tendon": strays, "contact": exclusions}
+    for tag, elements in (moved | {"equality": [each for each in ties if each not in mounts]}).items():
         if elements:
             section(scene, tag).extend(elements)
     # An export's sensors come back with each export, from the file that injects them.
@@ -43,6 +47,17 @@ def part_from_scene(source: Source, knuckles: set[str]) -> None:
     aimed = [each for each in root.iterfind("worldbody//*[@target]") if ("body", each.get("target")) in elsewhere]
     for element in aimed:
         element.attrib = {key: value for key, value in element.items() if key not in ("target", "mode")}
+
+
+def _one_frame_each(element: ET.Element) -> list[ET.Element]:
+    """A frame can hold both the hand and a part of the scene."""
+    if element.tag != "frame":
+        return [element]
+    frames = []
+    for child in (each for held in element for each in _one_frame_each(held)):
+        frames.append(ET.Element("frame", {key: value for key, value in element.items() if key != "name"}))
+        frames[-1].append(child)
+    return frames
 
 
 def _fix(source: Source, roots: list[ET.Element]) -> None:

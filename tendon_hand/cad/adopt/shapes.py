@@ -10,12 +10,14 @@ import numpy as np
 from tendon_hand.cad.adopt.draft import Draft
 from tendon_hand.cad.adopt.source import Source
 from tendon_hand.hand.bounds import COLLISION_GROUP, bounding_box, parts
+from tendon_hand.hand.export import OURS
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.survey import PALM
 
 _CLEARANCE = 0.0002  # m
 _MOST_SHRINK = 0.25  # of a capsule's radius
 _EARLY_CLOSURES = (0.1, 0.2, 0.3)  # links that meet this soon are hollow or forked, and do not truly meet
+_ENGINE_FRICTION, _MOST_FRICTION = 1.0, 10.0  # the first is the default, which says nothing about the hand
 _ROUND_ENOUGH = 2.0  # a link's width over its thickness, up to which a capsule suits it
 
 _Pair = tuple[str, str]  # of bodies
@@ -42,6 +44,8 @@ class Shapes:
             # Horns and linkages sit inside the palm, and touch nothing.
             if geoms and (model.body_weldid[body] in carriers or not source.is_export):
                 draft.shapes[self._links[name]] = {"shape": self._kind(geoms, body in fingers)}
+        if collides.any() and (friction := float(np.median(model.geom_friction[collides, 0]))) != _ENGINE_FRICTION:
+            draft.friction = round(min(friction, _MOST_FRICTION), 4)
         for each in source.root.iterfind("contact/exclude"):
             pair = each.attrib["body1"], each.attrib["body2"]
             first, second = sorted(model.body(name).id for name in pair)
@@ -59,7 +63,8 @@ class Shapes:
         early = {pair for finger in hand.fingers for c in _EARLY_CLOSURES for pair in _touching(hand, {finger: c})}
         for text, pairs in ("touch at rest", at_rest), ("would stop a finger early", early - at_rest):
             excluded = [pair for pair in sorted(pairs) if self._exclude(pair)]
-            self._source.note(f"Excluded, since they {text}", [" / ".join(map(self._links.get, p)) for p in excluded])  # type: ignore[arg-type]
+            names = [f"{self._links[first]} / {self._links[second]}" for first, second in excluded]
+            self._source.note(f"Excluded, since they {text}", names)
         strangers = [body for pair in sorted(at_rest) if len(set(pair) & self._links.keys()) == 1 for body in pair]
         touching = [self._links[body] for body in strangers if body in self._links]
         self._source.note("Touching something in scene.xml at rest. Move it clear of", touching)
@@ -117,7 +122,7 @@ class Shapes:
             entries = {body: self._draft.shapes.get(self._links.get(body, ""), {}) for body in pair}
             capsules = [body for body, entry in entries.items() if entry.get("shape") == "capsule"]
             share = round((depth + 2 * _CLEARANCE) / max(len(capsules), 1), 4)
-            radii = [hand.model.geom(f"spec:{self._links[body]}").size[0] for body in capsules]
+            radii = [hand.model.geom(OURS + self._links[body]).size[0] for body in capsules]
             if radii and share < _MOST_SHRINK * min(radii):
                 for body in capsules:
                     entries[body]["shrink"] = max(entries[body].get("shrink", 0), share)

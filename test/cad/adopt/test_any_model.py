@@ -157,6 +157,35 @@ def test_a_floating_hand_in_a_scene_with_sensors_and_keyframes(tmp_path):
     works(tmp_path, hand)
 
 
+def test_one_frame_round_the_hand_and_the_scenery(tmp_path):
+    cloth = '<flexcomp name="cloth" type="grid" count="2 2 1" pos="1 0 0" dim="2"><edge equality="true"/></flexcomp>'
+    ball = '<body name="ball" pos="0.3 0 0.1"><freejoint/><geom size="0.02"/></body>'
+    text = re.sub("<default>.*</default>", "", model(TWO, CORDS, MOTORS, palm="<freejoint/>"))
+    text = text.replace("<worldbody>", f'<worldbody>{cloth}<frame pos="0 0 1">{ball}')
+    hand, _ = adopted(tmp_path, text.replace("</worldbody>", "</frame></worldbody>"))
+    pulled(hand, {"alpha": 5}, 0.2)
+    assert hand.data.body("base").xpos[2] == 1.2 and hand.data.body("ball").xpos[2] < 1
+
+
+def test_only_what_collided_in_the_source_collides(tmp_path):
+    look = '<geom size="{}" contype="0" conaffinity="0" group="{}"/>'
+    solid = '<frame pos="-0.03 0 0"><geom size="0.007"/></frame>'
+    hand, _ = adopted(tmp_path, model(TWO, CORDS, MOTORS, palm=look.format(0.05, 3) + solid + look.format(0.06, 1)))
+    on_base = (hand.model.geom_bodyid == hand.model.body("base").id) & (hand.model.geom_contype > 0)
+    assert sorted(hand.model.geom_size[on_base, 0]) == [0.007, 0.02]
+
+
+def test_an_arm_with_servos_carries_the_hand(tmp_path):
+    arm = '<joint name="lift" type="slide" axis="0 0 1" stiffness="0"/><joint name="tilt" axis="0 1 0" pos="-0.2 0 0"/>'
+    hand, _ = adopted(
+        tmp_path, model(TWO, CORDS, f'{MOTORS}<position joint="lift" kp="900"/><motor joint="tilt"/>', palm=arm)
+    )
+    angles = pulled(hand, {"alpha": 10}, 2).angles
+    assert angles["lift"] == pytest.approx(-9.81 * hand.model.body_mass.sum() / 900, rel=0.01)
+    assert 0 < angles["tilt"] < math.radians(2)
+    works(tmp_path, hand)
+
+
 def test_ball_joints_and_knuckles_with_no_limits(tmp_path):
     bodies = finger("alpha", -0.015, joint="") + finger("beta", 0.015, joint="")
     bodies = bodies.replace('name="beta_j0" axis="0 -1 0"', 'name="beta_j0" type="ball"')
@@ -190,10 +219,12 @@ def test_fingers_on_the_world_itself(tmp_path):
 
 
 def test_links_keep_their_own_shapes_and_nothing_touches_at_rest(tmp_path):
-    hand, notes = adopted(tmp_path, model(finger("alpha", -0.003) + finger("beta", 0.003), CORDS, MOTORS))
+    slippery = '<default><geom friction="0.3"/></default>'
+    hand, notes = adopted(tmp_path, model(finger("alpha", -0.003) + finger("beta", 0.003), CORDS, MOTORS, slippery))
     assert hand.data.ncon == 0 and "touch at rest: alpha_j0 / beta_j0" in notes
     colliding = hand.model.geom_contype.astype(bool)
     assert sorted(hand.model.geom_size[colliding, 0]) == pytest.approx([0.004] * 4 + [0.02])
+    assert set(hand.model.geom_friction[colliding, 0]) == {0.3}
 
 
 def test_odd_names_stay_text(tmp_path):

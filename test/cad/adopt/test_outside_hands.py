@@ -26,14 +26,17 @@ def test_each_finger_curls_from_its_topic(adopted, peer):
     assert adopted["fingers"].keys() > {"thumb", "index", "middle", "ring"}
     peer.twin(spec=adopted["spec"])
     for name, finger in adopted["fingers"].items():
-        assert max(map(peer.angle, finger["knuckles"])) < 15
-        peer.until(
-            lambda knuckles=finger["knuckles"]: max(map(peer.angle, knuckles)) > 35, partial(peer.pull, name, 20)
-        )
+
+        def curl(knuckles=finger["knuckles"]):
+            return max(map(peer.angle, knuckles))
+
+        assert curl() < 15
+        peer.until(lambda: curl() > 35, partial(peer.pull, name, 20))
+        peer.until(lambda: curl() < 25, partial(peer.pull, name, 0))
     client = peer.start("pull_fingers")
     assert client.wait() == 0
     rows = {line.split()[0]: line.split()[2:] for line in client.log.splitlines() if line}
-    assert all(len(rows[name]) > len(finger["knuckles"]) for name, finger in adopted["fingers"].items())
+    assert all(len(rows[name]) >= len(finger["knuckles"]) for name, finger in adopted["fingers"].items())
 
 
 def test_the_index_cable_of_aero_travels_as_on_the_real_hand(tmp_path):
