@@ -21,7 +21,7 @@ class Rest:
 
 
 class Balance:
-    """Minimises the potential energy of springs, gravity and the pull, between the knuckles' stops.
+    """Minimises the potential energy of springs, gravity and the pull, between the stops of knuckles and cords.
 
     The engine supplies energy, forces and equalities. Dry friction and contacts are left out, and
     the other fingers stay open.
@@ -41,6 +41,8 @@ class Balance:
         self._signs, self._zeros = layout.signs[joints], layout.zeros[joints]
         self._travels = layout.travels[knuckles]
         self._cords = [layout.driven_cords[drive] for drive in finger.flex_tensions]
+        moved = np.abs(moment_arms(model, self._data)[:, self._dofs]).sum(axis=1) > 1e-9
+        self._limited = np.flatnonzero(model.tendon_limited & moved)
         self._weight = np.empty(model.nv)
 
     def rest(self, tension: float, start: Rest | None = None) -> Rest:
@@ -51,6 +53,7 @@ class Balance:
         scale = max(float(self._model.jnt_stiffness[self._model.dof_jntid[self._dofs]].mean()), 1e-3)
         count, followers = len(self._travels), len(self._couplings.followers)
         coupled = {"type": "eq", "fun": lambda at: self._coupling(at)[0], "jac": lambda at: self._coupling(at)[1]}
+        limited = {"type": "ineq", "fun": lambda at: self._room(at)[0], "jac": lambda at: self._room(at)[1]}
         solution = minimize(
             self._energy,
             np.append(start.angles if start else np.zeros(count), np.zeros(followers)),
@@ -58,7 +61,7 @@ class Balance:
             jac=True,
             method="SLSQP",
             bounds=[(0.0, travel) for travel in self._travels] + [(None, None)] * followers,
-            constraints=[coupled] if self._couplings.count else [],
+            constraints=[coupled] * bool(self._couplings.count) + [limited] * bool(self._limited.size),
             options={"ftol": 1e-12, "maxiter": 200},
         ).x
         angles = solution[:count] = solution[:count].clip(0, self._travels)
@@ -73,6 +76,13 @@ class Balance:
         self._pose(angles)
         errors, slopes = self._couplings.errors()
         return errors, slopes[:, self._dofs] * self._signs
+
+    def _room(self, angles: Array) -> tuple[Array, Array]:
+        """How far each limited cord is from its two stops, and the slopes of that."""
+        self._pose(angles)
+        lengths, (least, most) = self._data.ten_length[self._limited], self._model.tendon_range[self._limited].T
+        arms = moment_arms(self._model, self._data)[np.ix_(self._limited, self._dofs)] * self._signs
+        return np.append(lengths - least, most - lengths), np.vstack([-arms, arms])
 
     def _energy(self, angles: Array, tension: float, scale: float) -> tuple[float, Array]:
         model, data = self._model, self._data

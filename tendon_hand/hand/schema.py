@@ -88,6 +88,12 @@ class CordEntry(Table):
     """Metres. Default: the cord's length in the open hand."""
     pushes: bool = False
     """The passive spring is a coil or a rod, which also pushes when shorter than its rest length."""
+    frictionloss: NotNegative = 0
+    """Dry friction along the cord, N."""
+    min_length: Number | None = None
+    """Metres: a hard stop, as a bead on the cord makes."""
+    max_length: Number | None = None
+    """Metres: a hard stop, as a cord that is tied at both ends makes."""
     axial_stiffness: Positive = 20_000
     """N/m: how far the cord gives while its drive holds a length."""
     width: Positive = 0.001

@@ -145,6 +145,8 @@ def _check_cords(spec: HandSpec) -> None:
             raise cord.at("arms").error(f"{cord.name} has a route too. Keep one, or empty the other: `route: []`.")
         if not entry.arms and len(entry.route) < 2:
             raise _incomplete(cord, "route", "List at least two sites.", spec.cords)
+        if entry.min_length is not None and entry.max_length is not None and entry.min_length >= entry.max_length:
+            raise cord.at("max_length").error(f"should be greater than min_length, which is {entry.min_length}.")
         if entry.route and entry.rest_length is not None and entry.rest_length <= 0:
             raise cord.at("rest_length").error(f"should be greater than 0; it is {entry.rest_length}.")
 

@@ -65,7 +65,8 @@ class Statics:
         self._curves: dict[str, Curve] = {}
         self._tunables = (
             model.opt.gravity, model.body_mass, model.body_quat, model.site_pos,
-            model.jnt_stiffness, model.qpos_spring, model.tendon_stiffness, model.tendon_lengthspring,
+            model.jnt_stiffness, model.qpos_spring,
+            model.tendon_stiffness, model.tendon_lengthspring, model.tendon_range,
         )  # fmt: skip
         self._tuning = b""
 

@@ -82,6 +82,14 @@ def test_statics_and_flex_follow_a_joint_equality(finger, knuckles):
     assert hand.state().closures["one"] == pytest.approx(0.5, abs=0.01)
 
 
+def test_a_cord_that_is_tied_at_both_ends_stops_its_joint(finger):
+    spec = finger(spring="check: {arms: {a: -0.01}, max_length: 0.004}")
+    stopped = {"a": 0.4, "b": 0.5}
+    assert Hand.load(spec).statics.pose("one", 5) == pytest.approx(stopped, abs=1e-4)
+    assert settled(spec, 5) == pytest.approx(stopped, abs=2e-3)
+    assert build(spec) and not build(spec)
+
+
 def test_a_held_joint_stays_where_its_servo_puts_it(finger):
     spec = finger(knuckles="[a]", b="{hold: 500, hold_deg: 30}")
     assert settled(spec, 20)["b"] == pytest.approx(math.radians(30), abs=1e-3)
@@ -108,6 +116,7 @@ def test_a_floating_root_is_fixed_and_named(finger):
         ("{route: [start, {side: over}, end]}", "write a site's name"),
         ("{route: [start, 3, end]}", r"route\[1\]: should be a valid string"),
         ("{route: [start, end], arms: {a: 0.01}}", "has a route too"),
+        ("{arms: {a: 0.01}, min_length: 1, max_length: 0}", "greater than min_length"),
         ("{arms: {c: 0.01}}", "unknown joint 'c'"),
     ],
 )

@@ -17,7 +17,6 @@ from tendon_hand.tendons.readings import Array
 
 _LONGEST_ARM = 0.05  # m; a fixed tendon with more is written in radians, and not in metres
 _NOMINAL_ARM = 0.008  # m; what such a tendon is given
-_TAUT = 5000.0  # N/m; stands in for a limit on a tendon's length
 _TIGHT = 0.1  # of a tendon's reach; limits that close together are a coupling
 
 
@@ -53,15 +52,16 @@ class Cords:
             tensions[cord] = entry.get("stiffness", 0) * (stretch if entry.get("pushes") else max(stretch, 0))
         return (tensions * self._scales) @ self._tree.arms_at(pose)
 
+    def friction_torque(self, joint: int) -> float:
+        arms = dict(zip(self._tree.cords, np.abs(self.arms[:, joint]), strict=True))
+        return sum(entry["frictionloss"] * arms[name] for name, entry in self.entries.items())
+
     def _scale(self, cord: int) -> float:
         """The spec's length of a cord, over the source's."""
         tree = self._tree
         direction, longest = float(self._anatomy.directions[cord]), np.abs(tree.arms[cord]).max()
         if not tree.is_fixed(cord):
             return 1.0
-        if cord not in self.driven and self._model.tendon_limited[cord]:
-            low, high = self._model.tendon_range[cord]
-            direction = -1.0 if low > tree.reach(cord)[0] and high >= tree.reach(cord)[1] else 1.0
         on_hinges = (self._model.jnt_type[tree.crossed(cord)] == mujoco.mjtJoint.mjJNT_HINGE.value).all()
         if longest <= _LONGEST_ARM or not on_hinges:
             return direction
@@ -93,8 +93,9 @@ class Cords:
                     entry["pushes"] = True
         elif model.tendon_damping[cord]:
             self._notes["Damping left out, since a cord's damper acts through its spring"].append(name)
-        if model.tendon_frictionloss[cord] or model.tendon_armature[cord]:
-            self._notes["Dry friction and armature left out of"].append(name)
+        entry["frictionloss"] = model.tendon_frictionloss[cord] / abs(scale)
+        if model.tendon_armature[cord]:
+            self._notes["Armature left out of"].append(name)
         if model.tendon_limited[cord]:
             entry |= self._limits(cord)
         if "route" in entry:
@@ -122,24 +123,19 @@ class Cords:
         return {"route": route}
 
     def _limits(self, cord: int) -> dict[str, Any]:
-        """A passive tendon with limits couples joints. On a driven one, the knuckles' stops do the same work."""
         name, scale = self._tree.cords[cord], self._scales[cord]
         low, high = sorted(self._model.tendon_range[cord] * scale)
         shortest, longest = sorted(np.array(self._tree.reach(cord)) * scale)
-        if low <= shortest and longest <= high:
+        if cord in self._anatomy.spools:
+            self._notes["Limits on length left out, since the horn no longer turns"].append(name)
             return {}
-        is_passive = cord not in self.driven and cord not in self._anatomy.spools
-        if is_passive and high - low < _TIGHT * (longest - shortest):
+        if cord not in self.driven and high - low < _TIGHT * (longest - shortest):
             offset = (low + high) / 2 - self._model.tendon_length0[cord] * scale
             equalities = section(self._source.root, "equality")
             ET.SubElement(equalities, "tendon", tendon1=name, polycoef=f"{offset:.6g} 0 0 0 0", solref="0.004 1")
             self._notes["Tight limits became an equality in robot.xml"].append(name)
-        elif is_passive and high < longest and not self._model.tendon_stiffness[cord]:
-            self._notes[f"A limit on length became a spring of {_TAUT:g} N/m"].append(name)
-            return {"stiffness": _TAUT, "rest_length": high}
-        else:
-            self._notes["Limits on length left out of"].append(name)
-        return {}
+            return {}
+        return ({"min_length": low} if low > shortest else {}) | ({"max_length": high} if high < longest else {})
 
     def _drives(self) -> Entries:
         digits = self._anatomy.digits

@@ -16,7 +16,7 @@ Entries = dict[str, dict[str, Any]]
 
 _WIDTH = 110
 _NAMING = ("cord", "closes", "route", "arms", "knuckles", "tip")  # fields that make an entry what it is
-_ZERO_MATTERS = ("rest_length",)
+_ZERO_MATTERS = ("rest_length", "min_length", "max_length")
 
 
 @dataclass

@@ -29,7 +29,7 @@ class Joints:
         self._tree, self._anatomy, self._cords, self._source, self._model = tree, anatomy, cords, source, tree.model
         self._notes: dict[str, list[str]] = defaultdict(list)
         kept = {joint.get("name") for joint in source.root.iterfind("worldbody//joint")}
-        entries = {joint: self._tuning(joint) for joint in tree.joints if tree.names[joint] in kept}
+        self._tunings = entries = {joint: self._tuning(joint) for joint in tree.joints if tree.names[joint] in kept}
         knuckles = [joint for digit in anatomy.digits for joint in digit.knuckles]
         for digit in anatomy.digits:
             for joint, sign in zip(digit.knuckles, digit.signs, strict=True):
@@ -77,15 +77,18 @@ class Joints:
             return False
         tree, signs = self._tree, dict(zip(digit.knuckles, digit.signs, strict=True))
         coupled = [each for each in [joint, *tree.followers([joint])] if each in signs]
-        ways, friction = np.array([signs[each] for each in coupled]), self._model.dof_frictionloss
+        ways = np.array([signs[each] for each in coupled])
         slack = self._model.qpos_spring[self._model.jnt_qposadr[coupled]]
         for closure in _CLOSURES:
             positions = tree.rest[coupled] + ways * closure * tree.travels[coupled]
             torques = self._cords.spring_torques(dict(zip(coupled, positions, strict=True)))[coupled]
             torques -= self._model.jnt_stiffness[coupled] * (positions - slack)
-            if -torques @ ways <= friction[self._model.jnt_dofadr[coupled]].sum():
+            if -torques @ ways <= sum(map(self._friction, coupled)):
                 return True
         return False
+
+    def _friction(self, joint: int) -> float:
+        return self._tunings[joint]["frictionloss"] + self._cords.friction_torque(joint)
 
     def _guessed_spring(self, digit: Digit, joint: int, entry: dict[str, Any]) -> dict[str, float]:
         tree = self._tree
@@ -95,7 +98,7 @@ class Joints:
         stiffness = float(f"{min(_CLOSING_TENSION, min(ratings) / 2) * arm / tree.travels[joint]:.2g}")
         # Wound enough to lift the finger's weight, against friction.
         preload = np.clip(
-            round(math.degrees((tree.weights[joint] + entry["frictionloss"]) / stiffness)), *_PRELOADS_DEG
+            round(math.degrees((tree.weights[joint] + self._friction(joint)) / stiffness)), *_PRELOADS_DEG
         )
         self._notes["Nothing would reopen these knuckles, so their return springs are guesses"].append(
             tree.names[joint]

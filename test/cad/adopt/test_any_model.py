@@ -93,6 +93,13 @@ def test_a_limited_fixed_tendon_still_couples_its_joints(tmp_path):
     assert hand.statics.pose("alpha", 4)["alpha_j0"] == pytest.approx(angles["alpha_j0"], abs=0.01)
 
 
+def test_a_one_sided_limit_keeps_one_knuckle_behind_another(tmp_path):
+    terms = '<joint joint="alpha_j0" coef="1"/><joint joint="alpha_j1" coef="-3"/>'
+    hand, _ = adopted(tmp_path, model(TWO, f'{CORDS}<fixed range="0 10">{terms}</fixed>', MOTORS))
+    angles = pulled(hand, {"alpha": 4}, 2).angles
+    assert angles["alpha_j0"] > 0.3 and angles["alpha_j0"] == pytest.approx(3 * angles["alpha_j1"], abs=0.01)
+
+
 def test_a_knuckle_that_only_follows_another(tmp_path):
     short = re.sub(r'<site site="\w+_in1"/>', "", CORDS)
     gears = "".join(f'<joint joint1="{name}_j1" joint2="{name}_j0"/>' for name in ("alpha", "beta"))
@@ -109,10 +116,10 @@ def test_includes_frames_angles_assets_and_no_names(tmp_path):
     bodies = re.sub(r' name="\w+_(j|link)\d"', "", TWO).replace('axis="0 -1 0" range="0 90"', 'class="knuckle"')
     (source / "parts" / "fingers.xml").write_text(f"<mujoco>{bodies}</mujoco>")
     more = """<compiler meshdir="cad files" eulerseq="zyx"/><asset><mesh file="Bit.stl"/></asset><!-- a -- b -->
-        <default><tendon frictionloss="3"/>
+        <default><tendon frictionloss="0.3"/>
         <default class="knuckle"><joint axis="0 1 0" range="-90 0"/></default></default>"""
     framed = '<geom type="mesh" mesh="Bit"/><frame euler="30 10 0"><include file="parts/fingers.xml"/></frame>'
-    hand, notes = adopted(tmp_path, model(framed, CORDS, MOTORS, more))
+    hand, _ = adopted(tmp_path, model(framed, CORDS, MOTORS, more))
     assert hand.knuckles == {"alpha": ("alpha_1", "alpha_2"), "beta": ("beta_1", "beta_2")}
     original = mujoco.MjModel.from_xml_path(str(source / "model.xml"))
     data = mujoco.MjData(original)
@@ -120,7 +127,7 @@ def test_includes_frames_angles_assets_and_no_names(tmp_path):
     np.testing.assert_allclose(hand.data.site("beta_in1").xpos, data.site("beta_in1").xpos, atol=1e-6)
     np.testing.assert_allclose(hand.model.jnt_range, original.jnt_range, atol=1e-5)
     np.testing.assert_allclose(hand.model.body_mass, original.body_mass, rtol=1e-4)
-    assert "Dry friction" in notes and not hand.model.tendon_frictionloss.any()
+    assert hand.model.tendon_frictionloss.tolist() == [0.3, 0.3]
     source.rename(tmp_path / "gone")
     works(tmp_path, hand)
 
