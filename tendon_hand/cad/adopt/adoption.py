@@ -89,7 +89,7 @@ def _read(path: Path) -> Source:
     text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, MOST_BYTES))
     text = re.sub(r"(?s)<!--(.*?)-->", lambda comment: f"<!--{re.sub('-+', '-', comment[1]).rstrip('-')}-->", text)
     entry = parse_xml(text.encode(), path)
-    source = read_export(entry) or read_foreign(path, entry.preamble)
+    source = read_export(entry) or read_foreign(entry)
     disown(source.root)
     earlier_notes = len(source.notes)
     if source.root.find("tendon/*") is None:

@@ -9,17 +9,18 @@ import mujoco
 
 from tendon_hand.cad.adopt.source import Source, remove, section, unused
 from tendon_hand.errors import InputError
-from tendon_hand.hand.export import OURS
+from tendon_hand.hand.export import OURS, XmlFile
 from tendon_hand.world.engine import blame
 
 _FOLDERS = ("meshdir", "texturedir", "assetdir", "strippath")
 _KEPT_FROM_BALL = ("class", "pos", "damping", "stiffness", "armature", "frictionloss")
 
 
-def read_foreign(path: Path, preamble: tuple[str, ...]) -> Source:
+def read_foreign(entry: XmlFile) -> Source:
     """The engine resolves includes, attached models, degrees and Euler angles as it saves."""
-    with blame(path):
-        spec = mujoco.MjSpec.from_file(str(path))
+    with blame(path := entry.path):
+        spec = mujoco.MjSpec.from_file(str(path)) if path.suffix == ".xml" else _from_text(entry)
+        spec.compiler.fusestatic = spec.compiler.discardvisual = False
         had_keyframes = bool(spec.keys)
         for key in spec.keys:  # they count on actuators and free joints that will go
             spec.delete(key)
@@ -29,7 +30,7 @@ def read_foreign(path: Path, preamble: tuple[str, ...]) -> Source:
             for number, element in enumerate(elements, start=kind != "link"):
                 element.name = element.name or unused(f"{kind}_{number}", names)
         model = spec.compile()
-        source = Source(path, ET.fromstring(spec.to_xml()), preamble=preamble)
+        source = Source(path, ET.fromstring(spec.to_xml()), preamble=entry.preamble)
     source.unnamed_joints = {joint.name for joint in unnamed}
     source.note("Left out", ["keyframes"] * had_keyframes)
     _find_assets(source)
@@ -66,6 +67,16 @@ def disown(root: ET.Element) -> None:
     remove(root, [each for each in ours if each.tag == "text" or each.get("priority")])
     for element in root.iter():
         element.attrib = {key: re.sub(f"^{OURS}", "added_", value) for key, value in element.items()}
+
+
+def _from_text(entry: XmlFile) -> mujoco.MjSpec:
+    """The engine goes by a file's ending, and does not know `.XML` or `.mjcf`."""
+    folder = entry.path.parent.resolve()
+    for include in entry.root.iter("include"):
+        include.set("file", str(folder / include.get("file", "")))
+    spec = mujoco.MjSpec.from_string(ET.tostring(entry.root, encoding="unicode"))
+    spec.modelfiledir = f"{folder}/"
+    return spec
 
 
 def _find_assets(source: Source) -> None:

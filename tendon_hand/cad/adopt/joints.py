@@ -20,6 +20,7 @@ _CLOSING_TENSION = 8.0  # N; what a guessed return spring takes to close
 _PRELOADS_DEG = (6, 45)
 _CLOSURES = (0.25, 0.5, 0.75)  # at each, a knuckle's springs should beat its friction
 _SAG = math.radians(2)  # of a guessed hold, under the most load that it can get
+_TOP_SPEED = 50.0  # rad/s: 3° in a step of 1 ms
 _LEAST_HOLD = 0.1
 _GUESSED_SLIDE = 0.02  # m
 
@@ -36,6 +37,7 @@ class Joints:
                 entries[joint] |= self._spring(joint, self._open_position(joint, sign), sign)
                 if self._needs_spring(digit, joint):
                     entries[joint] |= self._guessed_spring(digit, joint, entries[joint])
+                entries[joint] |= self._guessed_armature(joint, entries[joint])
         followers = tree.followers(knuckles)
         for joint in sorted(entries.keys() - set(knuckles)):
             entries[joint] |= self._spring(joint, self._model.qpos0[self._model.jnt_qposadr[joint]], 1.0)
@@ -59,8 +61,7 @@ class Joints:
         tree = self._tree
         if tree.limited[joint]:
             return tree.limits[joint, int(sign < 0)]
-        slides = self._model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_SLIDE.value
-        limits = sorted(tree.rest[joint] + [0, sign * (_GUESSED_SLIDE if slides else tree.travels[joint])])
+        limits = sorted(tree.rest[joint] + [0, sign * (_GUESSED_SLIDE if self._slides(joint) else tree.travels[joint])])
         self._source.joint(tree.names[joint]).attrib |= {"limited": "true", "range": "{:.6g} {:.6g}".format(*limits)}
         cure = " Set them on the mates before you export again" if self._source.is_export else " See robot.xml"
         self._notes[f"Knuckles with no limits got guessed ones.{cure}"].append(tree.names[joint])
@@ -109,10 +110,28 @@ class Joints:
             "damping": entry["damping"] or stiffness / 4,
         }
 
+    def _guessed_armature(self, joint: int, entry: dict[str, Any]) -> dict[str, float]:
+        """A gram of link with no armature leaps through its stop in one step."""
+        tree, dof = self._tree, self._model.jnt_dofadr[joint]
+        if self._source.is_export or entry["armature"] or self._slides(joint):
+            return {}
+        torque = self._most_torque(joint)
+        enough = 2 * torque * tree.travels[joint] / _TOP_SPEED**2
+        if self._model.dof_M0[dof] >= enough:
+            return {}
+        self._notes["Too light to be stable at full pull, so their armature is a guess"].append(tree.names[joint])
+        return {"armature": float(f"{enough:.1g}")}
+
+    def _slides(self, joint: int) -> bool:
+        return bool(self._model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_SLIDE.value)
+
+    def _most_torque(self, joint: int) -> float:
+        return sum(rating * abs(self._cords.arms[cord, joint]) for cord, rating in self._ratings().items())
+
     def _hold(self, joint: int, knuckles: list[int], entry: dict[str, Any]) -> dict[str, float]:
         """For a joint that an actuator held, or that would flop without one."""
         tree, servo = self._tree, self._anatomy.servos.get(joint)
-        pulls = sum(rating * abs(self._cords.arms[cord, joint]) for cord, rating in self._ratings().items())
+        pulls = self._most_torque(joint)
         bears_load = pulls > _CLOSING_TENSION * LEAST_ARM or any(joint in tree.paths[each] for each in knuckles)
         if self._source.is_export and not bears_load:
             return {}

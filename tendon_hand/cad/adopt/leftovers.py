@@ -14,6 +14,9 @@ def drop_leftovers(root: ET.Element) -> list[str]:
     defaults = [each for parent in root.iter("default") for each in parent if each.tag not in _HARMLESS_DEFAULTS]
     keyframes, pairs = root.findall("keyframe/key"), root.findall("contact/pair")
     sensors = [each for each in root.iterfind("sensor/*") if each.get("actuator") or each.get("objtype") == "actuator"]
+    # A plugin that has lost its actuator refuses to start.
+    controllers = {each.get("instance") for each in root.iterfind("actuator/plugin")}
+    remove(root, [each for each in root.iterfind("extension/plugin/instance") if each.get("name") in controllers])
     remove(root, [*defaults, *sensors, *pairs, *root.findall("keyframe"), *root.findall("size[@nkey]")])
     missed = (
         ["keyframes"] * bool(keyframes) + ["sensors on actuators"] * bool(sensors) + ["contact pairs"] * bool(pairs)

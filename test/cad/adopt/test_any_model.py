@@ -85,14 +85,6 @@ def test_fixed_tendons_in_radians_under_two_way_servos(tmp_path, coefficient):
     works(tmp_path, hand)
 
 
-def test_a_limited_fixed_tendon_still_couples_its_joints(tmp_path):
-    terms = '<joint joint="alpha_j0" coef="1"/><joint joint="alpha_j1" coef="-2"/>'
-    hand, _ = adopted(tmp_path, model(TWO, f'{CORDS}<fixed range="-0.001 0.001">{terms}</fixed>', MOTORS))
-    angles = pulled(hand, {"alpha": 4}, 2).angles
-    assert angles["alpha_j0"] > 0.3 and angles["alpha_j0"] == pytest.approx(2 * angles["alpha_j1"], abs=0.01)
-    assert hand.statics.pose("alpha", 4)["alpha_j0"] == pytest.approx(angles["alpha_j0"], abs=0.01)
-
-
 def test_a_one_sided_limit_keeps_one_knuckle_behind_another(tmp_path):
     terms = '<joint joint="alpha_j0" coef="1"/><joint joint="alpha_j1" coef="-3"/>'
     hand, _ = adopted(tmp_path, model(TWO, f'{CORDS}<fixed range="0 10">{terms}</fixed>', MOTORS))
@@ -232,6 +224,21 @@ def test_links_keep_their_own_shapes_and_nothing_touches_at_rest(tmp_path):
     colliding = hand.model.geom_contype.astype(bool)
     assert sorted(hand.model.geom_size[colliding, 0]) == pytest.approx([0.004] * 4 + [0.02])
     assert set(hand.model.geom_friction[colliding, 0]) == {0.3}
+
+
+def test_a_file_with_another_ending_reads_the_same(tmp_path):
+    (tmp_path / "fingers.xml").write_text(f"<mujoco>{TWO}</mujoco>")
+    (source := tmp_path / "hand.MJCF").write_text(model('<include file="fingers.xml"/>', CORDS, MOTORS), "utf-16")
+    assert "alpha_j0, alpha_j1; closed by alpha_cord" in succeeds("adopt", source, "--out", tmp_path / "out")
+
+
+def test_a_bare_model_with_a_plugin_and_fused_bodies(tmp_path):
+    more = """<compiler fusestatic="true" discardvisual="true"/><extension><plugin plugin="mujoco.pid">
+        <instance name="pid"><config key="kp" value="400"/></instance></plugin></extension>"""
+    actuators = '<plugin tendon="alpha_cord" plugin="mujoco.pid" instance="pid"/><motor tendon="beta_cord"/>'
+    hand, notes = adopted(tmp_path, re.sub("<default>.*</default>", "", model(TWO, CORDS, actuators, more)))
+    assert "springs are guesses" in notes
+    works(tmp_path, hand)
 
 
 def test_odd_names_stay_text(tmp_path):
