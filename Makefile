@@ -5,13 +5,13 @@ run:
 	@scripts/in-venv "" scripts/run $(ARGS)
 
 test:
-	@scripts/in-venv test,cad pytest --numprocesses 2 $(ARGS)
+	@scripts/in-venv test,cad,bags,plot pytest --numprocesses 2 $(ARGS)
 
 lint:
 	@scripts/in-venv lint,cad sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'
 
 setup:
-	@scripts/in-venv test,cad,lint
+	@scripts/in-venv test,cad,bags,plot,lint
 
 bench:
 	@scripts/in-venv test python benchmarks/node.py $(ARGS)

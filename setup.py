@@ -16,6 +16,8 @@ ROS = [
     *(f"ros-{name}==5.3.6" for name in ("std-msgs", "std-srvs", "sensor-msgs", "diagnostic-msgs")),
 ]
 CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "python-dotenv>=1"]
+BAGS = ["rosbags>=0.10"]
+PLOT = ["matplotlib>=3.6"]
 TEST = ["pytest>=8", "hypothesis>=6.100", "jsonschema>=4", "psutil>=5.9", "pytest-xdist>=3.5", "yourdfpy>=0.0.56"]
 LINT = ["ruff==0.17.8", "mypy==2.5.0", "import-linter>=2.1"]
 
@@ -52,7 +54,7 @@ setup(
         "typer>=0.16",
         "rich>=13",
     ],
-    extras_require={"ros": ROS, "cad": CAD, "test": TEST, "lint": LINT},
+    extras_require={"ros": ROS, "cad": CAD, "bags": BAGS, "plot": PLOT, "test": TEST, "lint": LINT},
     entry_points={
         "console_scripts": [
             "tendon-hand = tendon_hand.cli.main:main",

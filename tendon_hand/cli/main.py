@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from tendon_hand import __version__
-from tendon_hand.cli import adopt, model_files, scene, simulate
+from tendon_hand.cli import adopt, batch, logs, model_files, scene, simulate, view
 from tendon_hand.errors import TendonHandError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for verb in (*simulate.VERBS, *model_files.VERBS, *adopt.VERBS, *scene.VERBS):
-    app.command()(verb)
+for module in (simulate, model_files, adopt, scene, view, logs, batch):
+    for verb in module.VERBS:
+        app.command()(verb)
 
 
 def _print_version(wanted: bool) -> None:

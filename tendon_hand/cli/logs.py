@@ -1,0 +1,3 @@
+"""`tendon-hand logs`."""
+
+VERBS = ()

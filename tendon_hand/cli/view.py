@@ -1,0 +1,3 @@
+"""`tendon-hand view`."""
+
+VERBS = ()
