@@ -76,30 +76,49 @@ def _rounded(value: Any) -> Any:
 
 
 def _shared(pattern: str, entries: Entries, names: list[str]) -> Entries:
-    """Take out of `entries` what all of `names` have alike, and return it under `pattern`."""
+    """Take out of `entries` what most of `names` have alike, and return it under `pattern`."""
     if len(names) < 2 or not entries.keys() >= set(names):
         return {}
-    first = entries[names[0]]
-    alike = {
-        key: value
-        for key, value in first.items()
-        if key not in _NAMING and all(entries[name].get(key) == value for name in names)
-    }
+    usual = {key: value for key, value in _usual([entries[name] for name in names]).items() if key not in _NAMING}
     for name in names:
-        entries[name] = {key: value for key, value in entries[name].items() if key not in alike}
-    return {pattern: alike}
+        entries[name] = {key: value for key, value in entries[name].items() if usual.get(key) != value}
+    return {pattern: usual}
 
 
 def _by_finger(entries: Entries, fingers: list[str]) -> Entries:
-    """One entry for those that differ only by the finger's name."""
-    items = [json.dumps(item) for item in entries.items() if item[1]]
-    word = re.compile(rf'(?<![^_ "]){fingers[0]}(?![^_ "])(?!":)')
-    for item in list(items):
-        pattern = word.sub("<finger>", item)
-        copies = {pattern.replace("<finger>", finger) for finger in fingers}
-        if len(fingers) > 1 and "<finger>" in json.loads(pattern)[0] and copies <= set(items):
-            items = [pattern if each == item else each for each in items if each == item or each not in copies]
-    return dict(map(json.loads, items))
+    """One entry for those that differ only by the finger's name, followed by the exceptions."""
+    folded: Entries = {}
+    left = dict(entries)
+    for name in entries:
+        patterns = (_blanked(name, finger) for finger in fingers if len(fingers) > 1)
+        for pattern in (each for each in patterns if each != name and each not in folded):
+            kin = {finger: pattern.replace("<finger>", finger) for finger in fingers}
+            if all(left.get(each) for each in kin.values()):
+                blanks = {each: _blanked(left[each], finger) for finger, each in kin.items()}
+                folded[pattern] = usual = _usual(list(blanks.values()))
+                for each, blank in blanks.items():
+                    left[each] = {key: value for key, value in left[each].items() if usual.get(key) != blank[key]}
+        folded[name] = {}  # its place in the order
+    return {name: entry for name, entry in (folded | left).items() if entry}
+
+
+def _usual(entries: list[dict[str, Any]]) -> dict[str, Any]:
+    """The fields that all have, at the value that most have. A more exact key can change a value, but not unset it."""
+    usual = {}
+    for key in (key for key in entries[0] if all(key in entry for entry in entries)):
+        values = [entry[key] for entry in entries]
+        if values.count(value := max(values, key=values.count)) > len(values) / 2:
+            usual[key] = value
+    return usual
+
+
+def _blanked(value: Any, finger: str) -> Any:
+    """With `<finger>` for that word in its names."""
+    if isinstance(value, dict):
+        return {key: _blanked(each, finger) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_blanked(each, finger) for each in value]
+    return re.sub(f"(?<![^_ ]){finger}(?![^_ ])", "<finger>", value) if isinstance(value, str) else value
 
 
 def _dump(content: dict[str, Any]) -> str:
