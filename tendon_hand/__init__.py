@@ -10,6 +10,7 @@ from tendon_hand.errors import InputError, SimulationError, TendonHandError
 if TYPE_CHECKING:
     from tendon_hand.hand.hand import Hand
     from tendon_hand.hand.state import HandState
+    from tendon_hand.scenes.scene import Scene
     from tendon_hand.tendons.description import Branch
     from tendon_hand.world.body import Body, Contact
     from tendon_hand.world.coupling import Coupling
@@ -36,6 +37,7 @@ __all__ = [
     "InputError",
     "Joint",
     "Mesh",
+    "Scene",
     "SimulationError",
     "Slider",
     "Sphere",
@@ -48,6 +50,7 @@ __all__ = [
 _HOMES = {
     "hand.hand": ("Hand",),
     "hand.state": ("HandState",),
+    "scenes.scene": ("Scene",),
     "tendons.description": ("Branch",),
     "world.body": ("Body", "Contact"),
     "world.coupling": ("Coupling",),

@@ -16,7 +16,9 @@ _TIE_SHARE = 0.2  # of the tie's error is removed in each step
 
 def add_carrier(spec: mujoco.MjSpec, tendon: TendonDescription) -> None:
     name = tendon.part("carrier")
-    body = spec.worldbody.add_body(name=name, mass=1e-9, inertia=(1e-9, 1e-9, 1e-9), explicitinertial=True, gravcomp=1)
+    body = spec.worldbody.add_body(
+        name=name, mass=1e-9, inertia=(1e-9, 1e-9, 1e-9), ipos=(0, 0, 0), explicitinertial=True
+    )
     # A loaded model's defaults must not reach the slider or its tie.
     body.add_joint(
         name=name, type=mujoco.mjtJoint.mjJNT_SLIDE, axis=(1, 0, 0), group=5,
@@ -62,7 +64,7 @@ def remove_carrier(spec: mujoco.MjSpec, tendon: TendonDescription) -> None:
 
 def calibrate_carrier(spec: mujoco.MjSpec, tendon: TendonDescription, model: mujoco.MjModel) -> bool:
     """Start a mixed route's slider at the route's whole length. Returns whether that takes a new compile."""
-    length = model.tendon(tendon.part("route")).length0[0]
+    length = model.tendon_length0[model.tendon(tendon.part("route")).id]
     length += sum(term.coefficient * model.joint(term.joint).qpos0[0] for term in tendon.terms)
     joint = spec.joint(tendon.part("carrier"))
     was, joint.ref = joint.ref, length

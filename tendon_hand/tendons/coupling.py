@@ -79,7 +79,7 @@ def apply_coupling(
 ) -> None:
     """Write it to the spec and the model. `references` has the reference length of each of its tendons."""
     # The engine measures changes from the lengths in the model's first pose, and not from ours.
-    shifts = {name: model.tendon(name).length0[0] - reference for name, reference in references.items()}
+    shifts = {name: model.tendon_length0[model.tendon(name).id] - reference for name, reference in references.items()}
     terms = np.zeros(_ORDERS)
     for coefficient in reversed(coupling.coefficients):
         terms = np.convolve(terms, [shifts[coupling.second], 1] if coupling.second else [0])[:_ORDERS]

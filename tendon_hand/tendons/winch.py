@@ -79,9 +79,9 @@ class Winch:
 
     def pull(self, tension: float) -> None:
         """Hold a tension, clamped to what the drive can give."""
-        self.target = min(max(tension, self.drive.min_tension), self.drive.max_tension)
+        self.target = tension
         if self.servo is None and (live := self._live):
-            live.ctrl[live.ctrl_index] = -self.target
+            live.ctrl[live.ctrl_index] = -min(max(tension, self.drive.min_tension), self.drive.max_tension)
         else:
             self._switch(None)
 
@@ -101,7 +101,9 @@ class Winch:
 
     @property
     def feedforward(self) -> float:
-        return self.servo.feedforward if self.servo else self.target
+        if self.servo:
+            return self.servo.feedforward
+        return min(max(self.target, self.drive.min_tension), self.drive.max_tension)
 
     def save_law(self, spec: mujoco.MjSpec) -> None:
         """Copy the law in force from the model to `spec`."""

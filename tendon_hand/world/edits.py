@@ -44,8 +44,8 @@ def edit_tendon(sim: Simulation, cord: Cord, new: TendonDescription) -> None:
     if new.drive:
         winch = cord.winch = cord.winch or Winch(new.drive)
         if _is_filtered(new) != _is_filtered(old):
-            winch.unsent = True
             sim.carried.values["actuator", new.drive.name, "act"] = np.array([-winch.feedforward])
+        winch.unsent |= new.drive != old.drive
         winch.drive, winch.enabled = new.drive, new.enabled
     if sim.compiled:
         sim.records.rigging.apply(spec, sim.compiled, cord)

@@ -10,25 +10,20 @@ def is_kinematic(body: mujoco.MjsBody) -> bool:
     return any(joint.armature >= ARMATURE for joint in body.joints)
 
 
-def keep_from_immovables(spec: mujoco.MjSpec) -> None:
-    """Let kinematic bodies pass through each other and through what is fixed: neither could give way."""
+def prepare_kinematic(spec: mujoco.MjSpec) -> None:
+    """Before each compile. Kinematic bodies pass through each other and through what is fixed: neither could give way."""
     for exclusion in spec.excludes:
         if _EXCLUSION in exclusion.name:
             spec.delete(exclusion)
-    moving = [name for body in spec.worldbody.bodies if is_kinematic(body) for name in _welded(body)]
+    moving = [name for joint in spec.joints if joint.armature >= ARMATURE for name in _welded(joint.parent)]
     if moving:
+        # The solver's tolerance is relative to the inertia of all that is in contact.
+        spec.option.tolerance = min(spec.option.tolerance, 1e-8 / ARMATURE)
         others = _welded(spec.worldbody)
         for name in moving:
             for other in others:
                 spec.add_exclude(name=f"{_EXCLUSION}{name}:{other}", bodyname1=name, bodyname2=other)
             others.append(name)
-
-
-def keep_solver_accurate(spec: mujoco.MjSpec, model: mujoco.MjModel) -> None:
-    """The solver's tolerance is relative to the mean inertia, which must not count kinematic bodies."""
-    ordinary = model.dof_armature < ARMATURE
-    if not ordinary.all():
-        spec.stat.meaninertia = model.stat.meaninertia = model.dof_M0[ordinary].mean() if ordinary.any() else 1.0
 
 
 def _welded(body: mujoco.MjsBody) -> list[str]:

@@ -54,7 +54,9 @@ def _read(notes: Any, records: Records) -> None:
         cord, note = rigging.cord(name), notes["tendons"][name]
         fields = {**asdict(cord.description), **note["properties"], "name": name}
         tendon = _adapter(TendonDescription).validate_python(fields)
-        cord.description, cord.untouched = checks.changed(tendon, {}), not note["properties"]
+        noted = {field: value for field, value in note["properties"].items() if value is not None}
+        cord.description = checks.changed(tendon, {field: noted[field] for field in noted.keys() & checks.PROPERTIES})
+        cord.untouched = not note["properties"]
         cord.reference, cord.parked = float(note["reference"]), list(map(float, note["parked"]))
         if tendon.drive:
             target, servo = note["command"]

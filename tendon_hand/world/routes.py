@@ -71,6 +71,7 @@ def add_route(sim: Simulation, name: str, route: Any, properties: Mapping[str, A
             sim.ready()
         except InputError:
             edits.remove_tendon(sim, name)
+            sim.ready()  # a spec raises its last error at every look-up, until it compiles
             raise
     return key
 

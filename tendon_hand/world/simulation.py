@@ -15,7 +15,7 @@ from tendon_hand.tendons.readings import Array
 from tendon_hand.world.carried import Carried
 from tendon_hand.world.compiled import Compiled
 from tendon_hand.world.engine import blame
-from tendon_hand.world.kinematic import keep_from_immovables, keep_solver_accurate
+from tendon_hand.world.kinematic import prepare_kinematic
 from tendon_hand.world.rigging import Rigging
 
 _MOST_STEPS = 2**31 - 1  # the engine counts them in a C int
@@ -58,7 +58,7 @@ class Simulation:
 
     def ready(self) -> Compiled:
         if self.compiled is None:
-            keep_from_immovables(self.spec)
+            prepare_kinematic(self.spec)
             with blame("the world"):
                 model = self.spec.compile()
                 if self.records.rigging.calibrate(self.spec, model):
@@ -69,7 +69,6 @@ class Simulation:
 
     def start(self, model: mujoco.MjModel) -> None:
         """Go on in `model`, which is the spec's."""
-        keep_solver_accurate(self.spec, model)
         compiled = Compiled(model)
         self._go_home(compiled)
         self.carried.put(model, compiled.data)
@@ -90,7 +89,7 @@ class Simulation:
 
     def step(self, n: int) -> None:
         if type(n) is not int or not 0 <= n <= _MOST_STEPS:
-            n = _step_count(n)
+            n = step_count(n)
         compiled = self.compiled or self.ready()
         try:
             if self.records.pushes and n:
@@ -148,7 +147,7 @@ class Simulation:
         applied[:] = lasting
 
 
-def _step_count(n: int) -> int:
+def step_count(n: int) -> int:
     if hasattr(n, "__index__") and 0 <= operator.index(n) <= _MOST_STEPS:
         return operator.index(n)
     raise InputError(f"the number of steps must be a whole number from 0 to {_MOST_STEPS}, not {shown(n)}")

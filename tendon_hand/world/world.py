@@ -112,13 +112,17 @@ class World(BodyBuilder):
         self,
         path: str | PathLike[str],
         *,
-        prefix: str = "",
+        prefix: str | None = None,
         parent: Body | None = None,
         position: ArrayLike = (0.0, 0.0, 0.0),
         orientation: ArrayLike = UPRIGHT,
         floating: bool = False,
     ) -> None:
-        """Add all that an MJCF or URDF file holds, with `prefix` before each name. `floating` frees its base."""
+        """Add all that an MJCF or URDF file holds. `floating` frees its base.
+
+        Each name gains `prefix`, which for "models/arm.xml" is by default "arm/".
+        """
+        prefix = f"{Path(path).stem}/" if prefix is None else prefix
         self._absorb(mjcf.load(Path(path), floating), prefix, parent, position, orientation)
 
     def actuate(self, actuator: str, control: float) -> None:
@@ -201,4 +205,4 @@ class World(BodyBuilder):
     ) -> None:
         carrier = "world" if parent is None else member(parent, Body, self._sim, "parent")
         pose = values.vector(position, "position"), quaternion(orientation, "orientation")
-        absorb(self._sim, guest, "" if prefix == "" else values.label(prefix, "prefix"), carrier, *pose)
+        absorb(self._sim, guest, values.label(prefix, "prefix"), carrier, *pose)

@@ -1,0 +1,76 @@
+"""What the tendon library costs over the bare engine, and how building scales.
+
+    python benchmarks/library.py
+
+Each figure is the best CPU time of several interleaved runs. Exits 1 if a target is missed.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+import mujoco
+
+from tendon_hand import Scene, World
+
+STEPS = 1000
+MOST_STEP_RATIO = 1.1
+MOST_BUILD_RATIO = 15.0  # for ten times the tendons
+
+
+def best_times(jobs: list[Callable[[], object]], rounds: int, before: Callable[[], None] = lambda: None) -> list[float]:
+    best = [float("inf")] * len(jobs)
+    for _ in range(rounds):
+        for at, job in enumerate(jobs):
+            before()
+            start = time.process_time()
+            job()
+            best[at] = min(best[at], time.process_time() - start)
+    return best
+
+
+def step_times(n: int) -> list[float]:
+    """Of the same steps of the scene `all`, `n` at a call: ours, and then the engine's."""
+    scene = Scene.load("all")
+    scene.step(500)
+    world, checkpoint = scene.world, scene.world.checkpoint()
+
+    def ours() -> None:
+        for _ in range(STEPS // n):
+            world.step(n)
+
+    def bare() -> None:
+        model, data = world.model, world.data
+        for _ in range(STEPS // n):
+            mujoco.mj_step(model, data, n)
+
+    return best_times([ours, bare], 25, partial(world.restore, checkpoint))
+
+
+def build(tendons: int, per_load: int) -> None:
+    """Up to and including the first step, which compiles."""
+    world = World()
+    for at in range(tendons):
+        if at % per_load == 0:
+            load = world.add_sphere(f"load{at}", 0.05, position=(at, 0, 0))
+        cord = world.add_tendon(f"cord{at}", [world.point(at, 0, 1), load.point()], stiffness=10, max_length=2e3)
+        cord.pull(0.1)
+    world.step()
+
+
+def main() -> int:
+    missed = False
+    for n in (1, 10, 1000):
+        ours, bare = step_times(n)
+        print(f"World.step({n}): {1e6 * ours / STEPS:.1f} µs a step, {ours / bare:.3f} times the bare engine")
+        missed |= ours / bare > MOST_STEP_RATIO
+    for per_load, layout in ((1000, "on one load"), (10, "ten to a load"), (1, "a load each")):
+        small, large = best_times([partial(build, count, per_load) for count in (100, 1000)], 5)
+        print(f"100 tendons, {layout}: {1e3 * small:.0f} ms; 1,000: {1e3 * large:.0f} ms, {large / small:.1f} times")
+        missed |= large / small > MOST_BUILD_RATIO
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The ready-made scenes, and running one under watch."""

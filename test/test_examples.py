@@ -1,0 +1,59 @@
+"""Every example runs, each recipe gives its result, and the manual shows the files as they are."""
+
+import re
+import runpy
+
+import pytest
+from pytest import approx
+
+from support import ROOT
+
+EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+# In a page, `<!-- examples/NAME.py -->` says that the code block after it is that file.
+SHOWN = re.compile(r"<!-- (examples/\S+) -->\s*```python\n(.*?)```", re.DOTALL)
+
+
+def near(*expected):
+    return approx(expected, rel=1e-3)
+
+
+RESULTS = {
+    "limit": lambda cord, **_: (cord.length,) == near(1.2) and abs(cord.speed) < 0.02,
+    "lock": lambda held, rod, **_: held == approx(1.5, abs=1e-4) and rod.length > 2.5,
+    "spring": lambda cord, **_: cord.length == approx(1.04905, abs=3e-4),
+    "force": lambda cord, **_: (cord.speed, cord.tension) == near(-0.4, 4),
+    "servo": lambda cord, **_: (cord.length, cord.tension) == near(0.8, 9.81),
+    "wrap": lambda left, right, third, **_: (
+        [each.velocity[2] for each in (left, right, third)] == near(4e-3, 4e-3, 2e-3)
+    ),
+    "fixed": lambda x, y, **_: (x.position, y.position) == near(0.4, 0.2),
+    "coupling": lambda a, b, **_: (a.length - 1, b.length - 1) == near(0.2, -0.13),
+    "export": lambda twin, cord, **_: (
+        (twin.length, twin.drive_tension) == near(1.2, 2)
+        and (twin.width, twin.color, twin.max_length) == (cord.width, cord.color, cord.max_length)
+    ),
+    "straight": lambda rod, stretched, winch, **_: (rod.length, stretched, winch.speed) == near(1, 10, -0.4),
+    "mount": lambda wrist, hand, **_: (
+        (wrist.joint.position, hand.state().closures["index"]) == approx((0.5, 0.6), abs=0.04)
+    ),
+}
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_runs(path, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [str(path)])
+    names = runpy.run_path(str(path), run_name="__main__")
+    printed = capsys.readouterr().out.strip()
+    assert printed
+    if path.stem in RESULTS:
+        assert RESULTS[path.stem](**names), printed
+        assert f"`{printed}`" in (ROOT / "docs" / "recipes.md").read_text()
+
+
+def test_the_manual_shows_examples_as_they_are():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    shown = [match.groups() for page in pages for match in SHOWN.finditer(page.read_text())]
+    for name, code in shown:
+        assert code == (ROOT / name).read_text(), f"copy {name} into the manual again"
+    assert {f"examples/{name}.py" for name in RESULTS} <= {name for name, _ in shown}
