@@ -65,7 +65,9 @@ ROBOT = """
     <spatial name="hoist" stiffness="300 200 100" damping="30 4" springlength="0 0.95" armature="0.2">
       <site site="top"/><site site="hook"/>
     </spatial>
-    <fixed name="bend" stiffness="4" damping="0.3" frictionloss="0.01" range="-1 0.05"><joint joint="swing" coef="1"/></fixed>
+    <fixed name="bend" stiffness="4" damping="0.3" frictionloss="0.01" range="-1 0.05">
+      <joint joint="swing" coef="1"/>
+    </fixed>
     <fixed><joint joint="lift" coef="1"/></fixed>
   </tendon>
   <actuator>

@@ -68,6 +68,7 @@ class Winch:
     unsent: bool = False
     """Whether the control in the engine's data is out of date."""
     _live: _Live | None = field(default=None, init=False, repr=False, compare=False)
+    _holding: Servo | None = field(default=None, init=False, repr=False, compare=False)
 
     def bind(self, model: mujoco.MjModel, data: mujoco.MjData, before_edit: Callable[[], None]) -> None:
         actuator = model.actuator(self.drive.name).id
@@ -87,10 +88,12 @@ class Winch:
 
     def hold_length(self, length: float, max_tension: float) -> None:
         """Pay out `length` of an elastic cord, and slip above `max_tension`. It needs a model."""
-        assert self._live
-        stiffness = self.drive.axial_stiffness
-        # The engine integrates damping implicitly, and this much keeps any stiffness stable.
-        self.follow(length, Servo(stiffness, stiffness * self._live.model.opt.timestep, 0.0, 0.0, max_tension))
+        if self._holding is None or self._holding.max_tension != max_tension:
+            assert self._live
+            stiffness = self.drive.axial_stiffness
+            # The engine integrates damping implicitly, and this much keeps any stiffness stable.
+            self._holding = Servo(stiffness, stiffness * self._live.model.opt.timestep, max_tension=max_tension)
+        self.follow(length, self._holding)
 
     def follow(self, length: float, servo: Servo) -> None:
         self.target = length

@@ -22,17 +22,16 @@ class Compiled:
         self._readings: TendonReadings | None = None
         self._state_size = mujoco.mj_stateSize(model, _WHOLE_STATE)
         self._snapshots: WeakSet[Snapshot] = WeakSet()
-        self._warnings = self.data.warning.number
-        self._no_warnings = bytes(self._warnings.nbytes)
+        # On divergence the engine resets itself and only counts a warning. The count stays until our reset.
+        self.warnings = self.data.warning.number
+        self.no_warnings = bytes(self.warnings.nbytes)
 
     def raise_on_fault(self) -> None:
-        # On divergence the engine resets itself and only counts a warning. The count stays until our reset.
-        if self._warnings.tobytes() != self._no_warnings:
+        if self.warnings.tobytes() != self.no_warnings:
             raise fault(self.data)
 
     def state(self) -> Array:
-        if self._warnings.tobytes() != self._no_warnings:
-            raise fault(self.data)
+        self.raise_on_fault()
         state = np.empty(self._state_size)
         mujoco.mj_getState(self.model, self.data, state, _WHOLE_STATE)
         return state

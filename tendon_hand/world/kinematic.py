@@ -11,7 +11,7 @@ def is_kinematic(body: mujoco.MjsBody) -> bool:
 
 
 def prepare_kinematic(spec: mujoco.MjSpec) -> None:
-    """Before each compile. Kinematic bodies pass through each other and through what is fixed: neither could give way."""
+    """Before each compile. Kinematic bodies pass through each other and what is fixed: neither can give way."""
     for exclusion in spec.excludes:
         if _EXCLUSION in exclusion.name:
             spec.delete(exclusion)

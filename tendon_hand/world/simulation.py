@@ -14,7 +14,7 @@ from tendon_hand.errors import InputError, SimulationError, finite, shown
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.carried import Carried
 from tendon_hand.world.compiled import Compiled
-from tendon_hand.world.engine import blame
+from tendon_hand.world.engine import blame, fault
 from tendon_hand.world.kinematic import prepare_kinematic
 from tendon_hand.world.rigging import Rigging
 
@@ -98,7 +98,8 @@ class Simulation:
             mujoco.mj_step(compiled.model, compiled.data, n)
         except mujoco.FatalError as error:
             raise SimulationError(f"the simulation failed. MuJoCo says: {error}") from None
-        compiled.raise_on_fault()
+        if compiled.warnings.tobytes() != compiled.no_warnings:  # a call would cost 1% of a small step
+            raise fault(compiled.data)
 
     def advance(self, seconds: float) -> None:
         timestep = self.ready().model.opt.timestep

@@ -7,11 +7,12 @@ from support import replace_in
 from tendon_hand import Hinge, InputError, World
 from tendon_hand.tendons.checks import DRIVE_PROPERTIES, PROPERTIES
 
-URDF = """<?xml version="1.0"?>
+INERTIA = '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>'
+URDF = f"""<?xml version="1.0"?>
 <robot name="pendulum">
-  <link name="base"><inertial><mass value="1"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link>
+  <link name="base"><inertial><mass value="1"/>{INERTIA}</inertial></link>
   <link name="rod">
-    <inertial><origin xyz="1 0 0"/><mass value="2"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial>
+    <inertial><origin xyz="1 0 0"/><mass value="2"/>{INERTIA}</inertial>
   </link>
   <joint name="pin" type="continuous"><parent link="base"/><child link="rod"/><axis xyz="0 1 0"/></joint>
 </robot>
