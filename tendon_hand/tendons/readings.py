@@ -53,9 +53,9 @@ class TendonReader:
 
     def read(self) -> TendonReadings:
         """Read the data after a forward pass."""
-        lengths, speeds, slopes, forces, stiffness, damping, paid_out, bias = (view.tolist() for view in self._views)
+        lengths, speeds, slopes, forces, stiffness, damping, paid_out, bias = map(np.ndarray.tolist, self._views)
         tensions = [
-            cable_tension(spring * (length - rest), damper * speed)
+            cable_tension(spring * (length - rest), damper * speed) if length > rest else 0.0
             for length, speed, rest, spring, damper in zip(lengths, speeds, paid_out, stiffness, damping, strict=True)
         ]
         for term in self._terms:
@@ -66,7 +66,7 @@ class TendonReader:
                 held = self._held_length(motor, control) / gear
                 paid_out[tendon] = min(paid_out[tendon], held) if stiffness[tendon] else held
         slack = [
-            0.0 if tension > 0 else max(out - length, 0.0)
+            out - length if tension <= 0 and out > length else 0.0
             for tension, out, length in zip(tensions, paid_out, lengths, strict=True)
         ]
         torques = [0.0] * self._dofs

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import mujoco
+import numpy as np
 
 from tendon_hand.errors import InputError
+from tendon_hand.tendons.carrier import tie_firmness
 from tendon_hand.tendons.coupling import describe_coupling
-from tendon_hand.tendons.description import TendonDescription
+from tendon_hand.tendons.description import DEFAULT_CORRECTION_RATE, TendonDescription
+from tendon_hand.tendons.firmness import firm
 from tendon_hand.tendons.native import describe, is_hidden
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.winch import Winch
@@ -79,6 +82,7 @@ def absorb(host: Simulation, guest: Simulation, prefix: str, parent: str, positi
         raise InputError(f"a model with free bodies, or with tendon armature, cannot be mounted on {parent!r}.")
 
     spec = host.restructure()
+    _retime(child, spec.option)
     child.option = spec.option  # the host's options hold, and the engine warns if they differ
     spec.attach(child, prefix=prefix, frame=spec.body(parent).add_frame(pos=position, quat=orientation))
     state, turn = guest.carried.values, matrix(orientation)
@@ -101,3 +105,14 @@ def absorb(host: Simulation, guest: Simulation, prefix: str, parent: str, positi
         records.rigging.couplings[key] = replace(
             each, name=prefix + each.name, first=prefix + each.first, second=second
         )
+
+
+def _retime(spec: mujoco.MjSpec, options: mujoco.MjOption) -> None:
+    """Tune the stops and ties of an exported world to other options. At a longer step they would be unstable."""
+    old, new = (firm(each, DEFAULT_CORRECTION_RATE).solref for each in (spec.option, options))
+    for joint in spec.joints:
+        if np.allclose(joint.solref_limit, old):
+            joint.solref_limit = new
+    for equality in spec.equalities:
+        if equality.name.endswith(":tie"):
+            equality.solref = tie_firmness(options).solref

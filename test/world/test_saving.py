@@ -4,7 +4,7 @@ import pytest
 from library_support import ROBOT, G, arm, hanging, saved
 
 from support import replace_in
-from tendon_hand import Hinge, InputError, World
+from tendon_hand import Hinge, InputError, Slider, World
 from tendon_hand.tendons.checks import DRIVE_PROPERTIES, PROPERTIES
 
 INERTIA = '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>'
@@ -132,6 +132,17 @@ def test_an_exported_world_is_added_to_another_in_its_state(busy, tmp_path):
         assert host.tendons[f"in/{name}"].length == pytest.approx(tendon.length, abs=1e-4)
     host.bodies["in/post"].position = (1, 2, 3)
     assert host.bodies["in/post"].position == pytest.approx([1, 2, 3])
+
+
+def test_an_exported_world_is_retuned_to_a_longer_step(tmp_path):
+    world, _, _ = hanging(armature=0.5, max_length=1.1)
+    world.add_sphere("cart", 0.1, position=(1, 0, 0), joint=Slider("rail", (0, 0, 1), limits=(-0.1, 0)))
+    world.export(tmp_path / "fine.xml")
+    host = World(timestep=0.005)
+    host.add_mechanism(tmp_path / "fine.xml")
+    host.advance(2)
+    cord = host.tendons["fine/cord"]
+    assert (cord.length, cord.tension, host.joints["fine/rail"].position) == pytest.approx((1.1, G, -0.1), rel=1e-3)
 
 
 def test_a_joint_added_to_a_model_in_degrees_is_in_radians(tmp_path):
