@@ -1,0 +1,39 @@
+import sys
+
+import pytest
+
+from tendon_hand import InputError, TendonHandError
+from tendon_hand.view.plots import check_plot_file, legend_beside, plot_file
+
+pytest.importorskip("matplotlib", reason="the `plot` extra is not installed")
+
+
+def draw(path):
+    with plot_file(path, 3, 2) as figure:
+        axes = figure.subplots()
+        axes.plot([0, 1], label=r"$\broken{ <b>")
+        legend_beside(axes)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")])
+def test_the_suffix_chooses_the_format_and_a_plot_repeats(tmp_path, name, start):
+    first = draw(tmp_path / name)
+    assert first.startswith(start) and draw(tmp_path / name) == first
+
+
+def test_a_plot_that_fails_leaves_the_old_file(tmp_path):
+    before = draw(tmp_path / "a.png")
+    with pytest.raises(ZeroDivisionError), plot_file(tmp_path / "a.png", 3, 2):
+        _ = 1 / 0
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+def test_what_cannot_be_plotted_is_refused_before_the_work(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match=r"\.png, \.svg or \.pdf"):
+        check_plot_file(tmp_path / "hand.yaml")
+    with pytest.raises(InputError, match="no folder"):
+        check_plot_file(tmp_path / "absent/a.png")
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(TendonHandError, match=r"pip install '\.\[plot\]'"):
+        check_plot_file(tmp_path / "a.png")
