@@ -85,6 +85,14 @@ def test_fixed_tendons_in_radians_under_two_way_servos(tmp_path, coefficient):
     works(tmp_path, hand)
 
 
+def test_a_limited_fixed_tendon_still_couples_its_joints(tmp_path):
+    terms = '<joint joint="alpha_j0" coef="1"/><joint joint="alpha_j1" coef="-2"/>'
+    hand, _ = adopted(tmp_path, model(TWO, f'{CORDS}<fixed range="-0.001 0.001">{terms}</fixed>', MOTORS))
+    angles = pulled(hand, {"alpha": 4}, 2).angles
+    assert angles["alpha_j0"] > 0.3 and angles["alpha_j0"] == pytest.approx(2 * angles["alpha_j1"], abs=0.01)
+    assert hand.statics.pose("alpha", 4)["alpha_j0"] == pytest.approx(angles["alpha_j0"], abs=0.01)
+
+
 def test_a_one_sided_limit_keeps_one_knuckle_behind_another(tmp_path):
     terms = '<joint joint="alpha_j0" coef="1"/><joint joint="alpha_j1" coef="-3"/>'
     hand, _ = adopted(tmp_path, model(TWO, f'{CORDS}<fixed range="0 10">{terms}</fixed>', MOTORS))
