@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tendon_hand.cad.differences import Difference
-from tendon_hand.cad.folder import Edit, ModelFolder, listed
+from tendon_hand.cad.folder import LAST_BUILD, ROBOT, Edit, ModelFolder, listed
 from tendon_hand.cad.spec_text import with_value
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_text, write_atomically
@@ -65,7 +65,7 @@ def settle_edits(folder: ModelFolder, *, keep: bool, discard: bool) -> Settlemen
     for keys, value in values.items():
         text = with_value(text, keys, value)
     kept = [f"{'.'.join(keys)}: {value}" for keys, value in values.items()]
-    return Settlement(_spec_from(text, folder.spec), text, kept, list(map(str, others)))
+    return Settlement(_spec_from(text, folder), text, kept, list(map(str, others)))
 
 
 def _sorted_out(edits: list[Edit], folder: ModelFolder) -> tuple[dict[_Keys, Any], list[Edit]]:
@@ -76,56 +76,67 @@ def _sorted_out(edits: list[Edit], folder: ModelFolder) -> tuple[dict[_Keys, Any
     others = []
     for edit in edits:
         try:
-            entry = _entry(edit.difference, plan, held) if edit.difference else None
+            entries = _entries(edit.difference, plan, held) if edit.difference else None
         except ValueError:  # not the numbers that the attribute takes
-            entry = None
-        if entry is None:
+            entries = None
+        if entries is None:
             others.append(edit)
             continue
-        keys, value = entry
-        if values.setdefault(keys, value) != value:
-            raise InputError(f"these hand edits disagree. Undo one of them:\n{listed([sources[keys], edit])}")
-        sources[keys] = edit
+        for keys, value in entries.items():
+            if values.setdefault(keys, value) != value:
+                raise InputError(f"these hand edits disagree. Undo one of them:\n{listed([sources[keys], edit])}")
+            sources[keys] = edit
     return values, others
 
 
-def _entry(difference: Difference, plan: Plan, held: set[str]) -> tuple[_Keys, Any] | None:
-    """Where an edit belongs in the spec, and its value there."""
+def _entries(difference: Difference, plan: Plan, held: set[str]) -> dict[_Keys, Any] | None:
+    """Where an edit belongs in the spec, and its values there. None if the spec cannot hold it."""
     name, text = difference.name, difference.after
     joints = {joint.name: joint for joint in plan.joints}
     by_sites = {tendon.name for tendon in plan.tendons if all(isinstance(step, Point) for step in tendon.route)}
     match difference.kind, difference.attribute:
-        case "tendon", "stiffness" | "damping" | "width" as key:
-            return ("cords", name, key), float(text or 0)
+        case "tendon", "stiffness" | "damping" | "frictionloss" | "width" as key:
+            return {("cords", name, key): float(text or 0)}
+        case "tendon", "range" if text:
+            ends = zip(
+                ("min_length", "max_length"), text.split(), (difference.before or "nan nan").split(), strict=True
+            )
+            return {("cords", name, key): float(new) for key, new, old in ends if float(new) != float(old)}
+        case "tendon", "limited" if text == "true":
+            return {}  # its range says so
         case "tendon", "rgba" if text:
-            return ("cords", name, "color"), list(map(float, text.split()))
+            return {("cords", name, "color"): list(map(float, text.split()))}
         case "tendon", "springlength" if text and text.split():
-            return ("cords", name, "rest_length"), float(text.split()[-1])
+            return {("cords", name, "rest_length"): float(text.split()[-1])}
         case "tendon", "route" if text and name in by_sites:
-            return ("cords", name, "route"), [site.removeprefix(OURS) for site in text.split(", ")]
+            return {("cords", name, "route"): [site.removeprefix(OURS) for site in text.split(", ")]}
         case "motor", "ctrlrange" | "forcerange" if text:
             low, _ = map(float, text.split())
             # A negative control pulls, so the upper bound is not a rating.
             if low < 0 and low != float((difference.before or "0").split()[0]):
-                return ("drives", name, "max_tension"), -low
+                return {("drives", name, "max_tension"): -low}
         case "joint", "stiffness" | "damping" | "springref" if name in held:
             return None  # the file holds the sum of the joint's own spring and its servo
         case "joint", str(key) if key in _JOINT_FIELDS and (name in joints or name.startswith("in default")):
-            return ("joints", name if name in joints else "*", key), float(text or 0)
+            return {("joints", name if name in joints else "*", key): float(text or 0)}
         case "joint", "springref" if name in joints:
             preload = joints[name].sign * (joints[name].zero - float(text or 0))
-            return ("joints", name, "preload_deg"), round(math.degrees(preload), 6)
+            return {("joints", name, "preload_deg"): round(math.degrees(preload), 6)}
         case "option", "timestep" if text:
-            return ("timestep",), float(text)
+            return {("timestep",): float(text)}
     return None
 
 
-def _spec_from(text: str, original: HandSpec) -> HandSpec:
+def _spec_from(text: str, folder: ModelFolder) -> HandSpec:
+    """It is compiled here too, so that an error names the user's files and not our copies."""
+    original = folder.spec
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, original.paths[0].name)
         path.write_text(with_value(text, ["model"], str(original.model_folder)), encoding="utf-8")
         try:
-            return replace(load_spec(path), paths=original.paths)
+            spec = replace(load_spec(path), paths=original.paths)
+            compile_plan(spec, folder.without_edits())
         except InputError as error:
-            reason = str(error).replace(str(path), str(original.paths[0]))
+            reason = str(error).replace(str(path), str(original.paths[0])).replace(LAST_BUILD, ROBOT)
             raise InputError(f"the spec cannot take these hand edits, so nothing was changed: {reason}") from None
+    return spec

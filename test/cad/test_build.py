@@ -135,6 +135,7 @@ def test_kept_edits_reach_the_spec_and_the_twin_with_every_comment_in_place(spec
     [
         (setting("joint", "index_pip", range="0 1"), "joint index_pip: range"),
         (setting("spatial", "tendon_ext_ring", stiffness="66"), "disagree"),
+        (lambda root: root.find("tendon/*/site").set("site", "palm_inn"), "hand/hand.yaml"),
         (setting("joint", "index_pip", damping="-1"), "joints.index_pip.damping"),
         (setting("joint", "index_pip", damping="soft"), "joint index_pip: damping"),
     ],
@@ -145,6 +146,16 @@ def test_edits_that_cannot_be_kept_change_nothing(spec, model, change, words):
     before = contents(spec.parent)
     assert words in refusal("build", "--spec", spec, "--keep-edits")
     assert contents(spec.parent) == before
+
+
+def test_friction_and_stops_on_a_cord_are_kept(spec, model):
+    for longest in (0.2, 0.15):  # stops that are new, then ones that are changed
+        tune = setting("spatial", "tendon_ext_ring", frictionloss="0.3", limited="true", range=f"0 {longest}")
+        rewrite(model / "robot.xml", tune)
+        succeeds("build", "--spec", spec, "--keep-edits")
+        cord = Hand.load(spec).world.tendons["tendon_ext_ring"]
+        assert (cord.friction, cord.max_length) == (0.3, longest)
+        assert not warnings(spec)
 
 
 def test_both_flags_keep_what_they_can(spec, model):
