@@ -45,12 +45,13 @@ def check_motion(hand: Hand, finger: str) -> Iterator[Finding]:
 
     hand.pull({finger: 0.0})
     released = _settle(hand, knuckles)
-    joint = max(knuckles, key=lambda name: released.angles[name] / travel(hand, name))
+    left = {name: (released.angles[name] - _straight(hand, name)) / travel(hand, name) for name in knuckles}
+    joint = max(left, key=left.__getitem__)
     if released.unstable:
         yield _instability(hand, released, f"when {finger} is let go", finger)
-    elif (left := released.angles[joint] / travel(hand, joint)) > _SLUGGISH:
+    elif left[joint] > _SLUGGISH:
         yield Finding(
-            "failure" if left > _STUCK else "warning",
+            "failure" if left[joint] > _STUCK else "warning",
             "reopens",
             f"{finger} does not reopen: it stays with {where(hand, joint, released.angles[joint])}. "
             "Give that joint more stiffness or preload_deg, or less frictionloss.",
@@ -65,6 +66,14 @@ def check_fist(hand: Hand) -> Iterator[Finding]:
     fist = _settle(hand, [joint for knuckles in hand.knuckles.values() for joint in knuckles])
     if fist.unstable:
         yield _instability(hand, fist, "with every finger at full pull", "fist")
+
+
+def _straight(hand: Hand, name: str) -> float:
+    """The angle that counts as reopened: 0, unless the knuckle's spring rests short of a stop that bends it back."""
+    planned, joint = next(each for each in hand._plan.joints if each.name == name), hand.model.joint(name)
+    drawn, slack = (planned.sign * float(position[0] - planned.zero) for position in (joint.qpos0, joint.qpos_spring))
+    bends_back = joint.stiffness[0] > 0 and drawn < planned.travel / 2 + 1e-6
+    return max(min(drawn, slack), 0.0) if bends_back else 0.0
 
 
 def _settle(hand: Hand, joints: Sequence[str]) -> _Outcome:

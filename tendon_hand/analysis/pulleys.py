@@ -30,7 +30,7 @@ def check_pulleys(hand: Hand, finger: str, joint: str) -> Iterator[Finding]:
         for cord, wrap in list(unseen):
             if _cuts(model, data, cords[cord], wrap):
                 unseen.remove((cord, wrap))
-                pulley = model.geom(model.wrap_objid[wrap]).name.removeprefix(OURS)
+                pulley = model.geom(model.wrap_objid[wrap]).name.removeprefix(OURS).removeprefix("pulley:")
                 yield Finding(
                     "failure" if cord in closing_cords(hand, finger) else "warning",
                     "pulley",

@@ -12,6 +12,7 @@ from tendon_hand.hand.hand import Hand
 _LEAST_SPAN = 0.03  # between starting to close and being closed
 _PROPOSED_CLOSING = 0.15
 _PROPOSED_PRELOAD_DEG = 6
+_AMPLE_SPAN = 1.5  # N; a finger that closes over more is no switch, however strong its drive
 
 
 def check_switch(hand: Hand, finger: str, sweeps: Sequence[Sweep]) -> Iterator[Finding]:
@@ -19,7 +20,7 @@ def check_switch(hand: Hand, finger: str, sweeps: Sequence[Sweep]) -> Iterator[F
     reach = sum(hand.statics.pose(finger, rated)[each.joint] / each.angles[-1] for each in sweeps) / len(sweeps)
     starts, ends = (hand.statics.tension(finger, share * reach) for share in (0.1, 0.9))
     springs = propose_springs(hand, finger, sweeps)
-    if reach > 0.5 and ends - starts < _LEAST_SPAN * rated:
+    if reach > 0.5 and ends - starts < min(_LEAST_SPAN * rated, _AMPLE_SPAN):
         entries = "".join(
             f"\n    {json.dumps(joint)}: {{stiffness: {stiffness:.2g}, preload_deg: {_PROPOSED_PRELOAD_DEG}}}"
             for joint, stiffness in springs.items()

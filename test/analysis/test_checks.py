@@ -80,3 +80,46 @@ def test_a_switch_is_mended_by_the_springs_that_are_proposed(spec):
     mended = Hand.load(overlay(spec, no_springs + proposals))
     assert check_hand(mended) == []
     assert all(6 < mended.statics.tension(finger, 0.95) < 9 for finger in mended.fingers)
+
+
+def round_a_pulley(radius, side):
+    """The ring's extensor, over a pulley on its middle knuckle."""
+    return f"""
+pulleys: {{drum: {{at: ring_pip, radius: {radius}}}}}
+guides: {{beside: {{at: ring_pip, offset: {side}}}}}
+cords:
+  tendon_ext_ring:
+    route: [palm_out_ext_ring, proximal_ext_ring, {{wrap: drum, side: beside}}, intermediate_out_ext_ring]
+"""
+
+
+def test_a_cord_that_runs_well_round_a_pulley_has_no_fault(spec):
+    assert check_hand(Hand.load(overlay(spec, round_a_pulley(0.005, [-0.005, -0.01, 0])))) == []
+
+
+def test_a_cord_that_cuts_its_pulley_is_named(spec):
+    # The pulley is wrapped before the knuckle, and the next straight run is in its way as the finger curls.
+    text = """
+pulleys: {drum: {at: ring_pip, offset: [-0.008, 0.014, 0], radius: 0.003}}
+cords:
+  tendon_flex_ring:
+    route: [palm_in_flex_ring, palm_out_flex_ring, drum, proximal_flex_ring, intermediate_out_flex_ring]
+"""
+    (found,) = findings(spec, text, "pulley")
+    assert found.level == "failure" and "tendon_flex_ring cuts through its pulley drum with ring_pip" in found.message
+    assert 10 < angle_in(found.message) < 90
+
+
+def test_a_guide_inside_its_pulley_is_named(spec):
+    (found,) = findings(spec, round_a_pulley(0.024, [0, -0.04, 0]), "pulley")
+    assert "tendon_ext_ring cuts through its pulley drum" in found.message and angle_in(found.message) == 0
+
+
+def test_a_length_that_jumps_is_named(spec):
+    # The side point turns with the link until it is nearer to the other way round.
+    (found,) = findings(spec, round_a_pulley(0.005, [0.005, -0.01, 0]), "length_jump")
+    assert found.level == "failure" and "tendon_ext_ring jumps" in found.message and "ring_pip at" in found.message
+
+
+def test_a_strong_drive_does_not_make_a_finger_a_switch(spec):
+    assert findings(spec, "drives: {pull_ring: {max_tension: 400}}", "switch") == []
