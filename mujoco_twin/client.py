@@ -6,10 +6,11 @@ from collections.abc import Mapping
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.publisher import Publisher
-from rclpy.qos import qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64
+from std_msgs.msg import Float64, String
 
+from mujoco_twin.finger_joints import finger_joints
 from tendon_hand.errors import InputError, TendonHandError, unknown
 
 _PREFIX = "pull_"
@@ -22,8 +23,13 @@ class TwinClient:
         """The latest joint state."""
         self.heard_at = time.monotonic()
         self.fingers: list[str] = []
+        self.joints: dict[str, list[str]] = {}
+        """Each finger's own."""
+        self._urdf = ""
         self._node = rclpy.create_node("pull_fingers", start_parameter_services=False, enable_rosout=False)
         self._states = self._node.create_subscription(JointState, "joint_states", self._keep, qos_profile_sensor_data)
+        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self._node.create_subscription(String, "robot_description", self._keep_urdf, latched)
         self._publishers: dict[str, Publisher] = {}
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
@@ -35,8 +41,9 @@ class TwinClient:
             self.listen(0.05)
             if (fingers := self._pulled_names()) != self.fingers:
                 self.fingers, changed_at = fingers, time.monotonic()
-            if self.fingers and self.state.name:
+            if self.fingers and self.state.name and self._urdf:
                 if time.monotonic() - changed_at > _GRAPH_QUIET_FOR:
+                    self.joints = finger_joints(self._urdf, self.fingers)
                     return
             elif time.monotonic() > deadline:
                 raise TendonHandError(
@@ -62,6 +69,9 @@ class TwinClient:
 
     def _keep(self, state: JointState) -> None:
         self.state, self.heard_at = state, time.monotonic()
+
+    def _keep_urdf(self, description: String) -> None:
+        self._urdf = description.data
 
     def _pulled_names(self) -> list[str]:
         start = f"{self._node.get_namespace().rstrip('/')}/{_PREFIX}"

@@ -97,12 +97,9 @@ def _play_routine(client: "TwinClient", stop: StopRequest) -> None:
 
 
 def _knuckles(client: "TwinClient") -> dict[str, list[int]]:
-    """Each finger's joints, in the twin's order. No topic says which they are, so this goes by their names."""
+    """Where each finger's joints are in a state, with the fingers in the twin's order."""
     names = list(client.state.name)
-    found = {
-        finger: [at for at, name in enumerate(names) if f"_{finger}_" in f"_{name}_" and name != f"servo_{finger}"]
-        for finger in client.fingers
-    }
+    found = {finger: [at for at, name in enumerate(names) if name in own] for finger, own in client.joints.items()}
     return dict(sorted(found.items(), key=lambda item: item[1] or [len(names)]))
 
 
