@@ -29,7 +29,7 @@ class ExporterConfig:
                 '{"url": "<the Onshape assembly>", "output_format": "mujoco", "additional_xml": "tendons.xml"}, '
                 "or pass --from with an export that you have made. After an edit of the spec, use `tendon-hand build`."
             )
-        self._entries = entries = _parse(self.path)
+        self._entries = entries = read_config(self.path)
         if self._get("output_format", str, "") != "mujoco":
             raise InputError(f'{self.path}: the twin needs "output_format": "mujoco". Set it.')
         if not is_inside(Path(self._get("assets_directory", str, "assets"))):
@@ -72,7 +72,7 @@ def _camel(key: str) -> str:
     return re.sub(r"_(.)", lambda match: match[1].upper(), key)
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def read_config(path: Path) -> dict[str, Any]:
     with needs_extra("cad"):
         import commentjson  # the exporter's own reader
 

@@ -48,12 +48,14 @@ def reexport(
     timeout: float = 900,
     show: Show = print,
 ) -> Round:
-    """`source` is an export that is already made, as its folder or its file. `show` gets the exporter's lines."""
+    """`source` is an export that is already made, as its folder or a file of it. `show` gets the exporter's lines."""
     hand_spec = load_spec(spec)
     check_writable(hand_spec)
     model, spec_text = hand_spec.model_folder, hand_spec.paths[0].read_bytes()
     if source is not None and source.is_dir():
         source = source / ROBOT
+    elif source is not None and source.name == "scene.xml":
+        source = source.with_name(ROBOT)
     origin = ExporterConfig(model) if source is None else source
     with locked(model), staged(model) as stage:
         folder = _current(hand_spec)

@@ -307,3 +307,7 @@ def test_restart_runs_compose_and_its_failure_is_told(bench):
     assert (bench.folder / "called").read_text() == "compose restart mujoco_twin\n"
     bench.program("docker", "exit 1")
     assert "the model is in place" in refusal(*bench.taking(), "--restart")
+
+
+def test_an_export_can_be_named_by_its_scene(bench):
+    assert report("reexport", "--spec", bench.spec, "--from", bench.export / "scene.xml")["accepted"]

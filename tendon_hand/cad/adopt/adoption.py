@@ -20,6 +20,7 @@ from tendon_hand.cad.adopt.naming import name_fingers, name_joints
 from tendon_hand.cad.adopt.scene import part_from_scene
 from tendon_hand.cad.adopt.shapes import Shapes
 from tendon_hand.cad.adopt.source import Source, remove, unused
+from tendon_hand.cad.adopt.stops import stop_short_of_locking
 from tendon_hand.cad.adopt.tree import Tree
 from tendon_hand.cad.build import build
 from tendon_hand.cad.project import SPEC, new_project
@@ -46,8 +47,9 @@ class Adoption:
 def adopt(model: Path, folder: Path) -> Adoption:
     """Write `folder`/hand.yaml and `folder`/model. The source is only read."""
     source = _read(model)
-    tree = Tree(source.compile())
-    anatomy = Anatomy(tree, servos_hold=not source.is_export)
+    tree, anatomy = _survey(source)
+    if stop_short_of_locking(tree, anatomy.digits, source):
+        tree, anatomy = _survey(source)
     if not (digits := anatomy.digits):
         raise InputError(
             f"{model}: has no tendons that pull a finger. Route one across a joint, and give it an actuator."
@@ -103,6 +105,11 @@ def _read(path: Path) -> Source:
     for tendon in tendons:
         tendon.set("name", tendon.get("name") or unused("cord", names))
     return source
+
+
+def _survey(source: Source) -> tuple[Tree, Anatomy]:
+    tree = Tree(source.compile())
+    return tree, Anatomy(tree, servos_hold=not source.is_export)
 
 
 def _tip(digit: Digit, tree: Tree) -> dict[str, str]:

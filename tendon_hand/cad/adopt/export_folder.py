@@ -10,7 +10,7 @@ from tendon_hand.cad.adopt.foreign import asset_folder, file_attributes
 from tendon_hand.cad.adopt.leftovers import drop_leftovers
 from tendon_hand.cad.adopt.source import Source, remove
 from tendon_hand.cad.assets import is_inside
-from tendon_hand.cad.config import CONFIG, _parse
+from tendon_hand.cad.config import CONFIG, read_config
 from tendon_hand.cad.differences import differences
 from tendon_hand.cad.folder import ROBOT, TENDONS, read_fragment
 from tendon_hand.cad.reference.export import DIMENSIONS
@@ -30,7 +30,7 @@ def read_export(entry: XmlFile) -> Source | None:
     source = Source(robot.path, robot.root, is_export=True, preamble=robot.preamble)
     scenes = [entry] if robot is not entry else [read_xml(folder / _SCENE)] if (folder / _SCENE).is_file() else []
     scene = next((each for each in scenes if _includes(each.root, robot.path.name)), None)
-    config = _parse(folder / CONFIG) if (folder / CONFIG).is_file() else {}
+    config = read_config(folder / CONFIG) if (folder / CONFIG).is_file() else {}
     injected = config.get("additional_xml") or []
     names = dict.fromkeys([*([injected] if isinstance(injected, str) else injected), TENDONS])
     fragments = {name: read_fragment(folder / name) for name in names if (folder / str(name)).is_file()}

@@ -279,3 +279,15 @@ def test_an_adopted_hand_is_never_overwritten(tmp_path):
     before = contents(tmp_path)
     assert cli("adopt", tmp_path / "source" / "model.xml", "--out", tmp_path / "out").code == 1
     assert contents(tmp_path) == before
+
+
+def test_knuckles_that_bend_back_reopen_when_they_are_straight(tmp_path):
+    hand, _ = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-30 90"'))
+    assert pulled(hand, {"alpha": 0}, seconds=2).angles["alpha_j1"] == pytest.approx(math.radians(30), abs=0.03)
+    succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")
+
+
+def test_knuckles_that_would_lock_when_bent_back_get_a_nearer_stop(tmp_path):
+    hand, notes = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-90 90"'))
+    assert re.search("would lock.*alpha_j0, alpha_j1, beta_j0, beta_j1", notes)
+    works(tmp_path, hand)

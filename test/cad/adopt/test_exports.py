@@ -147,3 +147,18 @@ def test_a_finger_moves_on_its_topic(case, request, peer):
         lambda: peer.pull("index", 10),
     )
     assert peer.angle("middle_mcp") < 20
+
+
+def test_an_old_hand_survives_the_whole_round_with_the_real_exporter(old_hand, tmp_path):
+    """With the table as its source, every body is renamed and every flipped axis flips back."""
+    spec = shutil.copytree(Path(old_hand[1]["spec"]).parent, tmp_path / "hand") / "hand.yaml"
+    shutil.copy(SHIPPED / "dimensions.yaml", spec.parent / "model")
+
+    def pose():
+        return report("simulate", "--spec", spec, "--pull", "index=1", "--pull", "thumb=1", "--seconds", 1)["angles"]
+
+    before = pose()
+    assert all(each["name"].startswith("servo_") for each in report("reexport", "--spec", spec)["changes"])
+    assert 'name="part_2"' not in (spec.parent / "model" / "robot.xml").read_text()
+    assert pose() == pytest.approx(before, abs=1e-4) and before["thumb_mp"] > 0.1
+    assert report("reexport", "--spec", spec)["written"] == []
