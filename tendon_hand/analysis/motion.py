@@ -69,11 +69,12 @@ def check_fist(hand: Hand) -> Iterator[Finding]:
 
 
 def _straight(hand: Hand, name: str) -> float:
-    """The angle that counts as reopened: 0, unless the knuckle's spring rests short of a stop that bends it back."""
+    """The angle that counts as reopened: 0, unless the knuckle is drawn and sprung short of a stop behind it."""
     planned, joint = next(each for each in hand._plan.joints if each.name == name), hand.model.joint(name)
     drawn, slack = (planned.sign * float(position[0] - planned.zero) for position in (joint.qpos0, joint.qpos_spring))
-    bends_back = joint.stiffness[0] > 0 and drawn < planned.travel / 2 + 1e-6
-    return max(min(drawn, slack), 0.0) if bends_back else 0.0
+    if drawn > planned.travel / 2 + 1e-6:  # it is drawn curled
+        return 0.0
+    return max(min(drawn, slack) if joint.stiffness[0] else drawn, 0.0)
 
 
 def _settle(hand: Hand, joints: Sequence[str]) -> _Outcome:

@@ -8,6 +8,7 @@ from tendon_hand.tendons.readings import Array, moment_arms
 
 LEAST_ARM = 1e-5  # m
 _PROBE = 0.002  # rad or m, each way, on a joint with no limits
+_WIDEST = 1.5 * np.pi  # over a whole turn, any routed cord's arm averages to nothing
 
 
 def joints_above(model: mujoco.MjModel, body: int) -> list[int]:
@@ -38,6 +39,8 @@ class Tree:
         """Mean torque along each joint's axis, for one newton."""
         for joint in self.joints:
             low, high = self.limits[joint]
+            if high - low > _WIDEST:
+                low, high = self.limits[joint].clip(self.rest[joint] - np.pi / 2, self.rest[joint] + np.pi / 2)
             self.arms[:, joint] = (self.lengths({joint: low}) - self.lengths({joint: high})) / (high - low)
         self.rest_lengths = self.lengths({})
         self.axes, self.anchors = self._data.xaxis.copy(), self._data.xanchor.copy()
