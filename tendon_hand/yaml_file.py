@@ -72,7 +72,8 @@ class Place:
         parents = (self.keys[:depth] for depth in range(len(self.keys), 0, -1))
         line = next((self.lines[keys] for keys in parents if keys in self.lines), 1)
         entry = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in self.keys)[1:]
-        return f"{self.path}:{line}: {entry}" if entry else f"{self.path}:{line}"
+        source = f"{self.path}:{line}" if self.lines or self.path.suffix else str(self.path)  # or it is no file
+        return f"{source}: {entry}" if entry else source
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self}: {message}")
@@ -87,8 +88,12 @@ def read_yaml(path: Path, model: type[Model], version: int) -> tuple[Model, Plac
         raise top.error(f"expected `key: value` entries, starting with `version: {version}`.")
     if isinstance(written := data.get("version"), int) and written > version:
         raise (top / "version").error(f"this release reads version {version}, not {written}. Upgrade tendon_hand.")
+    return validated(data, model, top), top
+
+
+def validated(data: Mapping[str, Any], model: type[Model], top: Place) -> Model:
     try:
-        return model.model_validate(data), top
+        return model.model_validate(data)
     except ValidationError as error:
         messages = dict.fromkeys(_explain(details, top) for details in error.errors()[:10])
         raise InputError("\n".join(messages)) from None

@@ -178,7 +178,7 @@
       <!-- Link thumb_proximal -->
       <body name="thumb_proximal" pos="0.022 0.046 0.132" quat="0.366422 0.805605 0.423773 0.192749">
         <!-- Joint from palm to thumb_proximal -->
-        <joint axis="0 0 1" name="thumb_cmc" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="thumb_cmc" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0.019 -3.36233e-05 -5e-12" mass="0.0054" fullinertia="2.52756e-07 9.93509e-07 9.43294e-07 0 0 -0"/>
         <!-- Part thumb_proximal -->
         <geom type="mesh" class="visual" pos="-0 -0 0" quat="1 0 -0 -0" mesh="thumb_proximal" material="thumb_proximal_material" contype="0" conaffinity="0"/>
@@ -191,7 +191,7 @@
         <!-- Link thumb_intermediate -->
         <body name="thumb_intermediate" pos="0.038 -0 0" quat="1 0 -0 -0">
           <!-- Joint from thumb_proximal to thumb_intermediate -->
-          <joint axis="0 0 1" name="thumb_mp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+          <joint axis="0 0 1" name="thumb_mp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
           <inertial pos="0.0115 -7.81261e-05 -1e-12" mass="0.0024" fullinertia="6.7498e-08 2.43534e-07 2.59484e-07 -0 0 -0"/>
           <!-- Part thumb_intermediate -->
           <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 -0 -0" mesh="thumb_intermediate" material="thumb_intermediate_material" contype="0" conaffinity="0"/>
@@ -208,7 +208,7 @@
           <!-- Link thumb_distal -->
           <body name="thumb_distal" pos="0.023 0 0" quat="1 0 -0 -0">
             <!-- Joint from thumb_intermediate to thumb_distal -->
-            <joint axis="0 0 1" name="thumb_ip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+            <joint axis="0 0 1" name="thumb_ip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
             <inertial pos="0.00828636 -3.64015e-05 0" mass="0.0025" fullinertia="9.9143e-08 1.99943e-07 1.74833e-07 6.29e-10 0 -0"/>
             <!-- Part thumb_distal -->
             <geom type="mesh" class="visual" pos="-0 0 0" quat="1 0 -0 -0" mesh="thumb_distal" material="thumb_distal_material" contype="0" conaffinity="0"/>
@@ -226,7 +226,7 @@
       <!-- Link index_proximal -->
       <body name="index_proximal" pos="0 0.0315 0.202" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to index_proximal -->
-        <joint axis="0 0 1" name="index_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="index_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0.022 -3.80969e-05 -4e-12" mass="0.0046" fullinertia="2.11491e-07 1.0168e-06 9.78071e-07 -0 0 0"/>
         <!-- Part index_proximal -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="index_proximal" material="index_proximal_material" contype="0" conaffinity="0"/>
@@ -239,7 +239,7 @@
         <!-- Link index_intermediate -->
         <body name="index_intermediate" pos="0.044 0 0" quat="1 0 0 0">
           <!-- Joint from index_proximal to index_intermediate -->
-          <joint axis="0 0 1" name="index_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+          <joint axis="0 0 1" name="index_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
           <inertial pos="0.013 -7.62826e-05 0" mass="0.0018" fullinertia="5.3761e-08 2.02957e-07 2.12528e-07 -0 -0 0"/>
           <!-- Part index_intermediate -->
           <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="index_intermediate" material="index_intermediate_material" contype="0" conaffinity="0"/>
@@ -256,7 +256,7 @@
           <!-- Link index_distal -->
           <body name="index_distal" pos="0.026 0 0" quat="1 0 0 0">
             <!-- Joint from index_intermediate to index_distal -->
-            <joint axis="0 0 1" name="index_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+            <joint axis="0 0 1" name="index_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
             <inertial pos="0.0093921 -4.0074e-05 -0" mass="0.0046" fullinertia="1.80665e-07 3.9503e-07 3.51881e-07 1.268e-09 -0 -0"/>
             <!-- Part index_distal -->
             <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="index_distal" material="index_distal_material" contype="0" conaffinity="0"/>
@@ -274,7 +274,7 @@
       <!-- Link middle_proximal -->
       <body name="middle_proximal" pos="0 0.0105 0.205" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to middle_proximal -->
-        <joint axis="0 0 1" name="middle_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="middle_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0.0235 -3.98792e-05 -6e-12" mass="0.0046" fullinertia="2.09969e-07 1.11285e-06 1.07574e-06 -0 0 0"/>
         <!-- Part middle_proximal -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="middle_proximal" material="middle_proximal_material" contype="0" conaffinity="0"/>
@@ -287,7 +287,7 @@
         <!-- Link middle_intermediate -->
         <body name="middle_intermediate" pos="0.047 0 0" quat="1 0 0 0">
           <!-- Joint from middle_proximal to middle_intermediate -->
-          <joint axis="0 0 1" name="middle_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+          <joint axis="0 0 1" name="middle_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
           <inertial pos="0.014 -7.53063e-05 2e-12" mass="0.0018" fullinertia="5.5423e-08 2.17779e-07 2.26084e-07 0 -0 0"/>
           <!-- Part middle_intermediate -->
           <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="middle_intermediate" material="middle_intermediate_material" contype="0" conaffinity="0"/>
@@ -304,7 +304,7 @@
           <!-- Link middle_distal -->
           <body name="middle_distal" pos="0.028 0 0" quat="1 0 0 0">
             <!-- Joint from middle_intermediate to middle_distal -->
-            <joint axis="0 0 1" name="middle_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+            <joint axis="0 0 1" name="middle_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
             <inertial pos="0.00993483 -4.1623e-05 2e-12" mass="0.0046" fullinertia="1.79983e-07 4.09715e-07 3.67887e-07 1.314e-09 0 -0"/>
             <!-- Part middle_distal -->
             <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="middle_distal" material="middle_distal_material" contype="0" conaffinity="0"/>
@@ -322,7 +322,7 @@
       <!-- Link ring_proximal -->
       <body name="ring_proximal" pos="0 -0.0105 0.202" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to ring_proximal -->
-        <joint axis="0 0 1" name="ring_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="ring_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0.022 -3.80969e-05 -4e-12" mass="0.0046" fullinertia="2.11491e-07 1.0168e-06 9.78071e-07 -0 0 0"/>
         <!-- Part ring_proximal -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="ring_proximal" material="ring_proximal_material" contype="0" conaffinity="0"/>
@@ -335,7 +335,7 @@
         <!-- Link ring_intermediate -->
         <body name="ring_intermediate" pos="0.044 0 0" quat="1 0 0 0">
           <!-- Joint from ring_proximal to ring_intermediate -->
-          <joint axis="0 0 1" name="ring_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+          <joint axis="0 0 1" name="ring_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
           <inertial pos="0.013 -7.62826e-05 0" mass="0.0018" fullinertia="5.3761e-08 2.02957e-07 2.12528e-07 -0 -0 0"/>
           <!-- Part ring_intermediate -->
           <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="ring_intermediate" material="ring_intermediate_material" contype="0" conaffinity="0"/>
@@ -352,7 +352,7 @@
           <!-- Link ring_distal -->
           <body name="ring_distal" pos="0.026 0 0" quat="1 0 0 0">
             <!-- Joint from ring_intermediate to ring_distal -->
-            <joint axis="0 0 1" name="ring_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+            <joint axis="0 0 1" name="ring_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
             <inertial pos="0.0093921 -4.0074e-05 -0" mass="0.0046" fullinertia="1.80665e-07 3.9503e-07 3.51881e-07 1.268e-09 -0 -0"/>
             <!-- Part ring_distal -->
             <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="ring_distal" material="ring_distal_material" contype="0" conaffinity="0"/>
@@ -370,7 +370,7 @@
       <!-- Link pinky_proximal -->
       <body name="pinky_proximal" pos="0 -0.0315 0.199" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to pinky_proximal -->
-        <joint axis="0 0 1" name="pinky_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="pinky_mcp" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0.019 -3.36233e-05 -5e-12" mass="0.0046" fullinertia="2.15311e-07 8.46323e-07 8.03547e-07 0 0 -0"/>
         <!-- Part pinky_proximal -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="pinky_proximal" material="pinky_proximal_material" contype="0" conaffinity="0"/>
@@ -383,7 +383,7 @@
         <!-- Link pinky_intermediate -->
         <body name="pinky_intermediate" pos="0.038 0 0" quat="1 0 0 0">
           <!-- Joint from pinky_proximal to pinky_intermediate -->
-          <joint axis="0 0 1" name="pinky_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+          <joint axis="0 0 1" name="pinky_pip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
           <inertial pos="0.011 -7.88748e-05 -1e-12" mass="0.0018" fullinertia="4.935e-08 1.76367e-07 1.89301e-07 -0 0 -0"/>
           <!-- Part pinky_intermediate -->
           <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="pinky_intermediate" material="pinky_intermediate_material" contype="0" conaffinity="0"/>
@@ -400,7 +400,7 @@
           <!-- Link pinky_distal -->
           <body name="pinky_distal" pos="0.022 0 0" quat="1 0 0 0">
             <!-- Joint from pinky_intermediate to pinky_distal -->
-            <joint axis="0 0 1" name="pinky_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+            <joint axis="0 0 1" name="pinky_dip" type="hinge" range="0.0 1.5707963267948966" stiffness="0.042" springref="-0.10472" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
             <inertial pos="0.00772064 -3.4215e-05 -2e-12" mass="0.0046" fullinertia="1.83532e-07 3.55438e-07 3.0746e-07 1.091e-09 -0 0"/>
             <!-- Part pinky_distal -->
             <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="pinky_distal" material="pinky_distal_material" contype="0" conaffinity="0"/>
@@ -418,7 +418,7 @@
       <!-- Link horn_thumb -->
       <body name="horn_thumb" pos="0 0.018 0.03" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to horn_thumb -->
-        <joint axis="0 0 1" name="servo_thumb" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="servo_thumb" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0 0 0" mass="0.0003" fullinertia="2.4862e-08 2.4862e-08 4.8893e-08 0 0 0"/>
         <!-- Part horn -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="horn" material="horn_material" contype="0" conaffinity="0"/>
@@ -431,7 +431,7 @@
       <!-- Link horn_index -->
       <body name="horn_index" pos="0 0.032 0.062" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to horn_index -->
-        <joint axis="0 0 1" name="servo_index" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="servo_index" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0 0 0" mass="0.0003" fullinertia="2.4862e-08 2.4862e-08 4.8893e-08 0 0 0"/>
         <!-- Part horn -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="horn" material="horn_material" contype="0" conaffinity="0"/>
@@ -444,7 +444,7 @@
       <!-- Link horn_middle -->
       <body name="horn_middle" pos="0 0.005 0.094" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to horn_middle -->
-        <joint axis="0 0 1" name="servo_middle" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="servo_middle" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0 0 0" mass="0.0003" fullinertia="2.4862e-08 2.4862e-08 4.8893e-08 0 0 0"/>
         <!-- Part horn -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="horn" material="horn_material" contype="0" conaffinity="0"/>
@@ -457,7 +457,7 @@
       <!-- Link horn_ring -->
       <body name="horn_ring" pos="0 -0.005 0.094" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to horn_ring -->
-        <joint axis="0 0 1" name="servo_ring" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="servo_ring" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0 0 0" mass="0.0003" fullinertia="2.4862e-08 2.4862e-08 4.8893e-08 0 0 0"/>
         <!-- Part horn -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="horn" material="horn_material" contype="0" conaffinity="0"/>
@@ -470,7 +470,7 @@
       <!-- Link horn_pinky -->
       <body name="horn_pinky" pos="0 -0.032 0.062" quat="0.5 -0.5 -0.5 -0.5">
         <!-- Joint from palm to horn_pinky -->
-        <joint axis="0 0 1" name="servo_pinky" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999"/>
+        <joint axis="0 0 1" name="servo_pinky" type="hinge" range="0.0 3.141592653589793" damping="0.01" armature="0.0001" frictionloss="0.001" solreflimit="0.002" solimplimit="0.999 0.999" solreffriction="0.002" solimpfriction="0.9999 0.9999"/>
         <inertial pos="0 0 0" mass="0.0003" fullinertia="2.4862e-08 2.4862e-08 4.8893e-08 0 0 0"/>
         <!-- Part horn -->
         <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="horn" material="horn_material" contype="0" conaffinity="0"/>
@@ -535,6 +535,6 @@
     <motor name="pull_pinky" tendon="tendon_flex_pinky" ctrlrange="-50 50" ctrllimited="true" forcelimited="true" forcerange="-50 0"/>
   </actuator>
   <custom>
-    <text name="spec:stamp" data="version=1 sha256=4d8e443e769b5e8a1928d6cf9c5fdf798ee041d0629c1a100e42f6a57cc7a370"/>
+    <text name="spec:stamp" data="version=1 sha256=701a0b6294af00e9449da60f616d76c0bfda0cdf1b268e933078e1bd4179c283"/>
   </custom>
 </mujoco>

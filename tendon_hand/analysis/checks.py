@@ -11,11 +11,11 @@ from tendon_hand.hand.hand import Hand
 
 def check_hand(hand: Hand) -> list[Finding]:
     """Each fault once, failures first. It moves the hand, and leaves it reset."""
-    findings = list(check_rest_contacts(hand))
+    findings, ideal = list(check_rest_contacts(hand)), hand._idealised()
     for finger, knuckles in hand.knuckles.items():
-        sweeps = [sweep(hand, finger, joint) for joint in knuckles]
+        sweeps = [sweep(ideal, finger, joint) for joint in knuckles]
         for each in sweeps:
-            findings += [*check_arms(hand, each), *check_jumps(hand, each), *check_pulleys(hand, finger, each.joint)]
+            findings += [*check_arms(hand, each), *check_jumps(hand, each), *check_pulleys(ideal, finger, each.joint)]
         findings += [*check_switch(hand, finger, sweeps), *check_motion(hand, finger)]
     if not any(finding.check == "unstable" for finding in findings):
         findings += check_fist(hand)

@@ -58,13 +58,12 @@ def travel(hand: Hand, joint: str) -> float:
 
 
 def closing_cords(hand: Hand, finger: str) -> list[str]:
-    return [tendon.name for tendon in hand._plan.tendons if tendon.drive and tendon.drive.name in hand.closers[finger]]
+    return [hand._plan.feeds[drive].cord for drive in hand.closers[finger]]
 
 
 def rated_tension(hand: Hand, finger: str) -> float:
     """The most that all of a finger's drives can give."""
-    drives = [tendon.drive for tendon in hand._plan.tendons if tendon.drive]
-    return min(drive.max_tension for drive in drives if drive.name in hand.closers[finger])
+    return min(hand._plan.feeds[drive].max_tension for drive in hand.closers[finger])
 
 
 def where(hand: Hand, joint: str, angle: float) -> str:

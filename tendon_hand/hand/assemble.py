@@ -2,8 +2,11 @@
 
 import mujoco
 
-from tendon_hand.hand.plan import Joint, Plan, Shape, Site
+from tendon_hand.hand.plan import Horn, Joint, Plan, Shape, Site
+from tendon_hand.tendons.firmness import sticking
 from tendon_hand.tendons.mjspec import add_tendon
+from tendon_hand.tendons.rod import add_rod
+from tendon_hand.tendons.servo import add_servo
 
 _VISIBLE_GROUP, _HIDDEN_GROUP = 2, 3
 # With the engine's default softness, a knuckle rests 5 degrees past its stop at 50 N.
@@ -19,8 +22,12 @@ def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
     spec.option.timestep = plan.timestep
     # Under `discrete`, force bounds leak and a knuckle passes its stop by a degree more.
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    if plan.rods:  # which no other can integrate
+        spec.option.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     spec.option.impratio = _FRICTION_IMPEDANCE_RATIO
+    for horn in plan.horns:
+        _add_horn(spec, horn)
     for joint in plan.joints:
         _set_joint(spec, joint, plan.timestep)
     for site in plan.sites:
@@ -31,8 +38,12 @@ def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
         _add_shape(spec, shape, plan)
     for first, second in plan.exclusions:
         spec.add_exclude(bodyname1=first, bodyname2=second)
+    for rod in plan.rods:
+        add_rod(spec, rod)
     for tendon in plan.tendons:
         add_tendon(spec, tendon)
+    for horn in plan.horns:
+        add_servo(spec, horn.servo)
 
 
 def add_site(spec: mujoco.MjSpec, site: Site) -> None:
@@ -43,9 +54,22 @@ def add_pulley(spec: mujoco.MjSpec, pulley: Shape) -> None:
     _add_geom(spec, pulley, group=_VISIBLE_GROUP, contype=0, conaffinity=0)
 
 
+def _add_horn(spec: mujoco.MjSpec, horn: Horn) -> None:
+    if added := horn.added:
+        inertial = {"mass": 1e-6, "inertia": [1e-10] * 3, "ipos": (0, 0, 0), "explicitinertial": True}
+        body = spec.body(added.body).add_body(name=added.name, pos=added.position, quat=added.orientation, **inertial)
+        body.add_joint(name=horn.servo.joint, type=mujoco.mjtJoint.mjJNT_HINGE, axis=(0, 0, 1), pos=(0, 0, 0), ref=0)
+    hinge, servo = spec.joint(horn.servo.joint), horn.servo
+    hinge.limited, hinge.range = True, sorted([servo.zero, servo.zero + servo.sign * servo.travel])
+    _add_geom(spec, horn.drum, group=_VISIBLE_GROUP if added else _HIDDEN_GROUP, contype=0, conaffinity=0)
+    add_site(spec, horn.knot)
+
+
 def _set_joint(spec: mujoco.MjSpec, joint: Joint, timestep: float) -> None:
     element = spec.joint(joint.name)
     element.frictionloss = joint.frictionloss
+    if joint.frictionloss:
+        element.solref_friction, element.solimp_friction = sticking(spec.option)
     element.armature = joint.armature
     element.damping = (joint.damping, 0, 0)
     element.stiffness = (joint.stiffness, 0, 0)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import mujoco
 import numpy as np
@@ -9,17 +10,16 @@ import numpy as np
 from tendon_hand.hand.assemble import add_pulley, add_site
 from tendon_hand.hand.collision import plan_exclusions, plan_shapes
 from tendon_hand.hand.export import Export
-from tendon_hand.hand.plan import Finger, Joint, Plan
+from tendon_hand.hand.plan import NEVER, Feed, Finger, Joint, Plan
 from tendon_hand.hand.routing import Routing
 from tendon_hand.hand.schema import CordEntry, JointEntry
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.hand.survey import Survey
-from tendon_hand.tendons.description import Drive, TendonDescription
+from tendon_hand.tendons.description import Drive, Point, Route, TendonDescription, Wrap
 from tendon_hand.tendons.mjspec import add_tendon
 
 _LEAST_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
 _HOLD_TIME = 0.02  # s: a holding servo's damping over its stiffness. At a time step or more, any hold is stable
-_NEVER = 1e3  # m; a length that no cord reaches
 
 
 def compile_plan(spec: HandSpec, export: Export) -> Plan:
@@ -30,6 +30,8 @@ def compile_plan(spec: HandSpec, export: Export) -> Plan:
     ruler = _Ruler(survey, routing)
     joints = _plan_joints(spec, survey, ruler)
     open_lengths = ruler.lengths({name: joint.zero for name, joint in joints.items()})
+    tendons = _plan_tendons(spec, routing, open_lengths)
+    slacks = {cord.name: cord.value.slack or 0.0 for cord in spec.cords}
     return Plan(
         timestep=spec.timestep,
         friction=spec.friction,
@@ -38,7 +40,14 @@ def compile_plan(spec: HandSpec, export: Export) -> Plan:
         sites=tuple(routing.added),
         shapes=shapes,
         exclusions=exclusions,
-        tendons=_plan_tendons(spec, routing, open_lengths),
+        tendons=tendons,
+        feeds={
+            drive.name: Feed(cord.name, drive.max_tension, drive.axial_stiffness, slacks[cord.name])
+            for cord in tendons
+            if (drive := cord.drive)
+        },
+        first_frictions={name: getattr(route[0], "friction", 0.0) for name, route in routing.routes.items()},
+        objects=tuple(spec.objects),
         pulleys=tuple(routing.pulleys.values()),
         fixed_roots=export.fixed_roots,
     )
@@ -53,7 +62,7 @@ class _Ruler:
         for pulley in routing.pulleys.values():
             add_pulley(survey.spec, pulley)
         for name, route in routing.routes.items():
-            add_tendon(survey.spec, TendonDescription(name, route))
+            add_tendon(survey.spec, TendonDescription(name, _rubbing_at_bends(route, False)))
         self._names = list(routing.routes)
         self._model = survey.compile()
         self._data = mujoco.MjData(self._model)
@@ -90,7 +99,9 @@ def _plan_joints(spec: HandSpec, survey: Survey, ruler: _Ruler) -> dict[str, Joi
             sign = _closing_sign(name, (low, high), closers[name], ruler)
             zero = low if sign > 0 else high
         else:
-            sign, zero = 1.0, float(survey.joints[name].qpos0[0])
+            # A joint that can only go backwards has a flipped axis, which users should not see.
+            zero = float(survey.joints[name].qpos0[0])
+            sign = -1.0 if low < high <= zero and not (entry.hold or entry.stiffness) else 1.0
         # A servo that holds an angle is a second spring, and two springs are one.
         stiffness = entry.stiffness + entry.hold
         held_share = entry.hold / stiffness if entry.hold else 0.0
@@ -138,10 +149,15 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
         entry, drive = cord.value, drives.get(cord.name)
         if entry.route and open_lengths[cord.name] < _LEAST_STROKE:
             raise cord.at("route").error(f"{cord.name} has no length: its sites coincide. Move one.")
+        if entry.axial_rigidity and not entry.route:
+            raise cord.at("axial_rigidity").error(f"{cord.name} has no route, so no length. Give axial_stiffness.")
+        stiffness = entry.axial_stiffness
+        if entry.axial_rigidity and "axial_stiffness" not in cord.places:
+            stiffness = entry.axial_rigidity / open_lengths[cord.name]
         tendons.append(
             TendonDescription(
                 name=cord.name,
-                route=routing.routes[cord.name],
+                route=_rubbing_at_bends(routing.routes[cord.name], bool(drive or entry.stiffness)),
                 stiffness=entry.stiffness,
                 rest=_slack_lengths(entry, open_lengths[cord.name]),
                 damping=entry.damping,
@@ -150,10 +166,20 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
                 max_length=entry.max_length,
                 width=entry.width,
                 color=entry.color,
-                drive=Drive(drive.name, drive.value.max_tension, entry.axial_stiffness) if drive else None,
+                drive=Drive(drive.name, drive.value.max_tension, stiffness) if drive else None,
             )
         )
     return tuple(tendons)
+
+
+def _rubbing_at_bends(route: Route, has_tension: bool) -> Route:
+    """The engine refuses friction at a cord's ends, and on a cord that nothing pulls."""
+    return tuple(
+        replace(step, friction=0.0)
+        if isinstance(step, Point | Wrap) and not (has_tension and 0 < at < len(route) - 1)
+        else step
+        for at, step in enumerate(route)
+    )
 
 
 def _slack_lengths(entry: CordEntry, open_length: float) -> tuple[float, float]:
@@ -161,4 +187,4 @@ def _slack_lengths(entry: CordEntry, open_length: float) -> tuple[float, float]:
     if entry.pushes:
         return rest, rest
     # A length made of moment arms counts from the CAD's zero pose, and can be negative.
-    return -_NEVER if entry.arms else 0.0, rest
+    return -NEVER if entry.arms else 0.0, rest

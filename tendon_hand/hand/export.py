@@ -23,6 +23,7 @@ OWNED_SECTIONS = ("tendon", "contact", "actuator")
 OWNED_OPTIONS = ("timestep", "integrator", "cone", "impratio")
 OWNED_JOINT_ATTRIBUTES = (
     "stiffness", "springref", "damping", "armature", "frictionloss", "solreflimit", "solimplimit", "springdamper",
+    "solreffriction", "solimpfriction",
 )  # fmt: skip
 
 

@@ -1,8 +1,9 @@
 """The hand that users hold."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
 from copy import copy
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import mujoco
 from numpy.typing import ArrayLike
@@ -10,13 +11,18 @@ from numpy.typing import ArrayLike
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.hand.assemble import assemble
 from tendon_hand.hand.compiler import compile_plan
+from tendon_hand.hand.drives import ServoDrive
 from tendon_hand.hand.export import Export, read_xml
 from tendon_hand.hand.layout import Layout
+from tendon_hand.hand.outside import add_objects, press_site
 from tendon_hand.hand.plan import Plan
+from tendon_hand.hand.refine import refine
 from tendon_hand.hand.rig import Rig
-from tendon_hand.hand.spec import SpecPath, load_spec
+from tendon_hand.hand.spec import HandSpec, SpecPath, load_spec, shorthands
 from tendon_hand.hand.state import HandState
 from tendon_hand.hand.statics import Statics
+from tendon_hand.tendons import values
+from tendon_hand.tendons.readings import Array
 from tendon_hand.world.adoption import adopt
 from tendon_hand.world.body import Body
 from tendon_hand.world.engine import blame
@@ -37,6 +43,8 @@ class Hand:
     out of range is clamped.
     """
 
+    _ideal: "Hand | None"
+
     def __init__(self, plan: Plan, export: Export) -> None:
         scene = export.scene()
         with blame(export.file.path.with_name("scene.xml")):
@@ -44,17 +52,33 @@ class Hand:
         self._plan, self._export = plan, export
         self.fingers = tuple(finger.name for finger in plan.fingers)
         self.knuckles = {finger.name: tuple(joint.name for joint in finger.knuckles) for finger in plan.fingers}
-        self.drives = tuple(tendon.drive.name for tendon in plan.tendons if tendon.drive)
+        self.drives = tuple(plan.feeds)
         self.closers = {finger.name: tuple(finger.flex_tensions) for finger in plan.fingers}
         """The drives that a command to each finger goes to."""
+        self.notes = plan.notes + plan.omissions
+        """What was chosen for each rod, and what the spec asks for that a fidelity cannot express."""
+        self.objects = tuple(each.name for each in plan.objects)
+        """The names of the spec's objects, among `world.bodies`."""
+        add_objects(world, plan.objects)
         self._move_into(world, "")
 
     @classmethod
-    def load(cls, spec: SpecPath = None) -> Self:
-        """Compile a spec, by default the shipped hand's, with the CAD export that it names."""
-        hand_spec = load_spec(spec)
-        export = Export(read_xml(hand_spec.model_folder / "robot.xml"))
-        return cls(compile_plan(hand_spec, export), export)
+    def load(
+        cls, spec: SpecPath = None, *, fidelity: str | Mapping[str, str] | None = None, drive: str | None = None
+    ) -> Self:
+        """Compile a spec, by default the shipped hand's, with the CAD export that it names.
+
+        `fidelity` is "linear", "spatial" or "rod", or a mapping from finger to one. `drive` is "force" or "servo".
+        """
+        hand = cls._of(load_spec(spec, shorthands(spec, fidelity, drive)))
+        for omission in hand._plan.omissions:
+            warnings.warn(omission, stacklevel=2)
+        return hand
+
+    @classmethod
+    def _of(cls, spec: HandSpec) -> Self:
+        export = Export(read_xml(spec.model_folder / "robot.xml"))
+        return cls(refine(compile_plan(spec, export), spec, export), export)
 
     def mount(
         self, on: Body | World, *, prefix: str, position: ArrayLike = (0.0, 0.0, 0.0), orientation: ArrayLike = UPRIGHT
@@ -68,6 +92,8 @@ class Hand:
         world, parent = (on, None) if isinstance(on, World) else (World._of(on._sim), on)
         if world.timestep > self._plan.timestep:
             raise InputError(f"this hand needs a timestep of {self._plan.timestep:g} s or less, not {world.timestep:g}")
+        if self._plan.rods and world.model.opt.integrator != mujoco.mjtIntegrator.mjINT_DISCRETE.value:
+            raise InputError('a hand with rods needs a World(integrator="discrete")')
         with blame(self._export.file.path):
             guest = _simulate(self._export.robot(), self._plan)
         anchor_files(guest.spec)
@@ -76,12 +102,13 @@ class Hand:
         options = world._sim.spec.option  # without these, a grasp slips
         options.cone, options.impratio = cone, max(ratio, options.impratio)
         mounted = copy(self)
+        mounted.objects = ()
         mounted._move_into(world, prefix)
         return mounted
 
     @property
     def statics(self) -> Statics:
-        return self._rig().statics
+        return self._idealised()._rig().statics
 
     @property
     def model(self) -> mujoco.MjModel:
@@ -98,26 +125,37 @@ class Hand:
 
     def pull(self, tensions: Commands = None, /, **more: float) -> None:
         """Pull with a steady tension, in newtons, from 0 to the drive's `max_tension`."""
-        for winches, tension in _checked("pull", self._rig().winches, tensions, more):
-            for winch in winches:
-                winch.pull(tension)
+        for drives, tension in _checked("pull", self._rig().drives, tensions, more):
+            for drive in drives:
+                drive.pull(tension)
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
-        """Take in cord, in metres from the open hand. A blocked finger is pulled with up to `max_tension`."""
-        rig = self._rig()
-        for winches, travel in _checked("reel", rig.winches, travels, more):
-            for winch in winches:
-                open_length = rig.layout.open_lengths[rig.cord_of(winch)]
-                winch.hold_length(open_length - min(max(travel, 0.0), open_length), winch.drive.max_tension)
+        """Take in cord, in metres from the open hand. A blocked finger is pulled with all that its drive has."""
+        for drives, travel in _checked("reel", self._rig().drives, travels, more):
+            for drive in drives:
+                drive.reel(travel, drive.feed.max_tension)
 
     def flex(self, closures: Commands = None, /, **more: float) -> None:
-        """Reel to a closure, from 0 (open) to 1 (closed). A blocked finger is pulled with up to `flex_tension`."""
-        rig = self._rig()
-        for (finger, limits), closure in _checked("flex", rig.flexed, closures, more):
-            tension, lengths = rig.statics._curve(finger).at(closure)
-            for winch, limit in limits:
-                stretch = tension / winch.drive.axial_stiffness
-                winch.hold_length(lengths[rig.cord_of(winch)] - stretch, limit)
+        """Reel to a closure, from 0 (open) to 1 (closed). A winch grips what is in the way with `flex_tension`."""
+        for (finger, drives), closure in _checked("flex", self._rig().flexed, closures, more):
+            tension, travels = self.statics._at(finger, closure)
+            for name, drive, limit in drives:
+                drive.reel(travels[name] + drive.feed.slack + tension / drive.feed.stiffness, limit)
+
+    def turn(self, angles: Commands = None, /, **more: float) -> None:
+        """Turn a servo's horn to an angle, in radians from its start."""
+        if not self._plan.horns:
+            raise InputError('turn: this hand has no servos. Load it with drive="servo".')
+        for drives, angle in _checked("turn", self._rig().drives, angles, more):
+            for drive in drives:
+                assert isinstance(drive, ServoDrive)
+                drive.turn(angle)
+
+    def press(self, forces: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
+        """Push on fingertips from outside, in newtons in the world frame, until the finger's next push or a reset."""
+        tips, prefix = {finger.name: finger.tip for finger in self._plan.fingers}, self._last_rig.prefix
+        for tip, force in _checked("press", tips, forces, more, values.vector):
+            press_site(self._sim, prefix + tip, force)
 
     def advance(self, seconds: float) -> None:
         """Simulate for `seconds`. Raises `SimulationError` if the simulation diverges."""
@@ -139,7 +177,22 @@ class Hand:
     def _layout(self) -> Layout:
         return self._rig().layout
 
+    def _idealised(self) -> "Hand":
+        """Itself; or, if it has servos or rods, the same hand without them, in the same gravity."""
+        if self._plan.ideal is None:
+            return self
+        if self._ideal is None:
+            self._ideal = Hand(self._plan.ideal, self._export)
+        gravity = self._ideal._base_axes() @ self._base_axes().T @ self.model.opt.gravity
+        self._ideal.model.opt.gravity = gravity.round(1)  # so that a swaying wrist does not outdate every curve
+        return self._ideal
+
+    def _base_axes(self) -> Array:
+        knuckle = self.model.dof_bodyid[self._layout.dofs[0]]
+        return self.data.xmat[self.model.body_parentid[knuckle]].reshape(3, 3)
+
     def _move_into(self, world: World, prefix: str) -> None:
+        self._ideal = None
         self.world, self._sim = world, world._sim
         keys = self._sim.records.rigging.keys
         self._cord_keys = {tendon.name: keys[prefix + tendon.name] for tendon in self._plan.tendons}
@@ -153,12 +206,16 @@ class Hand:
 
 def _simulate(spec: mujoco.MjSpec, plan: Plan) -> Simulation:
     assemble(spec, plan)
-    return adopt(spec, plan.tendons, home={joint.name: joint.zero for joint in plan.joints})
+    return adopt(spec, plan.tendons, home=plan.open_pose)
 
 
 def _checked(
-    verb: str, targets: Mapping[str, _Target], commands: Commands, more: Mapping[str, float]
-) -> list[tuple[_Target, float]]:
+    verb: str,
+    targets: Mapping[str, _Target],
+    commands: Mapping[str, Any] | None,
+    more: Mapping[str, Any],
+    check: Callable[[Any, str], Any] = finite,
+) -> list[tuple[_Target, Any]]:
     """Check every command before any is carried out."""
     if commands is not None:
         if not isinstance(commands, Mapping):
@@ -170,5 +227,5 @@ def _checked(
     for name, value in more.items():
         if name not in targets:
             raise InputError(f"{verb}: {unknown('finger', name, targets)}")
-        checked.append((targets[name], finite(value, f"{verb}: {name}")))
+        checked.append((targets[name], check(value, f"{verb}: {name}")))
     return checked

@@ -33,7 +33,8 @@ class Layout:
         if cord_names is None:
             cord_names = {tendon.name: prefix + tendon.name for tendon in plan.tendons}
         self.cords: dict[str, int] = {name: model.tendon(now).id for name, now in cord_names.items()}
-        driven = [(tendon.drive.name, tendon.name) for tendon in plan.tendons if tendon.drive]
+        self.length_offsets = {name: offset for name, offset in plan.length_offsets.items() if name in self.cords}
+        driven = [(drive, feed.cord) for drive, feed in plan.feeds.items()]
         self.driven_cords = Named("drive", {drive: self.cords[cord] for drive, cord in driven if cord in self.cords})
 
         self.knuckles = {
@@ -43,7 +44,14 @@ class Layout:
         """Each finger's indices into the joint arrays above."""
         self.tips = {finger.name: model.site(prefix + finger.tip).id for finger in plan.fingers}
         self.open_pose = model.qpos0.copy()
-        self.open_pose[self.positions] = self.zeros
+        for name, position in plan.open_pose.items():
+            self.open_pose[model.joint(prefix + name).qposadr] = position
+        self.finger_of: dict[int, str] = {}
+        """By each body that a knuckle moves."""
+        firsts = {int(model.joint(prefix + finger.knuckles[0].name).bodyid[0]): finger.name for finger in plan.fingers}
+        for body, parent in enumerate(model.body_parentid.tolist()):
+            if finger := firsts.get(body) or self.finger_of.get(parent):
+                self.finger_of[body] = finger
         data = mujoco.MjData(model)
         data.qpos[:] = self.open_pose
         mujoco.mj_fwdKinematics(model, data)

@@ -46,7 +46,7 @@ class Section(Generic[Entry]):
     def __init__(
         self, kind: str, entry: type[Entry], files: Sequence[tuple[Mapping[str, Entry], Place]], fingers: Fingers
     ) -> None:
-        self._kind, self._entry = kind, entry
+        self._kind, self._entry, self._top = kind, entry, files[0][1]
         self._named: dict[str, list[_Rule]] = defaultdict(list)
         self._wild: list[_Rule] = []
         self._by_place: dict[tuple[int, int], list[_Rule]] = defaultdict(list)
@@ -73,6 +73,11 @@ class Section(Generic[Entry]):
                 raise rules[0].place.error(unknown(self._kind, rules[0].key, names))
         merged = (self._merge(name, {binding: name} if binding else {}) for name in names)
         return [setting for setting in merged if setting]
+
+    def with_defaults(self, names: Collection[str]) -> dict[str, Setting[Entry]]:
+        """A setting for each of `names`, whether or not the spec has an entry for it."""
+        defaults = {name: Setting(name, self._entry(), self._top / name, {}) for name in names}
+        return defaults | {setting.name: setting for setting in self.settings(names)}
 
     def _merge(self, name: str, binding: Binding) -> Setting[Entry] | None:
         wild = [rule for rule in self._wild if _matches(rule.key, [name])]

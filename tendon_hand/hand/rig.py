@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from tendon_hand.errors import InputError
+from tendon_hand.hand.drives import Drive, ServoDrive, WinchDrive
 from tendon_hand.hand.layout import Layout
 from tendon_hand.hand.plan import Plan
 from tendon_hand.hand.statics import Statics
-from tendon_hand.tendons.winch import Winch
+from tendon_hand.tendons.servo import ServoControl
 from tendon_hand.world.simulation import Simulation
 
 
@@ -20,23 +21,22 @@ class Rig:
             self.layout = Layout(plan, self.compiled.model, prefix, names)
         except KeyError:
             raise InputError("this hand, or one of its links, is no longer in its world. Load it again.") from None
-        self.statics = Statics(plan, self.layout, self.compiled.model)
+        model, data = self.compiled.model, self.compiled.data
 
         # A drive whose cord was removed takes no commands, and nor does a finger that is left with none.
-        drives = {
-            tendon.drive.name: winch
-            for tendon in plan.tendons
-            if tendon.drive and tendon.name in cords and (winch := cords[tendon.name].winch)
-        }
-        self.flexed: dict[str, tuple[str, list[tuple[Winch, float]]]] = {}
-        """By finger or drive: the finger, and each winch with the most tension that `flex` may ask of it."""
+        horns, drives = {horn.servo.name: horn for horn in plan.horns}, dict[str, Drive]()
+        for name, feed in plan.feeds.items():
+            if feed.cord in cords and name in horns:
+                drives[name] = ServoDrive(feed, horns[name], ServoControl(horns[name].servo, model, data, prefix))
+            elif feed.cord in cords and (winch := cords[feed.cord].winch):
+                drives[name] = WinchDrive(feed, winch, self.layout.open_lengths[self.layout.cords[feed.cord]])
+        self.flexed: dict[str, tuple[str, list[tuple[str, Drive, float]]]] = {}
+        """By finger or drive: the finger, and each drive with its name and the most tension that `flex` may ask."""
         for finger in plan.fingers:
-            limits = {name: (drives[name], limit) for name, limit in finger.flex_tensions.items() if name in drives}
+            limits = [(name, drives[name], limit) for name, limit in finger.flex_tensions.items() if name in drives]
             if limits:
-                self.flexed[finger.name] = (finger.name, list(limits.values()))
-            self.flexed |= {name: (finger.name, [limit]) for name, limit in limits.items()}
-        self.winches = {name: [winch for winch, _ in limits] for name, (_, limits) in self.flexed.items()}
-        self.winches |= {name: [winch] for name, winch in drives.items()}
-
-    def cord_of(self, winch: Winch) -> int:
-        return self.layout.driven_cords[winch.drive.name.removeprefix(self.prefix)]
+                self.flexed[finger.name] = (finger.name, limits)
+            self.flexed |= {limit[0]: (finger.name, [limit]) for limit in limits}
+        self.drives = {name: [drive for _, drive, _ in limits] for name, (_, limits) in self.flexed.items()}
+        self.drives |= {name: [drive] for name, drive in drives.items()}
+        self.statics = Statics(plan, self.layout, model)

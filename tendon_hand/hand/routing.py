@@ -1,5 +1,7 @@
 """What cords run through and round: the CAD's sites and pulleys, and those that the spec adds or moves."""
 
+from dataclasses import replace
+
 import mujoco
 import numpy as np
 
@@ -28,6 +30,8 @@ class Routing:
         self._sites = {name: name for name in survey.sites} | {guide.name: OURS + guide.name for guide in spec.guides}
         self.pulleys = {pulley.name: self._pulley(pulley) for pulley in spec.pulleys}
         self._wraps = {name: name for name in survey.pulleys} | {name: each.name for name, each in self.pulleys.items()}
+        self._capstans = {OURS + guide.name: guide.value.capstan for guide in spec.guides}
+        self._capstans |= {self._wraps[pulley.name]: pulley.value.capstan for pulley in spec.pulleys}
         self.routes = {cord.name: self._route(cord) for cord in spec.cords}
         self.tips = {finger.name: self._tip(finger) for finger in spec.fingers}
 
@@ -70,7 +74,18 @@ class Routing:
                 raise (place / index).error(f"{cord.name} needs a site on each side of this pulley. Add a guide.")
             if isinstance(step, Branch) and not ((index == 0 or _is_strand(before)) and _is_strand(after)):
                 raise (place / index).error(f"each strand of {cord.name} needs two sites or more. Add one.")
-        return route
+        return tuple(self._with_friction(step, cord, route) for step in route)
+
+    def _with_friction(
+        self, step: Point | Wrap | Branch, cord: Setting[CordEntry], route: Route
+    ) -> Point | Wrap | Branch:
+        if isinstance(step, Branch):
+            return step
+        own = self._capstans.get(step.site if isinstance(step, Point) else step.geom)
+        friction = cord.value.capstan if own is None else own
+        if friction and any(isinstance(each, Branch) for each in route):
+            raise cord.at("capstan").error(f"the engine has no friction on a cord with branches, as {cord.name} is.")
+        return replace(step, friction=friction)
 
     def _step(self, step: str | Turn, cord: str, place: Place) -> Point | Wrap | Branch:
         if isinstance(step, str):

@@ -12,6 +12,14 @@ VERSION = 1
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Fraction = Annotated[float, Field(ge=0, le=1), NoTruthValue]
 Degrees = Annotated[float, Field(ge=-360, le=360), NoTruthValue]
+Capstan = Annotated[float, Field(ge=0, le=2), NoTruthValue]
+Fidelity = Literal["linear", "spatial", "rod"]
+DriveKind = Literal["force", "servo"]
+
+# From a vendor's listing, at 4.8 V. It gives no backlash, so that is a guess.
+SERVO_PRESETS: dict[str, dict[str, Any]] = {
+    "sg90": {"stall_torque": 0.177, "seconds_per_60_deg": 0.12, "travel_deg": 180, "backlash_deg": 1},
+}
 
 
 class FingerEntry(Table):
@@ -19,6 +27,8 @@ class FingerEntry(Table):
     """The finger's joints, from the palm outwards."""
     tip: Name | None = None
     """The site at the fingertip. Default: the far end of the last link."""
+    fidelity: Fidelity = "spatial"
+    """Its cords have constant moment arms (linear), follow their routes (spatial), or are elastic rods (rod)."""
 
 
 class JointEntry(Table):
@@ -43,6 +53,8 @@ class GuideEntry(Table):
     """The site or joint that the guide is placed from. Default: the CAD's site of the same name."""
     offset: tuple[Number, Number, Number] = (0, 0, 0)
     """Metres, along the axes of that site, or of the link that the joint moves."""
+    capstan: Capstan | None = None
+    """The coefficient of friction of a cord that bends here. Default: the cord's."""
 
 
 class PulleyEntry(Table):
@@ -54,6 +66,8 @@ class PulleyEntry(Table):
     """Metres, to the middle of the cord."""
     shape: Literal["cylinder", "sphere"] = "cylinder"
     """A cylinder lies along the joint's axis, or the site's z axis."""
+    capstan: Capstan | None = None
+    """The coefficient of friction of a cord that slides round it. Default: the cord's."""
 
 
 class Turn(Table):
@@ -96,6 +110,14 @@ class CordEntry(Table):
     """Metres: a hard stop, as a cord that is tied at both ends makes."""
     axial_stiffness: Positive = 20_000
     """N/m: how far the cord gives while its drive holds a length."""
+    axial_rigidity: Positive | None = None
+    """EA, in newtons. Where axial_stiffness is not given, it is this over the route's length."""
+    slack: Annotated[float, Field(ge=-0.1, le=1), NoTruthValue] | None = None
+    """Metres that its drive takes in before it is taut. Default: 0.001 on a servo, and otherwise 0."""
+    capstan: Capstan = 0
+    """The coefficient of friction at each of its guides and pulleys."""
+    linear_arms: dict[Name, Number] = {}
+    """Its moment arms under the linear fidelity, m; positive curls. Default: stroke over angle."""
     width: Positive = 0.001
     """The radius at which the cord is drawn, m."""
     color: tuple[Fraction, Fraction, Fraction, Fraction] = (0.9, 0.3, 0.1, 1)
@@ -111,6 +133,59 @@ class DriveEntry(Table):
     """N."""
     flex_tension: Positive | None = None
     """The most that a `flex` command pulls, N: the grip on whatever blocks the finger. Default: max_tension."""
+
+
+class ServoEntry(Table):
+    preset: Literal["sg90"] = "sg90"
+    """The data sheet from which the next four values come, where they are not given."""
+    stall_torque: Positive | None = None
+    """N·m."""
+    seconds_per_60_deg: Annotated[float, Field(ge=0.005, le=100), NoTruthValue] | None = None
+    """Its speed with no load, as data sheets give it."""
+    travel_deg: Annotated[float, Field(gt=0, le=36_000), NoTruthValue] | None = None
+    backlash_deg: Annotated[float, Field(ge=0, le=45), NoTruthValue] | None = None
+    """The whole of the play between its gears and its horn."""
+    horn: Name | None = None
+    """The hinge that it turns. Default: servo_<finger>, which is added if the CAD has none."""
+    radius: Annotated[float, Field(ge=1e-4, le=10), NoTruthValue] | None = None
+    """Of the horn, m. Default: out to flexor_site; with none, that which closes the finger in 80% of the travel."""
+    zero_deg: Degrees = 0
+    """The commanded angle at which the horn is at its start."""
+    flexor_site: Name | None = None
+    """Where the drive's cord is tied to the horn. Default: horn_flex_<finger>, if there is one."""
+    extensor: Name | None = None
+    """A passive cord that is wound the other way. Default: tendon_ext_<finger>, if there is one."""
+    extensor_site: Name | None = None
+    """Where that one is tied. Default: horn_ext_<finger>, if there is one."""
+
+
+class RodEntry(Table):
+    rated_tension: Positive | None = None
+    """N. The rod is stable up to this, and commands are clamped to it. Default: twice flex_tension."""
+    elements: Annotated[int, Field(ge=8, le=256), NoTruthValue] | None = None
+    """Default: as many as make each 0.8 of the cord's thickness, from 16 to 128."""
+    bending_rigidity: Positive = 1e-5
+    """EI, N·m². The default is that of a limp line."""
+    density: Positive = 1000
+    """kg/m³."""
+
+
+class ObjectEntry(Table):
+    shape: Literal["sphere", "cylinder", "capsule", "box"] = "sphere"
+    radius: Positive | None = None
+    """Metres, of all but a box."""
+    height: Positive | None = None
+    """Metres along its z axis, of a cylinder or capsule."""
+    size: tuple[Positive, Positive, Positive] | None = None
+    """Metres, of a box."""
+    mass: Positive = 0.1
+    """kg."""
+    position: tuple[Number, Number, Number] = (0, 0, 0)
+    """Metres, in the world frame."""
+    orientation: tuple[Number, Number, Number, Number] = (1, 0, 0, 0)
+    """A quaternion: w, x, y, z."""
+    kind: Literal["dynamic", "static"] = "dynamic"
+    color: tuple[Fraction, Fraction, Fraction, Fraction] = (0.3, 0.7, 0.4, 1)
 
 
 class ShapeEntry(Table):
@@ -140,12 +215,19 @@ class SpecFile(Table):
     """The folder with scene.xml and robot.xml, relative to this file."""
     timestep: Annotated[float, Field(ge=1e-6, le=0.02), NoTruthValue] = 0.001
     """Seconds."""
+    drive: DriveKind = "force"
+    """What pulls the cords: ideal winches, or hobby servos that wind them on horns."""
     fingers: dict[Name, FingerEntry] = {}
     joints: dict[Name, JointEntry] = {}
     guides: dict[Name, GuideEntry] = {}
     pulleys: dict[Name, PulleyEntry] = {}
     cords: dict[Name, CordEntry] = {}
     drives: dict[Name, DriveEntry] = {}
+    servos: dict[Name, ServoEntry] = {}
+    """By drive."""
+    rods: dict[Name, RodEntry] = {}
+    """By cord."""
+    objects: dict[Name, ObjectEntry] = {}
     shapes: dict[Name, ShapeEntry] = {}
     contacts: Contacts = Contacts()
 

@@ -5,15 +5,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, get_args
 
 from tendon_hand.errors import InputError, nearest, unknown
 from tendon_hand.hand import schema
 from tendon_hand.hand.patterns import Entry, Fingers, Section, Setting, bindings, fill
 from tendon_hand.hand.shipped import shipped_spec
-from tendon_hand.yaml_file import Place, read_yaml
+from tendon_hand.yaml_file import Place, read_yaml, validated
 
 MOST_FILES = 16  # in a chain of `extends`
 MOST_FINGERS = 32
+OBJECT_SIZES = {"sphere": ["radius"], "box": ["size"]} | {
+    shape: ["radius", "height"] for shape in ("cylinder", "capsule")
+}
 TOPIC_NAME = re.compile(r"[A-Za-z](_?[A-Za-z0-9])*")
 
 _File = tuple[schema.SpecFile, Place]
@@ -33,20 +37,28 @@ class HandSpec:
     model_folder: Path
     timestep: float
     friction: float
+    drive: str
     fingers: list[Setting[schema.FingerEntry]]
     guides: list[Setting[schema.GuideEntry]]
     pulleys: list[Setting[schema.PulleyEntry]]
     cords: list[Setting[schema.CordEntry]]
     drives: list[Setting[schema.DriveEntry]]
     exclusions: list[Exclusion]
+    objects: list[Setting[schema.ObjectEntry]]
+    servos: Section[schema.ServoEntry]
+    rods: Section[schema.RodEntry]
     # These two name things in the model, so their patterns wait for it.
     joints: Section[schema.JointEntry]
     shapes: Section[schema.ShapeEntry]
 
 
-def load_spec(path: SpecPath = None) -> HandSpec:
-    """Read a spec file; by default, the shipped hand's."""
+def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None) -> HandSpec:
+    """Read a spec file; by default, the shipped hand's. `overlay` is the content of one more spec that extends it."""
     files = _read_chain(shipped_spec() if path is None else Path(path).expanduser())
+    paths = tuple(top.path for _, top in files)
+    if overlay:
+        top = Place(Path("an override"), {})
+        files.append((validated({"version": schema.VERSION, **overlay}, schema.SpecFile, top), top))
 
     def section(name: str, kind: str, entry: type[Entry], fingers: Fingers) -> Section[Entry]:
         return Section(kind, entry, [(getattr(file, name), top / name) for file, top in files], fingers)
@@ -57,11 +69,15 @@ def load_spec(path: SpecPath = None) -> HandSpec:
     fingers = finger_section.settings(names, binding="finger")
     knuckles = _check_fingers(fingers)
     spec = HandSpec(
-        paths=tuple(top.path for _, top in files),
+        paths=paths,
         model_folder=_model_folder(files),
         timestep=_last_set([file for file, _ in files], "timestep"),
         friction=_last_set([file.contacts for file, _ in files], "friction"),
+        drive=_last_set([file for file, _ in files], "drive"),
         fingers=fingers,
+        objects=section("objects", "object", schema.ObjectEntry, knuckles).declared(),
+        servos=section("servos", "drive", schema.ServoEntry, knuckles),
+        rods=section("rods", "driven cord", schema.RodEntry, knuckles),
         guides=section("guides", "guide", schema.GuideEntry, knuckles).declared(),
         pulleys=section("pulleys", "pulley", schema.PulleyEntry, knuckles).declared(),
         cords=section("cords", "cord", schema.CordEntry, knuckles).declared(),
@@ -72,7 +88,36 @@ def load_spec(path: SpecPath = None) -> HandSpec:
     )
     _check_cords(spec)
     _check_drives(spec)
+    _check_objects(spec)
+    # A misspelt name is an error also while its servo or rod is not in use.
+    spec.servos.settings([drive.name for drive in spec.drives])
+    spec.rods.settings([str(drive.value.cord) for drive in spec.drives])
     return spec
+
+
+def fidelities_in(text: str) -> dict[str, str] | None:
+    """From words such as "linear index=rod", as a flag or a ROS parameter gives them."""
+    pairs = (word.rpartition("=") for word in text.replace(",", " ").split())
+    return {finger or "*": fidelity for finger, _, fidelity in pairs} or None
+
+
+def shorthands(path: SpecPath, fidelity: str | Mapping[str, str] | None, drive: str | None) -> dict[str, object]:
+    """The overlay that these two arguments stand for."""
+    overlay: dict[str, object] = {}
+    if drive is not None:
+        if drive not in get_args(schema.DriveKind):
+            raise InputError(unknown("drive", drive, get_args(schema.DriveKind)))
+        overlay["drive"] = drive
+    if fidelity is not None:
+        by_finger = dict(fidelity) if isinstance(fidelity, Mapping) else {"*": fidelity}
+        fingers = [finger.name for finger in load_spec(path).fingers] if by_finger.keys() - {"*"} else []
+        for finger, each in by_finger.items():
+            if finger not in ["*", *fingers]:
+                raise InputError(f"fidelity: {unknown('finger', finger, fingers)}")
+            if each not in get_args(schema.Fidelity):
+                raise InputError(unknown("fidelity", each, get_args(schema.Fidelity)))
+        overlay["fingers"] = {finger: {"fidelity": each} for finger, each in by_finger.items()}
+    return overlay
 
 
 def _read_chain(path: Path) -> list[_File]:
@@ -106,7 +151,7 @@ def _model_folder(files: list[_File]) -> Path:
     return folder.resolve()
 
 
-def _last_set(tables: list[schema.SpecFile] | list[schema.Contacts], field: str) -> float:
+def _last_set(tables: list[schema.SpecFile] | list[schema.Contacts], field: str) -> Any:
     return getattr(next((table for table in reversed(tables) if field in table.model_fields_set), tables[0]), field)
 
 
@@ -171,6 +216,17 @@ def _check_drives(spec: HandSpec) -> None:
     for finger in spec.fingers:
         if finger.name not in closed:
             raise finger.place.error(f"nothing closes this finger. Add a drive with `closes: {finger.name}`.")
+
+
+def _check_objects(spec: HandSpec) -> None:
+    for each in spec.objects:
+        _check_topic_name(each)
+        needed = OBJECT_SIZES[each.value.shape]
+        for key in ("radius", "height", "size"):
+            if (getattr(each.value, key) is None) == (key in needed):
+                raise each.at(key).error(
+                    f"a {each.value.shape} is measured by {' and '.join(needed)}, and nothing else."
+                )
 
 
 def _check_topic_name(setting: Setting[Entry]) -> None:

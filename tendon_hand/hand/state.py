@@ -65,7 +65,10 @@ class HandState:
     @_Part
     def lengths(self) -> dict[str, float]:
         """Metres along each cord's route."""
-        return self._by_cord(self._snapshot.derived().tendons.lengths)
+        lengths = self._by_cord(self._snapshot.derived().tendons.lengths)
+        for cord, offset in self._layout.length_offsets.items():
+            lengths[cord] += offset
+        return lengths
 
     @_Part
     def cord_speeds(self) -> dict[str, float]:
@@ -74,8 +77,22 @@ class HandState:
 
     @_Part
     def tensions(self) -> dict[str, float]:
-        """Newtons, by cord: drive, spring and damper together."""
+        """Newtons at the drive end, by cord: drive, spring and damper together."""
         return self._by_cord(self._snapshot.derived().tendons.tensions)
+
+    @_Part
+    def anchor_tensions(self) -> dict[str, float]:
+        """Newtons at the far end, by cord: what friction leaves of the tension, or adds to it."""
+        return self._by_cord(self._snapshot.derived().tendons.end_tensions)
+
+    @_Part
+    def contact_forces(self) -> dict[str, float]:
+        """Newtons, by finger: the sum of the normal forces of all that touches it."""
+        forces, finger_of = dict.fromkeys(self._layout.knuckles, 0.0), self._layout.finger_of
+        for first, second, force in self._snapshot.derived().presses:
+            for finger in {finger_of[body] for body in (first, second) if body in finger_of}:
+                forces[finger] += force
+        return forces
 
     @_Part
     def slack(self) -> dict[str, float]:

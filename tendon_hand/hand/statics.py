@@ -57,7 +57,7 @@ class Statics:
     def __init__(self, plan: Plan, layout: Layout, model: mujoco.MjModel) -> None:
         self._layout, self._model = layout, model
         self._fingers = {finger.name: finger for finger in plan.fingers}
-        ratings = {tendon.drive.name: tendon.drive.max_tension for tendon in plan.tendons if tendon.drive}
+        ratings = {drive: feed.max_tension for drive, feed in plan.feeds.items()}
         self._max_tensions = {
             finger.name: min(map(ratings.__getitem__, finger.flex_tensions)) for finger in plan.fingers
         }
@@ -82,9 +82,13 @@ class Statics:
 
     def travel(self, finger: str, closure: float) -> float:
         """The metres of cord taken in between open and `closure`; of the first, if several close the finger."""
-        curve = self._curve(finger)
-        cord = self._layout.driven_cords[next(iter(self._fingers[finger].flex_tensions))]
-        return self._layout.open_lengths[cord] - curve.at(finite(closure, "closure"))[1][cord]
+        return next(iter(self._at(finger, finite(closure, "closure"))[1].values()))
+
+    def _at(self, finger: str, closure: float) -> tuple[float, dict[str, float]]:
+        """The tension at a closure, and the travel of each drive that closes the finger."""
+        tension, lengths = self._curve(finger).at(closure)
+        cords = {drive: self._layout.driven_cords[drive] for drive in self._fingers[finger].flex_tensions}
+        return tension, {drive: self._layout.open_lengths[cord] - lengths[cord] for drive, cord in cords.items()}
 
     def _balance(self, finger: str) -> Balance:
         if finger not in self._fingers:

@@ -21,6 +21,8 @@ class Wrap:
     geom: str
     side: str | None = None
     friction: float = 0.0
+    turns: float | None = None
+    """If set, it is a spool that the point before is on, with about this many turns wound."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ def add_tendon(spec: mujoco.MjSpec, description: TendonDescription) -> None:
         match element:
             case Point(site, friction):
                 tendon.wrap_site(site).capstan = friction
+            case Wrap(geom, turns=float(turns)):
+                tendon.wrap_geom(geom, "").turns = turns
             case Wrap(geom, side, friction):
                 tendon.wrap_geom(geom, side or "").capstan = friction
             case Branch(divisor):

@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from tendon_hand.tendons.rubbing import Rubbing
 from tendon_hand.tendons.terms import armatures, cable_tension, constraints, general_springs
 
 Array = NDArray[np.float64]
@@ -21,6 +22,8 @@ class TendonReadings(NamedTuple):
     """Metres of loose cord; 0 when taut."""
     joint_torques: list[float]
     """What all tendons together exert on each degree of freedom."""
+    end_tensions: list[float]
+    """At the far end, after friction. `tensions` are at the start."""
 
 
 class TendonReader:
@@ -50,6 +53,7 @@ class TendonReader:
             model.tendon_stiffness, model.tendon_damping, model.tendon_lengthspring[:, 1], model.actuator_biasprm[:, 1],
         )  # fmt: skip
         self._terms = [*general_springs(model, data), *constraints(model, data), *armatures(model, data)]
+        self._rubbing = Rubbing(model, data)
 
     def read(self) -> TendonReadings:
         """Read the data after a forward pass."""
@@ -72,7 +76,8 @@ class TendonReader:
         torques = [0.0] * self._dofs
         for (tendon, dof), slope in zip(self._jacobian_entries, slopes, strict=True):
             torques[dof] -= slope * tensions[tendon]
-        return TendonReadings(lengths, speeds, tensions, slack, torques)
+        ends = self._rubbing.correct(tensions, torques) if self._rubbing.is_present else tensions
+        return TendonReadings(lengths, speeds, tensions, slack, torques, ends)
 
     def drive_tension(self, tendon: int) -> float:
         """What all the actuators on one tendon add to its tension."""

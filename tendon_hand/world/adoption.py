@@ -78,7 +78,7 @@ def absorb(host: Simulation, guest: Simulation, prefix: str, parent: str, positi
     for stem in sorted({prefix + stem for stem in guest.records.rigging.stems} & host.records.rigging.stems):
         raise InputError(f"a tendon in the world was first named {stem!r}. Give another prefix.")
     free = [joint.name for joint in child.joints if joint.type == mujoco.mjtJoint.mjJNT_FREE]
-    if parent != "world" and (free or any(is_hidden(body.name) or body.mocap for body in child.bodies)):
+    if parent != "world" and (free or any(body.name.endswith(":carrier") or body.mocap for body in child.bodies)):
         raise InputError(f"a model with free bodies, or with tendon armature, cannot be mounted on {parent!r}.")
 
     spec = host.restructure()

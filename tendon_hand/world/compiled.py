@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.tendons.readings import Array, TendonReader, TendonReadings
+from tendon_hand.tendons.rubbing import EyeletWatch
 from tendon_hand.world.engine import fault
 from tendon_hand.world.snapshot import Derived, Snapshot
 
@@ -25,10 +26,13 @@ class Compiled:
         # On divergence the engine resets itself and only counts a warning. The count stays until our reset.
         self.warnings = self.data.warning.number
         self.no_warnings = bytes(self.warnings.nbytes)
+        self.eyelets = EyeletWatch(model, self.data)
 
     def raise_on_fault(self) -> None:
         if self.warnings.tobytes() != self.no_warnings:
             raise fault(self.data)
+        if self.eyelets.has_failed:
+            self.eyelets.check()
 
     def state(self) -> Array:
         self.raise_on_fault()
@@ -82,4 +86,13 @@ class Compiled:
     def _derive(self, state: Array) -> Derived:
         self._forward(state)
         self._observed = b""
-        return Derived((self._reader or self.reader).read(), self._scratch.site_xpos.copy())
+        return Derived((self._reader or self.reader).read(), self._scratch.site_xpos.copy(), self._presses())
+
+    def _presses(self) -> list[tuple[int, int, float]]:
+        data, presses = self._scratch, []
+        for at in range(data.ncon):
+            if min(geoms := data.contact.geom[at]) >= 0:
+                mujoco.mj_contactForce(self.model, data, at, wrench := np.empty(6))
+                first, second = self.model.geom_bodyid[geoms].tolist()
+                presses.append((first, second, float(wrench[0])))
+        return presses

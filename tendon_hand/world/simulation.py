@@ -100,6 +100,8 @@ class Simulation:
             raise SimulationError(f"the simulation failed. MuJoCo says: {error}") from None
         if compiled.warnings.tobytes() != compiled.no_warnings:  # a call would cost 1% of a small step
             raise fault(compiled.data)
+        if compiled.eyelets.rods:
+            compiled.eyelets.check()
 
     def advance(self, seconds: float) -> None:
         timestep = self.ready().model.opt.timestep

@@ -11,6 +11,8 @@ class Derived(NamedTuple):
 
     tendons: TendonReadings
     site_positions: Array
+    presses: list[tuple[int, int, float]]
+    """For each contact between two shapes: their bodies, and its normal force."""
 
 
 class Snapshot:
