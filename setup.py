@@ -13,7 +13,7 @@ ROS = [
     "ros-rclpy==7.1.6",
     "ros-rmw-fastrtps-cpp==8.4.3",
     "ros-rosgraph-msgs==2.0.3",
-    *(f"ros-{name}==5.3.6" for name in ("std-msgs", "std-srvs", "sensor-msgs", "diagnostic-msgs")),
+    *(f"ros-{name}==5.3.6" for name in ("std-msgs", "std-srvs", "sensor-msgs", "geometry-msgs", "diagnostic-msgs")),
 ]
 CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "python-dotenv>=1"]
 BAGS = ["rosbags>=0.10"]
@@ -36,7 +36,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=[NAME, f"{NAME}.*", "mujoco_twin"]),
-    package_data={NAME: ["py.typed"]},
+    package_data={NAME: ["py.typed", "scenes/bench/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),

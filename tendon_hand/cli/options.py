@@ -3,11 +3,14 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tendon_hand.errors import finite
+
+if TYPE_CHECKING:
+    from tendon_hand.hand.hand import Hand
 
 
 def _settings(flag: str, unit: str, meaning: str) -> typer.models.OptionInfo:
@@ -19,6 +22,22 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standar
 Pull = Annotated[list[str] | None, _settings("--pull", "NEWTONS", "Pull with a steady tension.")]
 Flex = Annotated[list[str] | None, _settings("--flex", "CLOSURE", "Close from 0 (open) to 1.")]
 Reel = Annotated[list[str] | None, _settings("--reel", "METRES", "Take in cord.")]
+Fidelity = Annotated[
+    list[str] | None,
+    typer.Option("--fidelity", metavar="[FINGER=]NAME", help="linear, spatial or rod. Repeatable.", show_default=False),
+]
+Drive = Annotated[str | None, typer.Option(metavar="KIND", help="force or servo. Default: the spec's.")]
+
+
+def load_hand(spec: Path | None, fidelity: list[str] | None = None, drive: str | None = None) -> "Hand":
+    """Load a hand as the shared options describe it, and say what was chosen or left out."""
+    from tendon_hand.hand.hand import Hand
+    from tendon_hand.hand.spec import fidelities_in, load_spec, shorthands
+
+    hand = Hand._of(load_spec(spec, shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)))
+    for note in hand.notes:
+        print(f"note: {note}", file=sys.stderr)
+    return hand
 
 
 def finger_settings(**by_verb: list[str] | None) -> list[tuple[str, str, float]]:

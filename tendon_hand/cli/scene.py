@@ -13,7 +13,11 @@ from tendon_hand.errors import InputError
 
 def scene(
     source: Annotated[
-        str, typer.Argument(metavar="NAME_OR_FILE", help="elastic, pulleys, coupling or all; or an MJCF or URDF file.")
+        str,
+        typer.Argument(
+            metavar="NAME_OR_FILE",
+            help="elastic, pulleys, coupling, all, grasp or fidelities; or an MJCF or URDF file.",
+        ),
     ],
     headless: Annotated[bool, typer.Option("--headless", help="Run unpaced, and not in real time.")] = False,
     steps: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Engine steps to run.")] = 6000,

@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Flex, Pull, Reel, Spec, finger_settings, print_json, warn
+from tendon_hand.cli.options import (
+    AsJson,
+    Drive,
+    Fidelity,
+    Flex,
+    Pull,
+    Reel,
+    Spec,
+    finger_settings,
+    load_hand,
+    print_json,
+    warn,
+)
 from tendon_hand.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,6 +31,8 @@ _LONGEST = 86_400.0
 
 def simulate(
     spec: Spec = None,
+    fidelity: Fidelity = None,
+    drive: Drive = None,
     pull: Pull = None,
     flex: Flex = None,
     reel: Reel = None,
@@ -38,13 +52,12 @@ def simulate(
 
     from tendon_hand.fit.commands import Command, read_commands
     from tendon_hand.fit.playback import logged, measured_columns, play
-    from tendon_hand.hand.hand import Hand
 
     for flag, value in (("--seconds", seconds), ("--rate", rate)):
         if value is not None and math.isnan(value):
             raise typer.BadParameter("must be a number", param_hint=flag)
     schedule = [Command(0.0, *setting) for setting in finger_settings(pull=pull, flex=flex, reel=reel)]
-    hand = Hand.load(spec)
+    hand = load_hand(spec, fidelity, drive)
     if commands:
         timed, strangers = read_commands(commands, hand, ignored=list(measured_columns(hand.state())))
         if out and out.exists() and out.samefile(commands):
@@ -71,7 +84,18 @@ def simulate(
 
 
 def _report(state: "HandState") -> dict[str, object]:
-    parts = ("angles", "speeds", "torques", "closures", "lengths", "cord_speeds", "tensions", "slack")
+    parts = (
+        "angles",
+        "speeds",
+        "torques",
+        "closures",
+        "lengths",
+        "cord_speeds",
+        "tensions",
+        "anchor_tensions",
+        "slack",
+        "contact_forces",
+    )
     return {
         "time": round(state.time, 7),
         **{part: getattr(state, part) for part in parts},

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from tendon_hand.errors import InputError, unknown
+from tendon_hand.scenes.hands import BENCHES, GRASP
 from tendon_hand.scenes.stations import COUPLING, ELASTIC, PULLEYS, Station
 from tendon_hand.world.simulation import step_count
 from tendon_hand.world.world import World
@@ -17,6 +18,8 @@ SCENES: dict[str, tuple[Station, ...]] = {
     "pulleys": (PULLEYS,),
     "coupling": (COUPLING,),
     "all": (ELASTIC, PULLEYS, COUPLING),
+    "grasp": (GRASP,),
+    "fidelities": (BENCHES,),
 }
 _TITLE = "tendon_hand scene "  # starts the name of a scene's world, which an export keeps
 _CONTROL_STEPS = 10
@@ -52,7 +55,8 @@ class Scene:
 
 
 def _build(name: str) -> World:
-    world, x = World(name=_TITLE + name), -sum(station.width for station in SCENES[name]) / 2
+    world = World(name=_TITLE + name, integrator=SCENES[name][0].integrator)
+    x = -sum(station.width for station in SCENES[name]) / 2
     world.add_ground()
     for station in SCENES[name]:
         station.build(world, x)
@@ -64,6 +68,8 @@ def _build(name: str) -> World:
 def _control(stations: tuple[Station, ...], world: World) -> None:
     tendons = world.tendons
     for station in stations:
+        if station.control:
+            station.control(world)
         for name, sway in station.servos.items():
             if name in tendons:  # it may have been removed since
                 length, speed = sway.target(world.time)

@@ -40,6 +40,9 @@ class Station:
     width: float
     servos: dict[str, Sway] = field(default_factory=dict)
     """By tendon."""
+    control: Callable[[World], None] | None = None
+    """Whatever else moves it."""
+    integrator: str = "implicitfast"
 
 
 def _elastic(world: World, x: float) -> None:

@@ -1,0 +1,94 @@
+"""`tendon-hand compare`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from tendon_hand.cli.options import AsJson, Spec, print_json
+from tendon_hand.errors import finite
+
+if TYPE_CHECKING:
+    from tendon_hand.fit.compare import Comparison
+
+_PERIOD = 3.0
+
+
+def compare(
+    spec: Spec = None,
+    finger: Annotated[str | None, typer.Option(help="Default: the hand's second finger.")] = None,
+    bench: Annotated[bool, typer.Option("--bench", help="Use the four-link bench, and no hand.")] = False,
+    period: Annotated[
+        float | None, typer.Option(min=0.2, max=60, help="Seconds in the pull. Default: 3, or 2π on the bench.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a fit, as a spec that extends this.")] = None,
+    write: Annotated[Literal["spatial", "linear"], typer.Option(help="The fit that --out writes.")] = "spatial",
+    as_json: AsJson = False,
+) -> None:
+    """Run the three fidelities side by side, and fit them."""
+    from rich.console import Console
+
+    from tendon_hand.fit.compare import compare
+    from tendon_hand.hand.overlay import check_overlay_path, write_overlay
+    from tendon_hand.scenes.hands import BENCH, BENCH_PERIOD, BENCH_STROKE
+
+    if bench and spec:
+        raise typer.BadParameter("the bench is not a hand: leave out --spec", param_hint="--bench")
+    spec, stroke, usual = (BENCH, BENCH_STROKE, BENCH_PERIOD) if bench else (spec, None, _PERIOD)
+    period = usual if period is None else finite(period, "--period")
+    if out:
+        check_overlay_path(out, spec)
+    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading") as status:
+        result = compare(spec, finger, stroke, period, status.update)
+    if out:
+        write_overlay(out, spec, result.overlays[write], f"The {write} fidelity of {result.finger}, fitted to its rod.")
+    report = _report(result)
+    if as_json:
+        print_json(report)
+    else:
+        _print_table(report)
+        if out:
+            print(f"Wrote {out}")
+
+
+def _report(result: "Comparison") -> dict[str, Any]:
+    rod, fidelities = result.before["rod"], {}
+    for name, trace in result.before.items():
+        fidelities[name] = {
+            "before": trace.error(rod),
+            "after": result.after[name].error(rod),
+            "peak_tension": float(trace.tensions.max()),
+            "us_per_step": 1e6 * trace.cpu_per_step,
+            "real_time_factor": trace.timestep / trace.cpu_per_step,
+            "fitted": {key: result.overlays[name][key] for key in ("joints", "cords")} if name != "rod" else {},
+        }
+    return {
+        "finger": result.finger,
+        "stroke": result.stroke,
+        "period": result.period,
+        "fidelities": fidelities,
+        "linear_from_spatial": {
+            "before": result.before["linear"].error(result.before["spatial"]),
+            "after": result.after["linear"].error(result.after["spatial"]),
+        },
+        "notes": result.notes,
+    }
+
+
+def _print_table(report: dict[str, Any]) -> None:
+    print(f"{report['finger']}: {1e3 * report['stroke']:.1f} mm of cord in and out, in {report['period']:.3g} s.")
+    print("RMS error against the rod, before and after a fit on another motion:\n")
+    print(f"{'':9}{'angle, degrees':>16}{'tension, N':>16}")
+    print(f"{'fidelity':9}{'  before   after' * 2}{'peak, N':>9}{'µs a step':>11}{'real time':>11}")
+    for name, row in report["fidelities"].items():
+        errors = (row[when][what] for what in ("angle_deg", "tension") for when in ("before", "after"))
+        cells = "".join(f"{'-':>8}" if name == "rod" else f"{error:8.2f}" for error in errors)
+        print(f"{name:9}{cells}{row['peak_tension']:9.1f}{row['us_per_step']:11.1f}{row['real_time_factor']:10.1f}x")
+    before, after = (report["linear_from_spatial"][when]["angle_deg"] for when in ("before", "after"))
+    print(f"\nlinear is {before:.2f} degrees from spatial before, and {after:.2f} after.")
+    for note in report["notes"]:
+        print(f"note: {note}")
+
+
+VERBS = (compare,)

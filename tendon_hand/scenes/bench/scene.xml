@@ -1,0 +1,3 @@
+<mujoco model="bench_scene">
+  <include file="robot.xml"/>
+</mujoco>
