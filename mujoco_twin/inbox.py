@@ -27,6 +27,7 @@ class Inbox:
         topics: dict[str, tuple[type, _Obey]] = {
             "hand/target_flexions": (JointState, partial(self._set_targets, hand.flex)),
             "hand/target_reels": (JointState, partial(self._set_targets, hand.reel)),
+            "hand/target_horns": (JointState, partial(self._set_targets, hand.turn)),
         }
         # A drive has a topic of its own name, unless that is its finger's.
         topics |= {drive: (Float64, partial(self._pull, drive)) for drive in hand.drives}

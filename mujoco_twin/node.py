@@ -16,7 +16,7 @@ from tendon_hand import Hand, InputError, SimulationError
 from tendon_hand.cad.build import built_folder, notices
 from tendon_hand.cad.folder import ModelFolder
 from tendon_hand.cad.urdf import urdf
-from tendon_hand.hand.spec import load_spec
+from tendon_hand.hand.spec import fidelities_in, load_spec, shorthands
 from tendon_hand.world.pacer import Pacer
 
 
@@ -31,7 +31,7 @@ class TwinNode(Node):
         self._paused = self.settings.start_paused
         self._lock = Lock()  # services come from another thread than ticks
         self._inbox = Inbox(self, hand)
-        self._outbox = Outbox(self, hand.state(), self.settings.publish_clock)
+        self._outbox = Outbox(self, hand, self.settings.publish_clock)
         self._pacer = Pacer(hand.step, hand.model.opt.timestep)
         self._diagnostics = Diagnostics(self, self._pacer, self._inbox.counts)
         self.create_service(SetBool, "~/pause", self._pause)
@@ -57,7 +57,10 @@ class TwinNode(Node):
 
     def _load(self) -> Hand:
         spec = self.settings.spec or None
-        hand = Hand.load(spec)
+        overlay = shorthands(spec, fidelities_in(self.settings.fidelity), self.settings.drive or None)
+        hand = Hand._of(load_spec(spec, overlay))
+        for note in hand.notes:
+            self.get_logger().info(note)
         folder = ModelFolder(load_spec(spec))
         for notice in notices(built_folder(folder)):
             self.get_logger().warning(notice)

@@ -3,24 +3,33 @@
 import time
 
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import PoseStamped
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 
 from mujoco_twin.state_topic import DEPTH, StateTopic
-from tendon_hand import HandState
+from tendon_hand import Hand, HandState
+from tendon_hand.cad.urdf import ROOT
+from tendon_hand.world.body import Body
 from tendon_hand.world.pacer import SECOND
 
 _LOOK_PERIOD = 0.1  # s between looks at what rarely changes
 
 
 class Outbox:
-    def __init__(self, node: Node, first: HandState, publish_clock: bool) -> None:
+    def __init__(self, node: Node, hand: Hand, publish_clock: bool) -> None:
+        first = hand.state()
         self._joints = StateTopic(node, "joint_states", list(first.angles))
         self._cords = StateTopic(node, "tendon_states", list(first.lengths))
+        self._contacts = StateTopic(node, "contact_forces", hand.fingers, columns=["effort"])
+        self._objects = [
+            (hand.world.bodies[name], node.create_publisher(PoseStamped, f"objects/{name}/pose", DEPTH))
+            for name in hand.objects
+        ]
         self._clock = node.create_publisher(Clock, "/clock", DEPTH) if publish_clock else None
         self._node = node
         self._latest, self._next_look = 0, 0.0
-        self._cords_are_heard = self._use_sim_time = False
+        self._cords_are_heard = self._contacts_are_heard = self._use_sim_time = False
 
     def stamp(self) -> Time:
         """Of the latest state."""
@@ -29,7 +38,7 @@ class Outbox:
     def publish(self, state: HandState, simulated: int) -> None:
         if (now := time.monotonic()) >= self._next_look:
             self._next_look = now + _LOOK_PERIOD
-            self._cords_are_heard = self._cords.is_heard
+            self._cords_are_heard, self._contacts_are_heard = self._cords.is_heard, self._contacts.is_heard
             self._use_sim_time = self._node.get_parameter("use_sim_time").value is True
         # The system's clock can be set back. Stamps then wait for it.
         self._latest = max(self._latest, simulated if self._clock else self._ros_time())
@@ -39,6 +48,18 @@ class Outbox:
         self._joints.publish(stamp, state.angles, state.speeds, state.torques)
         if self._cords_are_heard:
             self._cords.publish(stamp, state.lengths, state.cord_speeds, state.tensions)
+        if self._contacts_are_heard:
+            self._contacts.publish(stamp, state.contact_forces)
+        for body, publisher in self._objects:
+            publisher.publish(self._pose(body))
+
+    def _pose(self, body: Body) -> PoseStamped:
+        message = PoseStamped()
+        message.header.stamp, message.header.frame_id = self.stamp(), ROOT
+        place, turn = message.pose.position, message.pose.orientation
+        place.x, place.y, place.z = body.position.tolist()
+        turn.w, turn.x, turn.y, turn.z = body.orientation.tolist()
+        return message
 
     def _ros_time(self) -> int:
         # Otherwise ROS time is the system's, which is far cheaper to ask for.

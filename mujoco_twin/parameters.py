@@ -25,6 +25,8 @@ def _tunable(default: float, low: float, high: float, description: str) -> Any:
 @dataclass(frozen=True)
 class Settings:
     spec: str = _fixed("", "The hand's spec file. Empty for the shipped hand.")
+    fidelity: str = _fixed("", "linear, spatial or rod; or by finger, as in 'linear index=rod'. Empty for the spec's.")
+    drive: str = _fixed("", "force or servo. Empty for the spec's.")
     start_paused: bool = _fixed(False, "Wait for ~/step, or for ~/pause with false.")
     publish_clock: bool = _fixed(False, "Publish simulated time on /clock, and stamp messages with it.")
     publish_rate: float = _tunable(100.0, 1.0, 1000.0, "States published in a second of wall time.")

@@ -12,28 +12,28 @@ DEPTH = 10  # with the default reliability, which both kinds of subscriber hear
 _STAMP = struct.Struct("iI")
 # Numbers to find again in the serialised message. Each holds a zero byte, so that no name can look like one.
 _STAMP_MARK = (0x11002233, 0x22003344)
-_COLUMN_MARKS = (1.25, 2.25, 3.25)
+_MARKS = {"position": 1.25, "velocity": 2.25, "effort": 3.25}
 
 
 class StateTopic:
     """Has ROS serialise one message, and then overwrites only its numbers. That halves the cost of publishing."""
 
-    def __init__(self, node: Node, topic: str, names: Sequence[str]) -> None:
+    def __init__(self, node: Node, topic: str, names: Sequence[str], columns: Sequence[str] = tuple(_MARKS)) -> None:
         self._publisher = node.create_publisher(JointState, topic, DEPTH)
-        position, velocity, effort = marks = [[mark] * len(names) for mark in _COLUMN_MARKS]
-        template = JointState(name=list(names), position=position, velocity=velocity, effort=effort)
+        marks = {column: [_MARKS[column]] * len(names) for column in columns}
+        template = JointState(name=list(names), **marks)
         template.header.stamp = Time(sec=_STAMP_MARK[0], nanosec=_STAMP_MARK[1])
         self._bytes = bytearray(serialize_message(template))
         self._column = struct.Struct(f"{len(names)}d")
         self._stamp_at = self._bytes.index(_STAMP.pack(*_STAMP_MARK))
-        self._columns_at = [self._bytes.rindex(self._column.pack(*column)) for column in marks]
+        self._columns_at = [self._bytes.rindex(self._column.pack(*column)) for column in marks.values()]
 
     @property
     def is_heard(self) -> bool:
         return self._publisher.get_subscription_count() > 0
 
     def publish(self, stamp: tuple[int, int], *columns: Mapping[str, float]) -> None:
-        """Takes seconds and nanoseconds; then positions, velocities and efforts, each in the order of the names."""
+        """Takes seconds and nanoseconds; then its columns, each in the order of the names."""
         _STAMP.pack_into(self._bytes, self._stamp_at, *stamp)
         for at, column in zip(self._columns_at, columns, strict=True):
             self._column.pack_into(self._bytes, at, *column.values())
