@@ -158,7 +158,7 @@ def test_an_old_hand_survives_the_whole_round_with_the_real_exporter(old_hand, t
         return report("simulate", "--spec", spec, "--pull", "index=1", "--pull", "thumb=1", "--seconds", 1)["angles"]
 
     before = pose()
-    assert all(each["name"].startswith("servo_") for each in report("reexport", "--spec", spec)["changes"])
+    assert report("reexport", "--spec", spec)["changes"] == []
     assert 'name="part_2"' not in (spec.parent / "model" / "robot.xml").read_text()
     assert pose() == pytest.approx(before, abs=1e-4) and before["thumb_mp"] > 0.1
     assert report("reexport", "--spec", spec)["written"] == []
