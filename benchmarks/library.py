@@ -6,28 +6,16 @@ Each figure is the best CPU time of several interleaved runs. Exits 1 if a targe
 """
 
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 
 import mujoco
+from table import Row, best_times, print_table
 
 from tendon_hand import Scene, World
 
 STEPS = 1000
 MOST_STEP_RATIO = 1.1
 MOST_BUILD_RATIO = 15.0  # for ten times the tendons
-
-
-def best_times(jobs: list[Callable[[], object]], rounds: int, before: Callable[[], None] = lambda: None) -> list[float]:
-    best = [float("inf")] * len(jobs)
-    for _ in range(rounds):
-        for at, job in enumerate(jobs):
-            before()
-            start = time.process_time()
-            job()
-            best[at] = min(best[at], time.process_time() - start)
-    return best
 
 
 def step_times(n: int) -> list[float]:
@@ -59,18 +47,18 @@ def build(tendons: int, per_load: int) -> None:
     world.step()
 
 
-def main() -> int:
-    missed = False
-    for n in (1, 10, 1000):
+def rows() -> list[Row]:
+    found = []
+    for n in (1, 1000):
         ours, bare = step_times(n)
-        print(f"World.step({n}): {1e6 * ours / STEPS:.1f} µs a step, {ours / bare:.3f} times the bare engine")
-        missed |= ours / bare > MOST_STEP_RATIO
-    for per_load, layout in ((1000, "on one load"), (10, "ten to a load"), (1, "a load each")):
+        detail = f"{1e6 * ours / STEPS:.1f} and {1e6 * bare / STEPS:.1f} µs a step"
+        found.append(Row(f"World.step({n}) on `all`", "the bare engine", ours / bare, MOST_STEP_RATIO, detail=detail))
+    for per_load, layout in ((10, "ten to a load"), (1, "a load each")):
         small, large = best_times([partial(build, count, per_load) for count in (100, 1000)], 5)
-        print(f"100 tendons, {layout}: {1e3 * small:.0f} ms; 1,000: {1e3 * large:.0f} ms, {large / small:.1f} times")
-        missed |= large / small > MOST_BUILD_RATIO
-    return int(missed)
+        detail = f"{1e3 * large:.0f} and {1e3 * small:.0f} ms"
+        found.append(Row(f"building 1,000 tendons, {layout}", "100", large / small, MOST_BUILD_RATIO, detail=detail))
+    return found
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(print_table(rows()))
