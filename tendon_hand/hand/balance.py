@@ -14,10 +14,12 @@ from tendon_hand.tendons.readings import Array, moment_arms
 @dataclass(frozen=True)
 class Rest:
     tension: float
+    """The greatest in any closing cord."""
     angles: Array
     closure: float
     lengths: Array
     """Of every tendon in the model."""
+    fingertip: Array
 
 
 class Balance:
@@ -43,9 +45,9 @@ class Balance:
         self._cords = [layout.driven_cords[drive] for drive in finger.flex_tensions]
         moved = np.abs(moment_arms(model, self._data)[:, self._dofs]).sum(axis=1) > 1e-9
         self._limited = np.flatnonzero(model.tendon_limited & moved)
-        self._weight = np.empty(model.nv)
+        self._weight, self._tip = np.empty(model.nv), layout.tips[finger.name]
 
-    def rest(self, tension: float, start: Rest | None = None) -> Rest:
+    def rest(self, tension: float | Array, start: Rest | None = None) -> Rest:
         """The resting pose nearest to `start`, or to open, with `tension` in each closing cord."""
         from scipy.optimize import minimize  # half a second, which only statics need
 
@@ -57,7 +59,7 @@ class Balance:
         solution = minimize(
             self._energy,
             np.append(start.angles if start else np.zeros(count), np.zeros(followers)),
-            args=(tension, scale),
+            args=(np.broadcast_to(tension, len(self._cords)), scale),
             jac=True,
             method="SLSQP",
             bounds=[(0.0, travel) for travel in self._travels] + [(None, None)] * followers,
@@ -66,7 +68,8 @@ class Balance:
         ).x
         angles = solution[:count] = solution[:count].clip(0, self._travels)
         self._pose(solution)
-        return Rest(tension, angles, float(np.mean(angles / self._travels)), self._data.ten_length.copy())
+        closure, tip = float(np.mean(angles / self._travels)), self._data.site_xpos[self._tip].copy()
+        return Rest(float(np.max(tension)), angles, closure, self._data.ten_length.copy(), tip)
 
     def _pose(self, angles: Array) -> None:
         self._data.qpos[self._positions] = self._zeros + self._signs * angles
@@ -84,12 +87,12 @@ class Balance:
         arms = moment_arms(self._model, self._data)[np.ix_(self._limited, self._dofs)] * self._signs
         return np.append(lengths - least, most - lengths), np.vstack([-arms, arms])
 
-    def _energy(self, angles: Array, tension: float, scale: float) -> tuple[float, Array]:
+    def _energy(self, angles: Array, tensions: Array, scale: float) -> tuple[float, Array]:
         model, data = self._model, self._data
         self._pose(angles)
         mujoco.mj_energyPos(model, data)
         mujoco.mj_passive(model, data)
         mujoco.mj_rne(model, data, 0, self._weight)
-        energy = data.energy[0] + tension * data.ten_length[self._cords].sum()
-        torques = data.qfrc_spring - self._weight + tension * moment_arms(model, data)[self._cords].sum(axis=0)
+        energy = data.energy[0] + tensions @ data.ten_length[self._cords]
+        torques = data.qfrc_spring - self._weight + tensions @ moment_arms(model, data)[self._cords]
         return energy / scale, -torques[self._dofs] * self._signs / scale

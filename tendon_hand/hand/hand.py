@@ -22,7 +22,6 @@ from tendon_hand.hand.spec import HandSpec, SpecPath, load_spec, shorthands
 from tendon_hand.hand.state import HandState
 from tendon_hand.hand.statics import Statics
 from tendon_hand.tendons import values
-from tendon_hand.tendons.readings import Array
 from tendon_hand.world.adoption import adopt
 from tendon_hand.world.body import Body
 from tendon_hand.world.engine import blame
@@ -178,18 +177,14 @@ class Hand:
         return self._rig().layout
 
     def _idealised(self) -> "Hand":
-        """Itself; or, if it has servos or rods, the same hand without them, in the same gravity."""
+        """Itself; or, if it has servos or rods, the same hand without them, in the same place."""
         if self._plan.ideal is None:
             return self
         if self._ideal is None:
             self._ideal = Hand(self._plan.ideal, self._export)
-        gravity = self._ideal._base_axes() @ self._base_axes().T @ self.model.opt.gravity
-        self._ideal.model.opt.gravity = gravity.round(1)  # so that a swaying wrist does not outdate every curve
+            self._ideal._rig().stand_like(self._rig())
+        self._ideal.model.opt.gravity = self.model.opt.gravity
         return self._ideal
-
-    def _base_axes(self) -> Array:
-        knuckle = self.model.dof_bodyid[self._layout.dofs[0]]
-        return self.data.xmat[self.model.body_parentid[knuckle]].reshape(3, 3)
 
     def _move_into(self, world: World, prefix: str) -> None:
         self._ideal = None

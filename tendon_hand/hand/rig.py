@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import mujoco
+
 from tendon_hand.errors import InputError
 from tendon_hand.hand.drives import Drive, ServoDrive, WinchDrive
 from tendon_hand.hand.layout import Layout
@@ -40,3 +42,12 @@ class Rig:
         self.drives = {name: [drive for _, drive, _ in limits] for name, (_, limits) in self.flexed.items()}
         self.drives |= {name: [drive] for name, drive in drives.items()}
         self.statics = Statics(plan, self.layout, model)
+
+    def stand_like(self, other: "Rig") -> None:
+        """Move this hand, which is not mounted, to where the same hand stands after a reset in another world."""
+        model, there = self.compiled.model, mujoco.MjData(other.compiled.model)
+        there.qpos[:] = other.layout.open_pose
+        mujoco.mj_kinematics(other.compiled.model, there)
+        for root in set(model.body_rootid[model.dof_bodyid[self.layout.dofs]].tolist()):
+            body = model.body(root)
+            body.pos, body.quat = there.body(other.prefix + body.name).xpos, there.body(other.prefix + body.name).xquat

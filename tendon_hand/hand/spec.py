@@ -145,8 +145,10 @@ def _model_folder(files: list[_File]) -> Path:
     folder = _beside(top / "model", "model" if file.model is None else file.model)
     for name in ("scene.xml", "robot.xml"):
         if not os.path.isfile(folder / name):  # noqa: PTH113
+            first = f" For a first export, run `onshape-to-robot {folder}`." if os.path.isdir(folder) else ""  # noqa: PTH112
             raise (top / "model").error(
                 f"there is no {folder / name}. Name the folder that holds scene.xml and robot.xml, from this file's."
+                + first
             )
     return folder.resolve()
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from support import FINGERS, overlay
-from tendon_hand import Hand
+from tendon_hand import Hand, World
 
 
 @pytest.fixture
@@ -44,3 +44,40 @@ def test_an_unknown_finger_or_a_nan_is_refused(hand):
         hand.statics.pose("rng", 1)
     with pytest.raises(ValueError, match="finite"):
         hand.statics.travel("ring", math.nan)
+
+
+@pytest.mark.parametrize("tension", [0.0, 1.3, 3.1, 5.0, 7.7, 20.0])
+def test_a_place_that_a_fingertip_settles_at_is_reached_by_that_tension(frictionless, tension):
+    hand = frictionless
+    hand.pull(middle=tension)
+    hand.advance(6)
+    tip = hand.state().fingertips["middle"]
+    assert hand.statics.fingertip("middle", tension) == pytest.approx(tip, abs=1e-4)
+    reach = hand.statics.reach("middle", tip)
+    assert reach.reachable and reach.miss < 1e-4
+    assert reach.closure == pytest.approx(hand.state().closures["middle"], abs=0.002)
+    if 1 < tension < 8:
+        assert reach.tensions == pytest.approx({"pull_middle": tension}, abs=0.02)
+
+
+def test_a_place_beside_the_fingers_plane_is_out_of_reach_by_that_much(hand):
+    reach = hand.statics.reach("index", hand.statics.fingertip("index", 4) + (0, 0.02, 0))
+    assert not reach.reachable and reach.miss == pytest.approx(0.02, abs=1e-5)
+    assert reach.tensions["pull_index"] == pytest.approx(4, abs=0.02)
+    assert hand.statics.reach("index", (0, 0.0315, 1)).miss == pytest.approx(1 - 0.296, abs=1e-4)
+
+
+def test_two_drives_reach_places_that_one_cannot(spec):
+    second = "cords: {short: {arms: {index_mcp: 0.008}}}\ndrives: {pull_short: {cord: short, closes: index}}"
+    hand = Hand.load(overlay(spec, f"{second}\njoints: {{'*': {{frictionloss: 0}}}}"))
+    hand.pull(pull_index=2, pull_short=4)
+    hand.advance(6)
+    tip = hand.state().fingertips["index"]
+    assert hand.statics.reach("index", tip).tensions == pytest.approx({"pull_index": 2, "pull_short": 4}, abs=0.05)
+    assert not Hand.load(spec).statics.reach("index", tip).reachable
+
+
+@pytest.mark.parametrize("drive", ["force", "servo"])
+def test_statics_know_where_a_hand_is_mounted(drive):
+    hand = Hand.load(drive=drive).mount(World(), prefix="a/", position=(1, 2, 3), orientation=(1, 1, 0, 0))
+    assert hand.statics.fingertip("ring", 0) == pytest.approx(hand.state().fingertips["ring"], abs=1e-6)
