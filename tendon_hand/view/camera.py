@@ -1,0 +1,110 @@
+"""Where to look from, so that the subject fills the picture."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+import mujoco
+import numpy as np
+
+from tendon_hand.hand.hand import Hand
+from tendon_hand.tendons.readings import Array
+from tendon_hand.view.frame import Frame
+from tendon_hand.view.looks import solids
+from tendon_hand.view.poses import palm_axes
+from tendon_hand.world.world import World
+
+Viewpoint = tuple[float, float]
+"""Azimuth and elevation."""
+
+FIELD_OF_VIEW = math.radians(30)  # from bottom to top
+ALONG_Y: Viewpoint = (100.0, -12.0)
+_SCENE_VIEWPOINTS = {"grasp": (225.0, -12.0), "fidelities": (65.0, -35.0)}
+_CORNERS = np.array(list(product((-1, 1), repeat=3)))
+_LEAST_IN_SIGHT, _SIGHT_LINES = 0.1, 200
+_PRIMITIVES = range(mujoco.mjtGeom.mjGEOM_SPHERE.value, mujoco.mjtGeom.mjGEOM_BOX.value + 1)
+_MARGIN = 1.1
+
+
+@dataclass(frozen=True)
+class Camera:
+    target: Array
+    azimuth: float
+    elevation: float
+    """Degrees, as MuJoCo has them: the way that it looks."""
+    distance: float
+    size: float
+    """The subject's diagonal."""
+
+    @property
+    def position(self) -> Array:
+        return self.target - self.distance * _axes(self.azimuth, self.elevation)[2]
+
+
+def world_viewpoint(world: World) -> Viewpoint:
+    return _SCENE_VIEWPOINTS.get(world.name.rpartition(" scene ")[2], ALONG_Y)
+
+
+def hand_viewpoint(hand: Hand) -> Viewpoint:
+    """At the palm, from the thumb's side."""
+    along, outward, thumbward = palm_axes(hand)
+    if abs(outward[2]) > 0.7:  # the palm is level, so its fingers curl in an upright plane
+        (x, y, _), elevation = -thumbward - 0.4 * along, -35.0 if outward[2] > 0 else -10.0
+    else:
+        (x, y, _), elevation = -outward - 0.55 * (thumbward if abs(along[2]) > 0.7 else along), -15.0
+    return math.degrees(math.atan2(y, x)), elevation
+
+
+def cords_are_hidden(frame: Frame, azimuth: float, elevation: float) -> bool:
+    """Whether bodies are in the way of nearly all of their length."""
+    if not frame.strokes:
+        return False
+    pieces = np.vstack([stroke.pieces for stroke in frame.strokes.values()])
+    ends = np.linalg.norm(pieces[:, 1] - pieces[:, 0], axis=1).cumsum()
+    along = np.linspace(0, ends[-1], _SIGHT_LINES, endpoint=False)
+    at = np.searchsorted(ends, along)
+    shares = (ends[at] - along) / np.maximum(np.diff(ends, prepend=0)[at], 1e-12)
+    points = pieces[at, 1] + shares[:, None] * (pieces[at, 0] - pieces[at, 1])
+    model, data, back = frame.model, mujoco.MjData(frame.model), -_axes(azimuth, elevation)[2]
+    positions, axes = frame.geom_poses()
+    data.geom_xpos, data.geom_xmat, shown = positions, axes.reshape(-1, 9), solids(model).tolist()
+
+    def blocks(geom: int, point: Array) -> bool:
+        if model.geom_type[geom] == mujoco.mjtGeom.mjGEOM_MESH.value:
+            return mujoco.mj_rayMesh(model, data, geom, point, back) >= 0
+        shape = data.geom_xpos[geom], data.geom_xmat[geom], model.geom_size[geom]
+        return (
+            model.geom_type[geom] in _PRIMITIVES and mujoco.mju_rayGeom(*shape, point, back, model.geom_type[geom]) >= 0
+        )
+
+    return sum(not any(blocks(geom, point) for geom in shown) for point in points) < _LEAST_IN_SIGHT * _SIGHT_LINES
+
+
+def framing(frames: Iterable[Frame], azimuth: float, elevation: float, aspect: float) -> Camera:
+    """The nearest camera that has all of every frame in sight. `aspect` is width over height."""
+    axes = _axes(azimuth, elevation)
+    points = np.vstack([_outline(frame) for frame in frames]) @ axes.T
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    right, up, ahead = (points - middle).T
+    distance = np.max(_MARGIN * np.maximum(abs(right) / aspect, abs(up)) / math.tan(FIELD_OF_VIEW / 2) - ahead)
+    size = float(np.linalg.norm(np.ptp(points, axis=0)))
+    return Camera(middle @ axes, azimuth, elevation, max(float(distance), 0.6 * size), size)
+
+
+def _axes(azimuth: float, elevation: float) -> Array:
+    """Right, up and ahead."""
+    turn, tilt = math.radians(azimuth), math.radians(elevation)
+    ahead = np.array([math.cos(tilt) * math.cos(turn), math.cos(tilt) * math.sin(turn), math.sin(tilt)])
+    right = np.array([math.sin(turn), -math.cos(turn), 0.0])
+    return np.array([right, np.cross(right, ahead), ahead])
+
+
+def _outline(frame: Frame) -> Array:
+    shown, (positions, axes) = solids(frame.model), frame.geom_poses()
+    boxes = frame.model.geom_aabb[shown, None]
+    corners = positions[shown, None] + np.einsum(
+        "nij,nkj->nki", axes[shown], boxes[..., :3] + _CORNERS * boxes[..., 3:]
+    )
+    points = np.vstack([each.reshape(-1, 3) for each in (corners, *(s.pieces for s in frame.strokes.values()))])
+    return points if len(points) else 0.5 * _CORNERS

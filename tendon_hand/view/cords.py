@@ -1,0 +1,115 @@
+"""Cords as every view draws them: straight pieces, coloured by tension, and dashed when slack."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from tendon_hand.hand.hand import Hand
+from tendon_hand.tendons.readings import Array
+from tendon_hand.tendons.rubbing import rod_points, rods_of
+from tendon_hand.world.world import World
+
+Color = tuple[float, float, float]
+
+RAMP = ((0.10, 0.45, 0.95), (0.00, 0.72, 0.62), (0.98, 0.72, 0.05), (0.90, 0.10, 0.10))
+"""From barely taut to the full tension of the scale."""
+SLACK: Color = (0.72, 0.40, 0.92)
+_LEAST_TENSION = 1e-3  # N; with less, a cord is slack
+_DASH, _MOST_DASHES = 5.0, 60  # in radii; for each strand
+_THINNEST = 0.0015  # of the model's extent
+_LEAST_SCALE = 10.0  # N
+
+
+@dataclass(frozen=True)
+class Stroke:
+    pieces: Array
+    """Pairs of points in the world frame."""
+    radius: float
+    color: Color
+
+
+@dataclass(frozen=True)
+class Reading:
+    length: float
+    tension: float
+    is_fixed: bool
+    """Then the length is a weighted sum of joint positions, and neither value has a unit."""
+
+    @property
+    def is_slack(self) -> bool:
+        return not self.is_fixed and abs(self.tension) < _LEAST_TENSION
+
+
+def tension_color(share: float) -> Color:
+    red, green, blue = (float(np.interp(share, np.linspace(0, 1, len(RAMP)), part)) for part in np.transpose(RAMP))
+    return red, green, blue
+
+
+def full_tension(world: World, hand: Hand | None) -> float:
+    """The top of the colour scale: what the hand grips with, or else what the heaviest mechanism weighs."""
+    model = world.model
+    if hand:
+        needed = max(tension for finger in hand._plan.fingers for tension in finger.flex_tensions.values())
+    else:
+        heaviest = np.bincount(model.body_rootid, model.body_mass * (model.body_weldid > 0)).max()
+        needed = max(1.5 * heaviest * float(np.linalg.norm(model.opt.gravity)), _LEAST_SCALE)
+    decade = 10.0 ** math.floor(math.log10(needed))
+    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= 0.999 * needed)
+
+
+def read_cords(world: World, hand: Hand | None) -> dict[str, Reading]:
+    """Of each enabled tendon. A hand's lengths are those of its state."""
+    compiled, offsets = world._sim.ready(), hand._layout.length_offsets if hand else {}
+    rods, engine, readings = rods_of(compiled.model), compiled.readings(), {}
+    for name, tendon in world.tendons.items():
+        if tendon.enabled:
+            at, offset = compiled.model.tendon(name).id, offsets.get(name, 0.0)
+            if name in rods and name not in offsets:  # its tendon only measures what has been taken in
+                points = rod_points(compiled.model, compiled.observe(), rods[name])
+                offset = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
+            is_fixed = tendon.is_fixed and name not in rods
+            readings[name] = Reading(engine.lengths[at] + offset, engine.tensions[at], is_fixed)
+    return readings
+
+
+def draw_cords(world: World, readings: dict[str, Reading], full: float) -> dict[str, Stroke]:
+    model, data = world.model, world._sim.ready().observe()
+    rods, tendons, strokes = rods_of(model), world.tendons, {}
+    rings: Counter[str] = Counter()
+    for name, reading in readings.items():
+        cord = tendons[name]._cord.description
+        radius = max(cord.width, _THINNEST * model.stat.extent)
+        lines = [rod_points(model, data, rods[name])] if name in rods else tendons[name].path
+        if reading.is_slack:
+            lines = [dash for line in lines for dash in _dashes(line, _DASH * radius)]
+        for term in () if name in rods else cord.terms:
+            lines.append(_symbol(model, data, model.joint(term.joint).id, 3 * radius * rings[term.joint]))
+            rings[term.joint] += 1
+        if pieces := [np.stack([line[:-1], line[1:]], axis=1) for line in lines if len(line) > 1]:
+            color = SLACK if reading.is_slack else tension_color(abs(reading.tension) / full)
+            strokes[name] = Stroke(np.concatenate(pieces), radius, color)
+    return strokes
+
+
+def _dashes(line: Array, dash: float) -> list[Array]:
+    """With a dash at each end. Each keeps the corners that fall within it."""
+    along = np.append(0.0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
+    cuts = np.linspace(0, along[-1], 2 * min(max(round(along[-1] / dash / 2), 2), _MOST_DASHES))
+    stops = np.sort(np.append(cuts, along[1:-1]))
+    points = np.column_stack([np.interp(stops, along, part) for part in line.T])
+    return [points[start : end + 1] for start, end in np.searchsorted(stops, cuts).reshape(-1, 2).tolist()]
+
+
+def _symbol(model: mujoco.MjModel, data: mujoco.MjData, joint: int, wider_by: float) -> Array:
+    """A ring round a hinge's axis, or a square round a slider's; just clear of the link."""
+    shown = model.geom_bodyid == model.jnt_bodyid[joint]
+    girth = np.median(model.geom_aabb[shown, 3:], axis=1).max() if shown.any() else 0.02 * model.stat.extent
+    is_hinge = model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_HINGE.value
+    sides, centre = (24, data.xanchor[joint]) if is_hinge else (4, data.xipos[model.jnt_bodyid[joint]])
+    axis, turns = data.xaxis[joint], (np.arange(sides + 1)[:, None] + 0.5) * math.tau / sides
+    across = np.cross(axis, np.eye(3)[np.abs(axis).argmin()])
+    across *= (1.8 * girth + wider_by) / np.linalg.norm(across)
+    return centre + np.cos(turns) * across + np.sin(turns) * np.cross(axis, across)

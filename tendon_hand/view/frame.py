@@ -1,0 +1,45 @@
+"""One instant of a simulation, copied out of it so that drawing never holds it up."""
+
+from dataclasses import dataclass
+
+import mujoco
+import numpy as np
+
+from tendon_hand.hand.hand import Hand
+from tendon_hand.tendons.readings import Array
+from tendon_hand.view.cords import Reading, Stroke, draw_cords, full_tension, read_cords
+from tendon_hand.world.world import World
+
+
+@dataclass(frozen=True)
+class Frame:
+    model: mujoco.MjModel
+    time: float
+    positions: Array
+    orientations: Array
+    """Of each body in the world frame."""
+    strokes: dict[str, Stroke]
+    readings: dict[str, Reading]
+    full_tension: float
+    closures: dict[str, float]
+    """By finger. Empty if there is no hand."""
+
+    def geom_poses(self) -> tuple[Array, Array]:
+        """Each shape's position and rotation matrix in the world frame."""
+        model = self.model
+        axes = _matrices(self.orientations)[model.geom_bodyid]
+        offsets = np.einsum("nij,nj->ni", axes, model.geom_pos)
+        return self.positions[model.geom_bodyid] + offsets, axes @ _matrices(model.geom_quat)
+
+
+def capture(world: World, hand: Hand | None = None) -> Frame:
+    data, full, readings = world._sim.ready().observe(), full_tension(world, hand), read_cords(world, hand)
+    poses, strokes = (data.xpos.copy(), data.xquat.copy()), draw_cords(world, readings, full)
+    return Frame(world.model, world.time, *poses, strokes, readings, full, hand.state().closures if hand else {})
+
+
+def _matrices(quaternions: Array) -> Array:
+    matrices = np.empty((len(quaternions), 9))
+    for matrix, quaternion in zip(matrices, quaternions, strict=True):
+        mujoco.mju_quat2Mat(matrix, quaternion)
+    return matrices.reshape(-1, 3, 3)

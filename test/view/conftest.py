@@ -1,0 +1,69 @@
+import re
+import shutil
+
+import pytest
+
+from tendon_hand import TendonHandError
+
+# Software WebGL at a tenth of the resolution, or drawing takes a whole core.
+FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+COARSE = "?fixedDpr=0.1"
+
+
+class Browser:
+    """What a user does with the page, and reads in it."""
+
+    def __init__(self, page):
+        self.page, self.requests = page, []
+        page.set_default_timeout(60_000)
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, url):
+        self.page.goto(url + COARSE)
+
+    def visit(self, program, until):
+        until(lambda: "The live view is at" in program.log)
+        self.open(re.search(r"http://\S+", program.log)[0])
+
+    def press(self, button):
+        self.page.get_by_role("button", name=button, exact=True).dispatch_event("click")
+
+    def choose(self, dropdown, option):
+        self.page.get_by_role("combobox", name=dropdown).dispatch_event("click")
+        self.page.get_by_role("option", name=option, exact=True).dispatch_event("click")
+
+    def slide_to_the_end(self, number):
+        self.page.get_by_role("slider").nth(number).press("End")
+
+    def sees(self, pattern, present=True):
+        """Wait for the page's text to match, and give the match's groups."""
+        script = "([p, wanted]) => { const m = document.body.innerText.match(p); return wanted ? m : !m }"
+        return self.page.wait_for_function(script, arg=[pattern, present], polling=50).json_value()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    pytest.importorskip("mjviser", reason="the `view` extra is not installed")
+    api = pytest.importorskip("playwright.sync_api", reason="the `test` extra is not installed")
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture
+def browser(chromium):
+    page = chromium.new_page(viewport={"width": 900, "height": 560})
+    yield Browser(page)
+    page.close()
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    pytest.importorskip("PIL", reason="the `view` extra is not installed")
+    from tendon_hand.view.opengl import gl_context
+
+    try:
+        gl_context(8, 8).free()
+    except TendonHandError as error:
+        pytest.skip(str(error))

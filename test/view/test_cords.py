@@ -1,0 +1,115 @@
+"""What is drawn of cords, and the poses and objects that the view offers."""
+
+import math
+
+import mujoco
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tendon_hand import Branch, Hand, Hinge, World
+from tendon_hand.fit.commands import Command
+from tendon_hand.view.camera import cords_are_hidden
+from tendon_hand.view.cords import RAMP, SLACK
+from tendon_hand.view.frame import capture
+from tendon_hand.view.looks import solids
+from tendon_hand.view.motions import into_pose
+from tendon_hand.view.poses import pose_closures
+from tendon_hand.view.subject import Subject
+
+
+def length(stroke):
+    return np.linalg.norm(stroke.pieces[:, 1] - stroke.pieces[:, 0], axis=1).sum()
+
+
+def posed(subject, pose, until):
+    commands = [Command(0, "flex", *each) for each in pose_closures(subject.hand, pose).items()]
+    subject.run_to(until, into_pose(subject.hand, commands))
+
+
+def test_arcs_and_branches_are_drawn_as_they_lie():
+    world = World()
+    drum = world.add_cylinder("drum", 0.2, 0.1, position=(0, 0, 1), orientation=(1, 1, 0, 0), kind="static")
+    load = world.add_sphere("load", 0.05, position=(0.2, 0, 0))
+    over = [world.point(-0.2, 0, 0), drum.wrap(side=(0, 0, 2)), load.point()]
+    world.add_tendon("cord", [*over, Branch(2), world.point(0.7, 0, 0), load.point()]).pull(1)
+    assert length(capture(world).strokes["cord"]) == pytest.approx(2 + 0.2 * math.pi + 0.5, abs=1e-3)
+
+
+@given(st.floats(0.01, 50), st.floats(-1, 1))
+def test_a_slack_cord_is_dashed_from_end_to_end(span, sag):
+    world = World()
+    load = world.add_sphere("load", 0.05, position=(span, 0, 0))
+    cord = world.add_tendon("cord", [world.point(0, 0, 0), world.point(span / 2, 0, sag), load.point()])
+    stroke = capture(world).strokes["cord"]
+    assert stroke.color == SLACK and 0.5 < length(stroke) / cord.length < 0.67
+    assert np.allclose([stroke.pieces[0, 0], stroke.pieces[-1, 1]], [(0, 0, 0), (span, 0, 0)])
+
+
+def test_colour_follows_tension_and_a_disabled_cord_is_not_drawn():
+    world = World()
+    cord = world.add_tendon("cord", [world.point(0, 0, 1), world.add_sphere("load", 0.05, mass=0.1).point()])
+    for tension, color in ((0.01, RAMP[0]), (10 / 3, RAMP[1]), (500, RAMP[-1])):
+        cord.pull(tension)
+        assert capture(world).strokes["cord"].color == pytest.approx(color, abs=0.01)
+    cord.enabled = False
+    assert not capture(world).strokes and not capture(world).readings
+
+
+def test_each_fixed_tendon_gets_a_ring_of_its_own_round_the_joint():
+    world = World()
+    arm = world.add_box("arm", (0.1, 0.1, 0.1), position=(1, 2, 3), joint=Hinge("hinge", (0, 1, 0)))
+    for name in "ab":
+        world.add_tendon(name, [arm.joint.term()])
+    frame = capture(world)
+    a, b = (frame.strokes[name].pieces.reshape(-1, 3) - (1, 2, 3) for name in "ab")
+    assert frame.readings["a"].is_fixed and np.allclose(a[:, 1], 0) and np.ptp(np.linalg.norm(a, axis=1)) < 1e-9
+    assert 0.05 * math.sqrt(2) < np.linalg.norm(a[0]) < np.linalg.norm(b[0])
+
+
+def test_cords_count_as_hidden_only_behind_a_body():
+    world = World()
+    load = world.add_sphere("load", 0.01, position=(0, 0, -0.2))
+    world.add_tendon("cord", [world.point(0, 0, 0.2), load.point()])
+    world.add_box("wall", (1, 0.1, 1), position=(0, -0.5, 0), kind="static")
+    assert cords_are_hidden(capture(world), 90, 0) and not cords_are_hidden(capture(world), 270, 0)
+
+
+def test_a_body_with_no_visual_shape_shows_its_collision_shapes():
+    model = mujoco.MjModel.from_xml_string(
+        """<mujoco><worldbody><geom type="plane" size="1 1 1"/><body><geom size="1"/><geom size="1" group="3"/></body>
+        <body><geom size="1" group="3"/></body></worldbody></mujoco>"""
+    )
+    assert solids(model).tolist() == [1, 3]
+
+
+def test_a_rod_is_drawn_through_its_vertices_and_measured_in_metres():
+    hand = Hand.load(fidelity={"index": "rod"})
+    hand.pull(index=4)
+    hand.advance(0.2)
+    frame, cord = capture(hand.world, hand), "tendon_flex_index"
+    assert np.allclose(frame.strokes[cord].pieces[:, 0], hand.data.flexvert_xpos[:-1], atol=5e-4)
+    assert not frame.readings[cord].is_fixed and frame.readings[cord].length == hand.state().lengths[cord]
+
+
+def test_a_pinch_brings_thumb_and_index_together(hand):
+    posed(Subject(hand), "pinch", 1.5)
+    state = hand.state()
+    assert np.linalg.norm(state.fingertips["thumb"] - state.fingertips["index"]) < 0.015
+    assert state.closures["middle"] < 0.01
+
+
+@pytest.mark.parametrize("shape", ["ball", "cylinder"])
+def test_an_object_waits_for_the_hand_which_then_holds_it_and_drops_it(hand, shape):
+    subject = Subject(hand)
+    subject.offer(shape)
+    body = hand.world.bodies["offered"]
+    start = body.position
+    subject.run_to(0.5)
+    assert np.allclose(body.position, start, atol=1e-6)
+    subject.reset()
+    posed(subject, "fist", 3)
+    assert not hand.data.xfrc_applied.any() and np.linalg.norm(body.position - start) < 0.03
+    posed(subject, "open", 5)
+    assert body.position[2] < start[2] - 0.05
