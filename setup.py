@@ -13,12 +13,23 @@ ROS = [
     "ros-rclpy==7.1.6",
     "ros-rmw-fastrtps-cpp==8.4.3",
     "ros-rosgraph-msgs==2.0.3",
-    *(f"ros-{name}==5.3.6" for name in ("std-msgs", "std-srvs", "sensor-msgs", "geometry-msgs", "diagnostic-msgs")),
+    "ros-std-srvs==5.3.6",
+    *(f"ros-{name}-msgs==5.3.6" for name in ("std", "sensor", "geometry", "diagnostic", "visualization")),
 ]
 CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "python-dotenv>=1"]
 BAGS = ["rosbags>=0.10"]
 PLOT = ["matplotlib>=3.6"]
-TEST = ["pytest>=8", "hypothesis>=6.100", "jsonschema>=4", "psutil>=5.9", "pytest-xdist>=3.5", "yourdfpy>=0.0.56"]
+VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=10.1"]
+VIDEO = ["av>=12"]
+TEST = [
+    "playwright>=1.45",
+    "pytest>=8",
+    "hypothesis>=6.100",
+    "jsonschema>=4",
+    "psutil>=5.9",
+    "pytest-xdist>=3.5",
+    "yourdfpy>=0.0.56",
+]
 LINT = ["ruff==0.17.8", "mypy==2.5.0", "import-linter>=2.1"]
 
 
@@ -36,11 +47,11 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=[NAME, f"{NAME}.*", "mujoco_twin"]),
-    package_data={NAME: ["py.typed", "scenes/bench/*"]},
+    package_data={NAME: ["py.typed", "scenes/bench/*", "view/*.css"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
-        shared("config", "*.yaml", "*.json"),
+        shared("config", "*.yaml", "*.json", "*.rviz"),
         shared("launch", "*.launch.py"),
         shared("mujoco_twin/model", "*.xml", "*.json", "*.yaml"),
         shared("mujoco_twin/model/assets", "*.stl"),
@@ -54,11 +65,21 @@ setup(
         "typer>=0.16",
         "rich>=13",
     ],
-    extras_require={"ros": ROS, "cad": CAD, "bags": BAGS, "plot": PLOT, "test": TEST, "lint": LINT},
+    extras_require={
+        "ros": ROS,
+        "cad": CAD,
+        "bags": BAGS,
+        "plot": PLOT,
+        "view": VIEW,
+        "video": VIDEO,
+        "test": TEST,
+        "lint": LINT,
+    },
     entry_points={
         "console_scripts": [
             "tendon-hand = tendon_hand.cli.main:main",
             "mujoco_twin = mujoco_twin.main:main",
+            "view_twin = mujoco_twin.view_twin:main",
             "pull_fingers = mujoco_twin.pull_fingers:main",
         ]
     },

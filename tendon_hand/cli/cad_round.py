@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Spec, print_json
+from tendon_hand.cli.options import AsJson, Spec, load_hand, print_json
+from tendon_hand.cli.report import make_report
 from tendon_hand.errors import TendonHandError
 
 if TYPE_CHECKING:
@@ -65,14 +66,18 @@ def reexport(
     discard_edits: DiscardEdits = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
     restart: Annotated[bool, typer.Option("--restart", help=f"Then run `{_RESTART}`.")] = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Then refresh this design report.")] = None,
     timeout: Annotated[float, typer.Option(min=0, max=86_400, help="Seconds that the exporter may take.")] = 900,
     as_json: AsJson = False,
 ) -> None:
     """Export from CAD, apply the spec, verify, and only then replace the model."""
     from tendon_hand.cad.reexport import reexport
+    from tendon_hand.view.report import check_report_file
 
     if math.isnan(timeout):
         raise typer.BadParameter("must be a number", param_hint="--timeout")
+    if report:
+        check_report_file(report)
     with _tidy_exit():
         outcome = reexport(
             spec,
@@ -92,6 +97,9 @@ def reexport(
             print(f"{'Restarting' if restart else 'To run it, restart'} the twin:\n  {_RESTART}", flush=True)
     if restart:
         _restart()
+    if report and outcome.accepted and not dry_run:
+        make_report(load_hand(spec), spec, report)
+        print(f"Wrote {report}", file=sys.stderr if as_json else sys.stdout)
     raise typer.Exit(0 if outcome.accepted else 1)
 
 

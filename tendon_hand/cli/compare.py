@@ -24,6 +24,7 @@ def compare(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a fit, as a spec that extends this.")] = None,
     write: Annotated[Literal["spatial", "linear"], typer.Option(help="The fit that --out writes.")] = "spatial",
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Plot them, as .png, .svg or .pdf.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run the three fidelities side by side, and fit them."""
@@ -32,6 +33,8 @@ def compare(
     from tendon_hand.fit.compare import compare
     from tendon_hand.hand.overlay import check_overlay_path, write_overlay
     from tendon_hand.scenes.hands import BENCH, BENCH_PERIOD, BENCH_STROKE
+    from tendon_hand.view.plots import check_plot_file
+    from tendon_hand.view.traces import plot_comparison
 
     if bench and spec:
         raise typer.BadParameter("the bench is not a hand: leave out --spec", param_hint="--bench")
@@ -39,17 +42,21 @@ def compare(
     period = usual if period is None else finite(period, "--period")
     if out:
         check_overlay_path(out, spec)
+    if plot:
+        check_plot_file(plot)
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading") as status:
         result = compare(spec, finger, stroke, period, status.update)
     if out:
         write_overlay(out, spec, result.overlays[write], f"The {write} fidelity of {result.finger}, fitted to its rod.")
+    if plot:
+        plot_comparison(plot, result)
     report = _report(result)
     if as_json:
         print_json(report)
     else:
         _print_table(report)
-        if out:
-            print(f"Wrote {out}")
+        for path in filter(None, (out, plot)):
+            print(f"Wrote {path}")
 
 
 def _report(result: "Comparison") -> dict[str, Any]:

@@ -2,13 +2,23 @@
 
 import sys
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tendon_hand.cli.options import AsJson, print_json
+from tendon_hand.cli.render import USUAL_SIZE, Size, pixels, progress_bar
+from tendon_hand.cli.view import Host, Open, Port, Window, serve
 from tendon_hand.errors import InputError
+from tendon_hand.view.desktop import LOOPBACK
+
+if TYPE_CHECKING:
+    from tendon_hand.scenes.scene import Scene
+
+_STEPS, _FRAMES = 6000, 100
+_FRAME_PERIOD = 0.016  # s, whatever the machine's speed, so that pictures repeat
 
 
 def scene(
@@ -19,33 +29,60 @@ def scene(
             help="elastic, pulleys, coupling, all, grasp or fidelities; or an MJCF or URDF file.",
         ),
     ],
-    headless: Annotated[bool, typer.Option("--headless", help="Run unpaced, and not in real time.")] = False,
-    steps: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Engine steps to run.")] = 6000,
+    headless: Annotated[bool, typer.Option("--headless", help="Serve no page: run unpaced, and check.")] = False,
+    steps: Annotated[
+        int | None, typer.Option(min=0, max=2**31 - 1, help=f"Engine steps to run headless. Default: {_STEPS}.")
+    ] = None,
     export: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the scene as it ends, in MJCF.")] = None,
     as_json: AsJson = False,
+    frames: Annotated[
+        int | None, typer.Option(min=0, max=10**7, help=f"Frames of 16 ms before the screenshot. Default: {_FRAMES}.")
+    ] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .png of the last frame, or a .gif or .mp4 of them all.")
+    ] = None,
+    size: Size = USUAL_SIZE,
+    port: Port = None,
+    host: Host = LOOPBACK,
+    open_browser: Open = False,
+    window: Window = False,
 ) -> None:
-    """Run a ready-made or exported scene, and check that its limits and couplings hold."""
-    import time
-
-    from rich.console import Console
-    from rich.progress import Progress
-
+    """Show a ready-made or exported scene in a browser; or picture it; or check that its limits and couplings hold."""
     from tendon_hand.scenes.scene import SCENES, Scene
-    from tendon_hand.scenes.watch import watch
 
+    is_checked = steps is not None or export is not None or as_json
+    if frames is not None and screenshot is None:
+        raise typer.BadParameter("goes with --screenshot FILE", param_hint="--frames")
+    if screenshot and is_checked:
+        raise typer.BadParameter("takes --frames, and not --steps, --export or --json", param_hint="--screenshot")
+    if (port is not None or open_browser or window) and (headless or is_checked or screenshot):
+        raise typer.BadParameter("--port, --open and --window are for the live view, and this run has none")
     loaded = Scene.load(source)
     if export and source not in SCENES and export.exists() and export.samefile(source):
         raise InputError(f"--export would overwrite {source}. Name another file.")
-    world, offset = loaded.world, time.monotonic() - loaded.world.time
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task("Simulating", total=steps)
+    if screenshot:
+        _picture(loaded, screenshot, _FRAMES if frames is None else frames, pixels(size))
+    elif headless or is_checked:
+        _check(loaded, _STEPS if steps is None else steps, export, as_json)
+    else:
+        serve(source, loaded, host, port, open_browser, window)
 
-        def on_step() -> None:
-            progress.advance(task)
-            if not headless:
-                time.sleep(max(offset + world.time - time.monotonic(), 0))
 
-        run = watch(loaded, steps, on_step)
+def _picture(loaded: "Scene", path: Path, frames: int, size: tuple[int, int]) -> None:
+    from tendon_hand.view.pictures import Shot, record
+    from tendon_hand.view.subject import Subject
+
+    with progress_bar("Rendering") as progress:
+        record(Subject(loaded), path, Shot(size), frames, _FRAME_PERIOD, progress=progress)
+    print(f"Wrote {path}")
+
+
+def _check(loaded: "Scene", steps: int, export: Path | None, as_json: bool) -> None:
+    from tendon_hand.scenes.watch import watch
+
+    world, done = loaded.world, count(1)
+    with progress_bar("Simulating") as progress:
+        run = watch(loaded, steps, lambda: progress(next(done) / steps))
     is_written = export is not None and run.steps == steps  # a diverged world has no state to write
     if export and is_written:
         world.export(export)

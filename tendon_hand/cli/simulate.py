@@ -1,7 +1,6 @@
 """`tendon-hand simulate`."""
 
 import math
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +19,7 @@ from tendon_hand.cli.options import (
     print_json,
     warn,
 )
+from tendon_hand.cli.render import progress_bar
 from tendon_hand.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,18 +44,20 @@ def simulate(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Write the trajectory.")] = None,
     rate: Annotated[float, typer.Option(min=0.001, max=1e6, help="Rows a second in the trajectory.")] = 100.0,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run the hand with no ROS, and print where it ends up."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from tendon_hand.fit.commands import Command, read_commands
     from tendon_hand.fit.playback import logged, measured_columns, play
+    from tendon_hand.view.plots import check_plot_file
+    from tendon_hand.view.traces import plotted
 
     for flag, value in (("--seconds", seconds), ("--rate", rate)):
         if value is not None and math.isnan(value):
             raise typer.BadParameter("must be a number", param_hint=flag)
+    if plot:
+        check_plot_file(plot)
     schedule = [Command(0.0, *setting) for setting in finger_settings(pull=pull, flex=flex, reel=reel)]
     hand = load_hand(spec, fidelity, drive)
     if commands:
@@ -70,17 +72,17 @@ def simulate(
         if seconds > _LONGEST:
             raise InputError(f"{commands}: lasts over a day. If its times are not seconds, head them `time (ms)`.")
 
-    samples = play(hand, schedule, seconds, period=1 / rate if out else 0.1)
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task("Simulating", total=seconds)
-        for state, _ in logged(samples, out, schedule) if out else samples:
-            progress.update(task, completed=state.time)
+    samples = play(hand, schedule, seconds, period=1 / rate if out or plot else 0.1)
+    samples = logged(samples, out, schedule) if out else samples
+    with progress_bar("Simulating") as progress:
+        for state, _ in plotted(samples, plot, hand, seconds) if plot else samples:
+            progress(state.time / (seconds or 1))
     if as_json:
         print_json(_report(state))
     else:
         _print_tables(state, hand.knuckles)
-        if out:
-            print(f"Wrote {out}")
+        for path in filter(None, (out, plot)):
+            print(f"Wrote {path}")
 
 
 def _report(state: "HandState") -> dict[str, object]:

@@ -1,5 +1,4 @@
 import json
-import time
 
 import pytest
 from library_support import hanging
@@ -22,10 +21,9 @@ def test_a_scene_and_its_export_run(name, tendons, tmp_path):
     assert "overwrite" in refusal("scene", path, "--headless", "--export", path)
 
 
-def test_without_headless_it_waits_for_the_clock():
-    began = time.monotonic()
-    succeeds("scene", "elastic", "--steps", 300)
-    assert time.monotonic() - began >= 0.3
+def test_a_number_of_steps_means_headless():
+    assert "300 steps" in succeeds("scene", "elastic", "--steps", 300)
+    assert cli("scene", "elastic", "--steps", 300, "--window").code == 2
 
 
 def test_a_failed_run_exits_1_and_still_reports(tmp_path):

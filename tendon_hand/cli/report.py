@@ -1,0 +1,47 @@
+"""`tendon-hand report`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, load_hand, print_json
+
+if TYPE_CHECKING:
+    from tendon_hand.hand.hand import Hand
+    from tendon_hand.view.report_data import Report
+
+
+def report(
+    spec: Spec = None,
+    fidelity: Fidelity = None,
+    drive: Drive = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html; with --json, none.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write one HTML page of what to know before printing: forces, travel, and whether the servos will do."""
+    from tendon_hand.view.report import check_report_file
+
+    if out := out or (None if as_json else Path("report.html")):
+        check_report_file(out)
+    made = make_report(load_hand(spec, fidelity, drive), spec, out)
+    if as_json:
+        print_json(made.as_json())
+    else:
+        print(f"Wrote {out}")
+
+
+def make_report(hand: "Hand", spec: Path | None, out: Path | None) -> "Report":
+    from rich.console import Console
+    from rich.text import Text
+
+    from tendon_hand.view.report import write_report
+    from tendon_hand.view.report_data import gather
+
+    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("") as status:
+        made = gather(hand, spec, lambda doing: status.update(Text(doing)))
+        if out:
+            status.update("Drawing")
+            write_report(out, made, hand)
+    return made

@@ -1,0 +1,58 @@
+import json
+import shutil
+
+import pytest
+
+from support import OUTSIDE_HANDS, needs_outside_hands, overlay, refusal, replace_in, report, succeeds
+
+pytest.importorskip("matplotlib", reason="the `plot` extra is not installed")
+
+
+@pytest.fixture
+def short_spec(spec):
+    replace_in(spec, "  middle:\n  ring:\n  pinky:\n", "")
+    return spec
+
+
+def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spec, tmp_path):
+    weak = overlay(short_spec, "servos: {pull_index: {stall_torque: 0.05}}\njoints: {thumb_ip: {frictionloss: 0.03}}")
+    weak = weak.rename(weak.with_name("<script>x.yaml"))
+    numbers = report("report", "--spec", weak, "--out", tmp_path / "report.html")
+    assert numbers["fingers"]["index"]["servo_margin"] < 0 < numbers["fingers"]["index"]["servos"][0]["travel_margin"]
+
+    browser.page.goto((tmp_path / "report.html").as_uri())
+    text = browser.page.inner_text("body")
+    assert "<script>x.yaml" in text and browser.page.locator("script").count() == 0
+    assert "The servo is too weak for" in text and "thumb does not reopen" in text
+    assert f"{numbers['fingers']['index']['closing_force']:.2f}" in text
+    assert (
+        browser.page.evaluate("[...document.querySelectorAll('section img')].map(i => i.naturalWidth > 0)")
+        == [True] * 2
+    )
+    assert [url for url in browser.requests if not url.startswith("data:")] == [browser.page.url]
+
+
+def test_reexport_refreshes_the_report_unless_it_is_a_dry_run(short_spec, tmp_path):
+    replace_in(short_spec, "  index:\n", "")
+    succeeds("build", "--spec", short_spec)
+    page, export = tmp_path / "report.html", shutil.copytree(short_spec.parent / "model", tmp_path / "export")
+    words = ("reexport", "--spec", short_spec, "--from", export, "--report", page, "--json")
+    succeeds(*words, "--dry-run")
+    assert not page.exists()
+    assert json.loads(succeeds(*words))["accepted"] and "<h2>thumb</h2>" in page.read_text()
+
+
+def test_it_overwrites_only_a_page(spec):
+    assert ".html" in refusal("report", "--spec", spec, "--out", spec)
+
+
+@needs_outside_hands
+@pytest.mark.parametrize("model", ["aero_hand/right_hand.xml", "takumi_hand/hand.xml"])
+def test_it_works_for_other_people_s_hands(model, tmp_path):
+    adopted = report("adopt", OUTSIDE_HANDS / model, "--out", tmp_path / "hand")
+    fingers = report("report", "--spec", adopted["spec"])["fingers"]
+    assert fingers.keys() == adopted["fingers"].keys()
+    assert all(each["cord_travel"] > 0.005 and each["servos"] and each["moment_arms"] for each in fingers.values())
+    assert 1 < fingers["index"]["closing_force"] < 50
+    if "aero" in model:  # its maker measured 45.53 mm on the real hand
+        assert fingers["index"]["cord_travel"] == pytest.approx(0.04553, abs=0.001)
