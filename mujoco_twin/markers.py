@@ -1,0 +1,71 @@
+"""Cords and objects as markers, and back again.
+
+Each cord is a line list in the namespace `cords/<name>`, and each object a shape in `objects/<name>`.
+"""
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point
+from visualization_msgs.msg import Marker, MarkerArray
+
+from tendon_hand import Hand
+from tendon_hand.tendons.readings import Array
+from tendon_hand.view.cords import Stroke, draw_cords, full_tension, read_cords
+from tendon_hand.view.props import props
+
+_CORDS, _OBJECTS = "cords/", "objects/"
+_SHAPES = {"sphere": Marker.SPHERE, "box": Marker.CUBE, "cylinder": Marker.CYLINDER}
+
+
+class MarkerWriter:
+    """It reuses its messages: making a `Point` costs several times as much as filling one."""
+
+    def __init__(self, hand: Hand, frame: str) -> None:
+        self._hand, self._frame, self._full_tension = hand, frame, full_tension(hand.world, hand)
+        self._markers: dict[tuple[str, int], Marker] = {}
+        self._points: dict[str, list[Point]] = {}
+
+    def write(self, stamp: Time) -> MarkerArray:
+        world, markers = self._hand.world, []
+        for name, stroke in draw_cords(world, read_cords(world, self._hand), self._full_tension).items():
+            marker = self._marker(_CORDS + name, 0, Marker.LINE_LIST, [*stroke.color, 1.0])
+            marker.scale.x = 2.0 * stroke.radius
+            ends, points = stroke.pieces.reshape(-1, 3).tolist(), self._points.setdefault(name, [])
+            points += [Point() for _ in range(len(ends) - len(points))]
+            for point, end in zip(points, ends, strict=False):
+                point.x, point.y, point.z = end
+            marker.points[:] = points[: len(ends)]
+            markers.append(marker)
+        for number, prop in enumerate(props(self._hand)):
+            marker = self._marker(_OBJECTS + prop.name, number, _SHAPES[prop.shape], prop.color.tolist())
+            size, at, turn = marker.scale, marker.pose.position, marker.pose.orientation
+            size.x, size.y, size.z = prop.extents
+            at.x, at.y, at.z = prop.position.tolist()
+            turn.w, turn.x, turn.y, turn.z = prop.orientation.tolist()
+            markers.append(marker)
+        for marker in markers:
+            marker.header.stamp = stamp
+        return MarkerArray(markers=markers)
+
+    def _marker(self, namespace: str, number: int, kind: int, color: list[float]) -> Marker:
+        if (namespace, number) not in self._markers:
+            self._markers[namespace, number] = Marker(ns=namespace, id=number, type=kind)
+            self._markers[namespace, number].header.frame_id = self._frame
+        marker = self._markers[namespace, number]
+        marker.color.r, marker.color.g, marker.color.b, marker.color.a = color
+        return marker
+
+
+def read_markers(message: MarkerArray) -> tuple[dict[str, Stroke], dict[str, tuple[Array, Array]]]:
+    """The cords, and each object's position and orientation."""
+    strokes: dict[str, Stroke] = {}
+    objects: dict[str, tuple[Array, Array]] = {}
+    for marker in message.markers:
+        at, turn, color = marker.pose.position, marker.pose.orientation, marker.color
+        if marker.ns.startswith(_CORDS):
+            pieces = np.array([(point.x, point.y, point.z) for point in marker.points]).reshape(-1, 2, 3)
+            strokes[marker.ns.removeprefix(_CORDS)] = Stroke(pieces, marker.scale.x / 2, (color.r, color.g, color.b))
+        elif marker.ns.startswith(_OBJECTS):
+            pose = np.array([at.x, at.y, at.z]), np.array([turn.w, turn.x, turn.y, turn.z])
+            objects.setdefault(marker.ns.removeprefix(_OBJECTS), pose)
+    return strokes, objects
