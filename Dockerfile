@@ -1,13 +1,13 @@
 FROM ros:jazzy-ros-base
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends python3-venv \
+    && apt-get install --yes --no-install-recommends python3-venv libosmesa6 \
     && rm -rf /var/lib/apt/lists/*
 
 # With the system's packages, since rclpy needs some of them.
 RUN python3 -m venv --system-site-packages /opt/venv
 COPY . /tmp/tendon_hand
-RUN /opt/venv/bin/pip install --no-cache-dir /tmp/tendon_hand && rm -rf /tmp/tendon_hand
+RUN /opt/venv/bin/pip install --no-cache-dir "/tmp/tendon_hand[view,plot]" && rm -rf /tmp/tendon_hand
 COPY scripts/entrypoint /entrypoint
 
 # The host's user has no home in here, and ROS writes its logs to one.

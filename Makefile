@@ -1,20 +1,24 @@
 # Each target first installs what it needs into .venv. ARGS goes to its command.
-.PHONY: run test lint setup bench up
+.PHONY: run test lint setup bench figures up
+EXTRAS = test,cad,bags,plot,view,video
 
 run:
-	@scripts/in-venv "" scripts/run $(ARGS)
+	@scripts/in-venv view scripts/run $(ARGS)
 
 test:
-	@scripts/in-venv test,cad,bags,plot pytest --numprocesses 2 $(ARGS)
+	@scripts/in-venv $(EXTRAS) pytest --numprocesses 2 $(ARGS)
 
 lint:
-	@scripts/in-venv lint,cad sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'
+	@scripts/in-venv lint,cad,plot,view sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'
 
 setup:
-	@scripts/in-venv test,cad,bags,plot,lint
+	@scripts/in-venv $(EXTRAS),lint
 
 bench:
 	@scripts/in-venv test python benchmarks/node.py $(ARGS)
+
+figures:
+	@scripts/in-venv $(EXTRAS) python scripts/figures.py $(ARGS)
 
 up:
 	HOST_UID=$$(id -u) HOST_GID=$$(id -g) docker compose up --build $(ARGS)

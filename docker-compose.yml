@@ -1,28 +1,36 @@
 # `make up` starts this as your own user. After an edit: docker compose restart mujoco_twin
+x-common: &common
+  build: .
+  working_dir: /hand
+  # Folders and not files: a mounted file goes stale when an editor or a build replaces it.
+  volumes:
+    - ./config:/hand/config:ro
+    - ./mujoco_twin/model:/hand/mujoco_twin/model:ro
+  # DDS talks through shared memory, which needs the host's IPC and the same user at both ends.
+  network_mode: host
+  ipc: host
+  user: "${HOST_UID:-1000}:${HOST_GID:-1000}"
+  environment:
+    ROS_DOMAIN_ID: "${ROS_DOMAIN_ID:-0}"
+    ROS_AUTOMATIC_DISCOVERY_RANGE: "${ROS_AUTOMATIC_DISCOVERY_RANGE:-SUBNET}"
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  init: true
+  stop_signal: SIGTERM
+  stop_grace_period: 10s
+
 services:
   mujoco_twin:
-    build: .
+    <<: *common
     command: [mujoco_twin, --ros-args, --params-file, config/mujoco_twin.yaml, -p, "spec:=config/hand.yaml"]
-    working_dir: /hand
-    # Folders and not files: a mounted file goes stale when an editor or a build replaces it.
-    volumes:
-      - ./config:/hand/config:ro
-      - ./mujoco_twin/model:/hand/mujoco_twin/model:ro
-    # DDS talks through shared memory, which needs the host's IPC and the same user at both ends.
-    network_mode: host
-    ipc: host
-    user: "${HOST_UID:-1000}:${HOST_GID:-1000}"
-    environment:
-      ROS_DOMAIN_ID: "${ROS_DOMAIN_ID:-0}"
-      ROS_AUTOMATIC_DISCOVERY_RANGE: "${ROS_AUTOMATIC_DISCOVERY_RANGE:-SUBNET}"
-    cap_drop: [ALL]
-    security_opt: ["no-new-privileges:true"]
-    init: true
-    stop_signal: SIGTERM
-    stop_grace_period: 10s
     healthcheck:
       test: [CMD, /entrypoint, pull_fingers, --timeout, "10"]
       interval: 30s
       timeout: 15s
       start_period: 15s
       retries: 2
+
+  # On the host's network, its loopback is the host's. The page stays up while the twin restarts.
+  view:
+    <<: *common
+    command: [view_twin, --host, "${VIEW_HOST:-127.0.0.1}", --port, "${VIEW_PORT:-8080}"]

@@ -1,14 +1,15 @@
-"""ros2 launch tendon_hand twin.launch.py [namespace:=left] [spec:=FILE] [params_file:=FILE] [demo:=true]"""
+"""ros2 launch tendon_hand twin.launch.py [namespace:=left] [spec:=FILE] [demo:=true] [view:=true] [rviz:=true]"""
 
 import subprocess
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import yaml
-from ament_index_python.packages import get_packages_with_prefixes
+from ament_index_python.packages import get_package_share_directory, get_packages_with_prefixes
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition
+from launch.logging import launch_config
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
@@ -24,8 +25,13 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("spec", default_value="", description="The hand's spec. Default: the shipped hand."),
             DeclareLaunchArgument("params_file", default_value="", description="A copy of config/mujoco_twin.yaml."),
             DeclareLaunchArgument("demo", default_value="false", description="Play a short routine."),
+            DeclareLaunchArgument("view", default_value="false", description="Serve the live view to a browser."),
+            DeclareLaunchArgument("view_host", default_value="127.0.0.1", description="The address that it is on."),
+            DeclareLaunchArgument("view_port", default_value="8080", description="And its port."),
+            DeclareLaunchArgument("rviz", default_value="false", description="Open RViz on the hand and its cords."),
             OpaqueFunction(function=_nodes),
             OpaqueFunction(function=_transforms),
+            OpaqueFunction(function=_rviz, condition=IfCondition(LaunchConfiguration("rviz"))),
         ]
     )
 
@@ -41,10 +47,24 @@ def _nodes(context: LaunchContext) -> list[Action]:
     if given["spec"]:  # an empty one must not override the file's
         parameters.append({"spec": ParameterValue(LaunchConfiguration("spec"), value_type=str)})
     shared = {"package": "tendon_hand", "namespace": given["namespace"] or None, "output": "screen"}
+    address = ["--host", given["view_host"], "--port", given["view_port"]]
     return [
         Node(executable="mujoco_twin", parameters=parameters, on_exit=Shutdown(), **shared),
         Node(executable="pull_fingers", arguments=["--demo"], condition=IfCondition(given["demo"]), **shared),
+        Node(executable="view_twin", arguments=address, condition=IfCondition(given["view"]), **shared),
     ]
+
+
+def _rviz(context: LaunchContext) -> list[Action]:
+    if "rviz2" not in get_packages_with_prefixes():
+        return [LogInfo(msg="rviz2 is not installed, so RViz is not started")]
+    namespace = context.launch_configurations["namespace"].strip("/")
+    config = Path(get_package_share_directory("tendon_hand"), "config", "twin.rviz")
+    if namespace:  # its frames have a prefix, which RViz takes only from the file
+        text = config.read_text().replace('TF Prefix: ""', f'TF Prefix: "{namespace}"')
+        config = Path(launch_config.log_dir, f"{namespace.replace('/', '.')}.rviz")
+        config.write_text(text.replace("Fixed Frame: ", f"Fixed Frame: {namespace}/"))
+    return [Node(package="rviz2", executable="rviz2", namespace=namespace or None, arguments=["-d", str(config)])]
 
 
 def _transforms(context: LaunchContext) -> list[Action]:

@@ -1,11 +1,14 @@
 """The ways in which the package reaches a user: make, a wheel, a container's entry point, a launch file."""
 
 import os
+import re
+import runpy
 import shutil
 import signal
 import subprocess
 import sys
 import sysconfig
+import urllib.request
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -15,11 +18,21 @@ from ruamel.yaml import YAML
 import tendon_hand
 from support import ROOT, replace_in
 
+NO_DESKTOP = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
+
+
+def assert_serves(peer, program):
+    pytest.importorskip("mjviser", reason="the `view` extra is not installed")
+    peer.until(lambda: "The live view is at" in program.log)
+    url = re.search(r"http://127\.0\.0\.1:\d+", program.log)[0]
+    assert b"<html" in urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=30).read()
+
 
 def on_path():
-    if not (Path(sysconfig.get_path("scripts")) / "mujoco_twin").exists():
-        pytest.skip("the executables are not installed beside this Python")
-    return os.environ | {"PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"}
+    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
+    if not all(shutil.which(program, path=path) for program in ("mujoco_twin", "view_twin")):
+        pytest.skip("the executables are not installed")
+    return os.environ | {"PATH": path}
 
 
 def test_the_two_manifests_have_one_version():
@@ -31,8 +44,9 @@ def test_make_runs_script_plays_the_routine_and_stays_up_until_ctrl_c(peer):
     from sensor_msgs.msg import JointState
 
     states = peer.listen(JointState, "/joint_states")
-    run = peer.run(ROOT / "scripts/run", env=on_path(), start_new_session=True)
+    run = peer.run(ROOT / "scripts/run", env=on_path() | NO_DESKTOP | {"PORT": "0"}, start_new_session=True)
     peer.until(lambda: "Ctrl-C stops it" in run.log)
+    assert_serves(peer, run)
     for joint in ("thumb_ip", "index_pip", "middle_pip", "ring_pip", "pinky_pip"):
         angles = [state.position[state.name.index(joint)] for state in states]
         assert max(angles) > 1.2 and angles[-1] < 0.05
@@ -64,6 +78,25 @@ def test_the_compose_service_picks_up_an_edit_at_a_restart(peer, tmp_path):
     start_and_pull(8, 15)
 
 
+def test_the_compose_view_listens_on_loopback_unless_told_otherwise(peer):
+    service = YAML(typ="safe").load(ROOT / "docker-compose.yml")["services"]["view"]
+    assert service["network_mode"] == "host" and "ports" not in service
+    # A shell expands the variables as compose does.
+    words = " ".join([*service["command"], "--ros-args", "-r", f"__ns:={peer.namespace}"])
+    view = peer.run(ROOT / "scripts/entrypoint", "sh", "-c", f"exec {words}", env=on_path() | {"VIEW_PORT": "0"})
+    assert_serves(peer, view)
+    view.process.send_signal(signal.Signals[service["stop_signal"]])
+    assert view.wait() == 0
+
+
+def test_the_manual_has_the_pictures_that_make_figures_makes():
+    pytest.importorskip("playwright")
+    made = set(runpy.run_path(str(ROOT / "scripts/figures.py"))["FIGURES"])
+    pages = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    assert made == set(re.findall(r"images/([\w.]+)", pages)) == {each.name for each in ROOT.glob("docs/images/*")}
+    assert (ROOT / "docs/images/hand.gif").stat().st_size < 10**6
+
+
 def test_a_wheel_runs_the_shipped_hand_outside_the_checkout(peer, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "prefix"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", "build", "*.egg-info", ".*_cache"))
@@ -74,6 +107,7 @@ def test_a_wheel_runs_the_shipped_hand_outside_the_checkout(peer, tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     subprocess.run([*pip, "install", *offline, "--ignore-installed", "--prefix", prefix, wheel], check=True)
     (package,) = prefix.rglob("*-packages/tendon_hand")
+    assert (package / "view/report.css").is_file() and (prefix / "share/tendon_hand/config/twin.rviz").is_file()
     paths = [str(package.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": os.pathsep.join(paths)}}
 
@@ -92,10 +126,12 @@ def test_the_launch_file_starts_the_twin_with_its_arguments(peer, spec):
     replace_in(spec, "  pinky:\n", "")
     arguments = [f"namespace:={peer.namespace}", f"spec:={spec}", f"params_file:={ROOT}/config/mujoco_twin.yaml"]
     command = ["ros2", "launch", ROOT / "launch/twin.launch.py", *arguments, "demo:=true"]
+    command += ["view:=true", "view_port:=0", "rviz:=false"]
     launch = peer.heard(peer.run(*command, start_new_session=True))
     try:
         peer.until(lambda: peer.angle("index_pip") > 60)
         assert peer.node.count_subscribers(f"{peer.namespace}/pull_pinky") == 0
+        assert_serves(peer, launch)
     finally:
         os.killpg(launch.process.pid, signal.SIGINT)
     assert launch.wait() == 0

@@ -1,0 +1,78 @@
+"""Regenerates every picture in docs/images. It needs OpenGL, and Chromium for those of pages.
+
+python scripts/figures.py [NAME...]
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+PROGRAM = [sys.executable, "-c", "from tendon_hand.cli.main import main; main()"]
+CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+
+
+def verb(words: str, out: Path) -> None:
+    subprocess.run([*PROGRAM, *words.split(), out], check=True, stdout=subprocess.DEVNULL)
+
+
+@contextmanager
+def browser_page(width: int, height: int) -> Iterator[Page]:
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        sys.exit("error: pictures of pages need Chromium. Install it, as with `sudo apt install chromium`.")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS).new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.set_default_timeout(120_000)
+        yield page
+
+
+def live_view(out: Path) -> None:
+    with subprocess.Popen([*PROGRAM, "view", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with browser_page(1300, 720) as page:
+                page.goto(server.stdout.readline().split()[-1] + "?fixedDpr=1")
+                page.add_style_tag(content=".mantine-Notification-root {display: none}")  # of software WebGL
+                for button in ("fist", "open", "pinch", "Pause"):
+                    page.get_by_role("button", name=button).dispatch_event("click")
+                    page.wait_for_timeout(2500)
+                page.screenshot(path=out)
+        finally:
+            server.terminate()
+
+
+def report(out: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder, browser_page(1150, 1750) as page:
+        verb("report --out", Path(folder, "report.html"))
+        page.goto(Path(folder, "report.html").as_uri())
+        page.screenshot(path=out)
+
+
+FIGURES: dict[str, Callable[[Path], None]] = {
+    "hand.gif": partial(verb, "render --size 360x480 --fps 20 --drive servo --out"),
+    "open.png": partial(verb, "render --size 360x480 --out"),
+    "fist.png": partial(verb, "render --size 360x480 --pose fist --see-through --out"),
+    "ball.png": partial(verb, "render --size 360x480 --object ball --drive servo --out"),
+    "all.png": partial(verb, "scene all --size 1080x600 --frames 160 --screenshot"),
+    "fidelities.png": partial(verb, "scene fidelities --size 720x480 --frames 110 --screenshot"),
+    "grasp.png": partial(verb, "scene grasp --size 360x480 --frames 150 --screenshot"),
+    "simulate.png": partial(verb, "simulate --pull index=5 --flex thumb=0.5 --seconds 1.5 --plot"),
+    "compare.png": partial(verb, "compare --plot"),
+    "report.png": report,
+    "view.png": live_view,
+}
+
+if __name__ == "__main__":
+    if strangers := set(sys.argv[1:]) - FIGURES.keys():
+        sys.exit(f"error: no figure is called {', '.join(sorted(strangers))}. Use any of: {', '.join(FIGURES)}.")
+    IMAGES.mkdir(exist_ok=True)
+    for name in sys.argv[1:] or FIGURES:
+        FIGURES[name](IMAGES / name)
+        print(f"Wrote {IMAGES / name}", flush=True)
