@@ -67,7 +67,7 @@ class Hysteresis:
 def closing_path(hand: Hand, finger: str) -> ClosingPath:
     hand = hand._idealised()
     layout, model, data = hand._layout, hand.model, mujoco.MjData(hand.model)
-    rests, at = hand.statics._curve(finger)._rests, layout.knuckles[finger]
+    rests, at = hand.statics._curve(finger).rests, layout.knuckles[finger]
     # Of the rests at which the finger has stopped, only the first tells what it takes to get there.
     rests = rests[: 1 + next(n for n, rest in enumerate(rests) if rest.closure > rests[-1].closure - 1e-6)]
     known = np.maximum.accumulate([rest.closure for rest in rests])
