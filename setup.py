@@ -19,7 +19,7 @@ ROS = [
 CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "python-dotenv>=1"]
 BAGS = ["rosbags>=0.10"]
 PLOT = ["matplotlib>=3.6"]
-VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=10.1"]
+VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=10.1", "websockets>=15"]
 VIDEO = ["av>=12"]
 TEST = [
     "playwright>=1.45",

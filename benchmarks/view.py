@@ -2,7 +2,7 @@
 
     python benchmarks/view.py [--seconds 30]
 
-Exits 1 if the pace is out by more than 1%.
+The browser draws in software, on one core. Exits 1 if the pace is out by more than 1%.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import rclpy
@@ -25,8 +25,13 @@ MOST_ERROR = 0.01
 @contextmanager
 def attached_page(chromium: str) -> Iterator[Page]:
     command = [sys.executable, "-m", "mujoco_twin.view_twin", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as view, sync_playwright() as playwright:
+    cores = os.sched_getaffinity(0)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as view, ExitStack() as stack:
         try:
+            # With no GPU, WebGL would take every core that it is given. Child processes inherit this.
+            os.sched_setaffinity(0, {max(cores)})
+            playwright = stack.enter_context(sync_playwright())
+            os.sched_setaffinity(0, cores)
             page = playwright.chromium.launch(executable_path=chromium, args=FLAGS).new_page()
             page.goto(view.stdout.readline().split()[-1])
             yield page

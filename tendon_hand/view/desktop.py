@@ -2,7 +2,6 @@
 
 import os
 import sys
-import webbrowser
 from threading import Thread
 
 LOOPBACK = "127.0.0.1"
@@ -15,4 +14,6 @@ def has_display() -> bool:
 def announce(url: str, open_browser: bool) -> None:
     print(f"The live view is at {url}", flush=True)
     if open_browser and has_display():  # with none, Python would start a text browser in this terminal
+        import webbrowser
+
         Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tendon_hand.errors import InputError, needs_extra
+from tendon_hand.errors import InputError
 from tendon_hand.files import write_atomically
 from tendon_hand.view.camera import cords_are_hidden, framing
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.motions import Motion
+from tendon_hand.view.outputs import check_output
 from tendon_hand.view.subject import Subject
 
 if TYPE_CHECKING:
@@ -37,15 +38,9 @@ class Shot:
 
 def is_clip(path: Path) -> bool:
     """Also refuses now what could not be written after the work is done."""
-    suffix = path.suffix.lower()
-    if suffix not in (".png", ".gif", ".mp4"):
-        raise InputError(f"{path}: a picture is a .png file, and a clip a .gif or .mp4. Name one of those.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: cannot be written: there is no folder {path.parent}.")
-    if suffix == ".mp4":
-        with needs_extra("video"):
-            import av  # noqa: F401
-    return suffix != ".png"
+    needs = {".png": ("PIL", "view"), ".gif": ("PIL", "view"), ".mp4": ("av", "video")}
+    check_output(path, "a picture is a .png file, and a clip a .gif or .mp4", needs)
+    return path.suffix.lower() != ".png"
 
 
 def record(

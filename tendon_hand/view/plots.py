@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tendon_hand.errors import InputError, needs_extra
+from tendon_hand.errors import needs_extra
 from tendon_hand.files import write_atomically
+from tendon_hand.view.outputs import check_output
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,12 +41,9 @@ _STYLE: dict[Any, Any] = {
 
 def check_plot_file(path: Path) -> None:
     """Refuse now what `plot_file` would refuse after the work is done."""
-    if path.suffix[1:].lower() not in _METADATA:
-        raise InputError(f"{path}: a plot is a .png, .svg or .pdf file. Name one of those.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: cannot be written: there is no folder {path.parent}.")
-    with needs_extra("plot"):
-        import matplotlib  # noqa: F401
+    check_output(
+        path, "a plot is a .png, .svg or .pdf file", {f".{kind}": ("matplotlib", "plot") for kind in _METADATA}
+    )
 
 
 @contextmanager

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from tendon_hand import __version__
 from tendon_hand.analysis.design import FingerDesign, ServoFit
-from tendon_hand.errors import InputError, TendonHandError, needs_extra
+from tendon_hand.errors import TendonHandError
 from tendon_hand.files import write_atomically
 from tendon_hand.fit.commands import Command
 from tendon_hand.hand.hand import Hand
 from tendon_hand.view.design_plots import finger_figure
 from tendon_hand.view.motions import EASING, into_pose
+from tendon_hand.view.outputs import check_output
 from tendon_hand.view.pictures import Shot, paint, png
 from tendon_hand.view.poses import POSES, pose_closures
 from tendon_hand.view.report_data import VERSION, Report
@@ -38,12 +39,7 @@ _MEANINGS = {
 
 def check_report_file(path: Path) -> None:
     """Refuse now what could not be written after the work is done."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: the report is an .html file. Name one.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: cannot be written: there is no folder {path.parent}.")
-    with needs_extra("plot"):
-        import matplotlib  # noqa: F401
+    check_output(path, "the report is an .html file", dict.fromkeys((".html", ".htm"), ("matplotlib", "plot")))
 
 
 def write_report(path: Path, report: Report, hand: Hand) -> None:

@@ -23,7 +23,7 @@ class Runner:
         """While it is held, the simulation stands still."""
         self._scenes, self._status = scenes, Status(paused=paused)
         self._stop, self._thread = Event(), Thread(target=self._run, name="physics", daemon=True)
-        self.choose(first)
+        self._take_up(first)
 
     def __enter__(self) -> Self:
         self._pacer.restart()
@@ -69,6 +69,14 @@ class Runner:
             self.subject.offer(shape)
 
     def choose(self, scene: str) -> None:
+        """What is left is put back as it began, since it may be chosen again."""
+        left = self.subject
+        if scene != self._menu.scene:
+            self._take_up(scene)
+            left.offer(None)
+            left.reset()
+
+    def _take_up(self, scene: str) -> None:
         subject, menu = Subject(self._scenes[scene]()), Menu()
         if hand := subject.hand:
             for finger in hand.fingers:  # the first `flex` works out statics, which would be a stall later on

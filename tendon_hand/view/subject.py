@@ -51,11 +51,10 @@ class Subject:
 
     def offer(self, shape: str | None) -> None:
         """Hold out an object to the hand, which is reset so that the two do not overlap; or take it away."""
-        assert self.hand
         if self._offer:
             self._offer.withdraw()
         self._offer = None
-        if shape:
+        if shape and self.hand:
             self.world.reset()
             self._offer = Offer(self.hand, shape)
 

@@ -1,5 +1,6 @@
 """MuJoCo's own viewer, with our cords in it."""
 
+import threading
 import time
 from collections.abc import Callable
 
@@ -13,16 +14,27 @@ from tendon_hand.world.pacer import SECOND, Pacer
 
 _PERIOD = SECOND // 60
 _SPACE = 32
+_CLOSING_TIME = 10.0  # s
 
 
 def show_window(subject: Subject, stopped: Callable[[], bool]) -> None:
     """Until it is closed. The space bar pauses, and the viewer's own sliders and dragging act on the simulation."""
     import glfw
-    import mujoco.viewer
 
     # The viewer would end the whole process, with no word of why.
     if not has_display() or not glfw.init():
         raise TendonHandError("--window needs a display, and none can be opened. Leave it out, and use a browser.")
+    others = set(threading.enumerate())
+    try:
+        _run(subject, stopped)
+    finally:  # Python would shut OpenGL down under the viewer's thread, and crash
+        for thread in set(threading.enumerate()) - others:
+            thread.join(_CLOSING_TIME)
+
+
+def _run(subject: Subject, stopped: Callable[[], bool]) -> None:
+    import mujoco.viewer
+
     world, keys, paused = subject.world, list[int](), False
     pacer = Pacer(subject.step, world.timestep)
     with mujoco.viewer.launch_passive(world.model, world.data, key_callback=keys.append) as viewer:

@@ -16,6 +16,7 @@ from tendon_hand.view.frame import capture
 from tendon_hand.view.looks import solids
 from tendon_hand.view.motions import into_pose
 from tendon_hand.view.poses import pose_closures
+from tendon_hand.view.runner import Runner
 from tendon_hand.view.subject import Subject
 
 
@@ -98,6 +99,29 @@ def test_a_pinch_brings_thumb_and_index_together(hand):
     state = hand.state()
     assert np.linalg.norm(state.fingertips["thumb"] - state.fingertips["index"]) < 0.015
     assert state.closures["middle"] < 0.01
+
+
+def test_a_hand_that_is_chosen_again_starts_afresh(hand):
+    runner = Runner({"hand": lambda: hand, "other": World}, "hand")
+    runner.offer("ball")
+    runner.command("pull", {"index": 5})
+    runner.step()
+    for scene in ("other", "hand"):
+        runner.choose(scene)
+    frame = runner.look()[2]
+    assert frame.time == 0 and frame.readings["tendon_flex_index"].is_slack and "offered" not in hand.world.bodies
+
+
+def test_a_divergence_pauses_and_is_told_until_a_reset():
+    world = World()
+    world.add_sphere("ball", 0.1)
+    world.data.qvel[0] = np.nan
+    runner = Runner({"": lambda: world}, "")
+    runner.step()
+    _, status, frame = runner.look()
+    assert status.paused and "diverged" in status.problem and frame is None
+    runner.reset()
+    assert runner.look()[1].problem == ""
 
 
 @pytest.mark.parametrize("shape", ["ball", "cylinder"])

@@ -86,14 +86,19 @@ def test_an_address_that_cannot_be_had_is_an_error():
     assert "host is empty" in refusal("scene", "elastic", "--host", "")
 
 
-def test_the_server_opens_no_tunnel(monkeypatch):
+def test_the_server_opens_no_tunnel_and_refuses_other_sites(monkeypatch):
     pytest.importorskip("mjviser")
+    from websockets.exceptions import InvalidStatus
+    from websockets.sync.client import connect
+
     from tendon_hand.view.server import Server
 
     monkeypatch.setattr("viser._viser.ViserTunnel", lambda *_, **__: pytest.fail("a tunnel was made"))
     server = Server("127.0.0.1", 0)
     try:
         assert server.request_share_url() is None
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(server.url.replace("http", "ws"), origin="http://localhost.example.org", proxy=None)
     finally:
         server.stop()
 
