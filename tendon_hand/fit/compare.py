@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from tendon_hand.batch.knobs import Knob, overlay_of, turn
 from tendon_hand.errors import InputError, unknown
-from tendon_hand.fit.knobs import Knob, overlay_of, turn
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.spec import SpecPath, load_spec
 from tendon_hand.scenes.hands import FIDELITIES, raised_cosine

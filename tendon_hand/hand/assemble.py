@@ -2,6 +2,7 @@
 
 import mujoco
 
+from tendon_hand.hand.delay import add_delay
 from tendon_hand.hand.plan import Horn, Joint, Plan, Shape, Site
 from tendon_hand.tendons.firmness import sticking
 from tendon_hand.tendons.mjspec import add_tendon
@@ -44,6 +45,9 @@ def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
         add_tendon(spec, tendon)
     for horn in plan.horns:
         add_servo(spec, horn.servo)
+    for drive, feed in plan.feeds.items():
+        if feed.delay:
+            add_delay(spec, drive, feed.delay)
 
 
 def add_site(spec: mujoco.MjSpec, site: Site) -> None:

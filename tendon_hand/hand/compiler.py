@@ -32,6 +32,7 @@ def compile_plan(spec: HandSpec, export: Export) -> Plan:
     open_lengths = ruler.lengths({name: joint.zero for name, joint in joints.items()})
     tendons = _plan_tendons(spec, routing, open_lengths)
     slacks = {cord.name: cord.value.slack or 0.0 for cord in spec.cords}
+    delays = {drive.name: drive.value.delay for drive in spec.drives}
     return Plan(
         timestep=spec.timestep,
         friction=spec.friction,
@@ -42,7 +43,7 @@ def compile_plan(spec: HandSpec, export: Export) -> Plan:
         exclusions=exclusions,
         tendons=tendons,
         feeds={
-            drive.name: Feed(cord.name, drive.max_tension, drive.axial_stiffness, slacks[cord.name])
+            drive.name: Feed(cord.name, drive.max_tension, drive.axial_stiffness, slacks[cord.name], delays[drive.name])
             for cord in tendons
             if (drive := cord.drive)
         },

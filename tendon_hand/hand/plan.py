@@ -63,6 +63,7 @@ class Feed:
     max_tension: float
     stiffness: float
     slack: float
+    delay: float
 
 
 @dataclass(frozen=True)

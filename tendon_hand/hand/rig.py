@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import mujoco
 
 from tendon_hand.errors import InputError
+from tendon_hand.hand.delay import delay_line
 from tendon_hand.hand.drives import Drive, ServoDrive, WinchDrive
 from tendon_hand.hand.layout import Layout
 from tendon_hand.hand.plan import Plan
@@ -29,9 +30,11 @@ class Rig:
         horns, drives = {horn.servo.name: horn for horn in plan.horns}, dict[str, Drive]()
         for name, feed in plan.feeds.items():
             if feed.cord in cords and name in horns:
-                drives[name] = ServoDrive(feed, horns[name], ServoControl(horns[name].servo, model, data, prefix))
+                control = ServoControl(horns[name].servo, model, data, prefix)
+                drives[name] = ServoDrive(feed, horns[name], control, delay_line(model, data, prefix + name))
             elif feed.cord in cords and (winch := cords[feed.cord].winch):
-                drives[name] = WinchDrive(feed, winch, self.layout.open_lengths[self.layout.cords[feed.cord]])
+                open_length = self.layout.open_lengths[self.layout.cords[feed.cord]]
+                drives[name] = WinchDrive(feed, winch, open_length, delay_line(model, data, winch.drive.name))
         self.flexed: dict[str, tuple[str, list[tuple[str, Drive, float]]]] = {}
         """By finger or drive: the finger, and each drive with its name and the most tension that `flex` may ask."""
         for finger in plan.fingers:

@@ -133,6 +133,8 @@ class DriveEntry(Table):
     """N."""
     flex_tension: Positive | None = None
     """The most that a `flex` command pulls, N: the grip on whatever blocks the finger. Default: max_tension."""
+    delay: Annotated[float, Field(ge=0, le=1), NoTruthValue] = 0
+    """Seconds from a command until the drive acts on it."""
 
 
 class ServoEntry(Table):
@@ -204,6 +206,17 @@ class Contacts(Table):
     """Pairs of links that never collide. Two links that share a joint need no entry."""
 
 
+class Calibration(Table):
+    """What `tendon-hand calibrate` found. It changes nothing in the simulation."""
+
+    logs: list[str] = []
+    """The names of the logs that were fitted."""
+    intervals: dict[Literal["joints", "cords", "drives", "servos"], dict[Name, dict[Name, tuple[Number, Number]]]] = {}
+    """The 95% interval of each fitted value, under the same section, name and key as the value."""
+    undetermined: list[str] = []
+    """The values that the logs could not determine, as section.name.key. They were left alone."""
+
+
 class SpecFile(Table):
     """A tendon-driven hand: all that its CAD export does not say."""
 
@@ -230,6 +243,7 @@ class SpecFile(Table):
     objects: dict[Name, ObjectEntry] = {}
     shapes: dict[Name, ShapeEntry] = {}
     contacts: Contacts = Contacts()
+    calibration: Calibration = Calibration()
 
 
 def json_schema() -> str:

@@ -45,6 +45,8 @@ class HandSpec:
     drives: list[Setting[schema.DriveEntry]]
     exclusions: list[Exclusion]
     objects: list[Setting[schema.ObjectEntry]]
+    intervals: dict[tuple[str, ...], tuple[float, float]]
+    """Of each calibrated value, by its section, name and key. A later calibration's beats an earlier one's."""
     servos: Section[schema.ServoEntry]
     rods: Section[schema.RodEntry]
     # These two name things in the model, so their patterns wait for it.
@@ -76,6 +78,13 @@ def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None
         drive=_last_set([file for file, _ in files], "drive"),
         fingers=fingers,
         objects=section("objects", "object", schema.ObjectEntry, knuckles).declared(),
+        intervals={
+            (part, name, key): interval
+            for file, _ in files
+            for part, entries in file.calibration.intervals.items()
+            for name, entry in entries.items()
+            for key, interval in entry.items()
+        },
         servos=section("servos", "drive", schema.ServoEntry, knuckles),
         rods=section("rods", "driven cord", schema.RodEntry, knuckles),
         guides=section("guides", "guide", schema.GuideEntry, knuckles).declared(),
