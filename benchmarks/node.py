@@ -21,6 +21,7 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
+from table import Row, print_table
 
 from tendon_hand import Hand
 
@@ -94,27 +95,34 @@ def running(arguments: list[str]) -> Iterator[psutil.Process]:
             child.terminate()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=30, help="for which each node's CPU is measured")
-    parser.add_argument("--soak", type=float, default=600, help="seconds for which memory is watched; 0 for none")
-    arguments = parser.parse_args()
+def join_ros() -> None:
+    """In a domain of its own, on this machine only."""
     os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID="88")
-    rclpy.init()
-    load, share = Load(), arguments.seconds / ROUNDS
-    rounds = [(load.measure(TWIN, share), load.measure(TEXTBOOK, share)) for _ in range(ROUNDS)]
-    twin_cpu, textbook_cpu = (sum(usage.cpu for usage in side) / ROUNDS for side in zip(*rounds, strict=True))
-    paced = load.measure(CLOCKED_TWIN, arguments.soak or arguments.seconds)
-    rows = [
-        (f"error in pace, at {paced.rate:.1f} Hz, %", 100 * abs(paced.real_time_factor - 1), 1.0),
-        (f"CPU over the textbook node's ({twin_cpu:.1%} and {textbook_cpu:.1%})", twin_cpu / textbook_cpu, 1 / 3),
+    if not rclpy.ok():
+        rclpy.init()
+
+
+def rows(seconds: float = 30.0, soak: float = 0.0) -> list[Row]:
+    join_ros()
+    load = Load()
+    rounds = [(load.measure(TWIN, seconds / ROUNDS), load.measure(TEXTBOOK, seconds / ROUNDS)) for _ in range(ROUNDS)]
+    twin, textbook = (sum(usage.cpu for usage in side) / ROUNDS for side in zip(*rounds, strict=True))
+    paced = load.measure(CLOCKED_TWIN, soak or seconds)
+    found = [
+        Row("the node's CPU", "the textbook node", twin / textbook, 1 / 4, detail=f"{twin:.1%} and {textbook:.1%}"),
+        Row(
+            "the node's error in pace, %",
+            "",
+            100 * abs(paced.real_time_factor - 1),
+            1,
+            detail=f"at {paced.rate:.1f} Hz",
+        ),
     ]
-    if arguments.soak:
-        rows.append((f"growth in {arguments.soak:g} s, MB", paced.growth / 1e6, 5.0))
-    for label, value, most in rows:
-        print(f"{label:56} {value:7.3f}   at most {most:.3g}{'' if value <= most else '   MISSED'}")
-    sys.exit(any(value > most for _, value, most in rows))
+    return found + [Row(f"the node's growth in {soak:g} s, MB", "", paced.growth / 1e6, 5)] * bool(soak)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seconds", type=float, default=30, help="for which each node's CPU is measured")
+    parser.add_argument("--soak", type=float, default=600, help="seconds for which memory is watched; 0 for none")
+    sys.exit(print_table(rows(**vars(parser.parse_args()))))

@@ -1,0 +1,29 @@
+"""One table, in which each row is measured side by side in one run. Exits 1 if a target is missed.
+
+make bench [ARGS="--peer /path/to/its/python --soak 600"]
+"""
+
+import argparse
+import sys
+
+import hand
+import latency
+import library
+import node
+import peer
+from table import print_table
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--peer", metavar="PYTHON", help="one that has superdex-physics")
+    parser.add_argument("--soak", type=float, default=0, help="seconds for which the node's memory is watched")
+    arguments = parser.parse_args()
+    rows = [*hand.rows(), *library.rows(), *latency.rows(), *node.rows(soak=arguments.soak), *peer.rows(arguments.peer)]
+    status = print_table(rows)
+    print(f"\n{peer.equal_accuracy_table(arguments.peer)}")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
