@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tendon_hand.errors import InputError, SimulationError, TendonHandError
 
 if TYPE_CHECKING:
+    from tendon_hand.batch.hands import Hands
     from tendon_hand.hand.hand import Hand
     from tendon_hand.hand.state import HandState
     from tendon_hand.scenes.scene import Scene
@@ -33,6 +34,7 @@ __all__ = [
     "Cylinder",
     "Hand",
     "HandState",
+    "Hands",
     "Hinge",
     "InputError",
     "Joint",
@@ -48,6 +50,7 @@ __all__ = [
 
 # Imported on first use, so that `tendon-hand --help` does not wait for the engine.
 _HOMES = {
+    "batch.hands": ("Hands",),
     "hand.hand": ("Hand",),
     "hand.state": ("HandState",),
     "scenes.scene": ("Scene",),

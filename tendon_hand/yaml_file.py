@@ -64,6 +64,11 @@ class Place:
     lines: Mapping[Keys, int]
     keys: Keys = ()
 
+    @classmethod
+    def of_argument(cls, name: str) -> "Place":
+        """The top of entries that came from no file."""
+        return cls(Path(name), {})
+
     def __truediv__(self, key: str | int) -> "Place":
         return Place(self.path, self.lines, (*self.keys, key))
 

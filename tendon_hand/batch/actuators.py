@@ -48,6 +48,11 @@ class Winches(Actuators):
             self._gain[:, 0], self._bias[:], self._range[:, 0], self._slips_at = 1.0, 0.0, -self.feed.max_tension, None
             self._flush()
 
+    def release(self, hands: np.ndarray) -> None:
+        """All hands share one law, so under a length these pay out all their cord."""
+        self._inputs[hands, 0] = 0.0 if self._slips_at is None else self._paid_out[hands] + MOST_TRAVEL
+        self._flush(hands)
+
     def reel(self, travels: Array, max_tension: float) -> None:
         self._inputs[:, 0] = self._paid_out - np.clip(travels, 0.0, MOST_TRAVEL)
         if self._slips_at is None:

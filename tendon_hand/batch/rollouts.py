@@ -65,6 +65,14 @@ class Rollouts:
         self._positions[:], self._raised = self._layout.open_pose, np.zeros(len(self._values), bool)
         self.pull(dict.fromkeys(self._drives, 0.0))
 
+    def reset_some(self, chosen: NDArray[np.bool_]) -> None:
+        if chosen.any():
+            self.batch.reset(chosen, stage=mujoco.mjtStage.mjSTAGE_NONE.value)
+            self._positions[chosen], self._raised[chosen] = self._layout.open_pose, False
+            for drive in self._drives.values():
+                if isinstance(drive, Winches):
+                    drive.release(chosen)
+
     def pull(self, tensions: Commands) -> None:
         for target, tension in tensions.items():
             for name in self._targets[target]:
@@ -100,6 +108,13 @@ class Rollouts:
     def angles(self) -> Array:
         """A column for each joint, in the order of a hand's `state().angles`."""
         return self._layout.signs * (self._positions[:, self._layout.positions] - self._layout.zeros)
+
+    def placed(self, field: str) -> Array:
+        """A field of positions, such as `site_xpos`, as it is now and not as at the start of the last step."""
+        positions = self.batch.bind(field)
+        with suppress(SimulationError):  # the next step flags it
+            self.batch.forward(stage=mujoco.mjtStage.mjSTAGE_POS.value)
+        return positions
 
     def tensions(self) -> Array:
         """A column for each cord, from its drive, spring and damper. It costs about a step."""

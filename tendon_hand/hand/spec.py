@@ -59,7 +59,7 @@ def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None
     files = _read_chain(shipped_spec() if path is None else Path(path).expanduser())
     paths = tuple(top.path for _, top in files)
     if overlay:
-        top = Place(Path("an override"), {})
+        top = Place.of_argument("an override")
         files.append((validated({"version": schema.VERSION, **overlay}, schema.SpecFile, top), top))
 
     def section(name: str, kind: str, entry: type[Entry], fingers: Fingers) -> Section[Entry]:
