@@ -50,8 +50,8 @@ class Readouts:
             self._table = gui.add_html("")
             self._add_plot(gui, "Tension, N", cords, "tension", 1.0)
             self._add_plot(gui, "Length, mm", cords, "length", 1e3)
-            self._add_plot(gui, "Tension of fixed tendons", fixed, "tension", 1.0)
-            self._add_plot(gui, "Length of fixed tendons", fixed, "length", 1.0)
+            self._add_plot(gui, "Tension of ◯", fixed, "tension", 1.0)
+            self._add_plot(gui, "Length of ◯", fixed, "length", 1.0)
         self._panel.dock_left()
         self._panel.set_width(330)
 
@@ -82,7 +82,7 @@ class Readouts:
             plot = gui.add_uplot(
                 (np.zeros(1),) * len(series), series, height=150, padding=(8, 12, 0, 0),
                 scales={"x": {"time": False, "auto": False, "range": (-_SPAN, 0)}}, legend={"show": False},
-                axes=({"label": "Time, s", "size": 26, "labelSize": 16}, {"label": title, "size": 44, "labelSize": 16}),
+                axes=({"label": "Time, s", "size": 26, "labelSize": 16}, {"label": title, "size": 58, "labelSize": 16}),
             )  # fmt: skip
             self._plots.append((plot, names, part, scale))
 
