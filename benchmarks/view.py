@@ -19,6 +19,7 @@ from node import CLOCKED_TWIN, Load
 from playwright.sync_api import Page, sync_playwright
 
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+FLAGS += ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]  # far slower on a software GPU
 MOST_ERROR = 0.01
 
 

@@ -7,6 +7,7 @@ from tendon_hand import TendonHandError
 
 # Software WebGL at a tenth of the resolution, or drawing takes a whole core.
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+FLAGS += ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]  # far slower on a software GPU
 COARSE = "?fixedDpr=0.1"
 
 
