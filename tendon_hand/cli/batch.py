@@ -1,3 +1,126 @@
-"""`tendon-hand batch`."""
+"""`tendon-hand sweep`."""
 
-VERBS = ()
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, print_json, warn
+from tendon_hand.errors import InputError
+
+if TYPE_CHECKING:
+    from tendon_hand.batch.sweep.journal import Journal
+    from tendon_hand.batch.sweep.study import Study
+
+JOURNAL, TABLE, PLOT = "journal.jsonl", "designs.csv", "trade_offs.png"
+_VARY = "A spec value, and A,B,C or LOW:HIGH:COUNT, or LOW:HIGH with --samples. Repeatable."
+
+
+def sweep(
+    vary: Annotated[list[str], typer.Option(metavar="KEY=VALUES", help=_VARY)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the table and the plot. A sweep there is resumed.")],
+    spec: Spec = None,
+    samples: Annotated[int | None, typer.Option(min=1, help="Draw this many designs. Default: the whole grid.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Of the sample.")] = 0,
+    finger: Annotated[list[str] | None, typer.Option(help="Score this finger. Repeatable. Default: all.")] = None,
+    fidelity: Fidelity = None,
+    drive: Drive = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Local processes. Default: one a core.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    keep: Annotated[
+        list[int] | None, typer.Option(metavar="DESIGN", min=0, help="Write this design as a spec. Repeatable.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score many designs, over a grid or a sample of spec values."""
+    from tendon_hand.batch.sweep import space
+    from tendon_hand.batch.sweep.cluster import check_dask
+    from tendon_hand.batch.sweep.journal import open_journal
+    from tendon_hand.batch.sweep.study import Study
+    from tendon_hand.batch.sweep.table import rows_of, write_table
+    from tendon_hand.hand.spec import fidelities_in, shorthands
+    from tendon_hand.view.plots import check_plot_file
+    from tendon_hand.view.sweep_plot import plot_sweep
+
+    if workers and scheduler is not None:
+        raise typer.BadParameter("a scheduler has its own workers: leave one of the two out", param_hint="--workers")
+    check_dask()
+    axes = space.parse_axes(vary)
+    designs = space.sample(axes, samples, seed) if samples else space.grid(axes)
+    if keep and max(keep) >= len(designs):
+        raise InputError(f"--keep {max(keep)}: this sweep's designs are numbered from 0 to {len(designs) - 1}.")
+    overlay = shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)
+    study = Study(spec, overlay, [axis.key for axis in axes], designs, finger or ())
+    study.check_some_design_loads()
+    if not (out / JOURNAL).exists() and (taken := [out / name for name in (TABLE, PLOT) if (out / name).exists()]):
+        raise InputError(f"{taken[0]}: would be lost, since it is of no sweep that can be resumed. Name another --out.")
+    with open_journal(out / JOURNAL, study.identity, len(designs)) as journal:
+        check_plot_file(out / PLOT)
+        resumed = len(journal.outcomes)
+        try:
+            _run(study, journal, scheduler, workers)
+        except KeyboardInterrupt:
+            warn(f"stopped with {len(journal.outcomes)} of {len(designs)} designs. Run the same command to resume.")
+            raise typer.Exit(130) from None
+        finally:
+            if rows := rows_of(study, journal.outcomes):
+                write_table(out / TABLE, rows)
+        plot_sweep(out / PLOT, [key.text for key in study.keys], rows)
+    kept = [_keep(study, number, out) for number in keep or []]
+    report = {"resumed": resumed, "table": out / TABLE, "plot": out / PLOT, "kept": kept, "rows": rows}
+    (print_json if as_json else _print_summary)(report | {"grasped": {"name": study.trial.grasped} | (study.ball or {})})
+    if all(row["error"] for row in rows):
+        raise InputError(f"every design failed. The first: {rows[0]['error']}")
+
+
+def _run(study: "Study", journal: "Journal", scheduler: str | None, workers: int | None) -> None:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from tendon_hand.batch.sweep.cluster import connect, outcomes
+
+    total = len(study.designs)
+    if not (left := [number for number in range(total) if number not in journal.outcomes]):
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task("Scoring designs", total=total, completed=total - len(left))
+        with connect(scheduler, workers, len(left)) as client:
+            for number, outcome in outcomes(client, study, left, warn):
+                journal.add(number, outcome)
+                progress.advance(bar)
+
+
+def _keep(study: "Study", number: int, out: Path) -> Path:
+    from tendon_hand.hand.overlay import write_overlay
+
+    path = out / f"design_{number}.yaml"
+    if path.exists():
+        warn(f"{path} is there already, and stays as it is.")
+    else:
+        write_overlay(path, study.path, study.entries(number), f"Design {number} of a sweep.")
+    return path
+
+
+def _print_summary(report: dict[str, Any]) -> None:
+    rows, grasped = report["rows"], report["grasped"]
+    failed, held = [row for row in rows if row["error"]], sum(bool(row["grasp_held"]) for row in rows)
+    thing = f"a ball of {2e3 * grasped['radius']:g} mm and {1e3 * grasped['mass']:g} g" if "mass" in grasped else None
+    earlier = f" ({report['resumed']} from an earlier run)" if report["resumed"] else ""
+    print(f"{len(rows)} designs{earlier}: {len(failed)} failed, and {held} hold {thing or grasped['name']}.")
+    for title, column, best, scale, unit in (
+        ("least closing force", "closing_force", min, 1, " N"),
+        ("least cord travel", "cord_travel", min, 1e3, " mm"),
+        ("most fingertip force", "fingertip_force", max, 1, " N"),
+        ("most servo margin", "servo_margin", max, 100, "%"),
+    ):
+        if scored := {row["design"]: row[column] for row in rows if row[column] is not None}:
+            number = best(scored, key=scored.__getitem__)
+            print(f"  {title:22}design {number}, {scale * scored[number]:.3g}{unit}")
+    if failed:
+        print(f"Design {failed[0]['design']} failed: {failed[0]['error']}")
+    print(f"Wrote {', '.join(map(str, [report['table'], report['plot'], *report['kept']]))}")
+
+
+VERBS = (sweep,)

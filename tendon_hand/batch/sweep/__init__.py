@@ -1,0 +1,1 @@
+"""Many designs of one hand, each scored, on Dask."""

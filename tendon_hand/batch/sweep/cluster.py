@@ -1,0 +1,125 @@
+"""Running designs on Dask: in local processes, or on the user's scheduler."""
+
+import logging
+import secrets
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tendon_hand.batch.sweep.scores import Outcome, Trial, failure, score
+from tendon_hand.batch.sweep.study import Study
+from tendon_hand.errors import InputError, TendonHandError, needs_extra, shown
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+_LOOPBACK = "127.0.0.1"
+_AHEAD = 4  # designs handed over for each thread, so that none waits for us
+_CONNECT_SECONDS = 10
+
+
+def check_dask() -> None:
+    with needs_extra("sweep"):
+        import distributed  # noqa: F401
+
+
+@contextmanager
+def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterator["Client"]:
+    """With no scheduler, one that listens on loopback only, and by default has a worker for each core."""
+    import dask
+    from dask.system import CPU_COUNT
+    from distributed import Client, LocalCluster
+
+    with ExitStack() as stack:
+        # The model travels once, however large it is.
+        stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
+        if scheduler is None:
+            scheduler = stack.enter_context(
+                LocalCluster(
+                    n_workers=min(workers or CPU_COUNT, designs),
+                    threads_per_worker=1,
+                    host=_LOOPBACK,
+                    # Even with no dashboard there is a page of health, which would listen on every interface.
+                    dashboard_address=f"{_LOOPBACK}:0",
+                    scheduler_kwargs={"dashboard": False},
+                    local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="tendon_hand_")),
+                    silence_logs=logging.CRITICAL,
+                )
+            ).scheduler_address
+        try:
+            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise InputError(
+                f"--scheduler {shown(scheduler)}: {error}. Give the address that `dask scheduler` prints, "
+                "such as tcp://HOST:8786."
+            ) from None
+        yield stack.enter_context(client)
+
+
+def outcomes(
+    client: "Client", study: Study, numbers: Sequence[int], note: Callable[[str], None]
+) -> Iterator[tuple[int, Outcome]]:
+    """Each of these designs once, as it finishes. Dask runs a design again if its worker dies."""
+    from distributed import as_completed
+
+    # A task, and not scattered data: the scheduler can then replace it when the workers that hold it die.
+    trial = client.submit(_same, study.trial, pure=False)
+    if not (threads := sum(client.nthreads().values())):
+        note("the scheduler has no workers yet. Waiting for one.")
+    waiting, finished = list(reversed(numbers)), as_completed(loop=client.loop)
+    running: dict[Future, int] = {}
+    while waiting or running:
+        while waiting and len(running) < _AHEAD * max(threads, 2):
+            number = waiting.pop()
+            study.check_spec_is_unchanged()
+            try:
+                job = partial(score, spec=study.spec(number))
+            except InputError as error:
+                yield number, failure(error)
+                continue
+            with _cluster_faults():
+                running[future := client.submit(job, trial, key=_key(number))] = number
+            finished.add(future)
+        if running:
+            future = next(finished)
+            with _cluster_faults():
+                outcome = _outcome(future)
+            yield running.pop(future), outcome
+            with _cluster_faults():
+                threads = sum(client.nthreads().values())
+
+
+def _key(number: int) -> str:
+    """Unique, since other sweeps may share the scheduler."""
+    return f"design-{number}-{secrets.token_hex(8)}"
+
+
+def _same(trial: Trial) -> Trial:
+    return trial
+
+
+def _outcome(future: "Future") -> Outcome:
+    from distributed import KilledWorker
+
+    try:
+        return future.result()
+    except KilledWorker as error:
+        if error.task != future.key:
+            raise
+        return failure("its worker died each time that it was tried")
+
+
+@contextmanager
+def _cluster_faults() -> Iterator[None]:
+    """These are no fault of a design, so they get no row."""
+    try:
+        yield
+    except TendonHandError:
+        raise
+    except Exception as error:
+        raise TendonHandError(
+            f"the cluster failed: {type(error).__name__}: {error}\nCheck that the scheduler is up, and that it and "
+            "its workers have this release of tendon_hand. Then run the same command to resume."
+        ) from None

@@ -1,0 +1,50 @@
+"""A sweep's results, as rows and as a CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tendon_hand.batch.sweep.scores import Outcome
+from tendon_hand.batch.sweep.study import Study
+from tendon_hand.files import write_atomically
+
+VERSION_COLUMN, VERSION = "sweep_version", 1
+_FORMULA_STARTS = ("=", "+", "-", "@", "'")
+
+Row = dict[str, Any]
+
+
+def rows_of(study: Study, outcomes: Mapping[int, Outcome]) -> list[Row]:
+    """In the order of the designs, whatever order they finished in."""
+    names = [key.text for key in study.keys]
+    return [
+        {"design": number, **dict(zip(names, study.designs[number], strict=True)), **outcomes[number]}
+        for number in sorted(outcomes)
+    ]
+
+
+def write_table(path: Path, rows: Sequence[Row]) -> None:
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerow([*rows[0], VERSION_COLUMN])
+    writer.writerows([*map(_cell, row.values()), VERSION] for row in rows)
+    write_atomically(path, text.getvalue().encode(errors="replace"))
+
+
+def best_trade_offs(points: Sequence[tuple[float, float]]) -> list[int]:
+    """The indices of the points that no other beats on both counts, from left to right. Less is better."""
+    front: list[int] = []
+    for index in sorted(range(len(points)), key=points.__getitem__):
+        if not front or points[index][1] < points[front[-1]][1]:
+            front.append(index)
+    return front
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):  # which a spreadsheet must show, and not run
+        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+    if isinstance(value, float):
+        return f"{value:z.10g}"
+    return "" if value is None else json.dumps(value)
