@@ -1,12 +1,12 @@
 """`tendon-hand sweep`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, print_json, warn
+from tendon_hand.cli.render import progress_bar
 from tendon_hand.errors import InputError
 
 if TYPE_CHECKING:
@@ -68,28 +68,30 @@ def sweep(
                 write_table(out / TABLE, rows)
         plot_sweep(out / PLOT, [key.text for key in study.keys], rows)
     kept = [_keep(study, number, out) for number in keep or []]
-    report = {"resumed": resumed, "table": out / TABLE, "plot": out / PLOT, "kept": kept, "rows": rows}
-    (print_json if as_json else _print_summary)(report | {"grasped": {"name": study.trial.grasped} | (study.ball or {})})
+    grasped = {"name": study.trial.grasped} | (study.ball or {})
+    files = {"table": out / TABLE, "plot": out / PLOT, "kept": kept}
+    (print_json if as_json else _print_summary)({"rows": rows, "resumed": resumed, "grasped": grasped} | files)
     if all(row["error"] for row in rows):
         raise InputError(f"every design failed. The first: {rows[0]['error']}")
 
 
 def _run(study: "Study", journal: "Journal", scheduler: str | None, workers: int | None) -> None:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from tendon_hand.batch.sweep.cluster import connect, outcomes
+    from tendon_hand.batch.sweep.interrupts import watching_for_interrupts
 
     total = len(study.designs)
     if not (left := [number for number in range(total) if number not in journal.outcomes]):
         return
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        bar = progress.add_task("Scoring designs", total=total, completed=total - len(left))
-        with connect(scheduler, workers, len(left)) as client:
-            for number, outcome in outcomes(client, study, left, warn):
-                journal.add(number, outcome)
-                progress.advance(bar)
+    with (
+        progress_bar(f"Scoring {total} designs") as progress,
+        watching_for_interrupts() as check_for_interrupt,
+        connect(scheduler, workers, len(left)) as client,
+    ):
+        progress(len(journal.outcomes) / total)
+        for number, outcome in outcomes(client, study, left, warn):
+            journal.add(number, outcome)
+            progress(len(journal.outcomes) / total)
+            check_for_interrupt()
 
 
 def _keep(study: "Study", number: int, out: Path) -> Path:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tendon_hand.batch.sweep.interrupts import children_deaf_to_interrupts
 from tendon_hand.batch.sweep.scores import Outcome, Trial, failure, score
 from tendon_hand.batch.sweep.study import Study
 from tendon_hand.errors import InputError, TendonHandError, needs_extra, shown
@@ -36,18 +37,19 @@ def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterato
         # The model travels once, however large it is.
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
         if scheduler is None:
-            scheduler = stack.enter_context(
-                LocalCluster(
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="tendon_hand_"))
+            with children_deaf_to_interrupts():
+                cluster = LocalCluster(
                     n_workers=min(workers or CPU_COUNT, designs),
                     threads_per_worker=1,
                     host=_LOOPBACK,
                     # Even with no dashboard there is a page of health, which would listen on every interface.
                     dashboard_address=f"{_LOOPBACK}:0",
                     scheduler_kwargs={"dashboard": False},
-                    local_directory=stack.enter_context(tempfile.TemporaryDirectory(prefix="tendon_hand_")),
+                    local_directory=scratch,
                     silence_logs=logging.CRITICAL,
                 )
-            ).scheduler_address
+                scheduler = stack.enter_context(cluster).scheduler_address
         try:
             client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:

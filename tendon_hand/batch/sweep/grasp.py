@@ -64,8 +64,8 @@ def _balls(hand: Hand, name: str) -> Iterator[dict[str, Any]]:
     """Each starts between the knuckles and tips of the part-closed fingers, and moves out until it touches nothing."""
     paths = [closing_path(hand, finger).skeletons for finger in hand.fingers]
     length = float(np.mean([np.linalg.norm(np.diff(path[0], axis=0), axis=1).sum() for path in paths]))
-    outward = sum(path[len(path) // 8, -1] - path[0, -1] for path in paths)  # the way that the tips set off
-    outward = outward / max(np.linalg.norm(outward), 1e-12)
+    outward = np.sum([path[len(path) // 8, -1] - path[0, -1] for path in paths], axis=0)  # as the tips set off
+    outward = outward / max(float(np.linalg.norm(outward)), 1e-12)
     for share in _RADII:
         radius = _rounded(share * length)
         mass = _rounded(_DENSITY * 4 / 3 * math.pi * radius**3)

@@ -36,9 +36,12 @@ def start(tmp_path):
 
     def start(*words):
         environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])}
+        environment["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "5s"  # how long a dead worker is waited for
         with (log := tmp_path / f"{len(started)}.log").open("w") as file:
             command = [sys.executable, *map(str, words)]
-            process = subprocess.Popen(command, stdout=file, stderr=file, env=environment, cwd=tmp_path, process_group=0)
+            process = subprocess.Popen(
+                command, stdout=file, stderr=file, env=environment, cwd=tmp_path, process_group=0
+            )
         process.log = log
         started.append(process)
         return process

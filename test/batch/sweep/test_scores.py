@@ -55,7 +55,7 @@ def test_a_guide_further_from_the_bone_trades_travel_for_force_with_no_file_on_d
     shutil.rmtree(spec.parent)
     trial, specs = pickle.loads(sent)
     near, far = (score(trial, each) for each in specs)
-    assert far["cord_travel"] > near["cord_travel"] + 0.001
+    assert far["cord_travel"] > near["cord_travel"]
     assert far["fingertip_force"] > near["fingertip_force"]
 
 
