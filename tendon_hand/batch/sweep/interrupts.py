@@ -10,7 +10,7 @@ from types import FrameType
 @contextmanager
 def watching_for_interrupts() -> Iterator[Callable[[], None]]:
     """Gives a function that raises Ctrl-C again. Dask hooks the garbage collector, where Python drops exceptions."""
-    heard = []
+    heard: list[int] = []
 
     def check() -> None:
         if heard:
