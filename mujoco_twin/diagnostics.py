@@ -22,11 +22,17 @@ class Diagnostics:
         self._pacer, self._commands = pacer, commands
         self._due = time.monotonic() + _PERIOD
         self._factor, self._bad_commands = 0.0, 0
+        self._mirror: tuple[bytes, str, Mapping[str, object]] | None = None
         self._divergences, self._fault, self._fault_until = 0, "", 0.0
 
     def note_divergence(self, message: str) -> None:
         self._divergences += 1
         self._fault, self._fault_until = message, time.monotonic() + _FAULT_SHOWN_FOR
+
+    def note_mirror(self, level: bytes, message: str, fingers: Mapping[str, object]) -> None:
+        """A change is reported at once."""
+        if self._mirror != (level, message, fingers):
+            self._mirror, self._due = (level, message, fingers), 0.0
 
     @property
     def is_due(self) -> bool:
@@ -36,6 +42,8 @@ class Diagnostics:
         now = time.monotonic()
         self._due = now + _PERIOD
         report = DiagnosticArray(status=[self._simulation(now, paused, asked_factor), self._command_health()])
+        if self._mirror:
+            report.status.append(self._status("mirror", *self._mirror))
         report.header.stamp = stamp
         self._publisher.publish(report)
 

@@ -9,13 +9,16 @@ from std_srvs.srv import SetBool, Trigger
 
 from mujoco_twin.description import latch_description
 from mujoco_twin.diagnostics import Diagnostics
+from mujoco_twin.hardware_feed import HardwareFeed
 from mujoco_twin.inbox import Inbox
 from mujoco_twin.outbox import Outbox
 from mujoco_twin.parameters import Parameters, Settings
+from mujoco_twin.recording import Recording
 from tendon_hand import Hand, InputError, SimulationError
 from tendon_hand.cad.build import built_folder, notices
 from tendon_hand.cad.folder import ModelFolder
 from tendon_hand.cad.urdf import urdf
+from tendon_hand.fit.mirror import Mirror
 from tendon_hand.hand.spec import fidelities_in, load_spec, shorthands
 from tendon_hand.world.pacer import Pacer
 
@@ -30,15 +33,23 @@ class TwinNode(Node):
         self._hand = hand = self._load()
         self._paused = self.settings.start_paused
         self._lock = Lock()  # services come from another thread than ticks
-        self._inbox = Inbox(self, hand)
+        mirror = Mirror(hand) if self.settings.mirror else None
+        step = mirror.step if mirror else hand.step
+        self._recording = Recording(self, hand, self.settings, step) if self.settings.record else None
+        self._pacer = Pacer(self._recording.step if self._recording else step, hand.model.opt.timestep)
+        self._inbox: Inbox | HardwareFeed = (
+            HardwareFeed(self, mirror, self._recording) if mirror else Inbox(self, hand, self._recording)
+        )
         self._outbox = Outbox(self, hand, self.settings.publish_clock)
-        self._pacer = Pacer(hand.step, hand.model.opt.timestep)
         self._diagnostics = Diagnostics(self, self._pacer, self._inbox.counts)
+        if isinstance(self._inbox, HardwareFeed):
+            self._inbox.report_to(self._diagnostics, lambda: self.settings)
         self.create_service(SetBool, "~/pause", self._pause)
         self.create_service(Trigger, "~/step", self._step)
         self.create_service(Trigger, "~/reset", self._reset)
         topics = ", ".join(f"pull_{finger}" for finger in hand.fingers)
-        self.get_logger().info(f"{'paused' if self._paused else 'running'}; send newtons to {topics}")
+        task = "mirroring hardware/joint_states" if mirror else f"send newtons to {topics}"
+        self.get_logger().info(f"{'paused' if self._paused else 'running'}; {task}")
         self._pacer.restart()
 
     @property
@@ -57,7 +68,8 @@ class TwinNode(Node):
 
     def _load(self) -> Hand:
         spec = self.settings.spec or None
-        overlay = shorthands(spec, fidelities_in(self.settings.fidelity), self.settings.drive or None)
+        drive = self.settings.drive or ("servo" if self.settings.mirror else None)
+        overlay = shorthands(spec, fidelities_in(self.settings.fidelity), drive)
         hand = Hand._of(load_spec(spec, overlay))
         for note in hand.notes:
             self.get_logger().info(note)
@@ -87,6 +99,8 @@ class TwinNode(Node):
     def _start_again(self) -> None:
         self._inbox.clear()
         self._hand.reset()
+        if self._recording:
+            self._recording.note("pull", dict.fromkeys(self._hand.drives, 0.0))
         self._pacer.restart()
 
     def _pause(self, request: SetBool.Request, _: SetBool.Response) -> SetBool.Response:

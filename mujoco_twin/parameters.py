@@ -29,10 +29,15 @@ class Settings:
     drive: str = _fixed("", "force or servo. Empty for the spec's.")
     start_paused: bool = _fixed(False, "Wait for ~/step, or for ~/pause with false.")
     publish_clock: bool = _fixed(False, "Publish simulated time on /clock, and stamp messages with it.")
+    record: str = _fixed("", "A new CSV file in which to log commands and states. Empty for none.")
+    mirror: bool = _fixed(False, "Follow a real hand's servos on hardware/joint_states, and take no commands.")
     publish_rate: float = _tunable(100.0, 1.0, 1000.0, "States published in a second of wall time.")
     real_time_factor: float = _tunable(1.0, 0.001, 100.0, "Simulated seconds in a second of wall time.")
     command_timeout: float = _tunable(0.0, 0.0, 3600.0, "Simulated seconds until a silent finger relaxes. 0 for never.")
     step_duration: float = _tunable(0.0, 0.0, 10.0, "Simulated seconds in one ~/step. 0 for one publish period.")
+    mirror_timeout: float = _tunable(0.5, 0.01, 3600.0, "Seconds of silence after which the hardware is stale.")
+    mirror_load_tolerance: float = _tunable(1.0, 0.001, 1000.0, "Newtons by which a cord's load may differ.")
+    mirror_angle_tolerance: float = _tunable(0.15, 0.001, 10.0, "Radians by which a knuckle's angle may differ.")
 
     @cached_property
     def period(self) -> int:

@@ -34,6 +34,8 @@ class Rollouts:
         """`values` has a row for each hand and a column for each knob. `hand`, which has no rods, is the workbench."""
         self._hand, self._knobs, self._values = hand, knobs, np.asarray(values, dtype=float)
         self.timestep, self._layout = hand.model.opt.timestep, hand._layout
+        self.names = {"angles": list(self._layout.joint_names), "tensions": list(self._layout.cords)}
+        """Of the columns of each reading."""
         hand.reset()
         self.batch = Batch(hand.model, len(self._values), threads)
         rig, drives = hand._rig(), dict[str, list[Any]]({name: [] for name in hand.drives})

@@ -1,3 +1,145 @@
-"""`tendon-hand logs`."""
+"""`tendon-hand replay` and `tendon-hand calibrate`."""
 
-VERBS = ()
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, load_hand, print_json, warn
+from tendon_hand.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+    from tendon_hand.fit.log import Log
+    from tendon_hand.hand.hand import Hand
+
+Map = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--map", metavar="THEIRS=OURS", help="Rename a column, topic or joint. Repeatable.", show_default=False
+    ),
+]
+Angles = Annotated[Literal["deg", "rad"] | None, typer.Option(help="The unit of the log's angles that state none.")]
+
+
+def replay(
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="A CSV, or a ROS 2 bag.")],
+    spec: Spec = None,
+    fidelity: Fidelity = None,
+    drive: Drive = None,
+    names: Map = None,
+    angles: Angles = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a log's commands through the twin, and report its error."""
+    from tendon_hand.cli.log_reports import print_replay, replay_report
+    from tendon_hand.fit.replay import replay
+    from tendon_hand.view.plots import check_plot_file
+    from tendon_hand.view.replay_plot import plot_replay
+
+    if out:
+        check_plot_file(out)
+    hand = load_hand(spec, fidelity, drive)
+    (read,) = _read([log], hand, names, angles, out)
+    with _status("Replaying") as status:
+        tracks = replay(hand, read, lambda share: status.update(f"Replaying: {share:.0%}"))
+    if out:
+        plot_replay(out, hand, tracks, read.name)
+    report = replay_report(read, tracks)
+    if as_json:
+        print_json(report)
+    else:
+        print_replay(report)
+        print(f"Wrote {out}" if out else "For a plot of measured against simulated, add --out replay.png")
+
+
+def calibrate(
+    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="CSVs, or ROS 2 bags.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the fit, as a spec that extends this.")
+    ] = None,
+    routine: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Fit nothing: write the commands to play on the real hand.")
+    ] = None,
+    spec: Spec = None,
+    fidelity: Fidelity = None,
+    drive: Drive = None,
+    names: Map = None,
+    angles: Angles = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit the twin to logs of a real hand."""
+    from tendon_hand.cli.log_reports import calibration_report, print_calibration
+    from tendon_hand.fit.calibrate import calibrate
+    from tendon_hand.hand.overlay import check_overlay_path, write_overlay
+    from tendon_hand.hand.spec import fidelities_in, shorthands
+
+    if (routine and (logs or out)) or not (routine or (logs and out)):
+        raise typer.BadParameter("give LOG... and --out FILE; or only --routine CSV")
+    overlay = shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)
+    hand = load_hand(spec, fidelity, drive)
+    if routine:
+        return _write_routine(routine, hand, spec, overlay, as_json)
+    assert logs
+    assert out
+    check_overlay_path(out, spec)
+    read = _read(logs, hand, names, angles, out)
+    with _status("Loading") as status:
+        result = calibrate(spec, overlay, read, status.update)
+    write_overlay(out, spec, result.entries, "Written by `tendon-hand calibrate`. Pass it as --spec.")
+    report = calibration_report(result)
+    if as_json:
+        print_json(report)
+    else:
+        print_calibration(report)
+        print(f"Wrote {out}")
+
+
+def _write_routine(path: Path, hand: "Hand", spec: Path | None, overlay: dict[str, Any], as_json: bool) -> None:
+    from tendon_hand.cli.log_reports import print_undetermined
+    from tendon_hand.fit.recorder import write_commands
+    from tendon_hand.fit.routine import foresee, routine
+
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"{path}: a routine is a CSV. Name a .csv file.")
+    commands = routine(hand)
+    with _status("Trying the routine on the twin"):
+        undetermined = {".".join(knob.keys): why for knob, why in foresee(spec, overlay, commands).items()}
+    write_commands(path, commands)
+    if as_json:
+        print_json({"seconds": commands[-1].time, "undetermined": undetermined})
+        return
+    print(f"Wrote {path}: {commands[-1].time:.0f} s of commands.")
+    print("Tried on the twin, with each knuckle's angle logged at 50 Hz to 0.5°, it determines ", end="")
+    print("all values but these." if undetermined else "every value.")
+    print_undetermined(undetermined)
+
+
+def _read(
+    paths: Sequence[Path], hand: "Hand", names: list[str] | None, angles: str | None, out: Path | None
+) -> list["Log"]:
+    from tendon_hand.fit.names import Renaming
+    from tendon_hand.fit.reading import read_log
+
+    logs = []
+    for path in paths:
+        with _status("Reading"):
+            logs.append(log := read_log(path, hand, Renaming.of(names or [], angles)))
+        if out and out.exists() and out.samefile(path):
+            raise InputError(f"--out would overwrite {path}. Name another file.")
+        if log.ignored:
+            warn(f"{path}: these are ignored, unless you --map them: {', '.join(log.ignored[:20])}")
+    return logs
+
+
+def _status(text: str) -> "Status":
+    from rich.console import Console
+
+    return Console(stderr=True, quiet=not sys.stderr.isatty()).status(text)
+
+
+VERBS = (replay, calibrate)

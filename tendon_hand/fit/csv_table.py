@@ -5,19 +5,25 @@ import io
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
+
+import numpy as np
 
 from tendon_hand.errors import InputError, shown
 from tendon_hand.files import read_text
+from tendon_hand.tendons.readings import Array
 
-MOST_BYTES = 256 * 1024 * 1024
+MOST_BYTES = 512 * 1024 * 1024
+MOST_CELLS = 100_000_000
 MOST_COLUMNS = 2_000
 MOST_TITLE_LINES = 50
 TIME = "time"
 
+_BLOCK = 1 << 18  # characters
+_EMPTY = 9e307  # stands for an empty cell, which numpy does not read
+_NO_READING = ("nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-")
 _SEPARATORS = ",;\t|"
 _UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -44,22 +50,96 @@ def folded(name: str) -> str:
     return re.sub(r"[\s-]+", "_", _clean(name).casefold())
 
 
+def name_and_unit(heading: str) -> tuple[str, str]:
+    text = _clean(heading)[:300].lstrip("#' ")
+    name, unit = match.groups() if (match := _UNIT.fullmatch(text)) else (text, "")
+    return folded(name), unit.strip().casefold()
+
+
 class CsvTable:
     """The header is the first row with a `time` cell, and gives the separator. Rows above it are titles."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lines = io.StringIO(read_text(path, MOST_BYTES))
-        self._header_line, self._separator, self.columns = self._find_header()
+    def __init__(self, path: Path, time_names: Collection[str] = (TIME,)) -> None:
+        self.path, self._text = path, read_text(path, MOST_BYTES)
+        self._body, self._end = 0, len(self._text)
+        self._header_line, self._separator, self.columns = self._find_header(time_names)
         self._decimal_mark: tuple[str, int] | None = None
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row that holds something, with its line number."""
-        reader, width = csv.reader(self._lines, delimiter=self._separator, skipinitialspace=True), len(self.columns)
+    def drop_unfinished_row(self) -> None:
+        """If the last line has no end, and has not reached its last cell either."""
+        last = self._text.rfind("\n") + 1
+        cells = self._text[last:].split(self._separator)
+        if last >= self._body and (len(cells) < len(self.columns) or not cells[-1]):
+            self._end = last
+
+    def numbers(self, columns: list[Column], may_be_nan: Collection[Column] = ()) -> tuple[Array, list[Array]]:
+        """The line of each row that holds something, and each column's values. An empty cell is NaN."""
+        most = self._text.count("\n", self._body, self._end) + 1
+        if most * len(columns) > MOST_CELLS:
+            raise InputError(f"{self.path}: past the limit of {MOST_CELLS:,} cells. Split it.")
+        table, count = np.empty((1 + len(columns), most)), 0
+        lenient = [column in may_be_nan for column in columns]
+        for before, text in self._blocks():
+            block = self._plain_block(before, text, columns, lenient)
+            if block is None:
+                rows = [
+                    [line, *(self._number(cells, *each, line) for each in zip(columns, lenient, strict=True))]
+                    for line, cells in self._rows(before, text)
+                ]
+                block = np.array(rows).reshape(len(rows), len(table))
+            table[:, count : count + len(block)] = block.T
+            count += len(block)
+        return table[0, :count], list(table[1:, :count])
+
+    def place(self, line: int | None, column: Column) -> str:
+        return f"{self.path}:{line or self._header_line}: column {shown(column.heading)}"
+
+    def error(self, line: int | None, column: Column, message: str) -> InputError:
+        return InputError(f"{self.place(line, column)}: {message}")
+
+    def _blocks(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole rows, each with the number of the line before it."""
+        start, line = self._body, self._header_line
+        while start < self._end:
+            end = self._text.find("\n", start + _BLOCK, self._end) + 1 or self._end
+            if self._text.count('"', start, end) % 2:  # a quoted cell runs on
+                end = self._text.find("\n", self._text.find('"', end) % (self._end + 1), self._end) + 1 or self._end
+            yield line, self._text[start:end]
+            start, line = end, line + self._text.count("\n", start, end)
+
+    def _plain_block(self, before: int, text: str, columns: list[Column], lenient: list[bool]) -> Array | None:
+        """Rows at numpy's speed. None if any needs a closer look, which also words the errors."""
+        separator, text = self._separator, text.rstrip("\n")
+        mark = "," if separator != "," and "," in text else "." if "." in text else None
+        if mark and self._decimal_mark and mark != self._decimal_mark[0]:
+            return None
+        if not text or '"' in text or "#" in text or (mark == "," and "." in text):
+            return None
+        text = "\n" + (text.replace(",", ".") if mark == "," else text) + "\n"
+        for gap in (2 * separator, 2 * separator, "\n" + separator, separator + "\n"):
+            text = text.replace(gap, f"{gap[0]}{_EMPTY}{gap[1]}")
+        lines = text[1:-1].split("\n")
+        if any(line.count(separator) != len(self.columns) - 1 for line in lines):
+            return None
+        try:
+            block = np.loadtxt(lines, delimiter=separator, usecols=[each.index for each in columns], ndmin=2)
+        except ValueError:
+            return None
+        is_empty = block == _EMPTY
+        if np.isinf(block).any() or (np.isnan(block) & ~np.array(lenient)).any() or is_empty.all(axis=1).any():
+            return None
+        if mark and not self._decimal_mark and (block % 1 > 0).any():
+            self._decimal_mark = (mark, before + 1 + int((block % 1 > 0).any(axis=1).argmax()))
+        block[is_empty] = math.nan
+        return np.column_stack([before + 1 + np.arange(len(block)), block])
+
+    def _rows(self, before: int, text: str) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(text), delimiter=self._separator, skipinitialspace=True)
+        width = len(self.columns)
         try:
             for cells in reader:
-                line, filled = self._header_line + reader.line_num, [cell for cell in cells if cell.strip()]
-                if not filled or _COMMENT.match(cells[0]) or self._repeats_header(cells):
+                line = before + reader.line_num
+                if not "".join(cells).strip() or _COMMENT.match(cells[0]) or self._repeats_header(cells):
                     continue
                 if any(cell.strip() for cell in cells[width:]):
                     raise InputError(
@@ -68,21 +148,20 @@ class CsvTable:
                     )
                 yield line, cells + [""] * (width - len(cells))
         except csv.Error as error:
-            raise InputError(f"{self.path}:{self._header_line + reader.line_num}: {error}. Check its quotes.") from None
+            raise InputError(f"{self.path}:{before + reader.line_num}: {error}. Check its quotes.") from None
 
-    def number(self, cells: list[str], column: Column, line: int) -> float | None:
-        """A cell's value, or None if it is empty."""
-        text = _clean(cells[column.index]).replace("\N{MINUS SIGN}", "-")
-        if not text:
-            return None
-        if not _NUMBER.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
+    def _number(self, cells: list[str], column: Column, may_be_nan: bool, line: int) -> float:
+        text = cells[column.index]
+        if not (is_number := _NUMBER.fullmatch(text)):
+            text = _clean(text).replace("\N{MINUS SIGN}", "-")
+            if not text or (may_be_nan and text.casefold() in _NO_READING):
+                return math.nan
+            is_number = _NUMBER.fullmatch(text)
+        if not is_number or not math.isfinite(value := float(text.replace(",", "."))):
             raise self.error(line, column, f"{shown(text)} is not a finite number. Write a plain one, with no unit.")
         if mark := "," if "," in text else "." if "." in text else None:
             self._check_decimal_mark(mark, text, column, line)
         return value
-
-    def error(self, line: int | None, column: Column, message: str) -> InputError:
-        return InputError(f"{self.path}:{line or self._header_line}: column {shown(column.heading)}: {message}")
 
     def _repeats_header(self, cells: list[str]) -> bool:
         return all(cell.strip() == column.heading for cell, column in zip(cells, self.columns, strict=False))
@@ -100,8 +179,10 @@ class CsvTable:
                 "Use one decimal mark, and no thousands separators.",
             )
 
-    def _find_header(self) -> tuple[int, str, list[Column]]:
-        for number, line in enumerate(islice(self._lines, MOST_TITLE_LINES + 1), start=1):
+    def _find_header(self, time_names: Collection[str]) -> tuple[int, str, list[Column]]:
+        for number in range(1, MOST_TITLE_LINES + 2):
+            start, self._body = self._body, self._text.find("\n", self._body) + 1 or self._end
+            line = self._text[start : self._body]
             for separator in _SEPARATORS:
                 if line.count(separator) > MOST_COLUMNS:
                     raise InputError(f"{self.path}:{number}: past the limit of {MOST_COLUMNS:,} columns.")
@@ -111,21 +192,16 @@ class CsvTable:
                     continue
                 names = [column.name for column in columns if column.name]
                 # A title such as "Time, 12:00" has no second heading.
-                if TIME in names and sum(name[0].isalpha() for name in names) > 1:
+                if any(name in time_names for name in names) and sum(name[0].isalpha() for name in names) > 1:
                     return number, separator, columns
         raise InputError(
             f"{self.path}: no header in its first {MOST_TITLE_LINES + 1} lines. It needs a row of column names with "
-            "`time` among them, separated by commas, semicolons or tabs."
+            "`time` among them, separated by commas, semicolons or tabs. In a log, map another: --map t=time."
         )
 
 
 def _columns(headings: list[str]) -> list[Column]:
-    columns = []
-    for index, heading in enumerate(headings):
-        text = _clean(heading)[:300].lstrip("#' ")
-        name, unit = match.groups() if (match := _UNIT.fullmatch(text)) else (text, "")
-        columns.append(Column(index, heading.strip(), folded(name), unit.strip().casefold()))
-    return columns
+    return [Column(index, heading.strip(), *name_and_unit(heading)) for index, heading in enumerate(headings)]
 
 
 def _clean(text: str) -> str:

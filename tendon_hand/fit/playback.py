@@ -1,14 +1,13 @@
 """Playing timed commands through a hand, and logging what it does."""
 
-import csv
-import io
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from tendon_hand.files import atomic_writer
-from tendon_hand.fit.commands import LOG_VERSION, VERSION_COLUMN, Command
-from tendon_hand.fit.csv_table import TIME, as_heading
+from tendon_hand.batch.rollouts import Rollouts
+from tendon_hand.fit.log import Command
+from tendon_hand.fit.recorder import Recorder, measured_columns
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.state import HandState
 
@@ -40,24 +39,32 @@ def play(hand: Hand, commands: Sequence[Command], seconds: float, period: float)
         step = stop
 
 
-def measured_columns(state: HandState) -> dict[str, float]:
-    """A state as a log holds it: angles by joint, tensions by cord, and lengths."""
-    return state.angles | state.tensions | {f"length_{cord}": length for cord, length in state.lengths.items()}
+def stops(player: Hand | Rollouts, timestep: float, commands: Iterable[Command], steps: Iterable[int]) -> Iterator[int]:
+    """Run from a reset, and stop to be read at each of `steps`, once that step's commands are given."""
+    player.reset()
+    waiting, now = iter(commands), 0
+    command = next(waiting, None)
+    for index, step in enumerate(steps):
+        while command and (due := round(command.time / timestep)) <= step:
+            if due > now:
+                player.step(due - now)
+                now = due
+            command.apply(player)
+            command = next(waiting, None)
+        if step > now:
+            player.step(step - now)
+            now = step
+        yield index
 
 
 def logged(samples: Iterable[Sample], path: Path, commands: Sequence[Command]) -> Iterator[Sample]:
-    """Pass the samples on, and write them as a CSV that appears once the last has passed."""
-    command_columns = list(dict.fromkeys(command.column for command in commands))
-    with atomic_writer(path) as file:
-        row_text = io.StringIO()
-        writer = csv.writer(row_text, lineterminator="\n")
-        for index, (state, in_force) in enumerate(samples):
-            measured, given = measured_columns(state), {command.column: command.value for command in in_force}
-            if index == 0:
-                writer.writerow(map(as_heading, [TIME, *command_columns, *measured, VERSION_COLUMN]))
-            readings = (f"{value:z.7g}" for value in measured.values())
-            writer.writerow([round(state.time, 7), *map(given.get, command_columns), *readings, LOG_VERSION])
-            file.write(row_text.getvalue().encode())
-            row_text.seek(0)
-            row_text.truncate()
+    """Pass the samples on, and record them. Nothing is written before the first has come."""
+    with ExitStack() as stack:
+        recorder = None
+        for state, in_force in samples:
+            measured = measured_columns(state)
+            if recorder is None:
+                columns = list(dict.fromkeys(command.column for command in commands))
+                recorder = stack.enter_context(closing(Recorder(path, columns, list(measured))))
+            recorder.write(state.time, in_force, measured)
             yield state, in_force

@@ -1,0 +1,92 @@
+"""What `replay` and `calibrate` report: as JSON in SI units, and as tables."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from tendon_hand.fit.calibrate import Calibration
+from tendon_hand.fit.log import Log
+from tendon_hand.fit.replay import Key, Track, rms
+
+_SHOWN = {"angles": ("joint", "degrees", "°", 180 / math.pi), "tensions": ("cord", "newtons", " N", 1.0)}
+
+
+def replay_report(log: Log, tracks: Mapping[Key, Track]) -> dict[str, Any]:
+    report: dict[str, Any] = {"seconds": log.end, "rms": {}, "angles": {}, "tensions": {}, "ignored": log.ignored}
+    for (part, name), track in tracks.items():
+        errors = track.errors if track.errors.size else track.simulated - track.measured
+        report[part][name] = {
+            "rms": rms(errors),
+            "mean": float(errors.mean()),
+            "worst": float(np.abs(errors).max()),
+            "readings": len(track.times),
+            "spikes": int(track.is_spike.sum()),
+        }
+    for part in filter(report.get, _SHOWN):
+        report["rms"][part] = rms(np.concatenate([track.errors for key, track in tracks.items() if key[0] == part]))
+    return report
+
+
+def print_replay(report: Mapping[str, Any]) -> None:
+    print(f"Simulated less measured, over {report['seconds']:.4g} s, without the sensors' spikes:\n")
+    width = max(map(len, [*report["angles"], *report["tensions"], "joint, degrees"]))
+    for part, overall in report["rms"].items():
+        kind, unit, _, scale = _SHOWN[part]
+        print(f"{f'{kind}, {unit}':{width}}      RMS     mean    worst  readings  spikes")
+        for name, row in report[part].items():
+            errors = "".join(f"{scale * row[key]:z9.2f}" for key in ("rms", "mean", "worst"))
+            print(f"{name:{width}}{errors}{row['readings']:10}{row['spikes']:8}")
+        print(f"{'all':{width}}{scale * overall:9.2f}\n")
+
+
+def calibration_report(result: Calibration) -> dict[str, Any]:
+    fingers = {}
+    for finger, fit in result.fingers.items():
+        fingers[finger] = {
+            "outcome": "cannot be determined" if fit.lacks else "calibrated" if fit.is_better else "no better",
+            "before": fit.before,
+            "after": fit.after,
+            "values": {
+                ".".join(knob.keys): {"was": knob.start, "value": value, "interval": [low, high]}
+                for knob, (value, low, high) in fit.fitted.items()
+                if fit.is_better
+            },
+            "undetermined": {".".join(knob.keys): why for knob, why in fit.undetermined.items()},
+        }
+    return {"seconds": result.seconds, "fingers": fingers}
+
+
+def print_calibration(report: Mapping[str, Any]) -> None:
+    print(f"Used {report['seconds']:.0f} s of the logs. Errors are RMS, on the fifth of that which was not fitted.")
+    for finger, fit in report["fingers"].items():
+        if fit["outcome"] == "cannot be determined":
+            print(
+                f"\n{finger}: cannot be determined: {next(iter(fit['undetermined'].values()))}. It is left as it was."
+            )
+            continue
+        errors = "; ".join(
+            f"{scale * fit['before'][part]:.2f}{unit} before, {scale * fit['after'][part]:.2f}{unit} after"
+            for part, (_, _, unit, scale) in _SHOWN.items()
+            if part in fit["after"]
+        )
+        if fit["outcome"] == "no better":
+            print(f"\n{finger}: {errors}. The fit is no better, so the finger is left as it was.")
+            continue
+        width = max(map(len, ["value", *fit["values"]]))
+        print(f"\n{finger}: {errors}.\n  {'value':{width}}{'was':>11}{'is':>11}   95% interval")
+        for name, row in fit["values"].items():
+            low, high = row["interval"]
+            print(f"  {name:{width}}{row['was']:11.5g}{row['value']:11.5g}   {low:.5g} to {high:.5g}")
+        print_undetermined(fit["undetermined"])
+    print()
+
+
+def print_undetermined(reasons: Mapping[str, str]) -> None:
+    by_reason = defaultdict(list)
+    for name, why in reasons.items():
+        by_reason[why].append(name)
+    for why, names in by_reason.items():
+        print(f"  These cannot be determined, and are left alone: {why}.", *names, sep="\n    ")

@@ -1,0 +1,143 @@
+"""The numbers in a ROS 2 bag's `Float64` and `JointState` topics."""
+
+import struct
+from array import array
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tendon_hand.errors import InputError, TendonHandError, needs_extra
+from tendon_hand.tendons.readings import Array
+
+FLOAT, JOINT_STATE = "std_msgs/msg/Float64", "sensor_msgs/msg/JointState"
+BAG_SUFFIXES = (".mcap", ".db3")
+MOST_BYTES = 2 * 1024**3
+_MOST_LAYOUTS = 1_000
+_CLOCK_SKEW = 1.0  # s; a header that is further from the recorder's clock is on another
+
+
+class _Layout:
+    """The messages of a topic that have the same names and fields, and so their numbers in the same places."""
+
+    def __init__(self, raw: bytes, kind: str) -> None:
+        self.order, self.rows, self.arrivals = "<" if raw[1] & 1 else ">", bytearray(), array("q")
+        self.size = len(raw)
+        self.fields: dict[tuple[str, str], int] = {("", "data"): 4} if kind == FLOAT else {}
+        """Where each number is, by name and field."""
+        self.fixed: list[tuple[int, bytes]] = [(0, raw[:2])]
+        """The bytes that all these messages share, and where."""
+        self.first = 4
+        if kind == JOINT_STATE:
+            self._read_joint_state(raw)
+        if max(self.fields.values(), default=0) + 8 > self.size:
+            raise ValueError("a message is cut short")
+
+    def takes(self, raw: bytes, arrival: int) -> bool:
+        if len(raw) != self.size:
+            return False
+        for at, shared in self.fixed:
+            if not raw.startswith(shared, at):
+                return False
+        self.rows += raw[4:12]
+        self.rows += raw[self.first :]
+        self.arrivals.append(arrival)
+        return True
+
+    def column(self, at: int, kind: str) -> Array:
+        """The number at this byte of each message."""
+        offset, width = at - 4 if at < 12 else 8 + at - self.first, 8 + self.size - self.first
+        return np.ndarray(len(self.arrivals), self.order + kind, self.rows, offset, (width,)).astype(float)
+
+    def _read_joint_state(self, raw: bytes) -> None:
+        """By hand: rosbags refuses rclpy's messages with no velocity or effort, and takes several times as long."""
+        at = 12  # past the encoding and the stamp
+
+        def count() -> int:
+            nonlocal at
+            at += -at % 4 + 4
+            (number,) = struct.unpack_from(self.order + "I", raw, at - 4)
+            if number > len(raw):
+                raise ValueError("a message is garbled")
+            self.fixed.append((at - 4, raw[at - 4 : at]))
+            return number
+
+        def text() -> str:
+            nonlocal at
+            size = count()
+            at += size
+            return raw[at - size : at - 1].decode(errors="replace")
+
+        text()
+        names = [text() for _ in range(count())]
+        self.fixed[1:], self.first = [(12, raw[12:at])], at
+        for field in ("position", "velocity", "effort"):
+            if size := count():
+                at += -(at - 4) % 8
+                if size == len(names):
+                    self.fields |= {(name, field): at + 8 * index for index, name in enumerate(names)}
+                at += 8 * size
+
+
+class Topic:
+    def __init__(self, kind: str) -> None:
+        self.kind, self._layouts = kind, list[_Layout]()
+
+    def add(self, raw: bytes, arrival: int) -> None:
+        for layout in self._layouts:
+            if layout.takes(raw, arrival):
+                return
+        if len(self._layouts) == _MOST_LAYOUTS:
+            raise ValueError(f"a topic has over {_MOST_LAYOUTS:,} different sets of names")
+        self._layouts.append(_Layout(raw, self.kind))
+        self._layouts[-1].takes(raw, arrival)
+
+    def series(self, field: str, stamped: bool = False) -> Iterator[tuple[str, Array, Array]]:
+        """Names, times and values. Times are those of arrival; or if `stamped`, the headers', where they can be."""
+        for layout in self._layouts:
+            times = np.array(layout.arrivals) / 1e9
+            if stamped and self.kind == JOINT_STATE:
+                stamps = layout.column(4, "i4") + layout.column(8, "u4") / 1e9
+                times = np.where(np.abs(stamps - times) < _CLOCK_SKEW, stamps, times)
+            for (name, each), at in layout.fields.items():
+                if each == field:
+                    yield name, times, layout.column(at, "f8")
+
+
+def read_topics(path: Path, wanted: Callable[[dict[str, str]], set[str]]) -> dict[str, Topic]:
+    """`wanted` gets each topic's type, and chooses. A folder that lacks its metadata is read file by file."""
+    is_whole = not path.is_dir() or (path / "metadata.yaml").exists()
+    parts = [path] if is_whole else sorted(each for each in path.iterdir() if each.suffix in BAG_SUFFIXES)
+    if not parts:
+        raise InputError(
+            f"{path}: is a folder with no bag in it. Name a bag's folder, an .mcap or .db3 file, or a CSV."
+        )
+    topics: dict[str, Topic] = {}
+    size = 0
+    for part in parts:
+        with _opened(part) as reader:
+            names = wanted({each.topic: each.msgtype for each in reader.connections})
+            connections = [each for each in reader.connections if each.topic in names]
+            topics = {each.topic: Topic(each.msgtype) for each in connections} | topics
+            for connection, arrival, raw in reader.messages(connections) if connections else ():
+                topics[connection.topic].add(bytes(raw), arrival)
+                if (size := size + len(raw)) > MOST_BYTES:
+                    raise InputError(f"{path}: past the limit of {MOST_BYTES >> 30} GiB of messages. Split it.")
+    return topics
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    with needs_extra("bags"):
+        from rosbags.rosbag2 import Reader
+
+    try:
+        with Reader(path) as reader:
+            yield reader
+    except TendonHandError:
+        raise
+    except Exception as error:  # each storage and codec has errors of its own
+        cure = "Check the path" if not path.exists() else "If its recorder was killed, try `ros2 bag reindex`"
+        raise InputError(f"{path}: cannot be read as a ROS 2 bag: {str(error).rstrip('.')}. {cure}.") from None

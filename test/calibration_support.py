@@ -1,0 +1,127 @@
+"""A synthetic real hand: the shipped one with other values, and logs of it with a sensor's faults."""
+
+from collections import deque
+
+import numpy as np
+
+from tendon_hand import Hand
+from tendon_hand.fit.log import Command
+from tendon_hand.fit.playback import stops
+from tendon_hand.hand.spec import load_spec
+
+PERIOD = 0.02
+
+
+def perturbed(fingers, seed, servo=False):
+    """Spec entries."""
+    draw, knuckles = np.random.default_rng(seed), Hand.load().knuckles
+    entries = {"joints": {}, "cords": {}, "drives": {}} | ({"drive": "servo", "servos": {}} if servo else {})
+    for finger in fingers:
+        for joint, factor in zip(knuckles[finger], draw.permutation([0.72, 1.1, 1.35]), strict=True):
+            entries["joints"][joint] = {
+                "stiffness": 0.042 * float(factor) * draw.uniform(0.95, 1.05),
+                "preload_deg": draw.uniform(3, 10),
+                "damping": draw.uniform(0.008, 0.014),
+                "frictionloss": draw.uniform(0.0005, 0.002),
+            }
+        entries["cords"][f"tendon_flex_{finger}"] = {
+            "slack": draw.uniform(0.002, 0.005),
+            "axial_stiffness": draw.uniform(5000, 15000),
+            "capstan": draw.uniform(0.02, 0.06),
+        }
+        entries["drives"][f"pull_{finger}"] = {"delay": 0.02}
+        if servo:
+            entries["servos"][f"pull_{finger}"] = {"radius": draw.uniform(0.0155, 0.0175)}
+    return entries
+
+
+def hand_with(entries):
+    return Hand._of(load_spec(None, entries))
+
+
+def wandering(fingers, seed, seconds, verbs=("pull", "reel")):
+    """Each finger jumps to a random command now and then. The thumb takes turns with the others, which it could hit."""
+    draw, commands = np.random.default_rng(seed), []
+    for finger in fingers:
+        time = 0.0
+        while time < seconds:
+            verb = verbs[int(len(verbs) * time / seconds * 2) % len(verbs)]
+            most = {"pull": 6.5, "reel": 0.033, "turn": 2.0}[verb]
+            turn = (time + 0.01) / seconds * 2 - (finger != "thumb")
+            rests = "thumb" in fingers and len(fingers) > 1 and not 0 <= turn < 1 - 2.4 / seconds
+            commands.append(Command(round(time, 2), verb, finger, 0.0 if rests else draw.uniform(0, most)))
+            time += PERIOD * int(draw.integers(15, 35))
+    return sorted(commands, key=lambda command: command.time)
+
+
+def readings(hand, commands, seconds, angles, tensions=()):
+    """A row each period."""
+    timestep, rows = hand.world.timestep, []
+    steps = [round(row * PERIOD / timestep) for row in range(round(seconds / PERIOD))]
+    for _ in stops(hand, timestep, commands, steps):
+        state = hand.state()
+        rows.append([state.angles[name] for name in angles] + [state.tensions[name] for name in tensions])
+    return np.array(rows)
+
+
+def write_log(path, hand, commands, seconds, fingers, tensions=False, seed=0):
+    """With 0.5 degrees or 0.1 N of noise, and 2% of readings anywhere in the range."""
+    joints = [joint for finger in fingers for joint in hand.knuckles[finger]]
+    cords = [f"tendon_flex_{finger}" for finger in fingers] if tensions else []
+    draw, table = np.random.default_rng(seed), readings(hand, commands, seconds, joints, cords)
+    table += draw.normal(size=table.shape) * ([np.radians(0.5)] * len(joints) + [0.1] * len(cords))
+    wild = draw.uniform(size=table.shape) * ([np.pi / 2] * len(joints) + [10] * len(cords))
+    table = np.where(draw.uniform(size=table.shape) < 0.02, wild, table)
+    columns, cells = list(dict.fromkeys(command.column for command in commands)), {}
+    for command in commands:
+        cells[round(command.time / PERIOD), command.column] = repr(command.value)
+    rows = [
+        [f"{row * PERIOD:.2f}", *(cells.get((row, column), "") for column in columns), *(f"{x:.5f}" for x in values)]
+        for row, values in enumerate(table)
+    ]
+    path.write_text("".join(",".join(row) + "\n" for row in [["time", *columns, *joints, *cords], *rows]))
+    return path
+
+
+def error_deg(twin, truth, commands, seconds, fingers):
+    """RMS, by finger."""
+    joints = [joint for finger in fingers for joint in truth.knuckles[finger]]
+    errors = np.degrees(readings(twin, commands, seconds, joints) - readings(truth, commands, seconds, joints))
+    return dict(zip(fingers, np.sqrt(np.mean(errors.reshape(len(errors), -1, 3) ** 2, axis=(0, 2))), strict=True))
+
+
+class Hardware:
+    """A second twin, as a driver would report it: servo positions with 0.1 degrees of noise, and loads with 0.1 N."""
+
+    def __init__(self, commands=(), loads=True, knuckles=False):
+        self.hand, self._waiting, self._noise = Hand.load(drive="servo"), deque(commands), np.random.default_rng(0)
+        self._horns = [f"servo_{finger}" for finger in self.hand.fingers]
+        self._names, self._loads = list(self.hand.state().angles) if knuckles else self._horns, loads
+
+    def advance(self, seconds):
+        while self._waiting and self._waiting[0].time <= self.hand.time:
+            self._waiting.popleft().apply(self.hand)
+        self.hand.advance(seconds)
+
+    def reading(self):
+        """Positions and efforts."""
+        state, noise = self.hand.state(), self._noise.normal
+        positions = {name: state.angles[name] + noise(0, np.radians(0.1)) for name in self._names}
+        return positions, {name: state.torques[name] + noise(0, 0.1 * 0.017) for name in self._names if self._loads}
+
+    def block(self, finger, count=3):
+        """Stop its knuckles where they are, and try to close it."""
+        for name in self.hand.knuckles[finger][:count]:
+            limits = self.hand.model.joint(name).range
+            limits[np.abs(limits).argmax()] = self.hand.data.joint(name).qpos[0] + np.sign(limits.sum()) * 1e-3
+        self.hand.turn({finger: 2.1})
+
+    def hold_a_knuckle(self, finger):
+        self.block(finger, 1)
+
+    def cut(self, finger):
+        cord = self.hand.model.tendon(f"tendon_flex_{finger}").id
+        self.hand.model.tendon_stiffness[cord] = self.hand.model.tendon_damping[cord] = 0
+
+    def loosen(self, finger):
+        self.hand.model.tendon_lengthspring[self.hand.model.tendon(f"tendon_flex_{finger}").id, 1] += 0.01
