@@ -16,7 +16,7 @@ from tendon_hand.tendons.readings import Array
 
 Loader = Callable[[Mapping[str, Any]], Hand]  # the hand, with these entries added to its spec
 
-_ROUGH_STEP = 0.004  # s
+_ROUGH_STEP, _TENSION_STEP = 0.004, 0.002  # s; at the first, a stiff cord's tension rings
 _NUDGE = 0.08  # of a large change: wide, since stops and dry friction make the errors rough
 _MOST_ROUNDS, _MOST_FINAL_ROUNDS = 10, 3
 _SETTLED = 8.0  # a round that gains less has moved hardly anything by more than its interval
@@ -31,7 +31,8 @@ class Search:
         room = room_for(self._knobs)
         self._true = load(room)
         self._rough = load(room)  # not loaded with the longer step, which would make its servos heavier
-        self._rough.model.opt.timestep = max(self._true.world.timestep, _ROUGH_STEP)
+        rough_step = _TENSION_STEP if any(episode.tensions for episode in episodes) else _ROUGH_STEP
+        self._rough.model.opt.timestep = max(self._true.world.timestep, rough_step)
         _part_fingers(self._rough)
         self._direction = 1.0
 

@@ -37,6 +37,10 @@ class Layout:
         driven = [(drive, feed.cord) for drive, feed in plan.feeds.items()]
         self.driven_cords = Named("drive", {drive: self.cords[cord] for drive, cord in driven if cord in self.cords})
 
+        geared = [horn.servo for horn in plan.horns if horn.servo.shaft != horn.servo.joint]
+        self.plays = [(each.joint, each.sign, model.tendon(f"{prefix}{each.name}:play").id) for each in geared]
+        """Each horn's gears, which are a tendon to the engine, and no cord."""
+
         self.knuckles = {
             finger.name: np.array([self.joint_names.index(joint.name) for joint in finger.knuckles])
             for finger in plan.fingers

@@ -54,7 +54,11 @@ class HandState:
     @_Part
     def torques(self) -> dict[str, float]:
         """N·m that the cords exert on each joint; positive curls."""
-        return self._by_joint(self._snapshot.derived().tendons.joint_torques)
+        tendons = self._snapshot.derived().tendons
+        torques = self._by_joint(tendons.joint_torques)
+        for horn, sign, play in self._layout.plays:
+            torques[horn] += sign * tendons.tensions[play]
+        return torques
 
     @_Part
     def closures(self) -> dict[str, float]:

@@ -1,0 +1,147 @@
+"""Calibration, mirror mode and log reading at full size. All truth is synthetic.
+
+python benchmarks/calibrate.py [five] [servo] [rod] [hour] [mirror] [--minutes N]
+"""
+
+import argparse
+import math
+import os
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
+from calibration_support import Hardware, error_deg, hand_with, perturbed, wandering, write_log
+
+from tendon_hand import Hand
+from tendon_hand.fit.calibrate import calibrate
+from tendon_hand.fit.log import Command
+from tendon_hand.fit.reading import read_log
+from tendon_hand.fit.routine import SECONDS, routine
+
+FINGERS = ("thumb", "index", "middle", "ring", "pinky")
+UNSEEN = 12.0  # s
+
+
+def fit(folder: Path, entries: dict[str, Any], fingers: tuple[str, ...], tensions: bool = False) -> None:
+    base = {"drive": entries.get("drive", "force")}
+    truth, twin = hand_with(entries), hand_with(base)
+    commands = [command for command in routine(twin) if command.target in fingers]
+    log = write_log(folder / "log.csv", truth, commands, SECONDS, fingers, tensions)
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = calibrate(None, base, [read_log(log, twin)])
+    print(f"  {time.perf_counter() - wall:.0f} s of wall time, {time.process_time() - cpu:.0f} s of CPU")
+    unseen = wandering(fingers, 5, UNSEEN, ["turn"] if base["drive"] == "servo" else ["pull", "reel"])
+    for when, hand in (("before", twin), ("after", hand_with(result.entries))):
+        errors = error_deg(hand, truth, unseen, UNSEEN, fingers).values()
+        print(f"  unseen motion, {when}: {min(errors):.2f} to {max(errors):.2f} degrees RMS")
+    if "fingers" in entries:  # a rod has no true values of ours
+        return
+    fits = [result.fingers[finger] for finger in fingers]
+    rows = [(k.keys[2], entries[k.keys[0]][k.keys[1]][k.keys[2]], *got) for f in fits for k, got in f.fitted.items()]
+    springs = [abs(value / true - 1) for key, true, value, *_ in rows if key == "stiffness"]
+    slacks = [1e3 * abs(value - true) for key, true, value, *_ in rows if key == "slack"]
+    print(f"  {len(springs)} springs within {max(springs, default=math.nan):.1%}")
+    print(f"  {len(slacks)} slacks within {max(slacks, default=math.nan):.2f} mm")
+    print(f"  {sum(low <= true <= high for _, true, _, low, high in rows)} of {len(rows)} intervals hold the truth")
+    print(
+        "  undetermined:", ", ".join(".".join(knob.keys[1:]) for each in fits for knob in each.undetermined) or "none"
+    )
+
+
+def hour(folder: Path) -> None:
+    hand, path = Hand.load(), folder / "hour.csv"
+    names = ["time", *(f"pull_{finger}" for finger in FINGERS), *(j for each in hand.knuckles.values() for j in each)]
+    minute = np.random.default_rng(0).uniform(size=(6_000, len(names) - 1))
+    rows = [",".join(f"{value:.6f}" for value in row) for row in minute]
+    path.write_text(",".join(names) + "\n" + "".join(f"{at / 100},{rows[at % 6_000]}\n" for at in range(360_000)))
+    began = time.process_time()
+    read_log(path, hand)
+    cpu = time.process_time() - began
+    tracemalloc.start()
+    read_log(path, hand)
+    print(
+        f"  {path.stat().st_size / 1e6:.0f} MB: {cpu:.1f} s of CPU, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
+    )
+    tracemalloc.stop()
+
+
+def mirror(minutes: float) -> None:
+    """The node mirrors a second twin, which runs here in real time and publishes as a driver would."""
+    os.environ |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": "89"}
+    from ros_support import Peer, nanoseconds
+    from sensor_msgs.msg import JointState
+
+    commands = [
+        Command(each.time + 12 * lap, each.verb, each.target, each.value)
+        for lap in range(math.ceil(5 * minutes))
+        for each in wandering(FINGERS, lap, 12, ["turn"])
+        if each.time < 12 * (minutes * 5 - lap)
+    ]
+    with Peer() as peer:
+        peer.twin(mirror="true")
+        hardware, truth = Hardware(commands), []
+        knuckles = [joint for joints in hardware.hand.knuckles.values() for joint in joints]
+
+        def run(seconds: float, until: str = "") -> float:
+            began, start = time.monotonic(), hardware.hand.time
+            while (elapsed := time.monotonic() - began) < seconds:
+                if (owed := start + elapsed - hardware.hand.time) >= 0.01:
+                    hardware.advance(owed)
+                    (positions, efforts), angles = hardware.reading(), hardware.hand.state().angles
+                    columns = {"position": list(positions.values()), "effort": list(efforts.values())}
+                    peer.send("hardware/joint_states", JointState(name=list(positions), **columns))
+                    truth.append([time.time() - (time.monotonic() - began - elapsed), *map(angles.get, knuckles)])
+                    if until and until in peer.diagnostic("mirror")["message"]:
+                        return elapsed
+                peer._executor.spin_once(timeout_sec=0.002)
+            return math.inf
+
+        peer.send("hardware/joint_states", JointState(name=["index"], position=[0.0]))
+        peer.diagnostic("mirror")
+        for heard in (peer.states, peer._reports):
+            heard.clear()
+        run(60 * minutes)
+        said = [status for report in peer._reports for status in report.status if status.name.endswith("mirror")]
+        alarms = [status.message for status in said if ord(status.level) == 2]
+        times, *real = np.transpose(truth)
+        stamps = [nanoseconds(state.header.stamp) / 1e9 for state in peer.states]
+        at = [peer.states[0].name.index(joint) for joint in knuckles]
+        errors = np.array([state.position for state in peer.states])[:, at].T - [
+            np.interp(stamps, times, r) for r in real
+        ]
+        print(f"  {minutes:g} minutes: {np.degrees(np.sqrt(np.mean(errors**2))):.2f} degrees RMS, lag included")
+        print(f"  {len(alarms)} false alarms", *dict.fromkeys(alarms))
+        hardware.hand.turn(thumb=0, index=1.2, middle=0, ring=1.2, pinky=0)
+        run(1.5)
+        for fault, finger, verdict in ((hardware.block, "ring", "blocked"), (hardware.cut, "index", "cord broken")):
+            fault(finger)
+            print(f"  {verdict} after {run(3, f'{finger}: {verdict}'):.2f} s")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["five", "servo", "rod", "hour", "mirror"])
+    parser.add_argument("--minutes", type=float, default=5.0, help="of free motion, in mirror mode")
+    arguments = parser.parse_args()
+    rod = {"fingers": {"index": {"fidelity": "rod"}}}
+    with tempfile.TemporaryDirectory() as name:
+        parts = {
+            "five": lambda: fit(Path(name), perturbed(FINGERS, 1), FINGERS),
+            "servo": lambda: fit(Path(name), perturbed(["index"], 1, servo=True), ("index",), tensions=True),
+            "rod": lambda: fit(Path(name), perturbed(["index"], 1) | rod, ("index",)),
+            "hour": lambda: hour(Path(name)),
+            "mirror": lambda: mirror(arguments.minutes),
+        }
+        for part in arguments.parts:
+            print(part, flush=True)
+            parts[part]()
+
+
+if __name__ == "__main__":
+    main()
