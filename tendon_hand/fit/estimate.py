@@ -17,6 +17,7 @@ from tendon_hand.tendons.readings import Array
 _KNEE = 1.5  # standard deviations, past which an error counts by its size and no longer by its square
 _VAGUE = 0.25  # a value whose standard deviation is more than this is not determined
 _SPREAD = 1.96  # standard deviations in half of a 95% interval
+_RINGING = 2.5  # times the usual slope
 _HARMLESS = 10.0  # chi squared
 _LONGEST_MEMORY = 500  # readings
 _OPTIONAL = ("capstan", "delay")  # these cost time at every step, so they are added only on evidence
@@ -44,7 +45,13 @@ class Estimate:
 
     def take_slopes(self, slopes: Array) -> None:
         """With a column for each knob."""
-        self._slopes = [*self._slopes[-1:], np.nan_to_num(slopes[self.evidence.is_fitted])]
+        slopes = np.nan_to_num(slopes[self.evidence.is_fitted])
+        # A stiff cord rings after a jump. Its tension then has steep slopes that hold for no distance.
+        if (is_tension := self.evidence.parts[self.evidence.is_fitted] == "tensions").any():
+            steepness = np.linalg.norm(slopes, axis=1) * is_tension
+            usual = np.median(steepness[steepness > 0.01 * steepness.mean()]) if steepness.any() else 0.0
+            slopes[steepness > _RINGING * usual] = 0.0
+        self._slopes = [*self._slopes[-1:], slopes]
 
     def proposals(self) -> list[Array]:
         """A bold step and a careful one. Values that are no longer free go back to their start."""

@@ -10,7 +10,7 @@ from tendon_hand.tendons.readings import Array
 OK, BLOCKED, SLACK, BROKEN = "ok", "blocked", "gone slack", "cord broken"
 
 _SMOOTHING = 0.05  # s
-_PATIENCE = 0.15  # s that a verdict must last
+_PATIENCE = 0.12  # s that a verdict must last
 _UNLOADED = 0.4  # of the load's tolerance
 _BEYOND_SLACK = 0.2  # a closure that no slack would hide
 
