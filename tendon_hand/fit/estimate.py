@@ -18,6 +18,8 @@ _KNEE = 1.5  # standard deviations, past which an error counts by its size and n
 _VAGUE = 0.25  # a value whose standard deviation is more than this is not determined
 _SPREAD = 1.96  # standard deviations in half of a 95% interval
 _RINGING = 2.5  # times the usual slope
+# Where scatter is read off, and what that is for normal noise. A tension errs most in a few brief jolts.
+_SCATTER_QUANTILES = {"angles": (0.9, 1.645), "tensions": (0.98, 2.326)}
 _HARMLESS = 10.0  # chi squared
 _LONGEST_MEMORY = 500  # readings
 _OPTIONAL = ("capstan", "delay")  # these cost time at every step, so they are added only on evidence
@@ -39,7 +41,8 @@ class Estimate:
         self._all_errors, self._errors = errors, errors[self.evidence.is_fitted]
         parts, self._scatter = self.evidence.parts[self.evidence.is_fitted], np.empty(len(self._errors))
         for part in np.unique(parts):
-            scatter = np.quantile(np.abs(self._errors[parts == part]), 0.9) / 1.645
+            share, deviations = _SCATTER_QUANTILES[part]
+            scatter = np.quantile(np.abs(self._errors[parts == part]), share) / deviations
             self._scatter[parts == part] = max(scatter, RESOLUTION[part])
         self._memory = _memory_of(np.clip(self._errors / self._scatter, -3, 3))
 
@@ -67,6 +70,7 @@ class Estimate:
                 matrix = np.vstack([system, restraint * np.eye(free.sum())])
                 target = np.append(wanted, restraint * self.turned[free])
                 step[free] = lsq_linear(matrix, target, (near[0][free], near[1][free]), method="bvls").x
+        self.expected_gain = self._memory * float(np.square(slopes @ (steps[0] - self.turned)).sum())
         return steps
 
     def choose(self, proposals: list[Array], errors: Array) -> float:

@@ -43,6 +43,8 @@ class Search:
             progress(f"Fitting: round {number}")
             self.measure_slopes(searching)
             gains = self._step(searching)
+            if overshot := [each for each in searching if not gains[each] and each.expected_gain > 4 * _SETTLED]:
+                gains |= self._step(overshot)
             searching = [each for each in searching if gains[each] > _SETTLED or number == 1]
             if not searching:
                 break

@@ -22,6 +22,7 @@ def test_a_mirror_follows_a_second_twin_and_reports_its_silence(peer, tmp_path):
     peer.until(lambda: real and real[-1].position[at] > 0.5 and abs(real[-1].velocity[at]) < 0.01)
     peer.until(lambda: abs(peer.angle("index_pip") - math.degrees(real[-1].position[at])) < 0.5)
     peer.until(lambda: peer.diagnostic("mirror")["level"] == OK)
+    peer.until(lambda: int(peer.diagnostic("commands")["accepted"]) > 50)
     hardware.process.kill()
     peer.until(lambda: peer.diagnostic("mirror")["level"] == STALE)
     assert "silent" in peer.diagnostic("mirror")["message"]
