@@ -16,7 +16,10 @@ from tendon_hand.hand.plan import Horn
 _UNSTOPPABLE = 1e3  # kg·m² on each horn: neither its servo nor its cords then change the speed that it is given
 _MOST_HASTE = 1.5  # times the no-load speed, to catch up
 _SHUT = 0.97  # closure
-_CAUGHT_UP = 0.02  # rad
+_FRESH = 0.06  # s after which a reading no longer says what the finger is doing
+_LEAP = 0.04  # s; a horn further behind than it turns in this time has missed part of the real motion
+_GRACE = 0.5  # s in which its finger then finds the real one again
+_LONGEST_LOOK = 0.02  # s; however late a tick is, a verdict takes several
 
 
 @dataclass
@@ -56,6 +59,7 @@ class Mirror:
         }
 
     def forget(self) -> None:
+        self._time, self._heard_at, self._leapt_at = 0.0, dict[str, float](), dict.fromkeys(self._horns, -math.inf)
         self._latest, self._watches = Reading({}, {}, {}), {drive: Watch() for drive in self._horns}
 
     def hear(self, positions: Mapping[str, float], efforts: Mapping[str, float]) -> Reading:
@@ -77,6 +81,7 @@ class Mirror:
         if not self._has_loads:
             reading.loads = {}
         self._latest.positions |= reading.positions
+        self._heard_at |= dict.fromkeys(reading.positions, self._time)
         self._latest.loads = {d: load for d, load in self._latest.loads.items() if d not in reading.positions}
         self._latest.loads |= reading.loads
         self._latest.angles = {name: at for name, at in self._latest.angles.items() if name not in positions}
@@ -89,10 +94,13 @@ class Mirror:
             return
         seconds = n * self.hand.model.opt.timestep
         for drive, horn in self._horns.items():
-            most = _MOST_HASTE * horn.servo.no_load_speed
-            self._hinges[drive].qvel[0] = horn.servo.sign * min(max(self._lag(horn) / seconds, -most), most)
+            lag, most = self._lag(horn), _MOST_HASTE * horn.servo.no_load_speed
+            if abs(lag) > _LEAP * horn.servo.no_load_speed:
+                self._leapt_at[drive] = self._time
+            self._hinges[drive].qvel[0] = horn.servo.sign * min(max(lag / seconds, -most), most)
         self.hand.step(n)
-        self._watch(seconds)
+        self._watch(min(seconds, _LONGEST_LOOK))
+        self._time += seconds
 
     def _lag(self, horn: Horn) -> float:
         servo = horn.servo
@@ -109,8 +117,8 @@ class Mirror:
             expected = np.array([state.angles[name] for name in knuckles])
             is_pressed = closure > _SHUT or state.contact_forces[finger] > 0
             for horn in (self._horns[drive] for drive in drives if drive in latest.positions):
-                if abs(self._lag(horn)) < _CAUGHT_UP:
-                    drive, hinge = horn.servo.name, horn.servo.joint
+                drive, hinge = horn.servo.name, horn.servo.joint
+                if self._leapt_at[drive] + _GRACE < self._time < self._heard_at[drive] + _FRESH:
                     loads = latest.loads.get(drive, math.nan), abs(state.torques[hinge]) / horn.radius
                     haste = abs(state.speeds[hinge]) / horn.servo.no_load_speed
                     sighting = Sighting(*loads, closure, haste, is_pressed, angles, expected)

@@ -83,7 +83,7 @@ def test_the_routine_moves_every_finger_and_none_into_another(tmp_path):
     write_commands(tmp_path / "routine.csv", routine(hand))
     commands, _ = read_commands(tmp_path / "routine.csv", hand)
     assert {command.verb for command in commands} == {"turn"}
-    states = [state for state, _ in play(hand, commands, 30, 0.1)][::4]
+    states = [state for state, _ in play(hand, commands, 31, 0.1)][::4]
     assert all(max(state.closures[finger] for state in states) > 0.8 for finger in hand.fingers)
     assert max(states[-1].closures.values()) < 0.1
     assert not any(min(state.closures["thumb"], state.closures["index"]) > 0.1 for state in states)

@@ -28,7 +28,7 @@ def follow(mirror, hardware, seconds, every=1):
     return verdicts, np.degrees(np.sqrt(np.mean(np.square(errors))))
 
 
-@pytest.mark.parametrize(("every", "bound"), [(1, 0.5), (3, 2)])
+@pytest.mark.parametrize(("every", "bound"), [(1, 0.5), (3, 2), (25, 20)])
 def test_free_motion_is_tracked_with_no_alarm(mirror, every, bound):
     verdicts, error = follow(mirror, Hardware(wandering(FINGERS, 3, 6, ["turn"]), knuckles=True), 6, every)
     assert error < bound
