@@ -34,6 +34,9 @@ def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterato
     from distributed import Client, LocalCluster
 
     with ExitStack() as stack:
+        log = logging.getLogger("distributed.client")  # it logs tracebacks for faults that we report in a line
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
         # The model travels once, however large it is.
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
         if scheduler is None:
@@ -64,16 +67,34 @@ def outcomes(
     client: "Client", study: Study, numbers: Sequence[int], note: Callable[[str], None]
 ) -> Iterator[tuple[int, Outcome]]:
     """Each of these designs once, as it finishes. Dask runs a design again if its worker dies."""
-    from distributed import as_completed
-
     # A task, and not scattered data: the scheduler can then replace it when the workers that hold it die.
     trial = client.submit(_same, study.trial, pure=False)
-    if not (threads := sum(client.nthreads().values())):
+    if not client.nthreads():
         note("the scheduler has no workers yet. Waiting for one.")
+    suspects = []
+    for number, outcome in _attempts(client, study, trial, numbers):
+        if outcome is None:
+            suspects.append(number)
+        else:
+            yield number, outcome
+    # Dask also blames the designs that only waited on a dying worker, so each gets a turn alone.
+    for suspect in suspects:
+        for number, outcome in _attempts(client, study, trial, [suspect]):
+            yield number, outcome or failure("its worker died each time that it was tried")
+
+
+def _attempts(
+    client: "Client", study: Study, trial: "Future", numbers: Sequence[int]
+) -> Iterator[tuple[int, Outcome | None]]:
+    """The outcome is None where Dask gave up on a design, after too many of its workers died."""
+    from distributed import as_completed
+
     waiting, finished = list(reversed(numbers)), as_completed(loop=client.loop)
     running: dict[Future, int] = {}
     while waiting or running:
-        while waiting and len(running) < _AHEAD * max(threads, 2):
+        with _cluster_faults():
+            room = _AHEAD * max(sum(client.nthreads().values()), 2)
+        while waiting and len(running) < room:
             number = waiting.pop()
             study.check_spec_is_unchanged()
             try:
@@ -85,12 +106,9 @@ def outcomes(
                 running[future := client.submit(job, trial, key=_key(number))] = number
             finished.add(future)
         if running:
-            future = next(finished)
             with _cluster_faults():
-                outcome = _outcome(future)
+                outcome = _outcome(future := next(finished))
             yield running.pop(future), outcome
-            with _cluster_faults():
-                threads = sum(client.nthreads().values())
 
 
 def _key(number: int) -> str:
@@ -102,15 +120,15 @@ def _same(trial: Trial) -> Trial:
     return trial
 
 
-def _outcome(future: "Future") -> Outcome:
+def _outcome(future: "Future") -> Outcome | None:
     from distributed import KilledWorker
 
     try:
         return future.result()
     except KilledWorker as error:
-        if error.task != future.key:
+        if error.task != future.key:  # so it is the trial that no worker survives
             raise
-        return failure("its worker died each time that it was tried")
+        return None
 
 
 @contextmanager

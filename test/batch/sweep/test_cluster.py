@@ -9,11 +9,14 @@ import socket
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from support import ROOT, cli, refusal, report, succeeds
-from tendon_hand import Hand
+from tendon_hand import Hand, InputError, __version__
+from tendon_hand.batch.sweep.cluster import connect, outcomes
+from tendon_hand.batch.sweep.scores import Trial
 from tendon_hand.scenes.hands import BENCH
 
 distributed = pytest.importorskip("distributed", reason="the `sweep` extra is not installed")
@@ -136,6 +139,22 @@ def test_a_local_sweep_stays_on_loopback_and_resumes_after_an_interrupt(bench, s
     assert "What differs: values" in refusal(*words, "--samples", 32)
     bench.with_name("robot.xml").write_text(bench.with_name("robot.xml").read_text().replace('mass="2"', 'mass="3"'))
     assert "What differs: model" in refusal(*words)
+
+
+def test_only_the_design_that_crashes_its_worker_is_blamed():
+    import dask
+
+    def compile_design(number):
+        if number == 1:
+            time.sleep(0.3)  # until the others wait behind it
+            os._exit(1)
+        raise InputError(f"reached {number}")
+
+    trial = Trial(SimpleNamespace(hand=compile_design), (), "", __version__)
+    study = SimpleNamespace(trial=trial, spec=int, check_spec_is_unchanged=lambda: None)
+    with dask.config.set({"distributed.scheduler.allowed-failures": 0}), connect(None, 1, 3) as client:
+        errors = sorted((number, each["error"]) for number, each in outcomes(client, study, [1, 0, 2], print))
+    assert errors == [(0, "reached 0"), (1, "its worker died each time that it was tried"), (2, "reached 2")]
 
 
 def test_mistakes_are_refused_before_any_work(bench, tmp_path):
