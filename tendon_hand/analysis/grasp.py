@@ -1,0 +1,91 @@
+"""Whether a hand holds an object; and a ball to try, for a spec that has no object of its own."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from tendon_hand.analysis.closing import closing_path
+from tendon_hand.errors import SimulationError
+from tendon_hand.hand.hand import Hand
+
+MOST_SLIP = 0.005  # m
+_CLOSING, _SETTLING, _HOLDING, _COMMANDS = 0.6, 0.4, 0.5, 30  # seconds; and how many commands close the hand
+_DRAG = 20.0  # 1/s, on the object while it is held out
+_DENSITY = 900.0  # kg/m³, which makes a ball of 60 mm about 100 g
+_RADII = (1 / 3, 1 / 4, 2 / 5)  # over the length of a finger
+_CLOSURES = (0.7, 0.5, 0.85)
+
+
+def close_on(hand: Hand, name: str) -> None:
+    """From a reset, close every finger on an object that someone holds out. It is left weightless."""
+    hand.reset()
+    thing, body = hand.world.bodies[name], hand.model.body(name)
+    drag = hand.model.dof_damping[body.dofadr[0] :][:3]
+    hand.data.body(name).xfrc_applied[:3], drag[:] = -thing.mass * hand.world.gravity, _DRAG * thing.mass
+    try:
+        for command in range(_COMMANDS):
+            hand.flex(dict.fromkeys(hand.fingers, (command + 1) / _COMMANDS))
+            hand.advance(_CLOSING / _COMMANDS)
+        hand.advance(_SETTLING)
+    finally:
+        drag[:] = 0.0
+
+
+def grasp_slip(hand: Hand, name: str) -> float | None:
+    """How far the object moves in the closed hand under its weight, one way up and then the other.
+
+    None if it is not held. It leaves the hand reset.
+    """
+    thing, gravity = hand.world.bodies[name], hand.world.gravity
+    weight = thing.mass * (gravity if gravity.any() else np.array([0, 0, -9.81]))
+    try:
+        close_on(hand, name)
+        start, slip = thing.position, 0.0
+        for way in (1, -1):
+            hand.data.body(name).xfrc_applied[:3] = way * weight - thing.mass * gravity
+            hand.advance(_HOLDING)
+            if (slip := max(slip, float(np.linalg.norm(thing.position - start)))) > MOST_SLIP:
+                return None
+        return slip
+    finally:
+        hand.reset()
+
+
+def choose_ball(load: Callable[[], Hand], name: str) -> dict[str, Any]:
+    """The spec entry of the first of a few balls that the hand holds; or of the first, if it holds none."""
+    balls = list(_balls(load(), name))
+    for ball in balls:
+        hand = load()
+        hand.world.add_sphere(name, **ball)
+        try:
+            if grasp_slip(hand, name) is not None:
+                return ball
+        except SimulationError:
+            continue
+    return balls[0]
+
+
+def _balls(hand: Hand, name: str) -> Iterator[dict[str, Any]]:
+    """Each starts between the knuckles and tips of the part-closed fingers, and moves out until it touches nothing."""
+    paths = [closing_path(hand, finger).skeletons for finger in hand.fingers]
+    length = float(np.mean([np.linalg.norm(np.diff(path[0], axis=0), axis=1).sum() for path in paths]))
+    outward = np.sum([path[len(path) // 8, -1] - path[0, -1] for path in paths], axis=0)  # as the tips set off
+    outward = outward / max(float(np.linalg.norm(outward)), 1e-12)
+    for share in _RADII:
+        radius = _rounded(share * length)
+        mass = _rounded(_DENSITY * 4 / 3 * math.pi * radius**3)
+        ball = hand.world.add_sphere(name, radius=radius, mass=mass)
+        for closure in _CLOSURES:
+            centre = np.mean([path[round(closure * (len(path) - 1)), [0, -1]] for path in paths], axis=(0, 1))
+            for distance in np.linspace(0, length, 100):
+                ball.position = centre + distance * outward
+                if not ball.contacts:
+                    break
+            yield {"radius": radius, "mass": mass, "position": ball.position.round(4).tolist()}
+        ball.remove()
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.2g}")

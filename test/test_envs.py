@@ -1,0 +1,65 @@
+import re
+import sys
+
+import numpy as np
+import pytest
+
+pytest.importorskip("gymnasium", reason="the `learn` extra is not installed")
+
+import gymnasium
+from gymnasium.utils.env_checker import check_env
+
+from support import ROOT
+
+REACH, HOLD = (f"tendon_hand.envs:tendon_hand/{name}-v0" for name in ("Reach", "Hold"))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("drive", ["force", "servo"])
+@pytest.mark.parametrize("name", [REACH, HOLD])
+def test_gymnasiums_checker_passes(name, drive):
+    check_env(gymnasium.make(name, drive=drive).unwrapped)
+
+
+@pytest.mark.parametrize("name", [REACH, HOLD])
+def test_a_vector_of_one_is_the_single_environment_and_starts_again_after_an_end(name):
+    single, vector = gymnasium.make(name), gymnasium.make_vec(name, 1)
+    assert (single.reset(seed=3)[0] == vector.reset(seed=3)[0][0]).all()
+    action, ended = np.full(5, -0.9, np.float32), False
+    while not ended:
+        one, many = single.step(action), vector.step(action[None])
+        assert (one[0] == many[0][0]).all() and one[1:4] == tuple(part[0] for part in many[1:4])
+        ended = one[2] or one[3]
+    observations, rewards, failed, timed_out, _ = vector.step(action[None])
+    assert observations in vector.observation_space and not (rewards[0] or failed[0] or timed_out[0])
+    assert (observations[0, :30] == single.reset()[0][:30]).all()
+
+
+def test_reach_rewards_the_tensions_that_the_statics_give(hand):
+    env = gymnasium.make(REACH)
+    targets = env.reset(seed=0)[0][-5:]
+    tensions = np.array([hand.statics.tension(*pair) for pair in zip(hand.fingers, targets.tolist(), strict=True)])
+    steps = [env.step((tensions / 5 - 1).astype(np.float32)) for _ in range(100)]
+    assert steps[0][1] == pytest.approx(1 - targets.mean(), abs=0.05) and steps[-1][1] > 0.97
+    assert [step[3] for step in steps] == [False] * 99 + [True]
+
+
+def test_hold_needs_a_firmer_grip_as_the_tugs_grow():
+    def survivors(disturbance):
+        envs = gymnasium.make_vec(HOLD, 6, disturbance=disturbance)
+        envs.reset(seed=0)
+        actions = np.repeat([[-1.0], [-1.0], [0.2], [0.2], [1.0], [1.0]], 5, axis=1)
+        return (~np.any([envs.step(actions)[2] for _ in range(100)], axis=0)).tolist()
+
+    assert survivors(3.0) == [False, False, True, True, True, True]
+    assert not any(survivors(100.0))
+
+
+def test_the_example_trains_a_policy_that_drives_the_node(peer):
+    pytest.importorskip("cma", reason="the `learn` extra is not installed")
+    peer.twin()
+    script = ROOT / "examples/learning/train_and_drive.py"
+    run = peer.run(sys.executable, script, "--generations", 5, "--ros-args", "-r", f"__ns:={peer.namespace}")
+    assert run.process.wait(240) == 0, run.log
+    asked, reached = (np.array(part.split(), float) for part in re.findall(r"\[([\d. -]+)\]", run.log)[-2:])
+    assert reached == pytest.approx(asked, abs=0.08)
