@@ -1,6 +1,6 @@
 # Each target first installs what it needs into .venv. ARGS goes to its command.
 .PHONY: run test lint setup bench figures up
-EXTRAS = test,cad,bags,plot,view,video
+EXTRAS = test,cad,bags,plot,view,video,learn,sweep
 
 run:
 	@scripts/in-venv view scripts/run $(ARGS)
@@ -9,13 +9,13 @@ test:
 	@scripts/in-venv $(EXTRAS) pytest --numprocesses 2 $(ARGS)
 
 lint:
-	@scripts/in-venv lint,cad,plot,view sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'
+	@scripts/in-venv $(EXTRAS),lint sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'
 
 setup:
 	@scripts/in-venv $(EXTRAS),lint
 
 bench:
-	@scripts/in-venv test python benchmarks/node.py $(ARGS)
+	@scripts/in-venv test python benchmarks/all.py $(ARGS)
 
 figures:
 	@scripts/in-venv $(EXTRAS) python scripts/figures.py $(ARGS)

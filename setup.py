@@ -21,6 +21,8 @@ BAGS = ["rosbags>=0.10"]
 PLOT = ["matplotlib>=3.6"]
 VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=10.1", "websockets>=15"]
 VIDEO = ["av>=12"]
+LEARN = ["gymnasium>=1.1", "cma>=4"]
+SWEEP = ["dask[distributed]>=2024.1", *PLOT]
 TEST = [
     "playwright>=1.45",
     "pytest>=8",
@@ -72,6 +74,8 @@ setup(
         "plot": PLOT,
         "view": VIEW,
         "video": VIDEO,
+        "learn": LEARN,
+        "sweep": SWEEP,
         "test": TEST,
         "lint": LINT,
     },

@@ -12,7 +12,7 @@ from rclpy.subscription import Subscription
 _DEPTH = 32
 
 
-class _EventsOnly(ReentrantCallbackGroup):
+class EventsOnly(ReentrantCallbackGroup):
     """Keeps messages from the executor, which would wake for each one of a flood."""
 
     def can_execute(self, entity: Any) -> bool:
@@ -28,7 +28,7 @@ class CommandTopic:
 
     def __init__(self, node: Node, kind: type, name: str) -> None:
         self.name = name
-        self._node, self._kind, self._group = node, kind, _EventsOnly()
+        self._node, self._kind, self._group = node, kind, EventsOnly()
         self._must_loosen = False
         self._subscription = self._subscribe(ReliabilityPolicy.RELIABLE)
 

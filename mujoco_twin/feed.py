@@ -10,7 +10,7 @@ from rclpy.subscription import Subscription
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
-from mujoco_twin.command_topic import _EventsOnly
+from mujoco_twin.command_topic import EventsOnly
 from mujoco_twin.markers import read_markers
 from tendon_hand.view.puppet import Report
 
@@ -25,7 +25,7 @@ class Feed:
     """It listens only while it is being asked, since the twin draws markers only while someone listens."""
 
     def __init__(self, node: Node) -> None:
-        self._node, self._group = node, _EventsOnly()
+        self._node, self._group = node, EventsOnly()
         self._subscriptions: dict[str, Subscription] = {}
         self._heard: dict[str, deque[bytes]] = {topic: deque(maxlen=_KEPT) for topic in _TOPICS}
         self._asked_at = self._heard_at = -float("inf")

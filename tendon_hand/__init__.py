@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tendon_hand.hand.state import HandState
     from tendon_hand.scenes.scene import Scene
     from tendon_hand.tendons.description import Branch
+    from tendon_hand.view.live import LiveView
     from tendon_hand.world.body import Body, Contact
     from tendon_hand.world.coupling import Coupling
     from tendon_hand.world.joint import Hinge, Joint, Slider
@@ -38,6 +39,7 @@ __all__ = [
     "Hinge",
     "InputError",
     "Joint",
+    "LiveView",
     "Mesh",
     "Scene",
     "SimulationError",
@@ -55,6 +57,7 @@ _HOMES = {
     "hand.state": ("HandState",),
     "scenes.scene": ("Scene",),
     "tendons.description": ("Branch",),
+    "view.live": ("LiveView",),
     "world.body": ("Body", "Contact"),
     "world.coupling": ("Coupling",),
     "world.joint": ("Hinge", "Joint", "Slider"),

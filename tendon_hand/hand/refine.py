@@ -34,7 +34,7 @@ def refine(plan: Plan, spec: HandSpec, export: Export) -> Plan:
         return refined
     # An extensor that a horn pays out as the finger closes does not hold the finger back.
     paid_out = {horn.extensor for horn in refined.horns}
-    tendons = tuple(replace(each, stiffness=0.0) if each.name in paid_out else each for each in ideal.tendons)
+    tendons = tuple(_slackened(each) if each.name in paid_out else each for each in ideal.tendons)
     return replace(refined, ideal=replace(ideal, tendons=tendons, objects=()))
 
 
@@ -171,6 +171,12 @@ class _Refiner:
 
     def _extend(self, **changes: object) -> None:
         self._plan = replace(self._plan, **changes)  # type: ignore[arg-type]
+
+
+def _slackened(cord: TendonDescription) -> TendonDescription:
+    """With no spring, and so with no friction, which the engine refuses on a cord that nothing pulls."""
+    route = tuple(replace(step, friction=0.0) if isinstance(step, Point | Wrap) else step for step in cord.route)
+    return replace(cord, stiffness=0.0, route=route)
 
 
 def _lengthened(cord: TendonDescription, added: float) -> TendonDescription:

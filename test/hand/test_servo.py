@@ -117,3 +117,11 @@ def test_bad_servo_settings_are_named(spec, hand):
             Hand.load(overlay(spec, text))
     with pytest.raises(InputError, match="no servos"):
         hand.turn(index=1)
+
+
+def test_friction_on_every_cord_costs_a_servo_its_last_degrees(spec):
+    hand = Hand.load(overlay(spec, "cords: {'*': {capstan: 0.15}}"), drive="servo")
+    hand.flex(index=1)
+    hand.advance(2)
+    state = hand.state()
+    assert 0.6 < state.closures["index"] < 0.95 and state.tensions[CORD] == pytest.approx(STALL / RADIUS, rel=0.02)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tendon_hand import __version__
 from tendon_hand.analysis.design import finger_design
-from tendon_hand.batch.sweep.grasp import grasp_slip
+from tendon_hand.analysis.grasp import grasp_slip
 from tendon_hand.batch.sweep.packed import PackedExport
 from tendon_hand.errors import InputError, TendonHandError
 from tendon_hand.hand.spec import HandSpec

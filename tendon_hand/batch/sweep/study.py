@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tendon_hand import __version__
-from tendon_hand.batch.sweep.grasp import choose_ball
+from tendon_hand.analysis.grasp import choose_ball
 from tendon_hand.batch.sweep.keys import Key, overlay_with
 from tendon_hand.batch.sweep.packed import PackedExport
 from tendon_hand.batch.sweep.scores import Trial

@@ -6,7 +6,7 @@ import pytest
 
 from support import OUTSIDE_HANDS, needs_outside_hands, overlay, report
 from tendon_hand import TendonHandError
-from tendon_hand.batch.sweep.grasp import MOST_SLIP
+from tendon_hand.analysis.grasp import MOST_SLIP
 from tendon_hand.batch.sweep.scores import score
 from tendon_hand.batch.sweep.space import grid, parse_axes
 from tendon_hand.batch.sweep.study import Study
