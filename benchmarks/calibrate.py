@@ -23,23 +23,41 @@ from tendon_hand.fit.calibrate import calibrate
 from tendon_hand.fit.log import Command
 from tendon_hand.fit.reading import read_log
 from tendon_hand.fit.routine import SECONDS, routine
+from tendon_hand.hand.overlay import write_overlay
+from tendon_hand.hand.spec import load_spec
 
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
 UNSEEN = 12.0  # s
 
 
+def waves() -> list[Command]:
+    """Raised cosines of 3 s on the index finger, by tension and by length."""
+    peaks = (("pull", 6.0), ("reel", 0.03), ("pull", 3.5), ("reel", 0.018))
+    return [
+        Command(3 * lap + row / 50, verb, "index", peak * math.sin(math.pi * row / 150) ** 2)
+        for lap, (verb, peak) in enumerate(peaks)
+        for row in range(150)
+    ]
+
+
 def fit(folder: Path, entries: dict[str, Any], fingers: tuple[str, ...], tensions: bool = False) -> None:
     base = {"drive": entries.get("drive", "force")}
-    truth, twin = hand_with(entries), hand_with(base)
+    truth, spec = hand_with(entries), folder / "base.yaml"
+    # The twin's drives are as strong as the truth's. A rod's are clamped to its rated tension.
+    limits = {drive: {"max_tension": feed.max_tension} for drive, feed in truth._plan.feeds.items()}
+    write_overlay(spec, None, base | {"drives": limits}, "")
+    twin = Hand.load(spec)
     commands = [command for command in routine(twin) if command.target in fingers]
     log = write_log(folder / "log.csv", truth, commands, SECONDS, fingers, tensions)
     wall, cpu = time.perf_counter(), time.process_time()
-    result = calibrate(None, base, [read_log(log, twin)])
+    result = calibrate(spec, {}, [read_log(log, twin)])
     print(f"  {time.perf_counter() - wall:.0f} s of wall time, {time.process_time() - cpu:.0f} s of CPU")
-    unseen = wandering(fingers, 5, UNSEEN, ["turn"] if base["drive"] == "servo" else ["pull", "reel"])
-    for when, hand in (("before", twin), ("after", hand_with(result.entries))):
-        errors = error_deg(hand, truth, unseen, UNSEEN, fingers).values()
-        print(f"  unseen motion, {when}: {min(errors):.2f} to {max(errors):.2f} degrees RMS")
+    verbs = ["turn"] if base["drive"] == "servo" else ["pull", "reel"]
+    motions = {"jumps": wandering(fingers, 5, UNSEEN, verbs)} | ({"waves": waves()} if "fingers" in entries else {})
+    for name, unseen in motions.items():
+        for when, hand in (("before", twin), ("after", Hand._of(load_spec(spec, result.entries)))):
+            errors = error_deg(hand, truth, unseen, UNSEEN, fingers).values()
+            print(f"  unseen {name}, {when}: {min(errors):.2f} to {max(errors):.2f} degrees RMS")
     if "fingers" in entries:  # a rod has no true values of ours
         return
     fits = [result.fingers[finger] for finger in fingers]

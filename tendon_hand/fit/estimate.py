@@ -20,6 +20,7 @@ _SPREAD = 1.96  # standard deviations in half of a 95% interval
 _RINGING = 2.5  # times the usual slope
 # Where scatter is read off, and what that is for normal noise. A tension errs most in a few brief jolts.
 _SCATTER_QUANTILES = {"angles": (0.9, 1.645), "tensions": (0.98, 2.326)}
+_MOST_DISCOUNT = 20.0  # readings that count as one. With more, the prior would win wherever the model is a little wrong
 _HARMLESS = 10.0  # chi squared
 _LONGEST_MEMORY = 500  # readings
 _OPTIONAL = ("capstan", "delay")  # these cost time at every step, so they are added only on evidence
@@ -44,7 +45,8 @@ class Estimate:
             share, deviations = _SCATTER_QUANTILES[part]
             scatter = np.quantile(np.abs(self._errors[parts == part]), share) / deviations
             self._scatter[parts == part] = max(scatter, RESOLUTION[part])
-        self._memory = _memory_of(np.clip(self._errors / self._scatter, -3, 3))
+        self._true_memory = _memory_of(np.clip(self._errors / self._scatter, -3, 3))
+        self._memory = min(self._true_memory, _MOST_DISCOUNT)
 
     def take_slopes(self, slopes: Array) -> None:
         """With a column for each knob."""
@@ -134,6 +136,7 @@ class Estimate:
     def intervals(self) -> dict[Knob, tuple[float, float]]:
         """Of the values that are determined."""
         spread = _SPREAD * np.where(self.is_free, self.deviations(), self._before_holding)
+        spread *= np.sqrt(self._true_memory / self._memory)
         ends = zip(self.values(self.turned - spread), self.values(self.turned + spread), strict=True)
         return {knob: each for knob, each, known in zip(self.knobs, ends, self.is_determined, strict=True) if known}
 
