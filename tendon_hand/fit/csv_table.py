@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -60,7 +61,9 @@ class CsvTable:
     """The header is the first row with a `time` cell, and gives the separator. Rows above it are titles."""
 
     def __init__(self, path: Path, time_names: Collection[str] = (TIME,)) -> None:
-        self.path, self._text = path, read_text(path, MOST_BYTES)
+        # Reading reserves as much memory as its limit. The margin is for a recording that is still growing.
+        size = path.stat().st_size + 4 * _BLOCK if os.path.isfile(path) else MOST_BYTES  # noqa: PTH113 (never raises)
+        self.path, self._text = path, read_text(path, min(size, MOST_BYTES))
         self._body, self._end = 0, len(self._text)
         self._header_line, self._separator, self.columns = self._find_header(time_names)
         self._decimal_mark: tuple[str, int] | None = None
