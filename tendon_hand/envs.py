@@ -24,7 +24,7 @@ def _spaces(task: Task) -> tuple[Box, Box]:
 
 def _task(kind: type[Task], count: int, render_mode: str | None, options: dict[str, Any]) -> Task:
     if render_mode is not None:
-        raise InputError("these environments do not render. Watch a policy through the node, with `tendon-hand view`.")
+        raise InputError("these environments do not render. Watch a policy through the node, with `view_twin`.")
     return kind(count, **options)
 
 

@@ -11,11 +11,11 @@ from tendon_hand.cli.options import AsJson, print_json
 
 
 def adopt(
-    model: Annotated[Path, typer.Argument(metavar="MODEL.xml")],
+    model: Annotated[Path, typer.Argument(metavar="MODEL.xml", help="The model's main file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the spec and a copy of the model.")],
     as_json: AsJson = False,
 ) -> None:
-    """Write a spec for someone else's MJCF, or for a first CAD export. The source is only read."""
+    """Write a spec for someone else's MJCF. It also takes a first CAD export. The source is only read."""
     from tendon_hand.cad.adopt import adoption
 
     adopted = adoption.adopt(model, out)

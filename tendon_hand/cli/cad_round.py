@@ -1,6 +1,5 @@
 """`tendon-hand verify` and `tendon-hand reexport`."""
 
-import math
 import signal
 import subprocess
 import sys
@@ -15,7 +14,7 @@ import typer
 
 from tendon_hand.cli.options import AsJson, Spec, load_hand, print_json
 from tendon_hand.cli.report import make_report
-from tendon_hand.errors import TendonHandError
+from tendon_hand.errors import TendonHandError, finite
 
 if TYPE_CHECKING:
     from tendon_hand.cad.changes import Change
@@ -40,7 +39,7 @@ _HEADINGS = {
 
 
 def verify(spec: Spec = None, as_json: AsJson = False) -> None:
-    """Check that the hand works, and that its files agree with its spec."""
+    """Check that the hand works and its files match its spec."""
     from tendon_hand.cad.verify import verify
 
     verdict = verify(spec)
@@ -70,12 +69,14 @@ def reexport(
     timeout: Annotated[float, typer.Option(min=0, max=86_400, help="Seconds that the exporter may take.")] = 900,
     as_json: AsJson = False,
 ) -> None:
-    """Export from CAD, apply the spec, verify, and only then replace the model."""
+    """Take in a new CAD export, losing nothing.
+
+    Export from CAD, apply the spec, verify, and only then replace the model.
+    """
     from tendon_hand.cad.reexport import reexport
     from tendon_hand.view.report import check_report_file
 
-    if math.isnan(timeout):
-        raise typer.BadParameter("must be a number", param_hint="--timeout")
+    finite(timeout, "--timeout")
     if report:
         check_report_file(report)
     with _tidy_exit():

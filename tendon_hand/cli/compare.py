@@ -1,12 +1,12 @@
 """`tendon-hand compare`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Spec, print_json
+from tendon_hand.cli.options import AsJson, Plot, Spec, print_json
+from tendon_hand.cli.progress import spinner
 from tendon_hand.errors import finite
 
 if TYPE_CHECKING:
@@ -17,19 +17,17 @@ _PERIOD = 3.0
 
 def compare(
     spec: Spec = None,
-    finger: Annotated[str | None, typer.Option(help="Default: the hand's second finger.")] = None,
+    finger: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the hand's second finger.")] = None,
     bench: Annotated[bool, typer.Option("--bench", help="Use the four-link bench, and no hand.")] = False,
     period: Annotated[
         float | None, typer.Option(min=0.2, max=60, help="Seconds in the pull. Default: 3, or 2π on the bench.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a fit, as a spec that extends this.")] = None,
     write: Annotated[Literal["spatial", "linear"], typer.Option(help="The fit that --out writes.")] = "spatial",
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Plot them, as .png, .svg or .pdf.")] = None,
+    plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Run the three fidelities side by side, and fit them."""
-    from rich.console import Console
-
     from tendon_hand.fit.compare import compare
     from tendon_hand.hand.overlay import check_overlay_path, write_overlay
     from tendon_hand.scenes.hands import BENCH, BENCH_PERIOD, BENCH_STROKE
@@ -44,8 +42,8 @@ def compare(
         check_overlay_path(out, spec)
     if plot:
         check_plot_file(plot)
-    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Loading") as status:
-        result = compare(spec, finger, stroke, period, status.update)
+    with spinner("Loading") as show:
+        result = compare(spec, finger, stroke, period, show)
     if out:
         write_overlay(out, spec, result.overlays[write], f"The {write} fidelity of {result.finger}, fitted to its rod.")
     if plot:

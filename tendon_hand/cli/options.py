@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.errors import finite
+from tendon_hand.errors import InputError, finite
 
 if TYPE_CHECKING:
+    from tendon_hand.fit.commands import Command
     from tendon_hand.hand.hand import Hand
 
 
@@ -27,14 +28,25 @@ Fidelity = Annotated[
     typer.Option("--fidelity", metavar="[FINGER=]NAME", help="linear, spatial or rod. Repeatable.", show_default=False),
 ]
 Drive = Annotated[str | None, typer.Option(metavar="KIND", help="force or servo. Default: the spec's.")]
+Commands = Annotated[
+    Path | None, typer.Option(metavar="CSV", help="Timed commands: columns time, pull_<finger>, flex_..., reel_...")
+]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")]
+
+
+def overlay_of(spec: Path | None, fidelity: list[str] | None, drive: str | None) -> dict[str, object]:
+    """What --fidelity and --drive lay over the spec."""
+    from tendon_hand.hand.spec import fidelities_in, shorthands
+
+    return shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)
 
 
 def load_hand(spec: Path | None, fidelity: list[str] | None = None, drive: str | None = None) -> "Hand":
     """Load a hand as the shared options describe it, and say what was chosen or left out."""
     from tendon_hand.hand.hand import Hand
-    from tendon_hand.hand.spec import fidelities_in, load_spec, shorthands
+    from tendon_hand.hand.spec import load_spec
 
-    hand = Hand._of(load_spec(spec, shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)))
+    hand = Hand._of(load_spec(spec, overlay_of(spec, fidelity, drive)))
     for note in hand.notes:
         print(f"note: {note}", file=sys.stderr)
     return hand
@@ -54,6 +66,22 @@ def finger_settings(**by_verb: list[str] | None) -> list[tuple[str, str, float]]
                 raise typer.BadParameter(f"{name} has a command already", param_hint=f"--{verb}")
             settings[name] = (verb, name, finite(value, f"--{verb} {name}"))
     return list(settings.values())
+
+
+def timed_commands(path: Path, hand: "Hand") -> list["Command"]:
+    """Those of --commands. Says which columns it left out."""
+    from tendon_hand.fit.commands import read_commands
+    from tendon_hand.fit.playback import measured_columns
+
+    commands, strangers = read_commands(path, hand, ignored=list(measured_columns(hand.state())))
+    if strangers:
+        warn(f"{path}: these columns are not commands, and are ignored: {', '.join(strangers[:20])}")
+    return commands
+
+
+def check_input_survives(source: Path, out: Path | None, flag: str = "--out") -> None:
+    if out and out.exists() and out.samefile(source):
+        raise InputError(f"{flag} would overwrite {source}. Name another file.")
 
 
 def print_json(report: object) -> None:

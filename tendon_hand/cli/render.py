@@ -1,15 +1,24 @@
 """`tendon-hand render`."""
 
 import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from tendon_hand.cli.options import Drive, Fidelity, Flex, Pull, Reel, Spec, finger_settings, load_hand, warn
+from tendon_hand.cli.options import (
+    Commands,
+    Drive,
+    Fidelity,
+    Flex,
+    Pull,
+    Reel,
+    Spec,
+    finger_settings,
+    load_hand,
+    timed_commands,
+)
+from tendon_hand.cli.progress import progress_bar
 from tendon_hand.errors import finite
 
 Size = Annotated[str, typer.Option(metavar="WxH", help="Of a picture, in pixels.")]
@@ -26,11 +35,11 @@ def render(
     spec: Spec = None,
     fidelity: Fidelity = None,
     drive: Drive = None,
-    pose: Annotated[Literal["open", "fist", "pinch", "point"] | None, typer.Option(show_default=False)] = None,
+    pose: Annotated[Literal["open", "fist", "pinch", "point"] | None, typer.Option(help="A named pose.")] = None,
     pull: Pull = None,
     flex: Flex = None,
     reel: Reel = None,
-    commands: Annotated[Path | None, typer.Option(metavar="CSV", help="Timed commands, as for `simulate`.")] = None,
+    commands: Commands = None,
     shape: Annotated[Literal["ball", "cylinder"] | None, typer.Option("--object", help="Something to grasp.")] = None,
     seconds: Annotated[float | None, typer.Option(min=0, max=3600, help="Default: until the hand has settled.")] = None,
     fps: Annotated[int, typer.Option(min=1, max=100, help="Frames a second in a clip.")] = 25,
@@ -42,8 +51,7 @@ def render(
     ] = None,
 ) -> None:
     """Write a picture of a pose, or a clip of a motion. With no command, a clip tours the poses."""
-    from tendon_hand.fit.commands import Command, read_commands
-    from tendon_hand.fit.playback import measured_columns
+    from tendon_hand.fit.commands import Command
     from tendon_hand.view import motions
     from tendon_hand.view.pictures import Shot, is_clip, record
     from tendon_hand.view.poses import pose_closures
@@ -58,10 +66,7 @@ def render(
         schedule = [Command(0.0, "flex", *each) for each in pose_closures(hand, pose).items()] + schedule
     subject.offer(shape)
     if commands:
-        timed, strangers = read_commands(commands, hand, ignored=list(measured_columns(hand.state())))
-        if strangers:
-            warn(f"{commands}: these columns are not commands, and are ignored: {', '.join(strangers[:20])}")
-        schedule += timed
+        schedule += timed_commands(commands, hand)
         motion, usual = motions.timed(hand, schedule), _SETTLING_TIME + (schedule[-1].time if schedule else 0.0)
     elif schedule or not clip:
         motion, usual = motions.into_pose(hand, schedule), motions.EASING + _SETTLING_TIME
@@ -78,14 +83,3 @@ def pixels(size: str) -> tuple[int, int]:
     if not match or any(int(side) not in _SIDES for side in match.groups()):
         raise typer.BadParameter(f"write WIDTHxHEIGHT, each from {_SIDES[0]} to {_SIDES[-1]}", param_hint="--size")
     return int(match[1]), int(match[2])
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """Takes the share that is done."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task(title, total=1.0)
-        yield lambda share: progress.update(task, completed=share)

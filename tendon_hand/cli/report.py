@@ -1,12 +1,12 @@
 """`tendon-hand report`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, load_hand, print_json
+from tendon_hand.cli.progress import spinner
 
 if TYPE_CHECKING:
     from tendon_hand.hand.hand import Hand
@@ -20,7 +20,10 @@ def report(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html; with --json, none.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write one HTML page of what to know before printing: forces, travel, and whether the servos will do."""
+    """Write the design report, as one HTML page.
+
+    It has what to know before printing: forces, travel, and whether the servos will do.
+    """
     from tendon_hand.view.report import check_report_file
 
     if out := out or (None if as_json else Path("report.html")):
@@ -33,15 +36,12 @@ def report(
 
 
 def make_report(hand: "Hand", spec: Path | None, out: Path | None) -> "Report":
-    from rich.console import Console
-    from rich.text import Text
-
     from tendon_hand.view.report import write_report
     from tendon_hand.view.report_data import gather
 
-    with Console(stderr=True, quiet=not sys.stderr.isatty()).status("") as status:
-        made = gather(hand, spec, lambda doing: status.update(Text(doing)))
+    with spinner("Loading") as show:
+        made = gather(hand, spec, show)
         if out:
-            status.update("Drawing")
+            show("Drawing")
             write_report(out, made, hand)
     return made

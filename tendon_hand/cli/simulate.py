@@ -8,19 +8,22 @@ import typer
 
 from tendon_hand.cli.options import (
     AsJson,
+    Commands,
     Drive,
     Fidelity,
     Flex,
+    Plot,
     Pull,
     Reel,
     Spec,
+    check_input_survives,
     finger_settings,
     load_hand,
     print_json,
-    warn,
+    timed_commands,
 )
-from tendon_hand.cli.render import progress_bar
-from tendon_hand.errors import InputError
+from tendon_hand.cli.progress import progress_bar
+from tendon_hand.errors import InputError, finite
 
 if TYPE_CHECKING:
     from tendon_hand.hand.state import HandState
@@ -36,37 +39,30 @@ def simulate(
     pull: Pull = None,
     flex: Flex = None,
     reel: Reel = None,
-    commands: Annotated[
-        Path | None, typer.Option(metavar="CSV", help="Timed commands: columns time, pull_<finger>, flex_..., reel_...")
-    ] = None,
+    commands: Commands = None,
     seconds: Annotated[
         float | None, typer.Option(min=0, max=_LONGEST, help="Default: until 2 s after the last command.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Write the trajectory.")] = None,
     rate: Annotated[float, typer.Option(min=0.001, max=1e6, help="Rows a second in the trajectory.")] = 100.0,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")] = None,
+    plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Run the hand with no ROS, and print where it ends up."""
-    from tendon_hand.fit.commands import Command, read_commands
-    from tendon_hand.fit.playback import logged, measured_columns, play
+    from tendon_hand.fit.commands import Command
+    from tendon_hand.fit.playback import logged, play
     from tendon_hand.view.plots import check_plot_file
     from tendon_hand.view.traces import plotted
 
     for flag, value in (("--seconds", seconds), ("--rate", rate)):
-        if value is not None and math.isnan(value):
-            raise typer.BadParameter("must be a number", param_hint=flag)
+        finite(value or 0.0, flag)
     if plot:
         check_plot_file(plot)
     schedule = [Command(0.0, *setting) for setting in finger_settings(pull=pull, flex=flex, reel=reel)]
     hand = load_hand(spec, fidelity, drive)
     if commands:
-        timed, strangers = read_commands(commands, hand, ignored=list(measured_columns(hand.state())))
-        if out and out.exists() and out.samefile(commands):
-            raise InputError(f"--out would overwrite {commands}. Name another file.")
-        if strangers:
-            warn(f"{commands}: these columns are not commands, and are ignored: {', '.join(strangers[:20])}")
-        schedule += timed
+        schedule += timed_commands(commands, hand)
+        check_input_survives(commands, out)
     if seconds is None:
         seconds = _SETTLING_TIME + (schedule[-1].time if schedule else 0.0)
         if seconds > _LONGEST:
