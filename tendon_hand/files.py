@@ -11,16 +11,25 @@ from typing import BinaryIO
 
 from tendon_hand.errors import InputError
 
+_PIECE = 64 * 1024
+
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(most_bytes + 1)
+            # In pieces, since one read sets aside memory for all that it may get.
+            pieces: list[bytes] = []
+            size = os.fstat(file.fileno()).st_size
+            room = most_bytes + 1 if size <= most_bytes else 0
+            while piece := file.read(min(room, _PIECE if pieces else size + 1)):
+                pieces.append(piece)
+                room -= len(piece)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from None
-    if len(content) > most_bytes:
-        raise InputError(f"{path}: larger than the limit of {most_bytes // 1024:,} KiB. Is it the right file?")
-    return content
+    if not room:
+        limit = f"{most_bytes // 2**20:,} MiB" if most_bytes >= 2**20 else f"{most_bytes // 1024:,} KiB"
+        raise InputError(f"{path}: larger than the limit of {limit}. Is it the right file?")
+    return b"".join(pieces)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -35,6 +44,12 @@ def read_text(path: Path, most_bytes: int) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{path}: not a text file. Save it as plain text, in UTF-8.")
+
+
+def check_same_kind(path: Path, *suffixes: str) -> None:
+    """Refuse to replace a file of another kind: a slip in a name must not cost a spec or a log."""
+    if path.suffix.lower() not in suffixes and path.is_file() and path.stat().st_size:
+        raise InputError(f"{path}: would be overwritten, and is not a {suffixes[0]} file. Name a {suffixes[0]} file.")
 
 
 def draft_beside(path: Path) -> Path:
@@ -66,7 +81,7 @@ def atomic_writer(path: Path) -> Iterator[BinaryIO]:
 
 def write_atomically(path: Path, content: bytes) -> bool:
     """Write `content` unless the file already holds it. Returns whether it wrote."""
-    if path.is_file() and path.read_bytes() == content:
+    if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
         return False
     with atomic_writer(path) as file:
         file.write(content)

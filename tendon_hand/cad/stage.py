@@ -14,6 +14,7 @@ from tendon_hand.errors import InputError
 from tendon_hand.hand.export import Export, read_xml
 
 MOST_FILES = 10_000
+MOST_GIB = 2
 _NEVER_COPIED_BACK = tuple(map(Path, (ROBOT, TENDONS, CONFIG, "scene.xml")))
 
 
@@ -79,11 +80,13 @@ def staged(model: Path) -> Iterator[Stage]:
 
 def _digests(folder: Path) -> dict[Path, str]:
     """Hidden files are left out, .env among them, and so are pickles, which run code when loaded."""
-    digests = {}
+    digests, size = {}, 0
     for count, (parent, folders, files) in enumerate(os.walk(folder, followlinks=True)):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
         for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
             if path.suffix != ".pkl" and path.is_file():
+                if (size := size + path.stat().st_size) > MOST_GIB * 2**30:
+                    raise InputError(f"{path}: takes the model's folder past the limit of {MOST_GIB} GiB. Move it out.")
                 digests[path.relative_to(folder)] = file_digest(path)
         if count + len(digests) > MOST_FILES:
             raise InputError(f"{folder}: past the limit of {MOST_FILES:,} files. Give the model a folder of its own.")

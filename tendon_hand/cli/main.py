@@ -1,7 +1,7 @@
 """The program and its verbs."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -35,5 +35,13 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="tendon-hand")
     except TendonHandError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(1)
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}. Check the path." if error.filename else str(error))
+    except MemoryError:
+        _fail("out of memory. Try a smaller input, or allow the program more.")
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(1)

@@ -12,7 +12,10 @@ from tendon_hand.cli.options import AsJson, Spec, print_json
 from tendon_hand.errors import InputError
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: AsJson = False) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the spec and the model.")],
+    as_json: AsJson = False,
+) -> None:
     """Make an editable copy of the shipped hand."""
     from tendon_hand.cad import project
 
@@ -44,10 +47,10 @@ def urdf(
     spec: Spec = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
 ) -> None:
-    """Write the hand's URDF, with the joint names and signs that the twin publishes."""
+    """Write the hand's URDF. It has the joint names and signs that the twin publishes."""
     from tendon_hand.cad.folder import ModelFolder
     from tendon_hand.cad.urdf import urdf
-    from tendon_hand.files import write_atomically
+    from tendon_hand.files import check_same_kind, write_atomically
     from tendon_hand.hand.hand import Hand
     from tendon_hand.hand.spec import load_spec
 
@@ -59,6 +62,7 @@ def urdf(
     is_in_model = folder.path in out.resolve().parents and out.suffix != ".urdf"
     if out.exists() and (is_in_model or any(map(out.samefile, folder.spec.paths))):
         raise InputError(f"--out would overwrite {out}, which is part of the hand. Name a .urdf file.")
+    check_same_kind(out, ".urdf", ".xml", ".xacro")
     write_atomically(out, text.encode())
     print(f"Wrote {out}")
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.cli.options import AsJson, print_json
-from tendon_hand.cli.render import USUAL_SIZE, Size, pixels, progress_bar
+from tendon_hand.cli.options import AsJson, check_input_survives, print_json
+from tendon_hand.cli.progress import progress_bar
+from tendon_hand.cli.render import USUAL_SIZE, Size, pixels
 from tendon_hand.cli.view import Host, Open, Port, Window, serve
-from tendon_hand.errors import InputError
+from tendon_hand.files import check_same_kind
 from tendon_hand.view.desktop import LOOPBACK
 
 if TYPE_CHECKING:
@@ -47,7 +48,10 @@ def scene(
     open_browser: Open = False,
     window: Window = False,
 ) -> None:
-    """Show a ready-made or exported scene in a browser; or picture it; or check that its limits and couplings hold."""
+    """Run a ready-made or exported scene.
+
+    Show it in a browser; or picture it; or check that its limits and couplings hold.
+    """
     from tendon_hand.scenes.scene import SCENES, Scene
 
     is_checked = steps is not None or export is not None or as_json
@@ -58,8 +62,10 @@ def scene(
     if (port is not None or open_browser or window) and (headless or is_checked or screenshot):
         raise typer.BadParameter("--port, --open and --window are for the live view, and this run has none")
     loaded = Scene.load(source)
-    if export and source not in SCENES and export.exists() and export.samefile(source):
-        raise InputError(f"--export would overwrite {source}. Name another file.")
+    if source not in SCENES:
+        check_input_survives(Path(source), export, "--export")
+    if export:
+        check_same_kind(export, ".xml", ".mjcf")
     if screenshot:
         _picture(loaded, screenshot, _FRAMES if frames is None else frames, pixels(size))
     elif headless or is_checked:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tendon_hand.errors import InputError
-from tendon_hand.files import write_atomically
+from tendon_hand.files import check_same_kind, write_atomically
 from tendon_hand.fit.csv_table import TIME, as_heading
 from tendon_hand.fit.log import Command
 from tendon_hand.fit.names import LOG_VERSION, VERSION_COLUMN, angle_column
@@ -25,6 +25,7 @@ class Recorder:
 
     def __init__(self, path: Path, commands: Sequence[str], measured: Sequence[str]) -> None:
         """Replaces `path` with a log of these columns."""
+        check_same_kind(path, ".csv", ".tsv", ".txt", ".log")
         self._path, self._commands, self._measured = path, list(commands), list(measured)
         header = io.StringIO()
         csv.writer(header, lineterminator="\n").writerow(map(as_heading, [TIME, *commands, *measured, VERSION_COLUMN]))

@@ -14,6 +14,7 @@ import mujoco
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_bytes
 from tendon_hand.world.engine import blame
+from tendon_hand.world.expansion import MOST_ELEMENTS
 
 MOST_BYTES = 16 * 1024 * 1024
 MOST_DEPTH = 128
@@ -55,10 +56,13 @@ class _Builder(ET.TreeBuilder):
     def __init__(self, path: Path) -> None:
         super().__init__(insert_comments=True)
         self.preamble: list[str] = []
-        self._path, self._depth = path, 0
+        self._path, self._depth, self._count = path, 0, 0
 
     def start(self, tag: str, attrs: dict[str, str]) -> ET.Element:  # type: ignore[override]
         self._depth += 1
+        self._count += 1
+        if self._count > MOST_ELEMENTS:
+            raise InputError(f"{self._path}: past the limit of {MOST_ELEMENTS:,} elements. Is it the right file?")
         if self._depth > MOST_DEPTH:
             raise InputError(f"{self._path}: nested deeper than the limit of {MOST_DEPTH} levels.")
         return super().start(tag, attrs)

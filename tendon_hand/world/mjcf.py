@@ -11,12 +11,12 @@ from tendon_hand.files import read_text, write_atomically
 from tendon_hand.world.adoption import rigging_of, survey
 from tendon_hand.world.carried import Carried
 from tendon_hand.world.engine import blame
+from tendon_hand.world.expansion import MOST_BYTES, check_expansion
 from tendon_hand.world.notes import read_notes, write_notes
 from tendon_hand.world.shapes import mesh_as_given
 from tendon_hand.world.simulation import Records, Simulation
 
 _OURS = "tendon_hand"  # names the notes, and the keyframe that holds the state
-_MOST_BYTES = 64 * 1024 * 1024
 
 
 def export(sim: Simulation, path: Path) -> None:
@@ -53,9 +53,10 @@ def export(sim: Simulation, path: Path) -> None:
 
 def load(path: Path, floating: bool = False) -> Simulation:
     """With `floating`, bodies that the file fixes to the world are set free."""
-    text = read_text(path, _MOST_BYTES)
+    text = read_text(path, MOST_BYTES)
     if not re.search(r"<(mujoco|robot)\b", text):
         raise InputError(f"{path}: not MJCF or URDF: it has no <mujoco> or <robot> element. Is it the right file?")
+    check_expansion(path)
     with blame(path):
         # The engine finds included files only if it opens the file itself.
         has_includes = re.search(r"<(include|model)\b", text)

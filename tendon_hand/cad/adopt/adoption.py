@@ -29,6 +29,7 @@ from tendon_hand.files import read_text
 from tendon_hand.hand.export import MOST_BYTES, OWNED_SECTIONS, parse_xml
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.schema import DriveEntry, SpecFile
+from tendon_hand.world.expansion import check_expansion
 
 _RATINGS = [DriveEntry().max_tension * 2**doublings for doublings in range(5)]  # N, for a drive with no limit
 _CLOSED = 0.95  # of what a finger can reach
@@ -89,7 +90,8 @@ def _read(path: Path) -> Source:
         raise InputError(f"{path}: is a folder. Name the model's file, such as {path / 'robot.xml'}.")
     # The engine lets a comment hold "--", or text in any encoding, and XML does not.
     text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, MOST_BYTES))
-    text = re.sub(r"(?s)<!--(.*?)-->", lambda comment: f"<!--{re.sub('-+', '-', comment[1]).rstrip('-')}-->", text)
+    text = re.sub(r"(?s)<!--(.*?)(-->|\Z)", lambda note: f"<!--{re.sub('-+', '-', note[1]).rstrip('-')}{note[2]}", text)
+    check_expansion(path)
     entry = parse_xml(text.encode(), path)
     source = read_export(entry) or read_foreign(entry)
     disown(source.root)
