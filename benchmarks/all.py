@@ -20,9 +20,7 @@ def main() -> int:
     parser.add_argument("--soak", type=float, default=0, help="seconds for which the node's memory is watched")
     arguments = parser.parse_args()
     rows = [*hand.rows(), *library.rows(), *latency.rows(), *node.rows(soak=arguments.soak), *peer.rows(arguments.peer)]
-    status = print_table(rows)
-    print(f"\n{peer.equal_accuracy_table(arguments.peer)}")
-    return status
+    return print_table(rows)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,9 @@ def _views(model: mujoco.MjModel, data: mujoco.MjData) -> Iterator[tuple[tuple[s
     for at, (control, activation) in enumerate(zip(model.actuator_ctrladr, model.actuator_actadr, strict=True)):
         name = model.actuator(at).name
         yield ("actuator", name, "ctrl"), data.ctrl[control : control + model.actuator_ctrlnum[at]]
+        if samples := model.actuator_history[at, 0]:  # two words of the engine's own, the stamps, and past controls
+            size = 2 + samples * (1 + model.actuator_ctrlnum[at])
+            yield ("actuator", name, "history"), data.history[model.actuator_historyadr[at] :][:size]
         if activation >= 0:
             yield ("actuator", name, "act"), data.act[activation : activation + model.actuator_actnum[at]]
     for at in range(model.neq):

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from support import degrees, replace_in
+from support import degrees, overlay, replace_in
 from tendon_hand import Hand, SimulationError, TendonHandError
 
 VERBS = ("pull", "flex", "reel")
@@ -118,3 +118,16 @@ def test_a_hand_with_other_fingers_needs_only_another_spec(spec):
     hand.advance(1)
     assert (hand.fingers, hand.model.ntendon) == (("thumb", "pointer", "pinky"), 6)
     assert hand.state().closures["pointer"] == pytest.approx(0.5, abs=0.03)
+
+
+def test_delayed_commands_that_are_on_their_way_outlive_an_edit(spec):
+    edited, plain = (Hand.load(overlay(spec, "drives: {pull_ring: {delay: 0.05}}")) for _ in range(2))
+    for hand in (edited, plain):
+        hand.reel(ring=0.005)
+        hand.advance(0.2)
+        hand.reel(ring=0.01)
+        hand.advance(0.02)
+    edited.world.add_sphere("bystander", 0.01, position=(1, 1, 1))
+    for hand in (edited, plain):
+        hand.advance(0.04)
+    assert edited.state().angles == pytest.approx(plain.state().angles, abs=1e-6)
