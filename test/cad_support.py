@@ -1,6 +1,7 @@
 """Exports for tests of the CAD round: the real exporter's, and ones changed as a CAD edit would change them."""
 
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from support import contents, refusal
 from tendon_hand.cad.build import build
 from tendon_hand.cad.project import init
 from tendon_hand.cad.reference.export import prepare_export
@@ -60,3 +62,37 @@ def setting(tag, element, /, **attributes):
 
 def stiffness(model, cord):
     return model.tendon_stiffness[model.tendon(cord).id]
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder, self.spec, self.model = folder, folder / "hand" / "hand.yaml", folder / "hand" / "model"
+        self.export = folder / "export"
+
+    def taking(self, change=lambda root: None):
+        """The words that take the bare export, once changed."""
+        rewrite(self.export / "robot.xml", change)
+        return "reexport", "--spec", self.spec, "--from", self.export
+
+    def refuses(self, *words):
+        before = contents(self.spec.parent)
+        message = refusal(*(words or ("reexport", "--spec", self.spec)))
+        assert contents(self.spec.parent) == before
+        return message
+
+    def program(self, name, script):
+        path = self.folder / "bin" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+
+    def stand_in(self, script="", **config):
+        """An exporter that needs no network: it copies the bare export, then runs `script`."""
+        self.program("onshape-to-robot", f'cp "{self.export}/robot.xml" "$1"\n{script}')
+        (self.model / "dimensions.yaml").unlink(missing_ok=True)
+        config = {"document_id": "stand-in", "output_format": "mujoco", **config}
+        (self.model / "config.json").write_text(f"// mine\n{json.dumps(config)[:-1]},\n}}")
+
+    def git(self, *words):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+        subprocess.run(["git", *identity, *words], cwd=self.folder, check=True, capture_output=True)

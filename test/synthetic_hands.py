@@ -2,7 +2,7 @@
 
 import struct
 
-from support import report
+from support import report, succeeds
 from tendon_hand import Hand
 
 
@@ -63,3 +63,12 @@ def pulled(hand, tensions, seconds=1):
     hand.pull(tensions)
     hand.advance(seconds)
     return hand.state()
+
+
+def works(tmp_path, hand):
+    """Each finger curls alone and reopens, the files are built, and `verify` finds no failure."""
+    for name in hand.fingers:
+        closures = pulled(hand, {name: 20}).closures
+        assert closures.pop(name) > 0.8 and all(closure < 0.1 for closure in closures.values())
+    assert succeeds("build", "--spec", tmp_path / "out" / "hand.yaml") == "Up to date.\n"
+    succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")

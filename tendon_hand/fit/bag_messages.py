@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from tendon_hand.errors import InputError, TendonHandError, needs_extra
+from tendon_hand.files import read_bytes
 from tendon_hand.tendons.readings import Array
 
 FLOAT, JOINT_STATE = "std_msgs/msg/Float64", "sensor_msgs/msg/JointState"
 BAG_SUFFIXES = (".mcap", ".db3")
 MOST_BYTES = 2 * 1024**3
+_MOST_METADATA_BYTES = 16 * 2**20
 _MOST_LAYOUTS = 1_000
 _CLOCK_SKEW = 1.0  # s; a header that is further from the recorder's clock is on another
 
@@ -133,6 +135,8 @@ def _opened(path: Path) -> Iterator[Any]:
     with needs_extra("bags"):
         from rosbags.rosbag2 import Reader
 
+    if (metadata := path / "metadata.yaml").is_file():
+        read_bytes(metadata, _MOST_METADATA_BYTES)  # the reader has no limit of its own
     try:
         with Reader(path) as reader:
             yield reader

@@ -1,16 +1,14 @@
 """The CAD round. Exports come from the real exporter, offline; its failures come from stand-in scripts."""
 
-import json
 import math
 import os
 import shutil
-import subprocess
 import sys
 import xml.etree.ElementTree as ET
 
 import psutil
 import pytest
-from cad_support import bare_export, named, needs_exporter, one_finger_hand, rewrite, setting, stiffness
+from cad_support import Bench, bare_export, named, needs_exporter, one_finger_hand, rewrite, setting, stiffness
 
 from support import cli, contents, refusal, replace_in, report, succeeds
 from tendon_hand import Hand
@@ -22,40 +20,6 @@ RIGHT_ANGLE = math.pi / 2
 @pytest.fixture(scope="module")
 def template(tmp_path_factory):
     return one_finger_hand(tmp_path_factory.mktemp("template"))
-
-
-class Bench:
-    def __init__(self, folder):
-        self.folder, self.spec, self.model = folder, folder / "hand" / "hand.yaml", folder / "hand" / "model"
-        self.export = folder / "export"
-
-    def taking(self, change=lambda root: None):
-        """The words that take the bare export, once changed."""
-        rewrite(self.export / "robot.xml", change)
-        return "reexport", "--spec", self.spec, "--from", self.export
-
-    def refuses(self, *words):
-        before = contents(self.spec.parent)
-        message = refusal(*(words or ("reexport", "--spec", self.spec)))
-        assert contents(self.spec.parent) == before
-        return message
-
-    def program(self, name, script):
-        path = self.folder / "bin" / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(f"#!/bin/sh\n{script}\n")
-        path.chmod(0o755)
-
-    def stand_in(self, script="", **config):
-        """An exporter that needs no network: it copies the bare export, then runs `script`."""
-        self.program("onshape-to-robot", f'cp "{self.export}/robot.xml" "$1"\n{script}')
-        (self.model / "dimensions.yaml").unlink(missing_ok=True)
-        config = {"document_id": "stand-in", "output_format": "mujoco", **config}
-        (self.model / "config.json").write_text(f"// mine\n{json.dumps(config)[:-1]},\n}}")
-
-    def git(self, *words):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *identity, *words], cwd=self.folder, check=True, capture_output=True)
 
 
 @pytest.fixture

@@ -56,6 +56,12 @@ def test_a_file_may_just_reach_its_limit_and_an_endless_one_is_cut_off(tmp_path)
             read_bytes(too_long, 1023)
 
 
+def test_a_bag_with_huge_metadata(tmp_path):
+    pytest.importorskip("rosbags")
+    sparse(tmp_path / "metadata.yaml", 2**25)
+    assert "metadata.yaml: larger than the limit" in refusal("replay", tmp_path)
+
+
 def test_a_huge_folder_is_not_staged(tmp_path):
     (model := tmp_path / "model").mkdir()
     sparse(model / "film.mp4", 3 * 2**30)

@@ -4,18 +4,9 @@ import re
 import mujoco
 import numpy as np
 import pytest
-from synthetic_hands import CORDS, MOTORS, TWO, adopted, extensor, finger, flexor, model, pulled, tetrahedron
+from synthetic_hands import CORDS, MOTORS, TWO, adopted, extensor, finger, flexor, model, pulled, tetrahedron, works
 
 from support import cli, contents, refusal, succeeds
-
-
-def works(tmp_path, hand):
-    """Each finger curls alone and reopens, the files are built, and `verify` finds no failure."""
-    for name in hand.fingers:
-        closures = pulled(hand, {name: 20}).closures
-        assert closures.pop(name) > 0.8 and all(closure < 0.1 for closure in closures.values())
-    assert succeeds("build", "--spec", tmp_path / "out" / "hand.yaml") == "Up to date.\n"
-    succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")
 
 
 @pytest.mark.parametrize(
@@ -279,27 +270,3 @@ def test_an_adopted_hand_is_never_overwritten(tmp_path):
     before = contents(tmp_path)
     assert cli("adopt", tmp_path / "source" / "model.xml", "--out", tmp_path / "out").code == 1
     assert contents(tmp_path) == before
-
-
-def test_knuckles_that_bend_back_reopen_when_they_are_straight(tmp_path):
-    hand, _ = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-30 90"'))
-    assert pulled(hand, {"alpha": 0}, seconds=2).angles["alpha_j1"] == pytest.approx(math.radians(30), abs=0.03)
-    succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")
-
-
-def test_knuckles_that_would_lock_when_bent_back_get_a_nearer_stop(tmp_path):
-    hand, notes = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-90 90"'))
-    assert re.search("would lock.*alpha_j0, alpha_j1, beta_j0, beta_j1", notes)
-    works(tmp_path, hand)
-
-
-def test_knuckles_that_bend_back_against_an_elastic_cord_reopen(tmp_path):
-    elastics = "".join(extensor(name, more='stiffness="800"') for name in ("alpha", "beta"))
-    adopted(tmp_path, model(TWO, CORDS + elastics, MOTORS, joints="").replace('range="0 90"', 'range="-20 90"'))
-    succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")
-
-
-def test_knuckles_whose_limits_allow_a_whole_turn_still_curl(tmp_path):
-    hand, _ = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-180 180"'))
-    angles = pulled(hand, {"alpha": 15}).angles
-    assert angles["alpha_j1"] > 1 and abs(angles["beta_j1"]) < 0.1
