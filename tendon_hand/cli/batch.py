@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, print_json, warn
-from tendon_hand.cli.render import progress_bar
+from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, chosen_overlay, print_json, warn
+from tendon_hand.cli.progress import progress_bar
 from tendon_hand.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ def sweep(
     spec: Spec = None,
     samples: Annotated[int | None, typer.Option(min=1, help="Draw this many designs. Default: the whole grid.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Of the sample.")] = 0,
-    finger: Annotated[list[str] | None, typer.Option(help="Score this finger. Repeatable. Default: all.")] = None,
+    finger: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Score this finger. Repeatable. Default: all.")
+    ] = None,
     fidelity: Fidelity = None,
     drive: Drive = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Local processes. Default: one a core.")] = None,
@@ -39,7 +41,6 @@ def sweep(
     from tendon_hand.batch.sweep.journal import open_journal
     from tendon_hand.batch.sweep.study import Study
     from tendon_hand.batch.sweep.table import rows_of, write_table
-    from tendon_hand.hand.spec import fidelities_in, shorthands
     from tendon_hand.view.plots import check_plot_file
     from tendon_hand.view.sweep_plot import plot_sweep
 
@@ -50,7 +51,7 @@ def sweep(
     designs = space.sample(axes, samples, seed) if samples else space.grid(axes)
     if keep and max(keep) >= len(designs):
         raise InputError(f"--keep {max(keep)}: this sweep's designs are numbered from 0 to {len(designs) - 1}.")
-    overlay = shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)
+    overlay = chosen_overlay(spec, fidelity, drive)
     study = Study(spec, overlay, [axis.key for axis in axes], designs, finger or ())
     study.check_some_design_loads()
     if not (out / JOURNAL).exists() and (taken := [out / name for name in (TABLE, PLOT) if (out / name).exists()]):

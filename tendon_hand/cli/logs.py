@@ -1,18 +1,27 @@
 """`tendon-hand replay` and `tendon-hand calibrate`."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Drive, Fidelity, Spec, load_hand, print_json, warn
+from tendon_hand.cli.options import (
+    AsJson,
+    Drive,
+    Fidelity,
+    Plot,
+    Spec,
+    check_input_survives,
+    chosen_overlay,
+    load_hand,
+    print_json,
+    warn,
+)
+from tendon_hand.cli.progress import spinner
 from tendon_hand.errors import InputError
 
 if TYPE_CHECKING:
-    from rich.status import Status
-
     from tendon_hand.fit.log import Log
     from tendon_hand.hand.hand import Hand
 
@@ -32,7 +41,7 @@ def replay(
     drive: Drive = None,
     names: Map = None,
     angles: Angles = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")] = None,
+    out: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a log's commands through the twin, and report its error."""
@@ -45,8 +54,8 @@ def replay(
         check_plot_file(out)
     hand = load_hand(spec, fidelity, drive)
     (read,) = _read([log], hand, names, angles, out)
-    with _status("Replaying") as status:
-        tracks = replay(hand, read, lambda share: status.update(f"Replaying: {share:.0%}"))
+    with spinner("Replaying") as show:
+        tracks = replay(hand, read, lambda share: show(f"Replaying: {share:.0%}"))
     if out:
         plot_replay(out, hand, tracks, read.name)
     report = replay_report(read, tracks)
@@ -76,11 +85,10 @@ def calibrate(
     from tendon_hand.cli.log_reports import calibration_report, print_calibration
     from tendon_hand.fit.calibrate import calibrate
     from tendon_hand.hand.overlay import check_overlay_path, write_overlay
-    from tendon_hand.hand.spec import fidelities_in, shorthands
 
     if (routine and (logs or out)) or not (routine or (logs and out)):
         raise typer.BadParameter("give LOG... and --out FILE; or only --routine CSV")
-    overlay = shorthands(spec, fidelities_in(" ".join(fidelity or [])), drive)
+    overlay = chosen_overlay(spec, fidelity, drive)
     hand = load_hand(spec, fidelity, drive)
     if routine:
         return _write_routine(routine, hand, spec, overlay, as_json)
@@ -88,8 +96,8 @@ def calibrate(
     assert out
     check_overlay_path(out, spec)
     read = _read(logs, hand, names, angles, out)
-    with _status("Loading") as status:
-        result = calibrate(spec, overlay, read, status.update)
+    with spinner("Loading") as show:
+        result = calibrate(spec, overlay, read, show)
     write_overlay(out, spec, result.entries, "Written by `tendon-hand calibrate`. Pass it as --spec.")
     report = calibration_report(result)
     if as_json:
@@ -107,7 +115,7 @@ def _write_routine(path: Path, hand: "Hand", spec: Path | None, overlay: dict[st
     if path.suffix.lower() != ".csv":
         raise InputError(f"{path}: a routine is a CSV. Name a .csv file.")
     commands = routine(hand)
-    with _status("Trying the routine on the twin"):
+    with spinner("Trying the routine on the twin"):
         undetermined = {".".join(knob.keys): why for knob, why in foresee(spec, overlay, commands).items()}
     write_commands(path, commands)
     if as_json:
@@ -127,19 +135,12 @@ def _read(
 
     logs = []
     for path in paths:
-        with _status("Reading"):
+        with spinner("Reading"):
             logs.append(log := read_log(path, hand, Renaming.of(names or [], angles)))
-        if out and out.exists() and out.samefile(path):
-            raise InputError(f"--out would overwrite {path}. Name another file.")
+        check_input_survives(path, out)
         if log.ignored:
             warn(f"{path}: these are ignored, unless you --map them: {', '.join(log.ignored[:20])}")
     return logs
-
-
-def _status(text: str) -> "Status":
-    from rich.console import Console
-
-    return Console(stderr=True, quiet=not sys.stderr.isatty()).status(text)
 
 
 VERBS = (replay, calibrate)

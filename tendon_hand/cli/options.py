@@ -34,7 +34,7 @@ Commands = Annotated[
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")]
 
 
-def overlay_of(spec: Path | None, fidelity: list[str] | None, drive: str | None) -> dict[str, object]:
+def chosen_overlay(spec: Path | None, fidelity: list[str] | None, drive: str | None) -> dict[str, object]:
     """What --fidelity and --drive lay over the spec."""
     from tendon_hand.hand.spec import fidelities_in, shorthands
 
@@ -46,7 +46,7 @@ def load_hand(spec: Path | None, fidelity: list[str] | None = None, drive: str |
     from tendon_hand.hand.hand import Hand
     from tendon_hand.hand.spec import load_spec
 
-    hand = Hand._of(load_spec(spec, overlay_of(spec, fidelity, drive)))
+    hand = Hand._of(load_spec(spec, chosen_overlay(spec, fidelity, drive)))
     for note in hand.notes:
         print(f"note: {note}", file=sys.stderr)
     return hand

@@ -5,8 +5,8 @@ import pytest
 
 from support import cli, overlay, refusal, report
 from tendon_hand import Hand, Scene
+from tendon_hand.batch.knobs import Knob, overlay_of, turn
 from tendon_hand.fit.compare import trace
-from tendon_hand.fit.knobs import Knob, overlay_of, turn
 from tendon_hand.hand.spec import load_spec
 
 
