@@ -11,6 +11,7 @@ from tendon_hand.files import read_bytes
 MOST_BYTES = 64 * 1024 * 1024
 MOST_ELEMENTS = 500_000
 MOST_DEPTH = 32
+MOST_LINKS = 1_000  # of a URDF; the engine's time grows much faster than their number
 
 # Not an XML parser, since the engine takes files that are not well-formed.
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?\w+)([^<>]*)", re.DOTALL)
@@ -29,7 +30,7 @@ def _count_elements(path: Path, parents: tuple[Path, ...], counts: dict[Path, in
         )
     if real in counts:
         return counts[real]
-    total, copies = 0, [1]
+    total, links, copies = 0, 0, [1]
     for match in _TAG.finditer(read_bytes(path, MOST_BYTES)):
         tag, attributes = match.groups()
         if tag == b"/replicate" and len(copies) > 1:
@@ -42,6 +43,8 @@ def _count_elements(path: Path, parents: tuple[Path, ...], counts: dict[Path, in
             copies.append(copies[-1] * max(1, int(count[:12]) if count.isdecimal() else 1))
         elif tag in (b"include", b"model") and (other := _find(_attribute(b"file", attributes), path, parents)):
             total += copies[-1] * _count_elements(other, (*parents, real), counts)
+        elif tag == b"link" and (links := links + 1) > MOST_LINKS:
+            raise InputError(f"{path}: past the limit of {MOST_LINKS:,} links. Merge those that are fixed together.")
         if total > MOST_ELEMENTS:
             raise InputError(f"{path}: past the limit of {MOST_ELEMENTS:,} elements, with its includes and replicates.")
     counts[real] = total

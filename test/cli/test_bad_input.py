@@ -42,6 +42,11 @@ def test_an_export_of_too_many_elements(tmp_path, monkeypatch):
     assert "robot.xml: past the limit of 100 elements" in refusal("urdf")
 
 
+def test_a_urdf_of_too_many_links(tmp_path):
+    (tmp_path / "m.urdf").write_text(f"<robot>{'<link/>' * 1001}</robot>")
+    assert "1,000 links" in refusal("scene", "m.urdf", "--headless")
+
+
 def test_replicates_in_a_row_add_up_and_comments_do_not_count(tmp_path):
     row = '<replicate count="10" offset="1 0 0"><geom size="0.1"/></replicate>' * 7
     (tmp_path / "m.xml").write_text(f"<mujoco><!-- {NESTED} --><worldbody>{row}</worldbody></mujoco>")
