@@ -22,6 +22,7 @@ def perturbed(fingers, seed, servo=False):
                 "stiffness": 0.042 * float(factor) * draw.uniform(0.95, 1.05),
                 "preload_deg": draw.uniform(3, 10),
                 "damping": draw.uniform(0.008, 0.014),
+                "armature": 1e-4,
                 "frictionloss": draw.uniform(0.0005, 0.002),
             }
         entries["cords"][f"tendon_flex_{finger}"] = {

@@ -56,6 +56,8 @@ def unknowns_of(
         add("joints", joint.name, "preload_deg", math.degrees(joint.preload), 15, -180, 180, why)
         add("joints", joint.name, "damping", joint.damping, joint.damping or spring / 5, 0, 10 * spring, why)
         add("joints", joint.name, "frictionloss", joint.frictionloss, torque / 12, 0, torque, "")
+        inertia = float(hand.model.joint(joint.name).M0[0])
+        add("joints", joint.name, "armature", joint.armature, 5 * inertia, joint.armature, 100 * inertia, "")
 
     horns = {horn.servo.name: horn for horn in plan.horns}
     for drive in hand.closers[finger]:
