@@ -6,7 +6,7 @@ run:
 	@scripts/in-venv view scripts/run $(ARGS)
 
 test:
-	@scripts/in-venv $(EXTRAS) pytest --numprocesses 2 $(ARGS)
+	@scripts/in-venv $(EXTRAS) pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint:
 	@scripts/in-venv $(EXTRAS),lint sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'

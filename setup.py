@@ -26,6 +26,7 @@ SWEEP = ["dask[distributed]>=2024.1", *PLOT]
 TEST = [
     "playwright>=1.45",
     "pytest>=8",
+    "setuptools>=70.1",
     "hypothesis>=6.100",
     "jsonschema>=4",
     "psutil>=5.9",
