@@ -12,6 +12,7 @@ from typing import BinaryIO
 from tendon_hand.errors import InputError
 
 _PIECE = 64 * 1024
+_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
@@ -44,6 +45,11 @@ def read_text(path: Path, most_bytes: int) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{path}: not a text file. Save it as plain text, in UTF-8.")
+
+
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will show, and not run as a formula."""
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
 
 
 def check_same_kind(path: Path, *suffixes: str) -> None:

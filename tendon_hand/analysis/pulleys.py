@@ -7,7 +7,7 @@ import numpy as np
 
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.sweep import closing_cords, poses, travel, where
-from tendon_hand.hand.export import OURS
+from tendon_hand.hand.export import OUR_PULLEY
 from tendon_hand.hand.hand import Hand
 from tendon_hand.tendons.readings import Array
 
@@ -30,7 +30,7 @@ def check_pulleys(hand: Hand, finger: str, joint: str) -> Iterator[Finding]:
         for cord, wrap in list(unseen):
             if _cuts(model, data, cords[cord], wrap):
                 unseen.remove((cord, wrap))
-                pulley = model.geom(model.wrap_objid[wrap]).name.removeprefix(OURS).removeprefix("pulley:")
+                pulley = model.geom(model.wrap_objid[wrap]).name.removeprefix(OUR_PULLEY)
                 yield Finding(
                     "failure" if cord in closing_cords(hand, finger) else "warning",
                     "pulley",

@@ -30,7 +30,6 @@ _UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]?\s*$|#+\s*$)")  # but not a spreadsheet's error, such as #N/A
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 
 @dataclass(frozen=True)
@@ -40,11 +39,6 @@ class Column:
     name: str
     """The heading less its unit, in lower case, with underscores for spaces."""
     unit: str
-
-
-def as_heading(name: str) -> str:
-    """A name that a spreadsheet will show, and not run as a formula."""
-    return f"'{name}" if name.startswith(_FORMULA_STARTS) else name
 
 
 def folded(name: str) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_same_kind, write_atomically
-from tendon_hand.fit.csv_table import TIME, as_heading
+from tendon_hand.files import as_cell, check_same_kind, write_atomically
+from tendon_hand.fit.csv_table import TIME
 from tendon_hand.fit.log import Command
 from tendon_hand.fit.names import LOG_VERSION, VERSION_COLUMN, angle_column
 from tendon_hand.hand.state import HandState
@@ -28,7 +28,7 @@ class Recorder:
         check_same_kind(path, ".csv", ".tsv", ".txt", ".log")
         self._path, self._commands, self._measured = path, list(commands), list(measured)
         header = io.StringIO()
-        csv.writer(header, lineterminator="\n").writerow(map(as_heading, [TIME, *commands, *measured, VERSION_COLUMN]))
+        csv.writer(header, lineterminator="\n").writerow(map(as_cell, [TIME, *commands, *measured, VERSION_COLUMN]))
         write_atomically(path, header.getvalue().encode())
         try:
             self._file = os.open(path, os.O_WRONLY | os.O_APPEND)

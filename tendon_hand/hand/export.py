@@ -20,6 +20,7 @@ MOST_BYTES = 16 * 1024 * 1024
 MOST_DEPTH = 128
 
 OURS = "spec:"  # starts the name of each element that the spec adds among the CAD's own
+OUR_PULLEY = f"{OURS}pulley:"
 OWNED_SECTIONS = ("tendon", "contact", "actuator")
 OWNED_OPTIONS = ("timestep", "integrator", "cone", "impratio")
 OWNED_JOINT_ATTRIBUTES = (

@@ -8,7 +8,7 @@ import numpy as np
 from tendon_hand.errors import unknown
 from tendon_hand.hand.bounds import bounding_box, parts, rotation
 from tendon_hand.hand.collision import rounded
-from tendon_hand.hand.export import OURS
+from tendon_hand.hand.export import OUR_PULLEY, OURS
 from tendon_hand.hand.patterns import Setting
 from tendon_hand.hand.plan import Shape, Site
 from tendon_hand.hand.schema import CordEntry, FingerEntry, GuideEntry, PulleyEntry, Turn
@@ -44,7 +44,7 @@ class Routing:
         radius, orientation = pulley.value.radius or 0.0, np.empty(4)
         mujoco.mju_quatZ2Vec(orientation, axis)
         size = (radius, _PULLEY_HALF_WIDTH if pulley.value.shape == "cylinder" else 0.0, 0.0)
-        name = f"{OURS}pulley:{pulley.name}"
+        name = OUR_PULLEY + pulley.name
         return Shape(name, body, pulley.value.shape, size, rounded(position), rounded(orientation))
 
     def _locate(self, added: Setting[GuideEntry] | Setting[PulleyEntry], kind: str) -> tuple[str, Array, Array]:

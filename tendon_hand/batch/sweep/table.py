@@ -9,10 +9,9 @@ from typing import Any
 
 from tendon_hand.batch.sweep.scores import Outcome
 from tendon_hand.batch.sweep.study import Study
-from tendon_hand.files import write_atomically
+from tendon_hand.files import as_cell, write_atomically
 
 VERSION_COLUMN, VERSION = "sweep_version", 1
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 Row = dict[str, Any]
 
@@ -43,8 +42,8 @@ def best_trade_offs(points: Sequence[tuple[float, float]]) -> list[int]:
 
 
 def _cell(value: Any) -> str:
-    if isinstance(value, str):  # which a spreadsheet must show, and not run
-        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+    if isinstance(value, str):
+        return as_cell(value)
     if isinstance(value, float):
         return f"{value:z.10g}"
     return "" if value is None else json.dumps(value)
