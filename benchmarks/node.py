@@ -93,6 +93,10 @@ def running(arguments: list[str]) -> Iterator[psutil.Process]:
             yield psutil.Process(child.pid)
         finally:
             child.terminate()
+            try:
+                child.wait(5)
+            except subprocess.TimeoutExpired:  # a plain `rclpy.spin` can sleep through the signal
+                child.kill()
 
 
 def join_ros() -> None:

@@ -4,19 +4,17 @@ import time
 from collections import deque
 
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import ReliabilityPolicy
 from rclpy.serialization import deserialize_message
-from rclpy.subscription import Subscription
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
-from mujoco_twin.command_topic import EventsOnly
 from mujoco_twin.markers import read_markers
+from mujoco_twin.polled import Polled
 from tendon_hand.view.puppet import Report
 
 _KEPT = 50
-# Best effort, so that the twin never waits for this process or resends to it.
-_QOS = QoSProfile(depth=_KEPT, reliability=ReliabilityPolicy.BEST_EFFORT)
+_RELIABILITY = ReliabilityPolicy.BEST_EFFORT  # so that the twin never waits for this process or resends to it
 _TOPICS = {"joint_states": JointState, "tendon_states": JointState, "markers": MarkerArray}
 _UNWATCHED_AFTER = 3.0  # s
 
@@ -25,8 +23,8 @@ class Feed:
     """It listens only while it is being asked, since the twin draws markers only while someone listens."""
 
     def __init__(self, node: Node) -> None:
-        self._node, self._group = node, EventsOnly()
-        self._subscriptions: dict[str, Subscription] = {}
+        self._node = node
+        self._subscriptions: dict[str, Polled] = {}
         self._heard: dict[str, deque[bytes]] = {topic: deque(maxlen=_KEPT) for topic in _TOPICS}
         self._asked_at = self._heard_at = -float("inf")
         self._report: Report | None = None
@@ -36,10 +34,8 @@ class Feed:
         now = self._asked_at = time.monotonic()
         for topic, kind in _TOPICS.items():
             if topic not in self._subscriptions:
-                made = self._node.create_subscription(kind, topic, lambda _: None, _QOS, callback_group=self._group)
-                self._subscriptions[topic] = made
-            while taken := self._subscriptions[topic].handle.take_message(kind, True):
-                self._heard[topic].append(taken[0])
+                self._subscriptions[topic] = Polled(self._node, kind, topic, _KEPT, _RELIABILITY)
+            self._heard[topic].extend(raw for _, raw in self._subscriptions[topic].take())
         if all(self._heard.values()):
             self._report, self._heard_at = self._gather(now), now
             self._heard["markers"].clear()
@@ -68,5 +64,5 @@ class Feed:
     def _leave_if_unwatched(self) -> None:
         if time.monotonic() - self._asked_at > _UNWATCHED_AFTER:
             while self._subscriptions:
-                self._node.destroy_subscription(self._subscriptions.popitem()[1])
+                self._subscriptions.popitem()[1].close()
             self.forget()
