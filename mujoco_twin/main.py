@@ -1,6 +1,8 @@
 """The `mujoco_twin` executable."""
 
 import argparse
+import gc
+import os
 
 from mujoco_twin.program import StopRequest, run_program
 
@@ -16,12 +18,18 @@ def main() -> None:
 
 
 def _serve(_: argparse.Namespace, stop: StopRequest) -> None:
+    os.environ["MUJOCO_GL"] = "disable"  # the node draws nothing, and need not find an OpenGL
+    # What is loaded now stays for good. Searching it for garbage would slow the start, and later stall a tick.
+    gc.disable()
     from mujoco_twin.loop import serve
     from mujoco_twin.node import TwinNode
     from tendon_hand.world.engine import keep_engine_log_out_of_files
 
     keep_engine_log_out_of_files()
-    serve(TwinNode(), stop)
+    node = TwinNode()
+    gc.freeze()
+    gc.enable()
+    serve(node, stop)
 
 
 if __name__ == "__main__":
