@@ -14,8 +14,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import psutil
-import rclpy
-from node import CLOCKED_TWIN, Load
+from node import CLOCKED_TWIN, Load, join_ros
 from playwright.sync_api import Page, sync_playwright
 
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
@@ -59,8 +58,7 @@ def main() -> None:
     seconds = parser.parse_args().seconds
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         sys.exit("error: this needs Chromium. Install it, as with `sudo apt install chromium`.")
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID="87")
-    rclpy.init()
+    join_ros()
     load = Load()
     rows = {"no view": load.measure(CLOCKED_TWIN, seconds)}
     with attached_page(chromium) as page:

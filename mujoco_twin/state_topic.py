@@ -37,4 +37,4 @@ class StateTopic:
         _STAMP.pack_into(self._bytes, self._stamp_at, *stamp)
         for at, column in zip(self._columns_at, columns, strict=True):
             self._column.pack_into(self._bytes, at, *column.values())
-        self._publisher.publish(bytes(self._bytes))
+        self._publisher.handle.publish_raw(bytes(self._bytes))

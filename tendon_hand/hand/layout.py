@@ -21,7 +21,7 @@ class Layout:
         self.zeros = np.array([joint.zero for joint in plan.joints])
         self.travels = np.array([joint.travel for joint in plan.joints])
         # A snapshot holds the time, then the positions, then the velocities.
-        self.first_velocity = 1 + model.nq
+        self.velocities = slice(1 + model.nq, 1 + model.nq + model.nv)
         self.angle_entries = [
             (joint.name, 1 + at, joint.sign, joint.zero)
             for joint, at in zip(plan.joints, self.positions.tolist(), strict=True)

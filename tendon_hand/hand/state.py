@@ -43,18 +43,18 @@ class HandState:
     @_Part
     def angles(self) -> dict[str, float]:
         """Radians, by joint. A knuckle is at 0 when open, and positive when curled."""
-        state = self._snapshot.state.tolist()
+        state = self._snapshot.state[: self._layout.velocities.start].tolist()
         return {name: sign * (state[at] - zero) for name, at, sign, zero in self._layout.angle_entries}
 
     @_Part
     def speeds(self) -> dict[str, float]:
         """Radians a second, by joint."""
-        return self._by_joint(self._snapshot.state.tolist()[self._layout.first_velocity :])
+        return self._by_joint(self._snapshot.state[self._layout.velocities].tolist())
 
     @_Part
     def torques(self) -> dict[str, float]:
         """N·m that the cords exert on each joint; positive curls."""
-        tendons = self._snapshot.derived().tendons
+        tendons = self._snapshot.tendons()
         torques = self._by_joint(tendons.joint_torques)
         for horn, sign, play in self._layout.plays:
             torques[horn] += sign * tendons.tensions[play]
@@ -69,7 +69,7 @@ class HandState:
     @_Part
     def lengths(self) -> dict[str, float]:
         """Metres along each cord's route."""
-        lengths = self._by_cord(self._snapshot.derived().tendons.lengths)
+        lengths = self._by_cord(self._snapshot.tendons().lengths)
         for cord, offset in self._layout.length_offsets.items():
             lengths[cord] += offset
         return lengths
@@ -77,23 +77,23 @@ class HandState:
     @_Part
     def cord_speeds(self) -> dict[str, float]:
         """Metres a second, by cord; positive as its route lengthens."""
-        return self._by_cord(self._snapshot.derived().tendons.speeds)
+        return self._by_cord(self._snapshot.tendons().speeds)
 
     @_Part
     def tensions(self) -> dict[str, float]:
         """Newtons at the drive end, by cord: drive, spring and damper together."""
-        return self._by_cord(self._snapshot.derived().tendons.tensions)
+        return self._by_cord(self._snapshot.tendons().tensions)
 
     @_Part
     def anchor_tensions(self) -> dict[str, float]:
         """Newtons at the far end, by cord: what friction leaves of the tension, or adds to it."""
-        return self._by_cord(self._snapshot.derived().tendons.end_tensions)
+        return self._by_cord(self._snapshot.tendons().end_tensions)
 
     @_Part
     def contact_forces(self) -> dict[str, float]:
         """Newtons, by finger: the sum of the normal forces of all that touches it."""
         forces, finger_of = dict.fromkeys(self._layout.knuckles, 0.0), self._layout.finger_of
-        for first, second, force in self._snapshot.derived().presses:
+        for first, second, force in self._snapshot.surroundings().presses:
             for finger in {finger_of[body] for body in (first, second) if body in finger_of}:
                 forces[finger] += force
         return forces
@@ -101,12 +101,12 @@ class HandState:
     @_Part
     def slack(self) -> dict[str, float]:
         """Metres of loose cord, by cord; 0 when it is taut."""
-        return self._by_cord(self._snapshot.derived().tendons.slack)
+        return self._by_cord(self._snapshot.tendons().slack)
 
     @_Part
     def fingertips(self) -> dict[str, Array]:
         """Metres in the world frame, by finger."""
-        positions = self._snapshot.derived().site_positions
+        positions = self._snapshot.surroundings().site_positions
         return {name: positions[site] for name, site in self._layout.tips.items()}
 
     def __repr__(self) -> str:

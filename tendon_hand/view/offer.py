@@ -47,7 +47,7 @@ class Offer:
         body, finger_of = model.body(self._name), hand._layout.finger_of
         pressing = {
             finger_of.get(first + second - body.id)
-            for first, second, force in hand._rig().compiled.snapshot().derived().presses
+            for first, second, force in hand._rig().compiled.snapshot().surroundings().presses
             if body.id in (first, second) and force > _TOUCH
         }
         if len(pressing - {None}) < min(2, len(hand.fingers)):

@@ -8,7 +8,7 @@ import numpy as np
 from tendon_hand.tendons.readings import Array, TendonReader, TendonReadings
 from tendon_hand.tendons.rubbing import EyeletWatch
 from tendon_hand.world.engine import fault
-from tendon_hand.world.snapshot import Derived, Snapshot
+from tendon_hand.world.snapshot import Snapshot, Surroundings
 
 _WHOLE_STATE = mujoco.mjtState.mjSTATE_INTEGRATION.value
 
@@ -19,6 +19,7 @@ class Compiled:
         # Forward passes run on scratch data, so that reading never changes what is simulated.
         self._scratch = mujoco.MjData(model)
         self._reader: TendonReader | None = None
+        self._forwarded: Array | None = None
         self._observed = b""
         self._readings: TendonReadings | None = None
         self._state_size = mujoco.mj_stateSize(model, _WHOLE_STATE)
@@ -44,7 +45,7 @@ class Compiled:
         mujoco.mj_setState(self.model, self.data, state, _WHOLE_STATE)
 
     def snapshot(self) -> Snapshot:
-        snapshot = Snapshot(self.state(), self._derive)
+        snapshot = Snapshot(self.state(), self._tendons_at, self._surroundings_at)
         self._snapshots.add(snapshot)
         return snapshot
 
@@ -71,22 +72,28 @@ class Compiled:
     def before_edit(self) -> None:
         """Work out the snapshots that are still held, while the model is the one that they were taken with."""
         for snapshot in self._snapshots:
-            snapshot.derived()
+            snapshot.tendons()
+            snapshot.surroundings()
         self._snapshots.clear()
-        self._observed = b""
+        self._forwarded, self._observed = None, b""
 
     def before_tendon_edit(self) -> None:
         self.before_edit()
         self._reader = None
 
     def _forward(self, state: Array) -> None:
-        mujoco.mj_setState(self.model, self._scratch, state, _WHOLE_STATE)
-        mujoco.mj_forward(self.model, self._scratch)
+        if state is not self._forwarded:
+            mujoco.mj_setState(self.model, self._scratch, state, _WHOLE_STATE)
+            mujoco.mj_forward(self.model, self._scratch)
+            self._forwarded, self._observed = state, b""
 
-    def _derive(self, state: Array) -> Derived:
+    def _tendons_at(self, state: Array) -> TendonReadings:
         self._forward(state)
-        self._observed = b""
-        return Derived((self._reader or self.reader).read(), self._scratch.site_xpos.copy(), self._presses())
+        return (self._reader or self.reader).read()
+
+    def _surroundings_at(self, state: Array) -> Surroundings:
+        self._forward(state)
+        return Surroundings(self._scratch.site_xpos.copy(), self._presses())
 
     def _presses(self) -> list[tuple[int, int, float]]:
         data, presses = self._scratch, []

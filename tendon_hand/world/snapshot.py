@@ -6,25 +6,32 @@ from typing import NamedTuple
 from tendon_hand.tendons.readings import Array, TendonReadings
 
 
-class Derived(NamedTuple):
-    """What takes a forward pass to know."""
-
-    tendons: TendonReadings
+class Surroundings(NamedTuple):
     site_positions: Array
     presses: list[tuple[int, int, float]]
     """For each contact between two shapes: their bodies, and its normal force."""
 
 
 class Snapshot:
-    __slots__ = ("__weakref__", "_derive", "_derived", "state")
+    """Its two parts share a forward pass. They are apart because a node's every tick needs only the tendons."""
 
-    def __init__(self, state: Array, derive: Callable[[Array], Derived]) -> None:
+    __slots__ = ("__weakref__", "_read_surroundings", "_read_tendons", "_surroundings", "_tendons", "state")
+
+    def __init__(
+        self, state: Array, tendons: Callable[[Array], TendonReadings], surroundings: Callable[[Array], Surroundings]
+    ) -> None:
         self.state = state
         """The engine's integration state: time, then positions, then velocities, then the rest."""
-        self._derive = derive
-        self._derived: Derived | None = None
+        self._read_tendons, self._read_surroundings = tendons, surroundings
+        self._tendons: TendonReadings | None = None
+        self._surroundings: Surroundings | None = None
 
-    def derived(self) -> Derived:
-        if self._derived is None:
-            self._derived = self._derive(self.state)
-        return self._derived
+    def tendons(self) -> TendonReadings:
+        if self._tendons is None:
+            self._tendons = self._read_tendons(self.state)
+        return self._tendons
+
+    def surroundings(self) -> Surroundings:
+        if self._surroundings is None:
+            self._surroundings = self._read_surroundings(self.state)
+        return self._surroundings
