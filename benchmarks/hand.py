@@ -21,18 +21,22 @@ TENSION = 4.0
 VARY = {"joints.<knuckle>.stiffness": (0.03, 0.06), "cords.*.slack": (0.0, 0.002)}
 BATCH, BATCH_STEPS, THREADS = 256, 200, 2
 
-# In a process of its own, since freed memory is not given back.
+# In a process of its own. Freed memory is given back before each reading, or its reuse would hide a small batch.
 SCALING = f"""
-import sys, time, psutil
+import ctypes, gc, sys, time, psutil
 from tendon_hand import Hands
+def resident():
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
+    return psutil.Process().memory_info().rss
 Hands.load(count=2, vary={VARY}, threads={THREADS}).step(1)
-memory, began = psutil.Process().memory_info().rss, time.perf_counter()
+memory, began = resident(), time.perf_counter()
 hands = Hands.load(count=int(sys.argv[1]), vary={VARY}, threads={THREADS})
 hands.pull({TENSION})
 for _ in range({BATCH_STEPS} // 10):
     hands.step(10)
     hands.angles
-print(time.perf_counter() - began, psutil.Process().memory_info().rss - memory)
+print(time.perf_counter() - began, resident() - memory)
 """
 
 
@@ -129,7 +133,7 @@ def batches() -> list[Row]:
             "256 hands",
             memory_many / memory_few,
             11,
-            detail=f"{memory_many / 1e6:.0f} and {memory_few / 1e6:.0f} MB",
+            detail=f"{memory_many / 1e6:.1f} and {memory_few / 1e6:.1f} MB",
         ),
     ]
 
@@ -150,7 +154,7 @@ def statics() -> list[Row]:
             hand.step(10)
 
     solved, stepped = best_times([lambda: hand.statics.pose("index", TENSION), settle], 9)
-    hand.advance(1.0)  # at that speed it still has a few hundredths of a degree to go
+    hand.advance(5.0)  # at that speed it is still nearing the edge of the band
     pose, angles = hand.statics.pose("index", TENSION), hand.state().angles
     gap = max(abs(angles[joint] - angle) for joint, angle in pose.items())
     band = _friction_band(hand)
