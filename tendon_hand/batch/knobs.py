@@ -11,12 +11,13 @@ A capstan and a delay need parts that only loading adds: load the hand with `roo
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import mujoco
 
 from tendon_hand.hand.drives import Drive, ServoDrive
 from tendon_hand.hand.hand import Hand
+from tendon_hand.tendons.description import Point
 from tendon_hand.tendons.firmness import sticking
 
 _LEAST_CAPSTAN = 1e-3
@@ -122,6 +123,11 @@ def _turn_horn(hand: Hand, drive: ServoDrive, key: str, value: float) -> None:
         return
     drum, knot = model.geom(horn.drum.name), model.site(horn.knot.name)
     drum.size[0], knot.pos = value, drum.pos + (knot.pos - drum.pos) * value / horn.radius
+    route = next(tendon.route for tendon in hand._plan.tendons if tendon.name == horn.cord)
+    if horn.added and isinstance(route[0], Point):
+        # It stands back from the cord's first guide by a multiple of its radius, or it would swallow the guide.
+        guide, body = model.site(cast(Point, route[2]).site), model.body(horn.added.name)
+        body.pos = guide.pos + (body.pos - guide.pos) * value / horn.radius
     for cord, direction in ((horn.cord, 1), (horn.extensor, -1)):
         if cord:
             _set_coefficient(hand, cord, horn.servo.joint, direction * horn.servo.sign * value)

@@ -20,7 +20,7 @@ from tendon_hand.tendons.readings import Array
 _TURNED = (
     "jnt_stiffness", "qpos_spring", "dof_damping", "dof_armature", "dof_frictionloss", "dof_solref", "dof_solimp",
     "tendon_stiffness", "tendon_damping", "tendon_lengthspring", "wrap_prm", "wrap_capstan", "geom_size", "site_pos",
-    "actuator_delay",
+    "body_pos", "actuator_delay",
 )  # fmt: skip
 _CLOSURES = np.linspace(0.0, 1.0, 501)
 

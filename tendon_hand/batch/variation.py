@@ -1,13 +1,13 @@
 """Giving each hand of a batch its own springs, friction and slack."""
 
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
 
 import numpy as np
 
 from tendon_hand.batch.knobs import Knob
 from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.hand.hand import Hand
+from tendon_hand.hand.patterns import _matches, bindings, fill
 from tendon_hand.hand.schema import SpecFile
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.tendons import values
@@ -23,12 +23,15 @@ _KEYS = {
     "servos": ("radius", "zero_deg"),
     "drives": ("delay",),
 }
+_SHARED_WITH_A_HOLD = ("stiffness", "preload_deg", "damping")  # the model has one spring and damper for both
 
 
 def knobs_to_vary(vary: Ranges | str | None, spec: HandSpec, hand: Hand) -> list[Knob]:
     """One for each value that differs from hand to hand, with its range as its bounds."""
     if isinstance(vary, Mapping):
-        ranges = {keys: span for pattern, span in vary.items() for keys in _checked(pattern, span, hand)}
+        # As in a spec, a name beats a placeholder, which beats `*`.
+        patterns = sorted(vary, key=lambda pattern: ("*" not in str(pattern), "<" not in str(pattern)))
+        ranges = {keys: vary[each] for each in patterns for keys in _checked(each, vary[each], spec, hand)}
     elif vary == CALIBRATION:
         if not spec.intervals:
             raise InputError(f"{spec.paths[-1]} has no calibration. Give a spec that `tendon-hand calibrate` wrote.")
@@ -57,18 +60,26 @@ def _names(section: str, hand: Hand) -> list[str]:
     }[section]
 
 
-def _checked(pattern: str, span: tuple[float, float], hand: Hand) -> list[tuple[str, ...]]:
+def _checked(pattern: str, span: tuple[float, float], spec: HandSpec, hand: Hand) -> list[tuple[str, ...]]:
     section, _, rest = str(pattern).partition(".")
     name, _, key = rest.rpartition(".")
-    if section not in _KEYS or not name:
-        raise InputError(f"vary: write a key as in joints.*_pip.stiffness: {unknown('section', section, _KEYS)}")
+    if section not in _KEYS:
+        raise InputError(f"vary: {pattern}: {unknown('section', section, _KEYS)} A sweep can vary any value.")
+    if not name:
+        raise InputError(f"vary: {pattern}: write {section}.NAME.KEY, as in {section}.*.{_KEYS[section][0]}.")
     if key not in _KEYS[section]:
         raise InputError(f"vary: {pattern}: {unknown('key', key, _KEYS[section])}")
-    knuckles = [knuckle for each in hand.knuckles.values() for knuckle in each]
-    known = _names(section, hand)
-    names = [each for each in known if fnmatchcase(each, name) or (name == "<knuckle>" and each in knuckles)]
-    if not names:
-        raise InputError(f"vary: {pattern}: {unknown('name', name, known)}")
+    if not (known := _names(section, hand)):
+        raise InputError(f'vary: {pattern}: this hand has no servos. Load it with drive="servo".')
+    place = Place.of_argument("vary") / pattern
+    filled = [fill(name, binding, place) for binding in bindings(name, hand.knuckles, place)]
+    if not (names := [each for each in known if any(_matches(one, [each]) for one in filled)]):
+        raise InputError(f"vary: {pattern}: {unknown('name', filled[0], known)}")
+    if section == "joints" and key in _SHARED_WITH_A_HOLD:
+        held = {each.name for each in spec.joints.settings(hand._layout.joint_names) if each.value.hold}
+        if held.issuperset(names):
+            raise InputError(f"vary: {pattern}: a servo holds {names[0]}, so a batch cannot vary that. Use a sweep.")
+        names = [each for each in names if each not in held]
     low, high = values.vector(span, f"vary: {pattern}", 2).tolist()
     if low > high:
         raise InputError(f"vary: {pattern}: write the range as (least, most), not {shown(span)}")

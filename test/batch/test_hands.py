@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from synthetic_hands import CORDS, MOTORS, TWO, adopted, model
 
 from support import overlay
 from tendon_hand import Hand, Hands, InputError
@@ -43,6 +44,32 @@ def test_each_hand_does_what_a_hand_with_its_values_does(spec, fidelity, drive):
     assert dict(zip(hands.cords, hands.tensions[2], strict=True)) == pytest.approx(state.tensions, abs=0.05)
     np.testing.assert_allclose(hands.fingertips[2], list(state.fingertips.values()), atol=3e-4)
     assert hands.times == pytest.approx([0.6] * 3) and hands.closures[0, 2] < hands.closures[2, 2]
+
+
+def test_a_horn_that_the_cad_lacks_can_have_any_radius(tmp_path):
+    adopted(tmp_path, model(TWO, CORDS, MOTORS))
+    spec = tmp_path / "out" / "hand.yaml"
+    hands = Hands.load(spec, count=2, drive="servo", vary={"servos.pull_<finger>.radius": (0.02, 0.03)})
+    one = alone(spec, hands, 1, drive="servo")
+    for each in (hands, one):
+        each.flex(alpha=0.4)
+        each.advance(0.4)
+    assert hands.angles[1] == pytest.approx(list(one.state().angles.values()), abs=2e-3)
+
+
+def test_a_held_joint_keeps_its_hold(spec):
+    held = overlay(spec, "joints: {thumb_cmc: {hold: 1, hold_deg: 20}}")
+    hands = Hands.load(held, count=1, vary={"joints.thumb_*.stiffness": (0.03, 0.04)})
+    assert list(hands.values) == ["joints.thumb_ip.stiffness", "joints.thumb_mp.stiffness"]
+    with pytest.raises(InputError, match="a servo holds thumb_cmc"):
+        Hands.load(held, count=1, vary={"joints.thumb_cmc.damping": (0, 1)})
+
+
+def test_the_more_exact_pattern_wins():
+    names = {"index_pip": 0.03, "<finger>_pip": 0.02, "*": 0.01}
+    hands = Hands.load(count=1, vary={f"joints.{name}.damping": (value, value) for name, value in names.items()})
+    drawn = [hands.values[f"joints.{name}.damping"][0] for name in ("index_pip", "ring_pip", "ring_dip")]
+    assert drawn == list(names.values())
 
 
 @given(seed=st.integers(0, 2**32))
@@ -116,6 +143,8 @@ def test_a_bad_command_changes_nothing():
         ({"count": 0}, "count must be"),
         ({"fidelity": "rod"}, "no rods"),
         ({"vary": "calibration"}, "has no calibration"),
+        ({"vary": {"joints.stiffness": (0, 1)}}, "write joints.NAME.KEY"),
+        ({"vary": {"servos.*.radius": (0.01, 0.02)}}, "has no servos"),
         ({"vary": {"joints.*.stifness": (0, 1)}}, "Did you mean 'stiffness'"),
         ({"vary": {"joints.indx_pip.damping": (0, 1)}}, "Did you mean 'index_pip'"),
         ({"vary": {"joints.*.damping": (-1, 1)}}, "greater than or equal to 0"),
