@@ -121,6 +121,8 @@ def _print_summary(report: dict[str, Any]) -> None:
         if scored := {row["design"]: row[column] for row in rows if row[column] is not None}:
             number = best(scored, key=scored.__getitem__)
             print(f"  {title:22}design {number}, {scale * scored[number]:.3g}{unit}")
+    if stuck := sum(row["closing_force"] is None for row in rows if not row["error"]):
+        print(f"In {stuck} of them a drive cannot close its finger. `tendon-hand report` says which, and why.")
     if failed:
         print(f"Design {failed[0]['design']} failed: {failed[0]['error']}")
     print(f"Wrote {', '.join(map(str, [report['table'], report['plot'], *report['kept']]))}")

@@ -25,7 +25,8 @@ class _Score:
     """1 if less is better, and -1 if more is."""
 
     def of(self, rows: Sequence[Row]) -> list[float]:
-        return [self.scale * row[self.column] for row in rows]
+        """Rounded, or a score that hardly changes would fill its axis with the solver's noise."""
+        return [float(f"{self.scale * row[self.column]:.4g}") for row in rows]
 
 
 _FORCE = _Score("closing_force", "closing force, N", 1, 1)
@@ -66,6 +67,7 @@ def _trade_off(axes: "Axes", across: _Score, up: _Score, rows: Sequence[Row]) ->
     xs, ys = across.of(rows), up.of(rows)
     _scatter(axes, xs, ys, rows)
     axes.set(xlabel=across.label, ylabel=up.label)
+    axes.locator_params(axis="x", nbins=6)
     front = best_trade_offs([(across.sign * x, up.sign * y) for x, y in zip(xs, ys, strict=True)])
     line = [xs[at] for at in front], [ys[at] for at in front]
     axes.plot(*line, color=GREY, linewidth=1, zorder=1, label="best trade-offs, with their numbers in the table")

@@ -4,6 +4,7 @@ import pytest
 
 from tendon_hand import InputError, TendonHandError
 from tendon_hand.view.plots import check_plot_file, legend_beside, plot_file
+from tendon_hand.view.sweep_plot import plot_sweep
 
 pytest.importorskip("matplotlib", reason="the `plot` extra is not installed")
 
@@ -20,6 +21,19 @@ def draw(path):
 def test_the_suffix_chooses_the_format_and_a_plot_repeats(tmp_path, name, start):
     first = draw(tmp_path / name)
     assert first.startswith(start) and draw(tmp_path / name) == first
+
+
+def test_a_sweeps_plot_does_not_magnify_noise(tmp_path):
+    scores = ("closing_force", "cord_travel", "fingertip_force", "servo_margin", "servo_travel_margin")
+    plots = []
+    for noise in (0, 1e-9):
+        rows = [
+            {"design": at, "error": None, "grasp_held": True} | dict.fromkeys(scores, 0.2 + at * noise)
+            for at in range(2)
+        ]
+        plot_sweep(tmp_path / "a.svg", [], rows)
+        plots.append((tmp_path / "a.svg").read_bytes())
+    assert len(set(plots)) == 1
 
 
 def test_a_plot_that_fails_leaves_the_old_file(tmp_path):
