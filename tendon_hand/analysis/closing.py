@@ -37,6 +37,10 @@ class ClosingPath:
         return self.skeletons[:, -1]
 
     @property
+    def moves(self) -> bool:
+        return bool(np.ptp(self.closures) > 1e-3)
+
+    @property
     def closed(self) -> float:
         return CLOSED * float(self.closures[-1])
 

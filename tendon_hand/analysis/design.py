@@ -9,6 +9,9 @@ from tendon_hand.analysis.closing import ClosingPath, Hysteresis, closing_path, 
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.plan import Horn, Plan
 
+HALF_CLOSED = 0.5
+"""The closure at which a fingertip's force is quoted."""
+
 
 @dataclass(frozen=True)
 class ServoFit:
@@ -68,7 +71,7 @@ def finger_design(hand: Hand, finger: str, with_servos: Hand | None = None) -> F
     """
     path = closing_path(hand, finger)
     loop = hysteresis(hand, finger, path)
-    force = loop.tension_for(path.closed) if np.ptp(path.closures) > 1e-3 else None
+    force = loop.tension_for(path.closed) if path.moves else None
     plan = (with_servos or hand)._plan
     horns = [horn for horn in plan.horns if horn.servo.name in hand.closers[finger]]
     grip = _grip_tension(hand, finger, horns)
@@ -78,7 +81,7 @@ def finger_design(hand: Hand, finger: str, with_servos: Hand | None = None) -> F
         hysteresis=float(np.max(loop.opening - loop.closing)),
         cord_travel=max(float(travel[-1]) for travel in path.travels.values()),
         grip_tension=grip,
-        fingertip_force=float(np.interp(0.5, path.closures, path.tip_forces(grip))),
+        fingertip_force=float(np.interp(HALF_CLOSED, path.closures, path.tip_forces(grip))),
         servos=tuple(_fit(horn, plan, path, force) for horn in horns),
         path=path,
         loop=loop,

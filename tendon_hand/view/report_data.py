@@ -1,13 +1,14 @@
 """All that the design report says of a hand, before any of it is drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tendon_hand.analysis.design import FingerDesign, finger_design
+from tendon_hand.analysis.closing import CLOSED
+from tendon_hand.analysis.design import HALF_CLOSED, FingerDesign, finger_design
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.sweep import closing_cords, sweep
 from tendon_hand.cad.verify import verify
@@ -60,7 +61,7 @@ def gather(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lamb
         notes.append(f"No servo is judged: {error}")
     if with_servos and (added := [horn.servo.name for horn in with_servos._plan.horns if horn.added]):
         notes.append(
-            f"The model has no horn for {', '.join(added)}. Unless `servos` in the spec says otherwise, "
+            f"The model has no horn for {', '.join(added)}. Unless the spec's servos section says otherwise, "
             "each is judged as an SG90, with a horn sized to its cord's travel."
         )
     for finger in hand.fingers:
@@ -69,9 +70,33 @@ def gather(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lamb
             designs[finger] = finger_design(hand, finger, with_servos)
         except SimulationError as error:
             findings.append(Finding("failure", "unstable", str(error), finger))
+    notes += [note for finger, design in designs.items() for note in _shortfalls(finger, design)]
     arms = {finger: _arms(hand._idealised(), finger) for finger in designs}
     title = "the shipped hand" if spec is None else "/".join(spec.resolve().parts[-2:])
     return Report(title, designs, arms, sorted(findings, key=lambda finding: finding.level), notes)
+
+
+def _shortfalls(finger: str, design: FingerDesign) -> Iterator[str]:
+    """Why a figure is missing or zero."""
+    path, loop = design.path, design.loop
+    if design.closing_force is None and path.moves:
+        yield (
+            f"{finger} has no closing force: at its max_tension of {loop.tensions[-1]:.3g} N, friction stops it "
+            f"{loop.closing.max():z.1%} closed, short of the {path.closed:.1%} that is {CLOSED:.0%} of its reach. "
+            "Raise max_tension, or lower its frictionloss or capstan."
+        )
+    elif design.closing_force is None:
+        yield (
+            f"{finger} has no closing force: even with no friction, its max_tension does not move it. "
+            "Raise that, lower its stiffness or preload_deg, or lengthen its moment arms."
+        )
+    if design.reach < HALF_CLOSED:
+        yield f"{finger} does not reach half closed, so its fingertip force is that at {design.reach:z.0%} closed."
+    elif (needed := float(np.interp(HALF_CLOSED, path.closures, path.tensions))) >= design.grip_tension:
+        yield (
+            f"{finger} has no fingertip force: it takes {needed:.3g} N to hold it half closed, "
+            f"and its {'servo' if design.servos else 'flex_tension'} gives {design.grip_tension:.3g} N."
+        )
 
 
 def _arms(hand: Hand, finger: str) -> list[Arm]:

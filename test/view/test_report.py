@@ -32,6 +32,19 @@ def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spe
     assert [url for url in browser.requests if not url.startswith("data:")] == [browser.page.url]
 
 
+@pytest.mark.parametrize(
+    ("entries", "said"),
+    [
+        ("joints: {<knuckle>: {frictionloss: 1}}", "50 N, friction stops it"),
+        ("drives: {pull_thumb: {max_tension: 0.1}}", "does not move it"),
+        ("servos: {pull_thumb: {stall_torque: 0.01}}", "thumb has no fingertip force"),
+    ],
+)
+def test_a_figure_that_is_missing_or_zero_is_explained(short_spec, entries, said):
+    replace_in(short_spec, "  index:\n", "")
+    assert said in " ".join(report("report", "--spec", overlay(short_spec, entries))["notes"])
+
+
 def test_reexport_refreshes_the_report_unless_it_is_a_dry_run(short_spec, tmp_path):
     replace_in(short_spec, "  index:\n", "")
     succeeds("build", "--spec", short_spec)
