@@ -7,6 +7,7 @@ from support import cli, overlay, refusal, report
 from tendon_hand import Hand, Scene
 from tendon_hand.batch.knobs import Knob, overlay_of, turn
 from tendon_hand.fit.compare import trace
+from tendon_hand.hand.overlay import check_overlay_path
 from tendon_hand.hand.spec import load_spec
 
 
@@ -61,3 +62,10 @@ def test_bad_requests_are_refused_before_the_work(spec):
     assert "Did you mean 'ring'" in refusal("compare", "--finger", "rng")
     assert "would be lost" in refusal("compare", "--spec", spec, "--out", spec)
     assert cli("compare", "--bench", "--spec", spec).code == 2
+
+
+def test_a_fit_replaces_neither_another_hands_spec_nor_a_log(spec):
+    (log := spec.with_name("run.csv")).write_text("time,pull_index\n0,1\n")
+    assert "would be lost" in refusal("compare", "--out", spec)
+    assert "is not a .yaml file" in refusal("compare", "--out", log)
+    check_overlay_path(overlay(spec, ""), spec)
