@@ -49,7 +49,7 @@ class Comparison:
     before: dict[str, Trace]
     after: dict[str, Trace]
     overlays: dict[str, dict[str, Any]]
-    """By each reduced fidelity: the spec entries that make it as fitted."""
+    """By each reduced fidelity: the spec entries that make it as fitted. They leave the drive and other fingers be."""
     notes: tuple[str, ...]
 
 
@@ -79,8 +79,8 @@ def compare(
     for fidelity in ("spatial", "linear"):
         progress(f"Fitting {fidelity} to the rod")
         entries = _fit(hands[fidelity], finger, goal, lambda hand: trace(hand, finger, *fitting))
-        overlays[fidelity] = overlay(fidelity) | entries
-        after[fidelity] = trace(Hand._of(load_spec(spec, overlays[fidelity])), finger, strokes, period)
+        overlays[fidelity] = {"fingers": {finger: {"fidelity": fidelity}}} | entries
+        after[fidelity] = trace(Hand._of(load_spec(spec, overlay(fidelity) | entries)), finger, strokes, period)
     notes = hands["rod"].notes + hands["linear"].notes
     return Comparison(finger, hands["rod"].knuckles[finger], stroke or longest, period, before, after, overlays, notes)
 

@@ -12,12 +12,16 @@ from tendon_hand.hand.spec import load_spec
 
 
 def test_the_fidelities_agree_on_the_index_finger_and_a_fit_can_be_kept(spec):
-    result = report("compare", "--spec", spec, "--out", spec.with_name("fit.yaml"), "--write", "linear")
+    mine = overlay(spec, "drive: servo\nfingers: {ring: {fidelity: linear}}")
+    result = report("compare", "--spec", mine, "--out", spec.with_name("fit.yaml"), "--write", "linear")
+    kept = load_spec(spec.with_name("fit.yaml"))
+    assert kept.drive == "servo"
+    assert [finger.name for finger in kept.fingers if finger.value.fidelity == "linear"] == ["index", "ring"]
     linear, spatial = (result["fidelities"][name] for name in ("linear", "spatial"))
     assert (result["finger"], result["period"]) == ("index", 3)
     assert spatial["after"]["angle_deg"] < 3 and result["linear_from_spatial"]["after"]["angle_deg"] < 5
     assert linear["after"]["angle_deg"] < linear["before"]["angle_deg"]
-    arms = Hand.load(spec.with_name("fit.yaml")).world.tendons["tendon_flex_index"].moment_arms
+    arms = Hand.load(spec.with_name("fit.yaml"), drive="force").world.tendons["tendon_flex_index"].moment_arms
     for joint, arm in linear["fitted"]["cords"]["tendon_flex_index"]["linear_arms"].items():
         assert abs(arms[joint]) == pytest.approx(arm)
 
