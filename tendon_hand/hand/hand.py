@@ -124,19 +124,19 @@ class Hand:
 
     def pull(self, tensions: Commands = None, /, **more: float) -> None:
         """Pull with a steady tension, in newtons, from 0 to the drive's `max_tension`."""
-        for drives, tension in _checked("pull", self._rig().drives, tensions, more):
+        for drives, tension in self._checked("pull", self._rig().drives, tensions, more):
             for drive in drives:
                 drive.pull(tension)
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
         """Take in cord, in metres from the open hand. A blocked finger is pulled with all that its drive has."""
-        for drives, travel in _checked("reel", self._rig().drives, travels, more):
+        for drives, travel in self._checked("reel", self._rig().drives, travels, more):
             for drive in drives:
                 drive.reel(travel, drive.feed.max_tension)
 
     def flex(self, closures: Commands = None, /, **more: float) -> None:
         """Reel to a closure, from 0 (open) to 1 (closed). A winch grips what is in the way with `flex_tension`."""
-        for (finger, drives), closure in _checked("flex", self._rig().flexed, closures, more):
+        for (finger, drives), closure in self._checked("flex", self._rig().flexed, closures, more):
             tension, travels = self.statics._at(finger, closure)
             for name, drive, limit in drives:
                 drive.reel(travels[name] + drive.feed.slack + tension / drive.feed.stiffness, limit)
@@ -145,7 +145,7 @@ class Hand:
         """Turn a servo's horn to an angle, in radians from its start."""
         if not self._plan.horns:
             raise InputError('turn: this hand has no servos. Load it with drive="servo".')
-        for drives, angle in _checked("turn", self._rig().drives, angles, more):
+        for drives, angle in self._checked("turn", self._rig().drives, angles, more):
             for drive in drives:
                 assert isinstance(drive, ServoDrive)
                 drive.turn(angle)
@@ -153,7 +153,7 @@ class Hand:
     def press(self, forces: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
         """Push on fingertips from outside, in newtons in the world frame, until the finger's next push or a reset."""
         tips, prefix = {finger.name: finger.tip for finger in self._plan.fingers}, self._last_rig.prefix
-        for tip, force in _checked("press", tips, forces, more, values.vector):
+        for tip, force in self._checked("press", tips, forces, more, values.vector):
             press_site(self._sim, prefix + tip, force)
 
     def advance(self, seconds: float) -> None:
@@ -198,29 +198,37 @@ class Hand:
             self._last_rig = Rig(self._plan, self._sim, self._last_rig.prefix, self._cord_keys)
         return self._last_rig
 
+    def _checked(
+        self,
+        verb: str,
+        targets: Mapping[str, _Target],
+        commands: Mapping[str, Any] | None,
+        more: Mapping[str, Any],
+        check: Callable[[Any, str], Any] = finite,
+    ) -> list[tuple[_Target, Any]]:
+        """Check every command before any is carried out."""
+        if commands is not None:
+            if not isinstance(commands, Mapping):
+                raise InputError(
+                    f"{verb} takes names with values, as in {verb}({self.fingers[0]}=1), not {shown(commands)}"
+                )
+            more = {**commands, **more}
+        checked = []
+        for name, value in more.items():
+            if name not in targets:
+                raise InputError(f"{verb}: {self._why_no_target(name, targets)}")
+            checked.append((targets[name], check(value, f"{verb}: {name}")))
+        return checked
+
+    def _why_no_target(self, name: str, targets: Mapping[str, Any]) -> str:
+        if name not in self.fingers + self.drives:
+            return unknown("finger", name, targets)
+        if name in self._rig().drives:
+            return f"{name} is a drive, and this takes a finger: {', '.join(self.fingers)}."
+        cords = " and ".join(self._plan.feeds[drive].cord for drive in self.closers.get(name, [name]))
+        return f"nothing pulls {name}: its world no longer has {cords}. Restore a checkpoint, or load the hand again."
+
 
 def _simulate(spec: mujoco.MjSpec, plan: Plan) -> Simulation:
     assemble(spec, plan)
     return adopt(spec, plan.tendons, home=plan.open_pose)
-
-
-def _checked(
-    verb: str,
-    targets: Mapping[str, _Target],
-    commands: Mapping[str, Any] | None,
-    more: Mapping[str, Any],
-    check: Callable[[Any, str], Any] = finite,
-) -> list[tuple[_Target, Any]]:
-    """Check every command before any is carried out."""
-    if commands is not None:
-        if not isinstance(commands, Mapping):
-            raise InputError(
-                f"{verb} takes names with values, as in {verb}({next(iter(targets))}=1), not {shown(commands)}"
-            )
-        more = {**commands, **more}
-    checked = []
-    for name, value in more.items():
-        if name not in targets:
-            raise InputError(f"{verb}: {unknown('finger', name, targets)}")
-        checked.append((targets[name], check(value, f"{verb}: {name}")))
-    return checked

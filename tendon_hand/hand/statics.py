@@ -118,6 +118,8 @@ class Statics:
     def _balance(self, finger: str) -> Balance:
         if finger not in self._fingers:
             raise InputError(unknown("finger", finger, self._fingers))
+        if gone := [drive for drive in self._fingers[finger].flex_tensions if drive not in self._layout.driven_cords]:
+            raise InputError(f"{finger} has no statics: the cord of {gone[0]} was removed. Load the hand again.")
         if finger not in self._balances:
             self._balances[finger] = Balance(self._model, self._layout, self._fingers[finger])
         return self._balances[finger]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support import degrees, overlay, replace_in
-from tendon_hand import Hand, SimulationError, TendonHandError
+from tendon_hand import Hand, InputError, SimulationError, TendonHandError
 
 VERBS = ("pull", "flex", "reel")
 
@@ -131,3 +131,15 @@ def test_delayed_commands_that_are_on_their_way_outlive_an_edit(spec):
     for hand in (edited, plain):
         hand.advance(0.04)
     assert edited.state().angles == pytest.approx(plain.state().angles, abs=1e-6)
+
+
+def test_a_command_to_a_finger_whose_cord_was_removed_says_so():
+    hand = Hand.load()
+    hand.world.tendons["tendon_flex_index"].remove()
+    for command, name in ((hand.pull, "index"), (hand.flex, "index"), (hand.reel, "pull_index")):
+        with pytest.raises(InputError, match=f"nothing pulls {name}: .* no longer has tendon_flex_index"):
+            command({name: 0.5})
+    with pytest.raises(InputError, match="was removed"):
+        hand.statics.travel("index", 1)
+    with pytest.raises(InputError, match="pull_ring is a drive"):
+        hand.press(pull_ring=(1, 0, 0))
