@@ -54,7 +54,7 @@ def log_of(name: str, channels: Sequence[Channel], ignored: Sequence[str], hand:
     angles, tensions = (
         {target: series for (kind, target), series in whole.items() if kind == part} for part in ("angles", "tensions")
     )
-    commands = _changes({meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES})
+    commands = _changes({meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES}, hand)
     return Log(name, commands, angles, tensions, tuple(ignored))
 
 
@@ -66,19 +66,27 @@ def _merged(parts: list[Series]) -> Series:
     return Series(times, values)
 
 
-def _changes(commands: dict[Meaning, Series]) -> dict[tuple[str, str], Series]:
-    """Without the commands that repeat the one in force, but for each target's last."""
-    changes = {}
-    for target in dict.fromkeys(meaning.target for meaning in commands):
-        own = {verb: series for (verb, name), series in commands.items() if name == target}
-        times, values = (np.concatenate(each) for each in zip(*own.values(), strict=True))
-        verbs = np.repeat(np.arange(len(own)), [len(series.times) for series in own.values()])
+def _changes(commands: dict[Meaning, Series], hand: Hand) -> dict[tuple[str, str], Series]:
+    """Without the commands that are overruled at once or repeat the one in force, but for each target's last."""
+    # Where a finger and a drive of it both have commands, all go by drive, and at one instant the drive's own wins.
+    targets = {meaning.target for meaning in commands}
+    shared = {finger: drives for finger, drives in hand.closers.items() if targets.intersection(drives)}
+    by_target: dict[str, list[tuple[str, Series]]] = defaultdict(list)
+    for (verb, name), series in sorted(commands.items(), key=lambda item: item[0].target not in shared):
+        for target in shared.get(name, [name]):
+            by_target[target].append((verb, series))
+    changes, names = {}, list(PREFIXES)
+    for target, own in by_target.items():
+        times, values = (np.concatenate(each) for each in zip(*(series for _, series in own), strict=True))
+        verbs = np.repeat([names.index(verb) for verb, _ in own], [len(series.times) for _, series in own])
         order = np.argsort(times, kind="stable")
+        order = order[np.append(np.diff(times[order]) > 0, True)]
         times, values, verbs = times[order], values[order], verbs[order]
         is_new = np.append(True, (np.diff(values) != 0) | (np.diff(verbs) != 0))
         is_new[-1] = True
-        for index, verb in enumerate(own):
-            changes[verb, target] = Series(times[is_new & (verbs == index)], values[is_new & (verbs == index)])
+        for verb, _ in own:
+            if (kept := is_new & (verbs == names.index(verb))).any():
+                changes[verb, target] = Series(times[kept], values[kept])
     return changes
 
 

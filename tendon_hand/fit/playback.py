@@ -29,7 +29,8 @@ def play(hand: Hand, commands: Sequence[Command], seconds: float, period: float)
         while waiting and round(waiting[0].time / timestep) <= step:
             command = waiting.popleft()
             command.apply(hand)
-            in_force.pop(command.target, None)
+            for target in (command.target, *hand.closers.get(command.target, ())):
+                in_force.pop(target, None)
             in_force[command.target] = command
         yield hand.state(), list(in_force.values())
         if step == end:

@@ -146,3 +146,11 @@ def test_a_killed_simulation_leaves_its_rows(tmp_path, hand):
     assert len(read_log(log, hand).angles["ring_mcp"].times) == whole > 50
     log.write_text(log.read_text()[:-40])  # as a full disk leaves it
     assert len(read_log(log, hand).angles["ring_mcp"].times) == whole - 1
+
+
+def test_a_finger_and_its_drive_overrule_each_other_also_in_a_recording(tmp_path):
+    (moves := tmp_path / "moves.csv").write_text("time,pull_pull_ring,pull_ring\n0,,3\n0.1,6,\n0.2,,3\n0.3,,1\n")
+    succeeds("simulate", "--commands", moves, "--seconds", 0.4, "--rate", 20, "--out", log := tmp_path / "log.csv")
+    tensions = read_log(log, Hand.load()).tensions["tendon_flex_ring"].values
+    assert tensions[1::2] == pytest.approx([3, 6, 3, 1], abs=0.01)
+    assert max(report("replay", log)["rms"].values()) < 1e-5
