@@ -9,7 +9,16 @@ from tendon_hand.fit.bag_messages import FLOAT, JOINT_STATE, Topic, read_topics
 from tendon_hand.fit.channels import Channel, log_of
 from tendon_hand.fit.csv_table import folded
 from tendon_hand.fit.log import PREFIXES, Log
-from tendon_hand.fit.names import ANGLE_PREFIX, Alias, Meaning, Renaming, meanings, servo_names, target_of
+from tendon_hand.fit.names import (
+    ANGLE_PREFIX,
+    TENSION_PREFIX,
+    Alias,
+    Meaning,
+    Renaming,
+    meanings,
+    servo_names,
+    target_of,
+)
 from tendon_hand.hand.hand import Hand
 
 HARDWARE, JOINTS, CORDS = "hardware/joint_states", "joint_states", "tendon_states"
@@ -95,7 +104,7 @@ class _Bag:
         if role in _TARGETS:
             return self._known.get(f"{PREFIXES[_TARGETS[role]]}_{name}")
         if role == CORDS:
-            return meaning if (meaning := self._known.get(name)) and meaning.kind == "tensions" else None
+            return self._known.get(TENSION_PREFIX + name)
         if role == HARDWARE and (drive := self._servos.get(name)):
             if drive not in commanded:  # where a servo went is then the best that is known of where it was sent
                 return Meaning("turn", target_of(self._hand, drive))

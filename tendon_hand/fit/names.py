@@ -1,8 +1,9 @@
 """What the names in a log mean to a hand, and the user's say in that."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from tendon_hand.errors import InputError, shown, unknown
@@ -12,7 +13,7 @@ from tendon_hand.hand.hand import Hand
 
 LOG_VERSION = 1
 VERSION_COLUMN = "log_version"
-ANGLE_PREFIX = "angle_"
+ANGLE_PREFIX, TENSION_PREFIX = "angle_", "tension_"
 
 _ANGLE = {"rad": 1.0, "radians": 1.0} | dict.fromkeys(("deg", "degree", "degrees", "°", "º"), math.pi / 180)
 _FORCE = {"n": 1.0, "newtons": 1.0, "kgf": 9.80665, "gf": 9.80665e-3}
@@ -77,16 +78,27 @@ def command_meanings(hand: Hand) -> dict[str, Meaning]:
 
 def meanings(hand: Hand) -> dict[str, Meaning]:
     """By column. `servo_index` is a command, so the measured angle of the hinge of that name is `angle_servo_index`."""
-    layout = hand._layout
-    angles = {
-        folded(start + name): Meaning("angles", name) for name in layout.joint_names for start in ("", ANGLE_PREFIX)
-    }
-    return {folded(name): Meaning("tensions", name) for name in layout.cords} | angles | command_meanings(hand)
+    tensions = {name: Meaning("tensions", name) for name in hand._layout.cords}
+    angles = {name: Meaning("angles", name) for name in hand._layout.joint_names}
+    # Where names clash, the later wins.
+    parts = (("", tensions), ("", angles), (TENSION_PREFIX, tensions), (ANGLE_PREFIX, angles))
+    measured = {folded(start + name): meaning for start, part in parts for name, meaning in part.items()}
+    return measured | command_meanings(hand)
 
 
 def angle_column(joint: str) -> str:
     """The heading for a joint's measured angle, which no command has."""
-    return ANGLE_PREFIX + joint if folded(joint).startswith(tuple(f"{each}_" for each in PREFIXES.values())) else joint
+    return ANGLE_PREFIX + joint if _is_like_a_command(joint) else joint
+
+
+def tension_column(cord: str, joints: Collection[str]) -> str:
+    """The heading for a cord's measured tension, which no command or joint has."""
+    return TENSION_PREFIX + cord if cord in joints or _is_like_a_command(cord) else cord
+
+
+@cache  # a recording asks for each row
+def _is_like_a_command(name: str) -> bool:
+    return folded(name).startswith(tuple(f"{each}_" for each in PREFIXES.values()))
 
 
 def servo_names(hand: Hand) -> dict[str, str]:

@@ -10,14 +10,15 @@ from tendon_hand.errors import InputError
 from tendon_hand.files import as_cell, check_same_kind, write_atomically
 from tendon_hand.fit.csv_table import TIME
 from tendon_hand.fit.log import Command
-from tendon_hand.fit.names import LOG_VERSION, VERSION_COLUMN, angle_column
+from tendon_hand.fit.names import LOG_VERSION, VERSION_COLUMN, angle_column, tension_column
 from tendon_hand.hand.state import HandState
 
 
 def measured_columns(state: HandState) -> dict[str, float]:
     """A state as a log holds it: angles by joint, tensions by cord, and lengths."""
     angles = {angle_column(joint): angle for joint, angle in state.angles.items()}
-    return angles | state.tensions | {f"length_{cord}": length for cord, length in state.lengths.items()}
+    tensions = {tension_column(cord, state.angles): tension for cord, tension in state.tensions.items()}
+    return angles | tensions | {f"length_{cord}": length for cord, length in state.lengths.items()}
 
 
 class Recorder:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import refusal, report, succeeds
+from support import overlay, refusal, report, succeeds
 from tendon_hand import Hand, InputError
 from tendon_hand.fit.csv_table import CsvTable
 from tendon_hand.fit.log import Log, Series
@@ -154,3 +154,16 @@ def test_a_finger_and_its_drive_overrule_each_other_also_in_a_recording(tmp_path
     tensions = read_log(log, Hand.load()).tensions["tendon_flex_ring"].values
     assert tensions[1::2] == pytest.approx([3, 6, 3, 1], abs=0.01)
     assert max(report("replay", log)["rms"].values()) < 1e-5
+
+
+def test_a_cord_named_like_a_command_or_a_joint_is_recorded_as_a_tension(tmp_path, spec):
+    cords = ", ".join(f"{name}: {{arms: {{index_mcp: -0.004}}, stiffness: 300}}" for name in ("flex_ring", "index_mcp"))
+    spec = overlay(spec, f"cords: {{{cords}}}")
+    succeeds("simulate", "--spec", spec, "--pull=index=5", "--seconds=0.3", "--out", path := tmp_path / "log.csv")
+    log = read_log(path, Hand.load(spec))
+    assert list(log.commands) == [("pull", "index")]
+    stretch = 0.004 * log.angles["index_mcp"].values[-1]
+    assert [log.tensions[name].values[-1] for name in ("flex_ring", "index_mcp")] == pytest.approx(
+        [300 * stretch] * 2, rel=1e-3
+    )
+    assert stretch > 0.001
