@@ -21,6 +21,7 @@ def read_csv(path: Path, hand: Hand, renaming: Renaming, ignored: Sequence[str] 
     """With its times as the file has them. Columns named in `ignored` are left out without a word."""
     known = meanings(hand) if measured else command_meanings(hand)
     renaming.check([TIME, *known])
+    renaming = renaming.with_unit_suffixes(known)
     table = CsvTable(path, {TIME, *(theirs for theirs, alias in renaming.aliases.items() if alias.name == TIME)})
     quiet = {folded(name) for name in (*ignored, *(f"length_{cord}" for cord in hand._layout.cords))}
     columns, strangers = _sort_columns(table, known, renaming, quiet)
@@ -75,7 +76,7 @@ def _sort_columns(
         name = renaming.alias(column.name).name
         if name in known or name in (TIME, VERSION_COLUMN):
             if columns.setdefault(name, column) is not column:
-                raise table.error(None, column, "is there twice. Remove one.")
+                raise table.error(None, column, f"{name} is there twice, also as {columns[name].heading}. Remove one.")
         elif name and name not in quiet:
             # A misspelt command must not pass for a column of notes.
             verb, _, target = name.partition("_")

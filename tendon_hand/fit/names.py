@@ -1,8 +1,8 @@
 """What the names in a log mean to a hand, and the user's say in that."""
 
 import math
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -64,6 +64,18 @@ class Renaming:
     def alias(self, name: str, unit: str = "") -> Alias:
         alias = self.aliases.get(name, Alias(name, "", 1.0))
         return alias._replace(unit=alias.unit or unit)
+
+    def with_unit_suffixes(self, known: Mapping[str, Meaning]) -> "Renaming":
+        """Also reads headings such as `time_ms`, `reel_index mm` and `index_mcp / deg`."""
+        kinds = {TIME: TIME} | {name: meaning.kind for name, meaning in known.items()}
+        suffixed = {
+            heading: Alias(name, unit, 1.0)
+            for name, kind in kinds.items()
+            for unit in UNITS[kind].keys() - {"1"}
+            for joiner in ("_", "/", "_/_")
+            if (heading := name + joiner + unit) not in known
+        }
+        return replace(self, aliases=suffixed | self.aliases)
 
     def check(self, known: Sequence[str]) -> None:
         for theirs, alias in self.aliases.items():

@@ -35,8 +35,9 @@ def read(tmp_path, hand, text, *mapped, angles=None):
         ("Run 3\n\nTime;Reel Index (mm);INDEX_MCP [°];notes\n0;10;0;a\n0,5;;#N/A;b\n1,25;20;30;", [], None),
         ("time,reel_index,index_mcp\n1700000001.25,0.02,30\n1700000000.5,,nan\n1700000000,0.01,0\n", [], "deg"),
         ("t,m1,j1\n0,10,0\n1250,20,-30\n", ["t=time (ms)", "m1=reel_index (mm)", "J1=-index_mcp (deg)"], None),
+        ("time_ms,Reel Index mm,index_mcp / deg\n0,10,0\n1250,20,30\n", [], None),
     ],
-    ids=["clean", "spreadsheet", "epoch and unsorted", "mapped"],
+    ids=["clean", "spreadsheet", "epoch and unsorted", "mapped", "units as suffixes"],
 )
 def test_a_log_reads_as_people_save_it(tmp_path, hand, text, mapped, angles):
     log = read(tmp_path, hand, text, *mapped, angles=angles)
