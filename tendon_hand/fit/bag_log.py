@@ -1,5 +1,6 @@
 """Reading a log from a ROS 2 bag, whose topics mean what they do to the node."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from tendon_hand.errors import InputError
 from tendon_hand.fit.bag_messages import FLOAT, JOINT_STATE, Topic, read_topics
 from tendon_hand.fit.channels import Channel, log_of
 from tendon_hand.fit.csv_table import folded
-from tendon_hand.fit.log import PREFIXES, Log
+from tendon_hand.fit.log import PREFIXES, Log, Series
 from tendon_hand.fit.names import (
     ANGLE_PREFIX,
     TENSION_PREFIX,
@@ -38,7 +39,10 @@ def read_bag(path: Path, hand: Hand, renaming: Renaming) -> Log:
             f"{', '.join(log.ignored[:20]) or 'none'}. Map one, as in --map /my/topic=pull_{hand.fingers[0]} or "
             f"--map /my/servos={HARDWARE}, which needs --drive servo."
         )
-    return log
+    # A servo counts its position as it does its commands, and the twin counts a horn's angle from its start.
+    zeros = {horn.servo.joint: horn.zero for horn in hand._plan.horns if horn.servo.joint in bag.feedback}
+    horns = {name: Series(at, angles - zeros[name]) for name, (at, angles) in log.angles.items() if name in zeros}
+    return replace(log, angles=log.angles | horns, feedback=frozenset(horns))
 
 
 class _Bag:
@@ -53,6 +57,7 @@ class _Bag:
         self.roles: dict[str, str] = {}
         """The topic that plays each role."""
         self.channels, self.ignored = list[Channel](), list[str]()
+        self.feedback = set[str]()
 
     def choose(self, kinds: dict[str, str]) -> set[str]:
         """A topic is known by the end of its name, in any namespace. One that the user maps comes first."""
@@ -91,6 +96,8 @@ class _Bag:
             alias, place = self._renaming.alias(folded(entry)), f"{self._path}: {name}: {entry}"
             if meaning := self._meaning(role, alias.name, commanded):
                 self.channels.append(Channel(place, meaning, alias.unit, times, alias.sign * values))
+                if role == HARDWARE and meaning.kind == "angles" and alias.name in self._servos:
+                    self.feedback.add(meaning.target)
             elif alias.name:
                 self.ignored.append(f"{entry} in {name}")
         horns = {horn.servo.name: horn for horn in self._hand._plan.horns}

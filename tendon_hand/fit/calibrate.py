@@ -7,7 +7,7 @@ from typing import Any
 from tendon_hand.batch.knobs import Knob, overlay_of
 from tendon_hand.errors import InputError
 from tendon_hand.fit.estimate import Estimate
-from tendon_hand.fit.evidence import Evidence, episodes_of, evidence_of, verbs_of
+from tendon_hand.fit.evidence import Evidence, episodes_of, evidence_of
 from tendon_hand.fit.log import Log
 from tendon_hand.fit.replay import RESOLUTION, Key, replay, rms
 from tendon_hand.fit.search import Loader, Search
@@ -61,8 +61,7 @@ def prepare(
     fits, estimates, whole = {finger: FingerFit() for finger in hand.fingers}, {}, load_spec(spec, overlay)
     for finger, fit in fits.items():
         evidence = evidence_of(hand, finger, episodes)
-        measured = {name for log in episodes for name in log.angles}
-        knobs, fit.undetermined = unknowns_of(hand, whole, finger, verbs_of(hand, finger, episodes), measured)
+        knobs, fit.undetermined = unknowns_of(hand, whole, finger, episodes)
         if isinstance(evidence, str):
             fit.lacks, fit.undetermined = evidence, dict.fromkeys([*knobs, *fit.undetermined], evidence)
         else:

@@ -55,6 +55,8 @@ class Log:
     tensions: dict[str, Series] = field(default_factory=dict)
     ignored: tuple[str, ...] = ()
     """The columns, topics and names that meant nothing."""
+    feedback: frozenset[str] = frozenset()
+    """The horns whose angles are their servos' own readings, and so cannot tell where a horn's zero is."""
 
     @property
     def measured(self) -> dict[tuple[str, str], Series]:
@@ -110,7 +112,7 @@ class Log:
         for target, (_, verb, value) in in_force.items():
             times, values = commands.pop((verb, target), Series(np.empty(0), np.empty(0)))
             commands = {(verb, target): Series(np.append(lead, times), np.append(value, values))} | commands
-        return Log(self.name, commands, angles, tensions).later(-lead)
+        return replace(self, commands=commands, angles=angles, tensions=tensions).later(-lead)
 
     def _firsts(self) -> dict[tuple[str, str], float]:
         """Each target's first command, if it comes within a lead-in of the start."""

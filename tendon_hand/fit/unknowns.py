@@ -1,9 +1,11 @@
 """The values of a finger that calibration looks for, and why a log may have no way to tell one."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from tendon_hand.batch.knobs import Knob
+from tendon_hand.fit.evidence import verbs_of
+from tendon_hand.fit.log import Log
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.tendons.description import Branch, Point, Wrap
@@ -32,11 +34,11 @@ def reach_of(knob: Knob) -> tuple[float, float]:
     return (knob.least - knob.start) / knob.scale, (knob.most - knob.start) / knob.scale
 
 
-def unknowns_of(
-    hand: Hand, spec: HandSpec, finger: str, verbs: Collection[str], measured: Collection[str]
-) -> tuple[list[Knob], dict[Knob, str]]:
-    """Those that these commands and these measured names might tell; and the others, each with the reason."""
+def unknowns_of(hand: Hand, spec: HandSpec, finger: str, logs: Sequence[Log]) -> tuple[list[Knob], dict[Knob, str]]:
+    """Those that these logs might tell; and the others, each with the reason."""
     plan, knobs, reasons = hand._plan, [], {}
+    verbs, measured = verbs_of(hand, finger, logs), {name for log in logs for name in log.angles}
+    seen_from_outside = measured.difference(*(log.feedback for log in logs))
     held = {each.name for each in spec.joints.settings(hand._layout.joint_names) if each.value.hold}
     joints = [joint for joint in plan.joints if joint.name in hand.knuckles[finger]]
     stroke = max(hand.statics.travel(finger, 1.0), 1e-3)
@@ -64,7 +66,7 @@ def unknowns_of(
         feed, horn = plan.feeds[drive], horns.get(drive)
         capstan = next(cord.value.capstan for cord in spec.cords if cord.name == feed.cord)
         add("cords", feed.cord, "capstan", capstan, 0.1, 0, 1, _cannot_rub(hand, feed.cord, capstan))
-        is_seen = {"reel", "turn"} & set(verbs) or (horn and horn.servo.joint in measured)
+        is_seen = {"reel", "turn"} & verbs or (horn and horn.servo.joint in measured)
         why = "" if is_seen else "it takes reel or servo commands"
         add("cords", feed.cord, "slack", feed.slack, stroke / 8, -min(stroke / 4, 0.1), min(stroke, 1), why)
         add("cords", feed.cord, "axial_stiffness", feed.stiffness, 4 * feed.stiffness, 0, 0, why)
@@ -72,11 +74,11 @@ def unknowns_of(
         if horn:
             why = "" if "turn" in verbs or horn.servo.joint in measured else "it takes servo commands"
             add("servos", drive, "radius", horn.radius, horn.radius / 6, horn.radius / 2, 2 * horn.radius, why)
-            is_seen = "turn" in verbs and horn.servo.joint in measured
+            is_seen = "turn" in verbs and horn.servo.joint in seen_from_outside
             why = (
                 ""
                 if is_seen
-                else "it acts just like slack, unless a servo command and the horn's angle are both logged"
+                else "it acts just like slack, unless the log has servo commands and an outside measure of the horn"
             )
             add("servos", drive, "zero_deg", math.degrees(horn.zero), 10, -90, 90, why)
     return [knob for knob in knobs if knob not in reasons], reasons

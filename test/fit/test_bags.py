@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
 
+from support import overlay
 from tendon_hand import Hand, InputError
 from tendon_hand.fit.names import Renaming
 from tendon_hand.fit.reading import read_log
+from tendon_hand.fit.replay import replay
+from tendon_hand.fit.unknowns import unknowns_of
+from tendon_hand.hand.spec import load_spec
 
 rosbag2 = pytest.importorskip("rosbags.rosbag2", reason="the `bags` extra is not installed")
 from rosbags.typesys import Stores, get_typestore  # noqa: E402
@@ -102,3 +106,14 @@ def test_what_is_not_a_bag_is_refused(tmp_path, hand):
     for path in (garbled, tmp_path / "a.mcap", tmp_path / "a.db3", tmp_path / "absent.mcap"):
         with pytest.raises(InputError, match="cannot be read as a ROS 2 bag"):
             read_log(path, hand)
+
+
+def test_a_servos_own_position_counts_from_its_zero_and_cannot_tell_it(tmp_path, spec):
+    spec = overlay(spec, "drive: servo\nservos: {pull_index: {zero_deg: -90}}")
+    hand, middle = Hand.load(spec), joints(0, {"index": -0.5})
+    messages = [(0, "/hand/target_horns", middle), *((at, "/hardware/joint_states", middle) for at in (0.1, 0.2))]
+    log = read_log(bag(tmp_path / "bag", messages), hand)
+    assert log.angles["servo_index"].values == pytest.approx([np.pi / 2 - 0.5] * 2)
+    assert np.abs(replay(hand, log)["angles", "servo_index"].errors).max() < 0.02
+    _, undetermined = unknowns_of(hand, load_spec(spec), "index", [log])
+    assert [knob.keys[2] for knob in undetermined] == ["zero_deg"]
