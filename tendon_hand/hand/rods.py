@@ -20,6 +20,7 @@ WINCH_STIFFNESS_RATIO = 2
 _FEWEST_ELEMENTS, _MOST_ELEMENTS = 16, 128
 _ELEMENT_RADII = 1.6  # a longer element bumps through an eyelet, and adds over 5% to its friction
 _MOST_HALVINGS = 3
+_SAME_POINT = 1e-9  # m
 _FIRST_BIT = 30  # of the collision masks; each rod has its own, counting down
 
 
@@ -107,7 +108,9 @@ class RodDesign:
         return rod, home | {rod.slider: 0.0}
 
     def _path(self, data: mujoco.MjData) -> Array:
-        return strands(self.gauge.model, data, self.gauge.model.tendon(self.cord.name).id)[0]
+        """Without repeated points, between which there is no direction: a guide may lie on a pulley's rim."""
+        line = strands(self.gauge.model, data, self.gauge.model.tendon(self.cord.name).id)[0]
+        return line[np.append(True, np.linalg.norm(np.diff(line, axis=0), axis=1) > _SAME_POINT)]
 
     def _vertices(self, data: mujoco.MjData) -> Array:
         """Evenly along the route back from the anchor, and on past its start if the route is shorter than the rod."""

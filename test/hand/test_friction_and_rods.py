@@ -128,3 +128,13 @@ def test_a_rod_that_leaves_its_eyelets_is_an_error_until_a_reset():
     assert hand.state().closures["index"] < 0.01
     with pytest.raises(ValueError, match="discrete"):
         hand.mount(World(), prefix="a/")
+
+
+def test_a_rod_runs_through_two_guides_in_one_place(spec):
+    route = [f"{segment}_flex_index" for segment in SEGMENTS]
+    route.insert(3, "again")
+    text = f"guides: {{again: {{at: proximal_flex_index}}}}\ncords: {{{CORD}: {{route: [{', '.join(route)}]}}}}"
+    hand = Hand.load(overlay(spec, text), fidelity={"index": "rod"})
+    hand.flex(index=0.5)
+    hand.advance(0.6)
+    assert hand.state().closures["index"] == pytest.approx(0.5, abs=0.05)
