@@ -66,8 +66,7 @@ class _Refiner:
                 self._tendons[name] = replace(self._tendons[name], rest=(-NEVER, cord.rest[1] - offset), damping=0.0)
             self._extend(length_offsets=self._plan.length_offsets | {name: offset})
             if cord.has_capstan:
-                omission = f"{name} is linear, which cannot express capstan friction. Use spatial or rod for that."
-                self._extend(omissions=(*self._plan.omissions, omission))
+                self._omit(f"{name} is linear, which cannot express capstan friction. Use spatial or rod for that.")
 
     def make_rods(self, fingers: list[Finger]) -> None:
         """The cords that close these fingers become rods. The others stay spatial."""
@@ -99,6 +98,8 @@ class _Refiner:
                     raise setting.place.error(f"{other.servo.name} has this horn or extensor already. Name another.")
             joints = {each.name: each for each in self._plan.joints} | {joint.name: joint}
             self._extend(horns=(*self._plan.horns, horn), joints=tuple(joints.values()))
+            if setting.value.travel_deg and setting.value.travel_deg > (most := math.degrees(horn.servo.travel)) + 1:
+                self._omit(f"{drive} turns only {most:.0f}°, as far as the hinge {joint.name} does. Widen its limits.")
             self._wind_flexor(horn, joint)
             if horn.extensor:
                 turns = -(_SPARE_TURNS + horn.servo.travel / math.tau)
@@ -108,6 +109,9 @@ class _Refiner:
             self._tendons[name] = _lengthened(
                 self._tendons[name], wound.open_length(name) - self._gauge.open_length(name)
             )
+        for horn in self._plan.horns:
+            if horn.cord not in (rod.name for rod in self._plan.rods):
+                self._check_ringing(self._tendons[horn.cord], wound)
 
     def _make_rod(self, design: RodDesign, number: int) -> None:
         cord, plan = design.cord, self._plan
@@ -138,8 +142,7 @@ class _Refiner:
         slack, stiffness = _SERVO_SLACK if slack is None else slack, cord.drive.axial_stiffness
         taut = self._gauge.open_length(cord.name) - self._plan.length_offsets.get(cord.name, 0.0)
         if cord.is_limited or cord.friction:
-            omission = f"{cord.name} is on a servo's horn, which cannot express its length limits or frictionloss."
-            self._extend(omissions=(*self._plan.omissions, omission))
+            self._omit(f"{cord.name} is on a servo's horn, which cannot express its length limits or frictionloss.")
         elastic = replace(
             cord,
             min_length=None,
@@ -153,6 +156,16 @@ class _Refiner:
         self._tendons[cord.name] = self._wound(elastic, horn, joint, _SPARE_TURNS)
         feed = replace(self._plan.feeds[horn.servo.name], slack=slack)
         self._extend(feeds=self._plan.feeds | {horn.servo.name: feed})
+
+    def _check_ringing(self, cord: TendonDescription, wound: Gauge) -> None:
+        """A cord that rings faster than the time step can follow gives wild tensions, and never diverges."""
+        inverse_mass = float(wound.model.tendon_invweight0[wound.model.tendon(cord.name).id])
+        ringing = self._plan.timestep * math.sqrt(cord.stiffness * inverse_mass) / (2 if cord.is_fixed else 1)
+        if ringing > 1:
+            self._omit(
+                f"{cord.name} is too stiff for a servo's horn at this time step, and may chatter. Keep axial_stiffness "
+                f"under {cord.stiffness / ringing**2:.2g} N/m, or timestep under {self._plan.timestep / ringing:.2g} s."
+            )
 
     def _wound(self, cord: TendonDescription, horn: Horn, joint: Joint, turns: float) -> TendonDescription:
         """The cord, starting on the horn. A positive number of turns is wound on as the horn goes forward."""
@@ -168,6 +181,9 @@ class _Refiner:
         spool = Wrap(horn.drum.name, turns=joint.sign * turns)
         self._spooled.append(cord.name)
         return replace(cord, route=(Point(horn.starts[cord.name]), spool, fairlead, *cord.route[1:]))
+
+    def _omit(self, note: str) -> None:
+        self._extend(omissions=(*self._plan.omissions, note))
 
     def _extend(self, **changes: object) -> None:
         self._plan = replace(self._plan, **changes)  # type: ignore[arg-type]

@@ -125,3 +125,20 @@ def test_friction_on_every_cord_costs_a_servo_its_last_degrees(spec):
     hand.advance(2)
     state = hand.state()
     assert 0.6 < state.closures["index"] < 0.95 and state.tensions[CORD] == pytest.approx(STALL / RADIUS, rel=0.02)
+
+
+def test_a_cord_is_steady_on_its_horn_or_said_to_chatter(spec):
+    def load(stiffness):
+        return Hand.load(overlay(spec, f"cords: {{{CORD}: {{axial_stiffness: {stiffness}}}}}"), drive="servo")
+
+    with pytest.warns(UserWarning, match=rf"{CORD} is too stiff.*under 4.4e\+05 N/m"):
+        load(1e6)
+    hand = load(3e5)
+    assert not hand.notes
+    tension_after(hand, "flex", 0.5)
+    assert tension_after(hand, "flex", 0.5) == pytest.approx(hand.statics.tension("index", 0.5), rel=0.03)
+
+
+def test_a_travel_that_the_horns_hinge_cuts_short_is_said(spec):
+    with pytest.warns(UserWarning, match="pull_index turns only 180°.*servo_index"):
+        Hand.load(overlay(spec, "servos: {pull_index: {travel_deg: 300}}"), drive="servo")
