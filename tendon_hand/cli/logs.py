@@ -131,6 +131,7 @@ def _read(
     paths: Sequence[Path], hand: "Hand", names: list[str] | None, angles: str | None, out: Path | None
 ) -> list["Log"]:
     from tendon_hand.fit.names import Renaming
+    from tendon_hand.fit.ranges import out_of_range
     from tendon_hand.fit.reading import read_log
 
     logs = []
@@ -140,6 +141,8 @@ def _read(
         check_input_survives(path, out)
         if log.ignored:
             warn(f"{path}: these are ignored, unless you --map them: {', '.join(log.ignored[:20])}")
+        for warning in out_of_range(log, hand):
+            warn(f"{path}: {warning}")
     return logs
 
 

@@ -1,4 +1,5 @@
 import math
+import re
 import subprocess
 import sys
 import time
@@ -8,11 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import overlay, refusal, report, succeeds
+from support import cli, overlay, refusal, report, succeeds
 from tendon_hand import Hand, InputError
 from tendon_hand.fit.csv_table import CsvTable
 from tendon_hand.fit.log import Log, Series
 from tendon_hand.fit.names import Renaming
+from tendon_hand.fit.ranges import out_of_range
 from tendon_hand.fit.reading import read_log
 
 HALF = math.radians(30)
@@ -168,3 +170,23 @@ def test_a_cord_named_like_a_command_or_a_joint_is_recorded_as_a_tension(tmp_pat
         [300 * stretch] * 2, rel=1e-3
     )
     assert stretch > 0.001
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("servo_index (deg),index_mcp\n0,-90,0\n1,45,1", "-90° to 45°, and the twin goes from 0° to 180°.*zero_deg"),
+        ("pull_index,index_mcp\n0,0,0\n1,500,1", "0 N to 500 N.*max_tension"),
+        ("pull_index,index_mcp\n0,0,0\n1,-5,1", "pull_index is never above 0"),
+        ("pull_index,index_mcp (deg)\n0,0,180\n1,5,120", "index_mcp has values from 120° to 180°"),
+        ("pull_index,tendon_flex_index\n0,0,0\n1,5,-5", "NAME=-tendon_flex_index"),
+        ("servo_index (deg),index_mcp (deg),tendon_flex_index\n0,-5,-3,-0.3\n1,185,95,0.1", "^$"),
+    ],
+)
+def test_values_that_the_twin_cannot_reach_get_a_warning(tmp_path, hand, text, said):
+    assert re.search(said, "".join(out_of_range(read(tmp_path, hand, f"time,{text}"), hand)))
+
+
+def test_replay_prints_that_warning(tmp_path):
+    (log := tmp_path / "log.csv").write_text("time,pull_index,index_mcp\n0,-5,0\n")
+    assert "log.csv: pull_index is never above 0" in cli("replay", log).err
