@@ -17,6 +17,7 @@ _UNSTOPPABLE = 1e3  # kg·m² on each horn: neither its servo nor its cords then
 _MOST_HASTE = 1.5  # times the no-load speed, to catch up
 _SHUT = 0.97  # closure
 _FRESH = 0.06  # s after which a reading no longer says what the finger is doing
+_LOST = 0.11  # s after which a silent knuckle sensor no longer counts: sooner than a verdict takes
 _LEAP = 0.04  # s; a horn further behind than it turns in this time has missed part of the real motion
 _GRACE = 0.5  # s in which its finger then finds the real one again
 _LONGEST_LOOK = 0.02  # s; however late a tick is, a verdict takes several
@@ -42,7 +43,8 @@ class Mirror:
             raise InputError("mirror mode follows servos, and this hand has none. Set drive to servo, or leave it out.")
         self.hand, self.tolerances = hand, Tolerances()
         self._horns = {horn.servo.name: horn for horn in hand._plan.horns}
-        self._servos, self._knuckles = servo_names(hand), {name for names in hand.knuckles.values() for name in names}
+        self._servos = servo_names(hand)
+        self._knuckles = {joint.name: joint.travel for finger in hand._plan.fingers for joint in finger.knuckles}
         self._hinges = {drive: hand.data.joint(horn.servo.joint) for drive, horn in self._horns.items()}
         for horn in self._horns.values():
             hand.model.joint(horn.servo.joint).armature = _UNSTOPPABLE
@@ -60,6 +62,7 @@ class Mirror:
 
     def forget(self) -> None:
         self._time, self._heard_at, self._leapt_at = 0.0, dict[str, float](), dict.fromkeys(self._horns, -math.inf)
+        self._seen_at: dict[str, float] = {}
         self._latest, self._watches = Reading({}, {}, {}), {drive: Watch() for drive in self._horns}
 
     def hear(self, positions: Mapping[str, float], efforts: Mapping[str, float]) -> Reading:
@@ -69,10 +72,11 @@ class Mirror:
             raise InputError(unknown("servo", next(iter(positions), ""), self._servos))
         known = {name: finite(at, name) for name, at in known.items() if not math.isnan(at)}
         reading = Reading({}, {}, {name: angle for name, angle in known.items() if name in self._knuckles})
+        for name, angle in reading.angles.items():
+            _check_radians(name, angle, 0.0, self._knuckles[name])
         for name in known.keys() - self._knuckles:
             horn = self._horns[self._servos[name]]
-            if abs(known[name] - horn.zero - horn.servo.travel / 2) > horn.servo.travel / 2 + math.pi / 2:
-                raise InputError(f"{name} is at {known[name]:.4g}, far outside its travel. Send radians, not degrees.")
+            _check_radians(name, known[name], horn.zero, horn.servo.travel)
             reading.positions[horn.servo.name] = known[name]
             if math.isfinite(effort := efforts.get(name, math.nan)):
                 reading.loads[horn.servo.name] = abs(effort) / horn.radius
@@ -86,6 +90,7 @@ class Mirror:
         self._latest.loads |= reading.loads
         self._latest.angles = {name: at for name, at in self._latest.angles.items() if name not in positions}
         self._latest.angles |= reading.angles
+        self._seen_at |= dict.fromkeys(reading.angles, self._time)
         return reading
 
     def step(self, n: int) -> None:
@@ -109,6 +114,7 @@ class Mirror:
 
     def _watch(self, seconds: float) -> None:
         latest, state = self._latest, self.hand.state()
+        latest.angles = {name: at for name, at in latest.angles.items() if self._time < self._seen_at[name] + _LOST}
         if not (latest.loads or latest.angles):
             return
         for finger, drives in self.hand.closers.items():
@@ -123,3 +129,8 @@ class Mirror:
                     haste = abs(state.speeds[hinge]) / horn.servo.no_load_speed
                     sighting = Sighting(*loads, closure, haste, is_pressed, angles, expected)
                     self._watches[drive].look(sighting, seconds, self.tolerances)
+
+
+def _check_radians(name: str, angle: float, start: float, travel: float) -> None:
+    if abs(angle - start - travel / 2) > travel / 2 + math.pi / 2:
+        raise InputError(f"{name} is at {angle:.4g}, far outside its travel. Send radians, not degrees.")

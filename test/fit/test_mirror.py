@@ -85,3 +85,16 @@ def test_efforts_of_zero_are_no_loads(mirror):
 def test_a_bad_reading_is_refused(mirror, positions, said):
     with pytest.raises(InputError, match=said):
         mirror.hear(positions, {})
+
+
+def test_a_knuckle_sensor_that_falls_silent_raises_no_alarm(mirror):
+    mirror.hear({"index_mcp": 0.0}, {})
+    for tick in range(100):
+        mirror.hear({"index": tick / 50}, {})
+        mirror.step(10)
+    assert mirror.verdicts["index"] == "ok"
+
+
+def test_a_knuckle_in_degrees_is_refused(mirror):
+    with pytest.raises(InputError, match=r"index_mcp is at 45.*not degrees"):
+        mirror.hear({"index": 1.0, "index_mcp": 45.0}, {})
