@@ -99,7 +99,7 @@ def test_the_routine_is_foreseen_to_tell_the_springs_and_the_slack(hand):
 def test_bad_requests_are_refused_before_any_work(tmp_path):
     (log := tmp_path / "log.csv").write_text("time,pull_index,index_mcp\n0,1,0\n")
     assert cli("calibrate", log).code == cli("calibrate", log, "--routine", "a.csv").code == 2
-    assert "would overwrite" in refusal("calibrate", log, "--out", log)
+    assert "would be overwritten" in refusal("calibrate", log, "--out", log)
     assert "folder that exists" in refusal("calibrate", log, "--out", tmp_path / "no" / "mine.yaml")
     assert "--fidelity spatial" in refusal("calibrate", log, "--out", tmp_path / "a.yaml", "--fidelity", "index=rod")
     assert list(tmp_path.iterdir()) == [log]
