@@ -46,6 +46,8 @@ def sweep(
 
     if workers and scheduler is not None:
         raise typer.BadParameter("a scheduler has its own workers: leave one of the two out", param_hint="--workers")
+    if scheduler is not None and not scheduler.strip():  # as from a shell variable that is not set
+        raise typer.BadParameter("is empty. Give an address such as tcp://HOST:8786", param_hint="--scheduler")
     check_dask()
     axes = space.parse_axes(vary)
     designs = space.sample(axes, samples, seed) if samples else space.grid(axes)

@@ -28,7 +28,12 @@ class Journal:
             self._append(_line(header)[len(content) :])
             return
         first, *lines = content.split(b"\n")
-        self._check_header(self._parse(first, 1), identity)
+        if changed := self._differences(self._parse(first, 1), identity):
+            if any(map(bytes.strip, lines)):
+                raise InputError(f"{path}: records a different sweep. What differs: {changed}. {_ELSEWHERE}")
+            file.truncate(0)  # that sweep scored nothing, so nothing is lost
+            self._append(_line(header))
+            return
         for at, line in enumerate(lines[:-1], start=2):
             if line.strip():
                 self._take(self._parse(line, at), at, count)
@@ -59,17 +64,14 @@ class Journal:
             raise self._damaged(at)
         return entry
 
-    def _check_header(self, header: dict[str, Any], identity: Mapping[str, Any]) -> None:
+    def _differences(self, header: dict[str, Any], identity: Mapping[str, Any]) -> str:
         if header.get("format") == FORMAT and (written := header.get("version")) != VERSION:
             raise InputError(
                 f"{self._path}: this release reads version {VERSION}, not {shown(written)}. Upgrade tendon_hand."
             )
         if header.get("format") != FORMAT or not isinstance(header.get("sweep"), dict):
             raise self._damaged(1)
-        if changed := [name for name, value in identity.items() if header["sweep"].get(name) != value]:
-            raise InputError(
-                f"{self._path}: records a different sweep. What differs: {', '.join(changed)}. {_ELSEWHERE}"
-            )
+        return ", ".join(name for name, value in identity.items() if header["sweep"].get(name) != value)
 
     def _take(self, entry: dict[str, Any], at: int, count: int) -> None:
         number = entry.pop("design", None)

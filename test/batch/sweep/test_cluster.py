@@ -163,6 +163,7 @@ def test_mistakes_are_refused_before_any_work(bench, tmp_path):
     assert "unknown finger" in refusal(*words, "timestep=0.001", "--finger", "index")
     assert "from 0 to 0" in refusal(*words, "timestep=0.001", "--keep", 1)
     assert cli(*words, "timestep=0.001", "--workers", 1, "--scheduler", "tcp://127.0.0.1:1").code == 2
+    assert cli(*words, "timestep=0.001", "--scheduler", "").code == 2
     assert not (tmp_path / "out").exists()
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "designs.csv").write_text("mine")

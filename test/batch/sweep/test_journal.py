@@ -49,6 +49,15 @@ def test_what_cannot_be_resumed_is_refused_and_left_as_it_is(path, old, new, sai
     assert path.read_text() == text
 
 
+def test_a_sweep_that_scored_nothing_gives_way_to_another(tmp_path):
+    with open_journal(path := tmp_path / "journal.jsonl", {"values": "other"}, 3):
+        pass
+    with open_journal(path, SWEEP, 3) as journal:
+        journal.add(1, failure(1))
+    with open_journal(path, SWEEP, 3) as journal:
+        assert list(journal.outcomes) == [1]
+
+
 def test_two_sweeps_cannot_write_at_once(path):
     with open_journal(path, SWEEP, 3), pytest.raises(InputError, match="another sweep"), open_journal(path, SWEEP, 3):
         pass
