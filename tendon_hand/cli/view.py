@@ -50,6 +50,8 @@ def serve(name: str, thing: "Thing", host: str, port: int | None, open_browser: 
     from tendon_hand.view.runner import Runner
     from tendon_hand.view.subject import Subject
 
+    if window and (port is not None or open_browser or host != LOOPBACK):
+        raise typer.BadParameter("serves no page: leave out --port, --host and --open", param_hint="--window")
     with _stop_request() as stopped:
         if window:
             from tendon_hand.view.window import show_window

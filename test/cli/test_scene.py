@@ -24,6 +24,7 @@ def test_a_scene_and_its_export_run(name, tendons, tmp_path):
 def test_a_number_of_steps_means_headless():
     assert "300 steps" in succeeds("scene", "elastic", "--steps", 300)
     assert cli("scene", "elastic", "--steps", 300, "--window").code == 2
+    assert cli("scene", "elastic", "--window", "--port", 0).code == 2
 
 
 def test_a_failed_run_exits_1_and_still_reports(tmp_path):
