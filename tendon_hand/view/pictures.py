@@ -51,7 +51,8 @@ def record(
     if (clip := is_clip(path)) and not (0 < count <= MOST_FRAMES and count * math.prod(shot.size) <= _MOST_CLIP_PIXELS):
         raise InputError(
             f"{path}: a clip has from 1 to {MOST_FRAMES} frames and at most {_MOST_CLIP_PIXELS:,} pixels in all, "
-            f"and this one would have {count} frames. Change its length or its size."
+            f"and this one would have {count} frames of {shot.size[0]}x{shot.size[1]}. "
+            "Change its length, its frame rate or its --size."
         )
     start, frames = subject.world.time, []
     for number in range(count):
