@@ -1,7 +1,9 @@
 """Plots over time, for `simulate` and `compare`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +30,7 @@ def plotted(samples: Iterable[Sample], path: Path, hand: Hand, seconds: float) -
         yield sample
     times, angles, tensions, lengths = np.split(np.array(rows), np.cumsum([1, len(joints), len(cords)]), axis=1)
     colors = {finger: COLORS[number % len(COLORS)] for number, finger in enumerate(hand.fingers)}
-    cord_colors = {hand._plan.feeds[drive].cord: colors[each] for each in colors for drive in hand.closers[each]}
+    looks = _cord_looks(hand, colors)
     readings = read_cords(hand.world, hand)
     with plot_file(path, 9, 8) as figure:
         top, middle, bottom = figure.subplots(3, sharex=True, height_ratios=(max(len(joints) / 9, 1), 1, 1))
@@ -39,7 +41,7 @@ def plotted(samples: Iterable[Sample], path: Path, hand: Hand, seconds: float) -
         for at, cord in enumerate(cords):
             # A hand's own linear cords stand for real ones. Any other fixed tendon has no unit.
             is_bare = readings[cord].is_fixed and cord not in hand._plan.length_offsets
-            style = {"color": cord_colors.get(cord, "black"), "label": cord + " (fixed: no unit)" * is_bare}
+            style = looks[cord] | {"label": cord + " (fixed: no unit)" * is_bare}
             middle.plot(times, tensions[:, at], **style)
             bottom.plot(times, (1.0 if is_bare else 1e3) * (lengths[0, at] - lengths[:, at]), **style)
         top.set(title="Knuckles", ylabel="Angle, °")
@@ -47,6 +49,16 @@ def plotted(samples: Iterable[Sample], path: Path, hand: Hand, seconds: float) -
         bottom.set(ylabel="Cord taken in, mm", xlabel="Time, s")
         legend_beside(top)
         legend_beside(middle)
+
+
+def _cord_looks(hand: Hand, colors: dict[str, str]) -> dict[str, dict[str, Any]]:
+    """Each has its finger's colour, or is black if it closes none. Those of one colour differ in their dashes."""
+    by_drive = {drive: colors[finger] for finger in colors for drive in hand.closers[finger]}
+    styles = {color: cycle(_STYLES) for color in (*COLORS, "black")}
+    return {
+        feed.cord: {"color": (color := by_drive.get(drive, "black")), "linestyle": next(styles[color])}
+        for drive, feed in hand._plan.feeds.items()
+    }
 
 
 def plot_comparison(path: Path, result: Comparison) -> None:

@@ -2,9 +2,11 @@ import sys
 
 import pytest
 
-from tendon_hand import InputError, TendonHandError
-from tendon_hand.view.plots import check_plot_file, legend_beside, plot_file
+from support import overlay
+from tendon_hand import Hand, InputError, TendonHandError
+from tendon_hand.view.plots import COLORS, check_plot_file, legend_beside, plot_file
 from tendon_hand.view.sweep_plot import plot_sweep
+from tendon_hand.view.traces import _cord_looks
 
 pytest.importorskip("matplotlib", reason="the `plot` extra is not installed")
 
@@ -34,6 +36,13 @@ def test_a_sweeps_plot_does_not_magnify_noise(tmp_path):
         plot_sweep(tmp_path / "a.svg", [], rows)
         plots.append((tmp_path / "a.svg").read_bytes())
     assert len(set(plots)) == 1
+
+
+def test_no_two_cords_look_alike(spec):
+    more = "drives: {pull_twice: {cord: tendon_ext_ring, closes: ring}, back: {cord: tendon_ext_index}}"
+    hand = Hand.load(overlay(spec, more))
+    looks = _cord_looks(hand, dict(zip(hand.fingers, COLORS, strict=False)))
+    assert len({tuple(look.values()) for look in looks.values()}) == 7
 
 
 def test_a_plot_that_fails_leaves_the_old_file(tmp_path):
