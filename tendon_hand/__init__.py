@@ -75,3 +75,8 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    """For completion in a shell, which would not otherwise see the names that are yet to be imported."""
+    return [*__all__, "__version__"]
