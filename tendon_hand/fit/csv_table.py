@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ TIME = "time"
 
 _BLOCK = 1 << 18  # characters
 _EMPTY = 9e307  # stands for an empty cell, which numpy does not read
+_LAST_LINE = "\uffff"  # not a character, so no file ends with it
 _NO_READING = ("nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-")
 _SEPARATORS = ",;\t|"
 _UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
@@ -131,10 +133,16 @@ class CsvTable:
         return np.column_stack([before + 1 + np.arange(len(block)), block])
 
     def _rows(self, before: int, text: str) -> Iterator[tuple[int, list[str]]]:
-        reader = csv.reader(io.StringIO(text), delimiter=self._separator, skipinitialspace=True)
-        width = len(self.columns)
+        # One more line, which only a quote that never closes can swallow.
+        lines = chain(io.StringIO(text), [_LAST_LINE])
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
+        width, line = len(self.columns), before
         try:
             for cells in reader:
+                if cells == [_LAST_LINE]:
+                    return
+                if cells and cells[-1].endswith(_LAST_LINE):
+                    raise InputError(f"{self.path}:{line + 1}: a quote opens and never closes. Close or remove it.")
                 line = before + reader.line_num
                 if not "".join(cells).strip() or _COMMENT.match(cells[0]) or self._repeats_header(cells):
                     continue

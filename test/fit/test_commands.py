@@ -41,6 +41,7 @@ def test_a_file_reads_as_people_save_it(tmp_path, hand, text, encoding):
         ("time,pull_index\n# a note\n#VALUE!,1", r":3: .*not a finite number"),
         ("time,pull_index\n0,1,5", r":2: .*decimal commas"),
         ("time;pull_index\n0.5;1,5", r":2: .*one decimal mark"),
+        ('time,pull_index,note\n0,1,"a\nb"\n1,2,"open\n2,3,\n', r":4: .*never closes"),
         ("time,pull_index\n,1", r":2: .*needs a time"),
         ("time,pull_index (lbf)\n0,1", "unknown unit"),
         ("time,pull_index,flex_index\n0,1,1", "Leave one of them empty"),
