@@ -14,6 +14,7 @@ from tendon_hand.hand.hand import Hand
 from tendon_hand.tendons.readings import Array
 
 _MOST_GLITCHES = 0.05  # the share of a sensor's readings that may be wild before its unit is in doubt
+_NO_READING = 1e30  # some drivers send the largest float for none, and its square overflows
 _GLITCH_VALUES = 20  # a sensor's error codes are few, and a movement has many values
 
 
@@ -40,7 +41,7 @@ def log_of(name: str, channels: Sequence[Channel], ignored: Sequence[str], hand:
         kind, times, values = channel.meaning.kind, channel.times, channel.values
         unit = channel.unit or (renaming.angle_unit if kind in ("angles", "turn") else "")
         scale = scale_of(kind, unit, channel.place)
-        if not (present := np.isfinite(values)).all():
+        if not (present := np.abs(values) < (math.inf if kind in PREFIXES else _NO_READING)).all():
             times, values = times[present], values[present]
         if not len(times):
             continue

@@ -190,3 +190,8 @@ def test_values_that_the_twin_cannot_reach_get_a_warning(tmp_path, hand, text, s
 def test_replay_prints_that_warning(tmp_path):
     (log := tmp_path / "log.csv").write_text("time,pull_index,index_mcp\n0,-5,0\n")
     assert "log.csv: pull_index is never above 0" in cli("replay", log).err
+
+
+def test_the_largest_float_is_no_reading(tmp_path, hand):
+    log = read(tmp_path, hand, "time,pull_index,tendon_flex_index\n0,1,1.797e308\n1,1,0.9\n2,1,-3.403e38")
+    assert np.array(log.tensions["tendon_flex_index"]).tolist() == [[1], [0.9]]
