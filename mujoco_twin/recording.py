@@ -9,7 +9,7 @@ from mujoco_twin.parameters import Settings
 from tendon_hand import Hand, InputError
 from tendon_hand.fit.log import PREFIXES, Command
 from tendon_hand.fit.mirror import Reading
-from tendon_hand.fit.names import angle_column, target_of
+from tendon_hand.fit.names import angle_column, target_of, tension_column
 from tendon_hand.fit.recorder import Recorder, measured_columns
 
 
@@ -24,7 +24,8 @@ class Recording:
         self._targets = {drive: target_of(hand, drive) for drive in hand.drives}
         self._in_force: dict[str, Command] = {}
         self._heard: dict[str, float] | None = {} if settings.mirror else None
-        self._cords = {drive: feed.cord for drive, feed in hand._plan.feeds.items()}
+        joints = hand._layout.joint_names
+        self._cords = {drive: tension_column(feed.cord, joints) for drive, feed in hand._plan.feeds.items()}
         if settings.mirror:
             verbs = ["turn"]
             measured = [
