@@ -7,7 +7,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -62,6 +62,7 @@ class CsvTable:
         self.path, self._text = path, read_text(path, min(size, MOST_BYTES))
         self._body, self._end = 0, len(self._text)
         self._header_line, self._separator, self.columns = self._find_header(time_names)
+        self._lines_before_body = self._header_line + self._take_row_of_units(time_names)
         self._decimal_mark: tuple[str, int] | None = None
 
     def drop_unfinished_row(self) -> None:
@@ -98,7 +99,7 @@ class CsvTable:
 
     def _blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole rows, each with the number of the line before it."""
-        start, line = self._body, self._header_line
+        start, line = self._body, self._lines_before_body
         while start < self._end:
             end = self._text.find("\n", start + _BLOCK, self._end) + 1 or self._end
             if self._text.count('"', start, end) % 2:  # a quoted cell runs on
@@ -203,6 +204,23 @@ class CsvTable:
             f"{self.path}: no header in its first {MOST_TITLE_LINES + 1} lines. It needs a row of column names with "
             "`time` among them, separated by commas, semicolons or tabs. In a log, map another: --map t=time."
         )
+
+    def _take_row_of_units(self, time_names: Collection[str]) -> bool:
+        """Loggers put one below the header. A unit in a heading wins."""
+        end = self._text.find("\n", self._body) + 1 or self._end
+        cells = self._text[self._body : end].split(self._separator, len(self.columns))
+        units = dict(enumerate(_clean(cell).strip('"()[]- ').casefold() for cell in cells))
+        time = next(column for column in self.columns if column.name in time_names)
+        unit = units.get(time.index, "")
+        if (
+            not unit.isalpha()
+            or unit == time.name
+            or any(each != "1" and _NUMBER.match(each) for each in units.values())
+        ):
+            return False
+        self.columns = [replace(each, unit=each.unit or units.get(each.index, "")) for each in self.columns]
+        self._body = end
+        return True
 
 
 def _columns(headings: list[str]) -> list[Column]:

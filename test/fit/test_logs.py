@@ -38,8 +38,9 @@ def read(tmp_path, hand, text, *mapped, angles=None):
         ("time,reel_index,index_mcp\n1700000001.25,0.02,30\n1700000000.5,,nan\n1700000000,0.01,0\n", [], "deg"),
         ("t,m1,j1\n0,10,0\n1250,20,-30\n", ["t=time (ms)", "m1=reel_index (mm)", "J1=-index_mcp (deg)"], None),
         ("time_ms,Reel Index mm,index_mcp / deg\n0,10,0\n1250,20,30\n", [], None),
+        ("time;reel_index;index_mcp;notes\n[ms];mm;°;-\n0;10;0;a\n1250;20;30;\n", [], None),
     ],
-    ids=["clean", "spreadsheet", "epoch and unsorted", "mapped", "units as suffixes"],
+    ids=["clean", "spreadsheet", "epoch and unsorted", "mapped", "units as suffixes", "a row of units"],
 )
 def test_a_log_reads_as_people_save_it(tmp_path, hand, text, mapped, angles):
     log = read(tmp_path, hand, text, *mapped, angles=angles)
@@ -62,6 +63,8 @@ def test_a_servos_command_and_its_horns_angle_are_two_columns(tmp_path, hand):
         ("time,servo_index,index_mcp\n0,90,0", "look like degrees"),
         ("time,reel_index,index_mcp\n0,20,0", "look like millimetres"),
         ("time,flex_index,index_mcp\n0,80,0", "look like percent"),
+        ("time,pull_index\ns,N\n0,1\n1,x", ":4: column"),
+        ("time,pull_index\nsoon,2\n0,1", "'soon' is not a finite number"),
         ("time,pull_index,index_mcp\n0,1,0\n1,1,-1", "--map NAME=-index_mcp"),
         ("time,pull_index,index_mcp\n0,1,0\n20,1,0\n40,1,0", "not look like seconds"),
         ("time (s),pull_index,index_mcp\n0,1,0\n1700000000,1,0", "stray stamp"),
