@@ -10,7 +10,6 @@ from tendon_hand.cli.options import (
     AsJson,
     Drive,
     Fidelity,
-    Plot,
     Spec,
     check_input_survives,
     chosen_overlay,
@@ -41,7 +40,9 @@ def replay(
     drive: Drive = None,
     names: Map = None,
     angles: Angles = None,
-    out: Plot = None,
+    out: Annotated[
+        Path | None, typer.Option("--plot", "--out", metavar="FILE", help="Plot it, as .png, .svg or .pdf.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a log's commands through the twin, and report its error."""
@@ -63,7 +64,7 @@ def replay(
         print_json(report)
     else:
         print_replay(report)
-        print(f"Wrote {out}" if out else "For a plot of measured against simulated, add --out replay.png")
+        print(f"Wrote {out}" if out else "For a plot of measured against simulated, add --plot replay.png")
 
 
 def calibrate(

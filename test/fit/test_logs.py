@@ -125,7 +125,7 @@ def test_replay_counts_spikes_apart_and_plots(tmp_path):
     pytest.importorskip("matplotlib")
     rows = [f"{row / 50},0,{60 if row == 20 else 2}\n" for row in range(50)]
     (log := tmp_path / "log.csv").write_text("time,pull_index,index_mcp (deg)\n" + "".join(rows))
-    row = next(line for line in succeeds("replay", log, "--out", tmp_path / "a.svg").splitlines() if "mcp" in line)
+    row = next(line for line in succeeds("replay", log, "--plot", tmp_path / "a.svg").splitlines() if "mcp" in line)
     assert row.split() == ["index_mcp", "2.00", "-2.00", "2.00", "50", "1"]
     assert "index_mcp: 2.00° RMS" in (tmp_path / "a.svg").read_text()
     assert ".png" in refusal("replay", log, "--out", log)
