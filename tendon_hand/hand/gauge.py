@@ -37,6 +37,17 @@ class Gauge:
     def open_length(self, cord: str) -> float:
         return float(self.open.tendon(cord).length[0])
 
+    def longest_stroke(self, cord: str) -> float:
+        """A cord may be shortest before the hand is closed: it may open a knuckle, or change sides on one."""
+
+        def stroke(closure: float, only: Joint | None = None) -> float:
+            return self.open_length(cord) - float(self.posed(closure, only).tendon(cord).length[0])
+
+        crossed = self.mean_arms(cord)
+        knuckles = [joint for finger in self._plan.fingers for joint in finger.knuckles if joint.name in crossed]
+        by_knuckle = [max(stroke(share / 8, joint) for share in range(9)) for joint in knuckles]
+        return max(abs(stroke(1.0)), sum(by_knuckle))
+
     def mean_arms(self, cord: str) -> dict[str, float]:
         """By each joint that the cord crosses: stroke over angle, positive if it curls the joint."""
         tendon, model = self.model.tendon(cord).id, self.model

@@ -84,8 +84,7 @@ def _radius(joint: str | None, site: str | None, cord: TendonDescription, travel
     if joint and site:
         hinge = gauge.model.joint(joint)
         return round(float(np.linalg.norm(np.cross(gauge.model.site(site).pos - hinge.pos, hinge.axis))), 6)
-    stroke = gauge.open_length(cord.name) - gauge.posed(1.0).tendon(cord.name).length[0]
-    return round(max(abs(float(stroke)) / (_USABLE_TRAVEL * travel), 0.002), 4)
+    return round(max(gauge.longest_stroke(cord.name) / (_USABLE_TRAVEL * travel), 0.002), 4)
 
 
 def _place(body: str, cord: TendonDescription, radius: float, gauge: Gauge) -> Shape:
