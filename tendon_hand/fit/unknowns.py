@@ -8,10 +8,10 @@ from tendon_hand.fit.evidence import verbs_of
 from tendon_hand.fit.log import Log
 from tendon_hand.hand.hand import Hand
 from tendon_hand.hand.spec import HandSpec
+from tendon_hand.tendons.checks import MOST_CAPSTANS
 from tendon_hand.tendons.description import Branch, Point, Wrap
 
 MOST_DELAY = 0.25
-_MOST_BENDS = 8  # with friction, in one of the engine's tendons
 _BY_RATIO = ("stiffness", "damping", "axial_stiffness")
 
 
@@ -89,6 +89,6 @@ def _cannot_rub(hand: Hand, cord: str, capstan: float) -> str:
     bends = [step for step in tendon.route[1:-1] if isinstance(step, Point | Wrap) and not getattr(step, "turns", None)]
     if tendon.terms:
         return "a linear cord cannot express it"
-    if not 0 < len(bends) <= _MOST_BENDS or any(isinstance(step, Branch) for step in tendon.route):
-        return f"the engine needs one strand with 1 to {_MOST_BENDS} bends"
+    if not 0 < len(bends) <= MOST_CAPSTANS or any(isinstance(step, Branch) for step in tendon.route):
+        return f"the engine needs one strand with 1 to {MOST_CAPSTANS} bends"
     return "its guides have values of their own" if any(step.friction != capstan for step in bends) else ""

@@ -11,7 +11,7 @@ from tendon_hand.hand.assemble import add_pulley, add_site
 from tendon_hand.hand.collision import plan_exclusions, plan_shapes
 from tendon_hand.hand.export import Export
 from tendon_hand.hand.plan import NEVER, Feed, Finger, Joint, Plan
-from tendon_hand.hand.routing import Routing
+from tendon_hand.hand.routing import Routing, check_bends
 from tendon_hand.hand.schema import CordEntry, JointEntry
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.hand.survey import Survey
@@ -155,10 +155,12 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
         stiffness = entry.axial_stiffness
         if entry.axial_rigidity and "axial_stiffness" not in cord.places:
             stiffness = entry.axial_rigidity / open_lengths[cord.name]
+        route = _rubbing_at_bends(routing.routes[cord.name], bool(drive or entry.stiffness))
+        check_bends(cord, route)
         tendons.append(
             TendonDescription(
                 name=cord.name,
-                route=_rubbing_at_bends(routing.routes[cord.name], bool(drive or entry.stiffness)),
+                route=route,
                 stiffness=entry.stiffness,
                 rest=_slack_lengths(entry, open_lengths[cord.name]),
                 damping=entry.damping,

@@ -9,6 +9,7 @@ from tendon_hand.hand.horns import plan_horn
 from tendon_hand.hand.patterns import Setting
 from tendon_hand.hand.plan import NEVER, Finger, Horn, Joint, Plan
 from tendon_hand.hand.rods import WINCH_STIFFNESS_RATIO, RodDesign
+from tendon_hand.hand.routing import check_bends
 from tendon_hand.hand.schema import CordEntry
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.tendons.description import Branch, JointTerm, Point, TendonDescription, Wrap
@@ -180,7 +181,9 @@ class _Refiner:
         fairlead = replace(first, friction=self._plan.first_frictions[cord.name] if cord.stiffness else 0.0)
         spool = Wrap(horn.drum.name, turns=joint.sign * turns)
         self._spooled.append(cord.name)
-        return replace(cord, route=(Point(horn.starts[cord.name]), spool, fairlead, *cord.route[1:]))
+        route = (Point(horn.starts[cord.name]), spool, fairlead, *cord.route[1:])
+        check_bends(self._settings[cord.name], route)
+        return replace(cord, route=route)
 
     def _omit(self, note: str) -> None:
         self._extend(omissions=(*self._plan.omissions, note))

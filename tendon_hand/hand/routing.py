@@ -14,6 +14,7 @@ from tendon_hand.hand.plan import Shape, Site
 from tendon_hand.hand.schema import CordEntry, FingerEntry, GuideEntry, PulleyEntry, Turn
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.hand.survey import Survey
+from tendon_hand.tendons.checks import MOST_CAPSTANS
 from tendon_hand.tendons.description import Branch, JointTerm, Point, Route, Wrap
 from tendon_hand.tendons.readings import Array
 from tendon_hand.yaml_file import Place
@@ -117,6 +118,14 @@ class Routing:
         far_end = max(ends, key=lambda end: float(np.linalg.norm(end - joint.pos)))
         self.added.append(Site(f"{OURS}tip:{finger.name}", self._survey.body_name(body), rounded(far_end)))
         return self.added[-1].name
+
+
+def check_bends(cord: Setting[CordEntry], route: Route) -> None:
+    if (bends := sum(isinstance(step, Point | Wrap) and step.friction > 0 for step in route)) > MOST_CAPSTANS:
+        raise cord.at("capstan").error(
+            f"{cord.name} has {bends} bends with friction, and the engine allows {MOST_CAPSTANS}. "
+            "Under `guides`, give `capstan: 0` to those that bend it least."
+        )
 
 
 def _is_strand(steps: Route) -> bool:

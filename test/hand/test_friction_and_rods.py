@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support import FINGERS, degrees, overlay
-from tendon_hand import Hand, SimulationError, World
+from tendon_hand import Hand, InputError, SimulationError, World
 
 CORD, MU = "tendon_flex_index", 0.1
 SEGMENTS = ("palm_in", "palm_out", "proximal", "intermediate_in", "intermediate_out", "anchor")
@@ -13,6 +13,19 @@ SEGMENTS = ("palm_in", "palm_out", "proximal", "intermediate_in", "intermediate_
 @pytest.fixture
 def rubbing(spec):
     return overlay(spec, f"cords: {{{CORD}: {{capstan: {MU}}}}}")
+
+
+@pytest.mark.parametrize(("added", "drive"), [(5, "force"), (4, "servo")])  # on a horn, the first guide is a bend too
+def test_more_rubbing_bends_than_the_engine_allows_are_blamed_on_the_spec(spec, added, drive):
+    def with_guides(count):
+        guides = {f"more{at}": {"at": "palm_in_flex_index", "offset": [0, 0, 0.001 * (at + 1)]} for at in range(count)}
+        first, *rest = (f"{segment}_flex_index" for segment in SEGMENTS)
+        cord = {"capstan": MU, "route": [first, *guides, *rest]}
+        return overlay(spec, f"guides: {guides}\ncords: {{{CORD}: {cord}}}")
+
+    Hand.load(with_guides(added - 1), drive=drive)
+    with pytest.raises(InputError, match=rf"overlay.yaml:\d.*{CORD} has 9 bends with friction"):
+        Hand.load(with_guides(added), drive=drive)
 
 
 def bends(hand):
