@@ -40,7 +40,7 @@ def sweep(
     from tendon_hand.batch.sweep.cluster import check_dask
     from tendon_hand.batch.sweep.journal import open_journal
     from tendon_hand.batch.sweep.study import Study
-    from tendon_hand.batch.sweep.table import rows_of, write_table
+    from tendon_hand.batch.sweep.table import idle_keys, rows_of, write_table
     from tendon_hand.view.plots import check_plot_file
     from tendon_hand.view.sweep_plot import plot_sweep
 
@@ -69,7 +69,9 @@ def sweep(
         finally:
             if rows := rows_of(study, journal.outcomes):
                 write_table(out / TABLE, rows)
-        plot_sweep(out / PLOT, [key.text for key in study.keys], rows)
+        plot_sweep(out / PLOT, keys := [key.text for key in study.keys], rows)
+    for key in idle_keys(keys, rows):
+        warn(f"{key} changed no score. A more exact key may override it, or this drive or --finger may not use it.")
     kept = [_keep(study, number, out) for number in keep or []]
     grasped = {"name": study.trial.grasped} | (study.ball or {})
     files = {"table": out / TABLE, "plot": out / PLOT, "kept": kept}

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,20 @@ def write_table(path: Path, rows: Sequence[Row]) -> None:
     writer.writerow([*rows[0], VERSION_COLUMN])
     writer.writerows([*map(_cell, row.values()), VERSION] for row in rows)
     write_atomically(path, text.getvalue().encode(errors="replace"))
+
+
+def idle_keys(keys: Sequence[str], rows: Sequence[Row]) -> list[str]:
+    """Those that change no score between designs that differ in nothing else."""
+
+    def is_idle(key: str) -> bool:
+        alike: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            if not row["error"]:
+                alike[repr([row[other] for other in keys if other != key])].append(row)
+        pairs = [(group[0], row) for group in alike.values() for row in group if row[key] != group[0][key]]
+        return bool(pairs) and all(a[name] == b[name] for a, b in pairs for name in a.keys() - {"design", key})
+
+    return [key for key in keys if is_idle(key)]
 
 
 def best_trade_offs(points: Sequence[tuple[float, float]]) -> list[int]:
