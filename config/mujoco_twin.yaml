@@ -5,7 +5,7 @@
   ros__parameters:
     spec: ""                # the hand's spec file; empty for the shipped hand
     fidelity: ""            # linear, spatial or rod; or by finger, as in "linear index=rod"; empty for the spec's
-    drive: ""               # force or servo; empty for the spec's
+    drive: ""               # force or servo; empty for the spec's, or in mirror mode for servo
     start_paused: false     # wait for ~/step, or for ~/pause with false
     publish_clock: false    # publish simulated time on /clock, and stamp messages with it
     record: ""              # a new CSV file in which to log commands and states; empty for none

@@ -68,8 +68,7 @@ class TwinNode(Node):
 
     def _load(self) -> Hand:
         spec = self.settings.spec or None
-        drive = self.settings.drive or ("servo" if self.settings.mirror else None)
-        overlay = shorthands(spec, fidelities_in(self.settings.fidelity), drive)
+        overlay = shorthands(spec, fidelities_in(self.settings.fidelity), self.settings.drive or None)
         hand = Hand._of(load_spec(spec, overlay))
         for note in hand.notes:
             self.get_logger().info(note)

@@ -26,7 +26,7 @@ def _tunable(default: float, low: float, high: float, description: str) -> Any:
 class Settings:
     spec: str = _fixed("", "The hand's spec file. Empty for the shipped hand.")
     fidelity: str = _fixed("", "linear, spatial or rod; or by finger, as in 'linear index=rod'. Empty for the spec's.")
-    drive: str = _fixed("", "force or servo. Empty for the spec's.")
+    drive: str = _fixed("", "force or servo. Empty for the spec's; in mirror mode, for servo.")
     start_paused: bool = _fixed(False, "Wait for ~/step, or for ~/pause with false.")
     publish_clock: bool = _fixed(False, "Publish simulated time on /clock, and stamp messages with it.")
     record: str = _fixed("", "A new CSV file in which to log commands and states. Empty for none.")
@@ -70,6 +70,8 @@ class Parameters:
             else:
                 node.get_logger().warning(f"ignoring an {unknown('parameter', name, _FIELDS)}")
             node.undeclare_parameter(name)
+        if given.get("mirror") and not given.get("drive"):
+            given["drive"] = "servo"  # in the parameter, from which `view_twin` loads the same hand
         self.settings = Settings(**given)
         for name, each in _FIELDS.items():
             node.declare_parameter(name, getattr(self.settings, name), _descriptor(each), ignore_override=True)

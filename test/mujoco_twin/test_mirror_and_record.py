@@ -7,6 +7,7 @@ from calibration_support import Hardware
 from support import report
 
 pytest.importorskip("rclpy", reason="no ROS is sourced, and the `ros` extra is not installed")
+from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import JointState
 
 OK, ERROR, STALE = 0, 2, 3
@@ -33,6 +34,7 @@ def test_a_mirror_follows_a_second_twin_and_reports_its_silence(peer, tmp_path):
 
 def test_diagnostics_name_a_blocked_finger_and_a_broken_cord(peer):
     peer.twin(mirror="true")
+    assert peer.call("get_parameters", GetParameters, names=["drive"]).values[0].string_value == "servo"
     hardware = Hardware()
     hardware.hand.turn(index=1.5)
     hardware.cut("index")
