@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -57,9 +56,7 @@ class CsvTable:
     """The header is the first row with a `time` cell, and gives the separator. Rows above it are titles."""
 
     def __init__(self, path: Path, time_names: Collection[str] = (TIME,)) -> None:
-        # Reading reserves as much memory as its limit. The margin is for a recording that is still growing.
-        size = path.stat().st_size + 4 * _BLOCK if os.path.isfile(path) else MOST_BYTES  # noqa: PTH113 (never raises)
-        self.path, self._text = path, read_text(path, min(size, MOST_BYTES))
+        self.path, self._text = path, read_text(path, MOST_BYTES)
         self._body, self._end = 0, len(self._text)
         self._header_line, self._separator, self.columns = self._find_header(time_names)
         self._lines_before_body = self._header_line + self._take_row_of_units(time_names)
