@@ -36,10 +36,8 @@ class Polled:
         """The time of arrival and the bytes of each message that is waiting."""
         arrivals: list[tuple[int, bytes]] = []
         # Raw, because rclpy would otherwise build a message for each look, also when there is none.
-        while (taken := self._take(self._kind, True)) is not None:
+        while len(arrivals) < self._depth and (taken := self._take(self._kind, True)):
             arrivals.append((taken[1]["received_timestamp"], taken[0]))
-            if len(arrivals) == self._depth:
-                break
         return arrivals
 
     def misses_a_publisher(self) -> bool:

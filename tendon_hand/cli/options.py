@@ -71,7 +71,7 @@ def finger_settings(**by_verb: list[str] | None) -> list[tuple[str, str, float]]
 def timed_commands(path: Path, hand: "Hand") -> list["Command"]:
     """Those of --commands. Says which columns it left out."""
     from tendon_hand.fit.commands import read_commands
-    from tendon_hand.fit.playback import measured_columns
+    from tendon_hand.fit.recorder import measured_columns
 
     commands, strangers = read_commands(path, hand, ignored=list(measured_columns(hand.state())))
     if strangers:

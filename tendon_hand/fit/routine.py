@@ -71,7 +71,8 @@ def foresee(spec: SpecPath, overlay: Mapping[str, Any], commands: list[Command])
             search.measure_slopes(list(estimates.values()))
     for estimate in estimates.values():
         estimate.hold_the_vague()
-        reasons |= {knob: VAGUE for knob in estimate.knobs if knob not in estimate.intervals()}
+        determined = estimate.intervals()
+        reasons |= {knob: VAGUE for knob in estimate.knobs if knob not in determined}
     return reasons
 
 
