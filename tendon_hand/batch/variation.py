@@ -7,7 +7,7 @@ import numpy as np
 from tendon_hand.batch.knobs import Knob
 from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.hand.hand import Hand
-from tendon_hand.hand.patterns import _matches, bindings, fill
+from tendon_hand.hand.patterns import expand, matching
 from tendon_hand.hand.schema import SpecFile
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.tendons import values
@@ -72,11 +72,11 @@ def _checked(pattern: str, span: tuple[float, float], spec: HandSpec, hand: Hand
     if not (known := _names(section, hand)):
         raise InputError(f'vary: {pattern}: this hand has no servos. Load it with drive="servo".')
     place = Place.of_argument("vary") / pattern
-    filled = [fill(name, binding, place) for binding in bindings(name, hand.knuckles, place)]
-    if not (names := [each for each in known if any(_matches(one, [each]) for one in filled)]):
+    filled = expand(name, hand.knuckles, place)
+    if not (names := matching(filled, known)):
         raise InputError(f"vary: {pattern}: {unknown('name', filled[0], known)}")
     if section == "joints" and key in _SHARED_WITH_A_HOLD:
-        held = {each.name for each in spec.joints.settings(hand._layout.joint_names) if each.value.hold}
+        held = spec.held_joints(hand._layout.joint_names)
         if held.issuperset(names):
             raise InputError(f"vary: {pattern}: a servo holds {names[0]}, so a batch cannot vary that. Use a sweep.")
         names = [each for each in names if each not in held]

@@ -70,7 +70,7 @@ def settle_edits(folder: ModelFolder, *, keep: bool, discard: bool) -> Settlemen
 
 def _sorted_out(edits: list[Edit], folder: ModelFolder) -> tuple[dict[_Keys, Any], list[Edit]]:
     plan = compile_plan(folder.spec, folder.without_edits())
-    held = {each.name for each in folder.spec.joints.settings([joint.name for joint in plan.joints]) if each.value.hold}
+    held = folder.spec.held_joints([joint.name for joint in plan.joints])
     values: dict[_Keys, Any] = {}
     sources: dict[_Keys, Edit] = {}
     others = []

@@ -39,7 +39,7 @@ def unknowns_of(hand: Hand, spec: HandSpec, finger: str, logs: Sequence[Log]) ->
     plan, knobs, reasons = hand._plan, [], {}
     verbs, measured = verbs_of(hand, finger, logs), {name for log in logs for name in log.angles}
     seen_from_outside = measured.difference(*(log.feedback for log in logs))
-    held = {each.name for each in spec.joints.settings(hand._layout.joint_names) if each.value.hold}
+    held = spec.held_joints(hand._layout.joint_names)
     joints = [joint for joint in plan.joints if joint.name in hand.knuckles[finger]]
     stroke = max(hand.statics.travel(finger, 1.0), 1e-3)
     torque = max(hand.statics.tension(finger, 1.0), 0.1) * stroke / sum(joint.travel for joint in joints)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 
 import mujoco
 import numpy as np
@@ -11,11 +10,11 @@ from tendon_hand.hand.assemble import add_pulley, add_site
 from tendon_hand.hand.collision import plan_exclusions, plan_shapes
 from tendon_hand.hand.export import Export
 from tendon_hand.hand.plan import NEVER, Feed, Finger, Joint, Plan
-from tendon_hand.hand.routing import Routing, check_bends
+from tendon_hand.hand.routing import Routing, check_bends, rubbing_at_bends
 from tendon_hand.hand.schema import CordEntry, JointEntry
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.hand.survey import Survey
-from tendon_hand.tendons.description import Drive, Point, Route, TendonDescription, Wrap
+from tendon_hand.tendons.description import Drive, TendonDescription
 from tendon_hand.tendons.mjspec import add_tendon
 
 _LEAST_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
@@ -63,7 +62,7 @@ class _Ruler:
         for pulley in routing.pulleys.values():
             add_pulley(survey.spec, pulley)
         for name, route in routing.routes.items():
-            add_tendon(survey.spec, TendonDescription(name, _rubbing_at_bends(route, False)))
+            add_tendon(survey.spec, TendonDescription(name, rubbing_at_bends(route, False)))
         self._names = list(routing.routes)
         self._model = survey.compile()
         self._data = mujoco.MjData(self._model)
@@ -155,7 +154,7 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
         stiffness = entry.axial_stiffness
         if entry.axial_rigidity and "axial_stiffness" not in cord.places:
             stiffness = entry.axial_rigidity / open_lengths[cord.name]
-        route = _rubbing_at_bends(routing.routes[cord.name], bool(drive or entry.stiffness))
+        route = rubbing_at_bends(routing.routes[cord.name], bool(drive or entry.stiffness))
         check_bends(cord, route)
         tendons.append(
             TendonDescription(
@@ -173,16 +172,6 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
             )
         )
     return tuple(tendons)
-
-
-def _rubbing_at_bends(route: Route, has_tension: bool) -> Route:
-    """The engine refuses friction at a cord's ends, and on a cord that nothing pulls."""
-    return tuple(
-        replace(step, friction=0.0)
-        if isinstance(step, Point | Wrap) and not (has_tension and 0 < at < len(route) - 1)
-        else step
-        for at, step in enumerate(route)
-    )
 
 
 def _slack_lengths(entry: CordEntry, open_length: float) -> tuple[float, float]:

@@ -75,8 +75,8 @@ class Hand:
         return hand
 
     @classmethod
-    def _of(cls, spec: HandSpec) -> Self:
-        export = Export(read_xml(spec.model_folder / "robot.xml"))
+    def _of(cls, spec: HandSpec, export: Export | None = None) -> Self:
+        export = export or Export(read_xml(spec.model_folder / "robot.xml"))
         return cls(refine(compile_plan(spec, export), spec, export), export)
 
     def mount(

@@ -128,6 +128,16 @@ def fill(value: Any, binding: Binding, place: Place) -> Any:
     return value
 
 
+def expand(key: str, fingers: Fingers, place: Place) -> list[str]:
+    """`key` with its placeholders filled in each way. A `*` stays."""
+    return [fill(key, binding, place) for binding in bindings(key, fingers, place)]
+
+
+def matching(keys: Sequence[str], names: Collection[str]) -> list[str]:
+    """Those of `names` that any of the expanded `keys` stands for."""
+    return [name for name in names if any(_matches(key, [name]) for key in keys)]
+
+
 def _unfilled(word: str, place: Place) -> InputError:
     if word in ("finger", "knuckle"):
         return place.error(f"<{word}> stands for nothing here. Put it in the entry's key too, or write the name.")

@@ -9,7 +9,7 @@ from tendon_hand.hand.horns import plan_horn
 from tendon_hand.hand.patterns import Setting
 from tendon_hand.hand.plan import NEVER, Finger, Horn, Joint, Plan
 from tendon_hand.hand.rods import WINCH_STIFFNESS_RATIO, RodDesign
-from tendon_hand.hand.routing import check_bends
+from tendon_hand.hand.routing import check_bends, rubbing_at_bends
 from tendon_hand.hand.schema import CordEntry
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.tendons.description import Branch, JointTerm, Point, TendonDescription, Wrap
@@ -193,9 +193,7 @@ class _Refiner:
 
 
 def _slackened(cord: TendonDescription) -> TendonDescription:
-    """With no spring, and so with no friction, which the engine refuses on a cord that nothing pulls."""
-    route = tuple(replace(step, friction=0.0) if isinstance(step, Point | Wrap) else step for step in cord.route)
-    return replace(cord, stiffness=0.0, route=route)
+    return replace(cord, stiffness=0.0, route=rubbing_at_bends(cord.route, has_tension=False))
 
 
 def _lengthened(cord: TendonDescription, added: float) -> TendonDescription:

@@ -120,6 +120,16 @@ class Routing:
         return self.added[-1].name
 
 
+def rubbing_at_bends(route: Route, has_tension: bool) -> Route:
+    """The engine refuses friction at a cord's ends, and on a cord that nothing pulls."""
+    return tuple(
+        replace(step, friction=0.0)
+        if isinstance(step, Point | Wrap) and not (has_tension and 0 < at < len(route) - 1)
+        else step
+        for at, step in enumerate(route)
+    )
+
+
 def check_bends(cord: Setting[CordEntry], route: Route) -> None:
     if (bends := sum(isinstance(step, Point | Wrap) and step.friction > 0 for step in route)) > MOST_CAPSTANS:
         raise cord.at("capstan").error(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -52,6 +52,10 @@ class HandSpec:
     # These two name things in the model, so their patterns wait for it.
     joints: Section[schema.JointEntry]
     shapes: Section[schema.ShapeEntry]
+
+    def held_joints(self, joints: Collection[str]) -> set[str]:
+        """Of all the model's joints, those that a servo holds still."""
+        return {each.name for each in self.joints.settings(joints) if each.value.hold}
 
 
 def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None) -> HandSpec:

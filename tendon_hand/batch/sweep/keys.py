@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, get_args, get_origin
 
 from tendon_hand.errors import InputError, shown, unknown
-from tendon_hand.hand.patterns import Section, _matches, bindings, fill
+from tendon_hand.hand.patterns import Section, expand, matching
 from tendon_hand.hand.schema import SpecFile
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.yaml_file import Place, Table
@@ -87,8 +87,8 @@ def _present_values(base: HandSpec, key: Key) -> dict[str, Any]:
     entries = {setting.name: setting.value for setting in settings}
     knuckles = {finger.name: finger.value.knuckles for finger in base.fingers}
     place = Place(base.paths[-1], {}, key.parents)
-    names = [fill(pattern, binding, place) for binding in bindings(pattern, knuckles, place)]
-    if "*" in pattern and not (names := [name for name in entries if any(_matches(each, [name]) for each in names)]):
+    names = expand(pattern, knuckles, place)
+    if "*" in pattern and not (names := matching(names, entries)):
         raise key.error(f"* matches none of the spec's {section}. Write a name, or use <finger>.")
     return {name: entries.get(name, key.table()).model_dump(mode="json")[key.field] for name in names}
 

@@ -8,10 +8,8 @@ import mujoco
 
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_bytes
-from tendon_hand.hand.compiler import compile_plan
 from tendon_hand.hand.export import Export, read_xml
 from tendon_hand.hand.hand import Hand
-from tendon_hand.hand.refine import refine
 from tendon_hand.hand.spec import HandSpec
 from tendon_hand.world.engine import blame
 
@@ -34,7 +32,7 @@ class PackedExport(Export):
         self._pack_includes(self.bare)
 
     def hand(self, spec: HandSpec) -> Hand:
-        return Hand(refine(compile_plan(spec, self), spec, self), self)
+        return Hand._of(spec, self)
 
     def digest(self) -> str:
         digest = hashlib.sha256(self._scene.encode())
