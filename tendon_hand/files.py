@@ -1,15 +1,12 @@
 """Reading files as people save them, and writing them so that nothing is lost."""
 
-import glob
 import logging
 import os
-import re
 import secrets
 import shutil
 import stat
 import sys
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -19,9 +16,7 @@ from tendon_hand.errors import InputError
 _PIECE = 64 * 1024
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
-_MOST_INSPECTED = 256 * 2**20  # bytes of a file that are read to tell who wrote it
 _DRAFT_OWNER = "tendon_hand"
-_CHECKSUM = re.compile(rb"^.{0,5}tendon-hand checksum ([0-9a-f]{8})\b.*\n?", re.MULTILINE)
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
@@ -66,49 +61,9 @@ def as_cell(text: str) -> str:
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
 
 
-def check_replaceable(path: Path, is_own: Callable[[bytes], bool] | None = None, *, force: bool = False) -> None:
-    """Refuse to replace a file that the user would miss. Every writer calls this first, before any long work.
-
-    A missing or empty file passes, and so does the writer's own earlier output. A write-protected file does not.
-
-    Args:
-        path: The file that is about to be written.
-        is_own: Tells from a file's content whether this writer made it. Logs, specs and models need it.
-            Without it any content may be replaced, as a plot's or a picture's.
-        force: Replace the file whatever it holds.
-
-    Raises:
-        InputError: The file is write-protected, is another's, or was edited since `with_checksum`.
-    """
-    if force or not os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
-        return
-    cure = "Name another file, or pass `force=True`."
-    if is_write_protected(path):
-        raise InputError(f"{path}: is write-protected, and is left as it is. Make it writable, or pass `force=True`.")
-    if is_own is None or not (size := path.stat().st_size):
-        return
-    with path.open("rb") as file:
-        content = file.read(min(size, _MOST_INSPECTED))
-    if not is_own(content):
-        raise InputError(f"{path}: would be overwritten, and is not an earlier output of this command. {cure}")
-    if (line := _CHECKSUM.search(content)) and line[1].decode() != _checksum(_CHECKSUM.sub(b"", content, count=1)):
-        raise InputError(f"{path}: would be overwritten, and has been edited since it was written. {cure}")
-
-
 def is_write_protected(path: Path) -> bool:
     """Whether an existing file is read-only. Its mode counts for root too, whom the system would let through."""
     return not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
-
-
-def with_checksum(content: bytes, comment: str) -> bytes:
-    """`content` and a last line by which `check_replaceable` notices edits. `comment` is "# {}" or "<!-- {} -->"."""
-    line = comment.format(f"tendon-hand checksum {_checksum(content)}: once edited, this file is not overwritten")
-    return content + line.encode() + b"\n"
-
-
-def _checksum(content: bytes) -> str:
-    plain = content.replace(b"\r\n", b"\n")  # git may change the line ends
-    return f"{zlib.crc32(plain):08x}"
 
 
 @contextmanager
@@ -117,7 +72,7 @@ def draft_in(folder: Path, *, is_folder: bool = False) -> Iterator[Path]:
 
     It is locked while in use. So a draft that is not locked is that of a killed process, and is removed here.
     """
-    for draft in _drafts(folder, _DRAFT_OWNER):
+    for draft in folder.glob(f".{_DRAFT_OWNER}.{'[0-9a-f]' * 8}.tmp"):
         with suppress(OSError), _locked(draft) as is_abandoned:
             if is_abandoned:
                 _remove(draft)
@@ -134,10 +89,6 @@ def draft_in(folder: Path, *, is_folder: bool = False) -> Iterator[Path]:
             if draft.exists():  # another writer may have removed it before it was locked
                 break
         yield draft
-
-
-def _drafts(folder: Path, owner: str) -> list[Path]:
-    return list(folder.glob(f".{glob.escape(owner)}.{'[0-9a-f]' * 8}.tmp"))
 
 
 @contextmanager
@@ -169,13 +120,11 @@ def _remove(draft: Path) -> None:
 
 @contextmanager
 def atomic_writer(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole. It does not call `check_replaceable`."""
+    """A file that takes the place of `path` only once it is whole. `outputs` says which files may be replaced."""
     target = path.resolve()
     if target.exists() and not target.is_file():
         raise InputError(f"{path}: cannot be written: it is not an ordinary file. Name a file.")
     try:
-        for draft in _drafts(target.parent, target.name):  # as release 0.1.0 named them
-            _remove(draft)
         with draft_in(target.parent) as draft:
             with draft.open("wb") as file:
                 yield file

@@ -44,11 +44,10 @@ def test_a_killed_writers_draft_goes_at_the_next_write_and_a_live_one_stays(tmp_
         at += 1
     assert at > 3
     (foreign := tmp_path / ".theirs.0123abcd.tmp").touch()
-    (old := tmp_path / ".other.0123abcd.tmp").touch()
     with atomic_writer(tmp_path / "slow") as file:
         write_atomically(tmp_path / "other", b"meanwhile")
         file.write(b"whole")
-    assert (tmp_path / "slow").read_text() == "whole" and foreign.exists() and not old.exists()
+    assert (tmp_path / "slow").read_text() == "whole" and foreign.exists()
 
 
 @pytest.mark.parametrize("exists", [True, False])

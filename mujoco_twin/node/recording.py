@@ -1,6 +1,7 @@
 """The node's own log: of the twin, or in mirror mode of the hardware."""
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from diagnostic_msgs.msg import DiagnosticStatus
@@ -9,12 +10,13 @@ from rclpy.node import Node
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.parameters import Settings
 from tendon_hand import Hand, HandProtocol, InputError, RealHandState
-from tendon_hand.files import is_write_protected
+from tendon_hand.description.hand_description import source_files
 from tendon_hand.hardware.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
 from tendon_hand.logs.column_names import angle_column, target_of, tension_column
 from tendon_hand.logs.log import PREFIXES, Command
-from tendon_hand.logs.recorder import Recorder, measured_columns
+from tendon_hand.logs.recorder import Recorder, live_log, measured_columns
+from tendon_hand.outputs import check_replaceable
 
 
 class Recording:
@@ -24,8 +26,10 @@ class Recording:
         self, node: Node, hand: HandProtocol, settings: Settings, step: Callable[[int], None], timestep: float
     ) -> None:
         path = Path(settings.record).expanduser()
-        if path.exists() and (path.stat().st_size or is_write_protected(path)):
-            raise InputError(f"parameter record: {path} is already there, and would be lost. Name a new file.")
+        try:
+            check_replaceable(path, source_files(hand.description))
+        except InputError:  # whose cure, `force`, the node does not have
+            raise InputError(f"parameter record: {path} is already there. Name a new file.") from None
         self._hand = hand
         self._step = step
         self._timestep = timestep
@@ -51,7 +55,8 @@ class Recording:
         commands = [f"{PREFIXES[verb]}_{target}" for verb in verbs for target in self._targets.values()]
         self._motors = description.motors if isinstance(hand, Hand) and not settings.mirror else ()
         commands += [f"{PREFIXES['move']}_{joint}" for joint in self._motors]
-        self._recorder: Recorder | None = Recorder(path, commands, measured)
+        self._file = ExitStack()
+        self._recorder: Recorder | None = self._file.enter_context(live_log(path, commands, measured))
         self.note("pull", dict.fromkeys(description.drives, 0.0))
 
     def _measure(self) -> dict[str, float]:
@@ -92,7 +97,7 @@ class Recording:
             except InputError as error:  # a full disk must not stop a hand
                 self._failure = f"{error} The recording has stopped."
                 self._log.error(self._failure)
-                self._recorder.close()
+                self._file.close()
                 self._recorder = None
             measured.clear()
         self._steps += n

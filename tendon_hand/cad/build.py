@@ -14,9 +14,9 @@ from tendon_hand.compiler.reshaping import has_own_dimensions
 from tendon_hand.compiler.resolve import compile_plan
 from tendon_hand.description.hand_description import HandDescription, export_of, spec_of
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable
 from tendon_hand.mjcf.differences import differences
 from tendon_hand.mjcf.stamp import stamped_digest
+from tendon_hand.outputs import check_not_protected
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath, load_spec
 
@@ -72,7 +72,7 @@ def build(
         Hand(HandDescription(plan.spec, export, plan))  # the scene must load with it
         generated = generate_xml(plan, export)
         for path in files_to_write(folder.path, generated, merged):
-            check_replaceable(path, force=force)
+            check_not_protected(path, force=force)
         written = merged.write() + folder.write(generated)
     findings = [*free_roots(plan), *overruled_joints(export, generated), *_left_out(plan)]
     return BuildResult(written, merged.kept, merged.discarded, findings)

@@ -148,13 +148,6 @@ def write_built(folder: Path, generated: GeneratedXml) -> list[Path]:
     return [folder / name for name in written if name != LAST_BUILD]
 
 
-def check_not_part_of(spec: HandSpec, out: Path) -> None:
-    """Refuse, even under `force`, to write an export over one of the hand's own files."""
-    is_in_model = spec.model_folder in out.resolve().parents and out.suffix != ".urdf"
-    if out.exists() and (is_in_model or any(map(out.samefile, spec.paths))):
-        raise InputError(f"`out=` would overwrite {out}, which is part of the hand. Name another file.")
-
-
 def check_writable(spec: HandSpec) -> None:
     """Refuse an installed copy, and a spec that extends another."""
     if is_installed_copy(spec.model_folder):

@@ -11,14 +11,13 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from tendon_hand.cad.model_folder import check_not_part_of
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription, plan_of, source_files
 from tendon_hand.description.statics import curves_of
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import XML_COMMENT, check_replaceable
 from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity, Overrides
-from tendon_hand.world.model_file import exported_root, is_export, write_root
+from tendon_hand.world.model_file import exported_root, write_root
 from tendon_hand.world.world import simulation_of
 
 _CLOSURES = np.linspace(0, 1, 21).tolist()
@@ -72,8 +71,7 @@ def export_mjcf(
     """
     path = Path(out).expanduser()
     description = HandDescription.load(spec, fidelity=fidelity, drive=drive, overrides=overrides)
-    check_not_part_of(spec_of(description), path)
-    check_replaceable(path, is_export, force=force)
+    check_replaceable(path, source_files(description), comment=XML_COMMENT, force=force)
     hand = Hand(description)
     notes = [*hand.notes, *_limits(hand)]
     sim = simulation_of(hand.world)

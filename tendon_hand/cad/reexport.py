@@ -28,9 +28,9 @@ from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.compiler.resolve import compile_plan
 from tendon_hand.errors import InputError, finite
-from tendon_hand.files import check_replaceable
 from tendon_hand.mjcf.differences import differences
 from tendon_hand.mjcf.xml_file import read_xml
+from tendon_hand.outputs import check_not_protected
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
 from tendon_hand.tendons.description import Point
 
@@ -135,7 +135,7 @@ def reexport(
         written = files_to_write(model, generated, merged) + [model / name for name in stage.new_files()]
         if not dry_run:
             for path in written:
-                check_replaceable(path, force=force)
+                check_not_protected(path, force=force)
             stage.check_model_unchanged()
             if hand_spec.paths[0].read_bytes() != spec_text:
                 raise InputError(f"{hand_spec.paths[0]} changed during the export. Run it again.")

@@ -1,22 +1,27 @@
 """A URDF of a hand, whose joints take the angles that the twin publishes."""
 
 import math
-import re
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import mujoco
 import numpy as np
 
-from tendon_hand.cad.model_folder import check_not_part_of
 from tendon_hand.cad.urdf_links import LinkContents, add_origin, numbers, pose
 from tendon_hand.compiler.arm import HAND_BASE, load_arm
 from tendon_hand.compiler.cad_model import PALM
 from tendon_hand.compiler.plan import Joint
-from tendon_hand.description.hand_description import HandDescription, export_of, model_of, plan_of, spec_of
+from tendon_hand.description.hand_description import (
+    HandDescription,
+    export_of,
+    model_of,
+    plan_of,
+    source_files,
+)
 from tendon_hand.description.sensors import cameras_of, sensors_of, site_frame
-from tendon_hand.files import check_replaceable, with_checksum, write_atomically
+from tendon_hand.files import write_atomically
 from tendon_hand.mjcf.assets import asset_files
+from tendon_hand.outputs import XML_COMMENT, check_replaceable, with_mark
 from tendon_hand.tendons.readings import Array
 
 _WORLD = "world"
@@ -31,19 +36,6 @@ def root_frame(description: HandDescription) -> str:
     return _WORLD if plan_of(description).mount else HAND_BASE
 
 
-def is_own_urdf(content: bytes) -> bool:
-    """Whether a file has our root link first, and is laid out as we write XML, with no comment in it."""
-    text = content.decode(errors="replace").replace("\r", "")
-    start = rf'<robot name="[^"]*">\n  <link name="(?:{HAND_BASE}|{_WORLD})" />\n'
-    if not (ours := re.match(rf'(?s)<\?xml version="1.0"\?>\n({start}.*</robot>)', text)):
-        return False
-    try:
-        ET.indent(robot := ET.fromstring(ours[1]))
-    except ET.ParseError:
-        return False
-    return ET.tostring(robot, encoding="unicode") == ours[1]
-
-
 def urdf(description: HandDescription) -> str:
     """A hand's URDF. Its joints have the names, signs and zeros of a state's `angles`.
 
@@ -53,13 +45,12 @@ def urdf(description: HandDescription) -> str:
     Returns:
         The XML text. Its root link is `hand_base`, or with an arm `world`. Its meshes are absolute `file://` paths.
     """
-    return with_checksum(_Writer(description).text().encode(), "<!-- {} -->").decode()
+    return with_mark(_Writer(description).text().encode(), XML_COMMENT).decode()
 
 
 def write_urdf(description: HandDescription, out: Path, *, force: bool = False) -> None:
     """Write the URDF to `out`, which must not be one of the hand's own files, nor without `force` someone else's."""
-    check_not_part_of(spec_of(description), out)
-    check_replaceable(out, is_own_urdf, force=force)
+    check_replaceable(out, source_files(description), comment=XML_COMMENT, force=force)
     write_atomically(out, urdf(description).encode())
 
 

@@ -20,7 +20,7 @@ from tendon_hand.calibration.observability import (
 )
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.restarts import search_further
-from tendon_hand.calibration.result import Calibration, Estimate, FingerFit, fitted_entries, merged
+from tendon_hand.calibration.result import Calibration, Estimate, FingerFit, fitted_entries
 from tendon_hand.calibration.uncertainty import intervals, is_determined, is_misfit
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
 from tendon_hand.errors import InputError
@@ -29,6 +29,7 @@ from tendon_hand.logs.reading import AngleUnit, LogSource, as_logs
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.parameters import default_parameter
 from tendon_hand.spec.hand_spec import SpecPath, load_spec, shorthands
+from tendon_hand.spec.overlay import merged
 from tendon_hand.spec.overrides import Fidelity, Overrides, spec_entries
 from tendon_hand.spec.paths import ParameterPath, parse_path
 

@@ -1,26 +1,23 @@
 """`Calibration`: fitted values with their intervals, and saving them as a spec."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tendon_hand.calibration.merging import merged_calibrations
 from tendon_hand.calibration.noise import RESOLUTION
-from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.errors import InputError
+from tendon_hand.description.hand_description import HandDescription, spec_of
 from tendon_hand.logs.log import Log
 from tendon_hand.sim.parameters import Parameter, spec_entries_for
 from tendon_hand.spec.hand_spec import SpecPath
-from tendon_hand.spec.overlay import check_overlay_path, write_overlay
-from tendon_hand.spec.schema import VERSION, SpecFile
-from tendon_hand.yaml_file import read_yaml
+from tendon_hand.spec.overlay import merged, write_overlay
 
 TITLE = "Written by `tendon-hand calibrate`. Pass it as --spec."
 AMBIGUOUS = "the log tells it only together with other values, so its saved value is one of many that fit"
 _BETTER = 0.95  # of the error before
-_FITTED_SECTIONS = ("joints", "cords", "drives", "servos", "guides")
 
 
 class Estimate(NamedTuple):
@@ -154,30 +151,29 @@ class Calibration:
     def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """Write it as a spec that extends the calibrated one, with the `fidelity`, `drive` and `overrides` of the fit.
 
-        It replaces an earlier calibration, and warns if that had values for parts that this one has none for.
+        An earlier calibration in the file keeps its values and intervals for the fingers that this one has none for.
 
         Args:
             path: The YAML file to write.
-            force: Replace any file but the spec that it extends.
+            force: Replace any file but those that the hand is made from, and keep nothing of it.
 
         Raises:
-            InputError: The file is write-protected, edited or not a calibration; or it holds fitted values, and this
-                calibration determined nothing. It is left as it is.
+            InputError: The file is write-protected, edited or not a calibration; or its other fingers were fitted
+                on another spec, fidelity or drive. It is left as it is.
         """
         path = Path(path)
-        check_overlay_path(path, self._base, TITLE, force=force)
-        lost = set() if force else _calibrated_names(path)
-        entries = self._entries()
-        lost -= {name for section in _FITTED_SECTIONS for name in entries.get(section, ())}
-        if lost and not self.values:
-            raise InputError(
-                f"{path}: is left as it is, since this calibration determined nothing. "
-                "Check the log, name another file, or pass `force=True`."
-            )
-        write_overlay(path, self._base, entries, TITLE, force=force)
-        if lost:
-            cure = "To add to a calibration, give it as `spec=` and write another file."
-            warnings.warn(f"{path}: no longer has values for {', '.join(sorted(lost))}. {cure}", stacklevel=2)
+        was_loaded = path.exists() and path.samefile(spec_of(self._description).paths[-1])
+        merge = partial(merged_calibrations, path=path, refitted=self._parts(), was_loaded=was_loaded)
+        write_overlay(path, self._base, self._entries(), TITLE, merge=merge, force=force)
+
+    def _parts(self) -> set[tuple[str, str]]:
+        """The section and name of each joint, cord, drive, servo and guide of the fingers that it has values for."""
+        parts = {(each.path.section, each.path.name) for fit in self._kept for each in [*fit.values, *fit.undetermined]}
+        for finger in (finger for finger, fit in self._fits.items() if fit.is_better):
+            parts |= {("joints", knuckle) for knuckle in self._description.knuckles[finger]}
+            for drive in self._description.closers[finger]:
+                parts |= {("drives", drive), ("servos", drive), ("cords", self._description.drive_params[drive].cord)}
+        return parts
 
     def _entries(self) -> dict[str, Any]:
         intervals: dict[str, Any] = {}
@@ -187,20 +183,3 @@ class Calibration:
         undetermined = [path for fit in self._kept for path in fit.reasons]
         record = {"logs": self._logs, "intervals": intervals, "undetermined": undetermined}
         return merged(self._choices, fitted_entries(self._description, self._kept)) | {"calibration": record}
-
-
-def merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
-    """Two sets of nested spec entries as one. Where both have a value, the second wins."""
-    both = dict(first)
-    for key, value in second.items():
-        is_nested = isinstance(value, Mapping) and isinstance(both.get(key), Mapping)
-        both[key] = merged(both[key], value) if is_nested else value
-    return both
-
-
-def _calibrated_names(path: Path) -> set[str]:
-    """The joints, cords and drives that the calibration in a file has values for."""
-    if not path.is_file() or not path.stat().st_size:
-        return set()
-    spec, _ = read_yaml(path, SpecFile, VERSION)
-    return {name for section in _FITTED_SECTIONS for name in getattr(spec, section)}

@@ -14,13 +14,12 @@ from tendon_hand.calibration.calibrate import UNIDENTIFIABLE, refuse_rods, set_u
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MOST_STD, standard_deviations
-from tendon_hand.description.hand_description import HandDescription, model_of, plan_of
+from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, source_files
 from tendon_hand.description.statics import curves_of
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable
-from tendon_hand.logs.column_names import is_command_column
 from tendon_hand.logs.commands import log_of_commands, write_commands
 from tendon_hand.logs.log import Command, Series
+from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.parameters import Parameter
 
@@ -59,22 +58,11 @@ def routine(description: HandDescription) -> list[Command]:
     return sorted(commands, key=lambda command: command.time)
 
 
-def is_routine(content: bytes) -> bool:
-    """Whether a file is a routine: only commands, at the routine's times, which hold wherever the routine holds."""
-    header, *rows = (line.split(",") for line in content.decode(errors="replace").splitlines())
-    course = [step[1:] for step in _course()]
-    if header[:1] != ["time"] or not all(map(is_command_column, header[1:])) or not rows or len(rows) % len(course):
-        return False
-    times = [repr(round(number * PERIOD, 6)) for number in range(len(rows))]
-    holds = [at for at in range(1, len(rows)) if course[at % len(course)] == course[at % len(course) - 1]]
-    return [row[0] for row in rows] == times and all(rows[at][1:] == rows[at - 1][1:] for at in holds)
-
-
 def write_routine(path: Path, description: HandDescription, *, force: bool = False) -> dict[str, Any]:
     """Write the routine as a CSV. Returns its length in `seconds`, and what it leaves `undetermined`, with reasons."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"{path}: a routine is a CSV. Name a .csv file.")
-    check_replaceable(path, is_routine, force=force)
+    check_replaceable(path, source_files(description), force=force)
     commands = routine(description)
     undetermined = {str(each.path): why for each, why in check_identifiability(description, commands).items()}
     write_commands(path, commands)

@@ -7,7 +7,7 @@ import typer
 
 from tendon_hand.cli.options import AsJson, Force, Plot, Spec, print_json
 from tendon_hand.cli.progress import spinner
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import check_replaceable
 
 
 def compare(
@@ -27,6 +27,7 @@ def compare(
     """Run the three fidelities side by side, and fit them."""
     from tendon_hand.calibration.fidelity_comparison import PERIOD, TITLES, compare
     from tendon_hand.scenes.hands import BENCH, BENCH_PERIOD, BENCH_STROKE
+    from tendon_hand.spec.hand_spec import load_spec
     from tendon_hand.spec.overlay import check_overlay_path
     from tendon_hand.view.plots.style import check_plot_file
     from tendon_hand.view.plots.time_series import plot_comparison
@@ -39,7 +40,7 @@ def compare(
         check_overlay_path(out, spec, TITLES, force=force)
     if plot:
         check_plot_file(plot)
-        check_replaceable(plot, force=force)
+        check_replaceable(plot, load_spec(spec).source_files(), force=force)
     with spinner("Loading") as show:
         result = compare(spec, finger=finger, stroke=BENCH_STROKE if bench else None, period=period, progress=show)
     if out:

@@ -12,14 +12,13 @@ from tendon_hand.cli.options import (
     Fidelity,
     Force,
     Spec,
-    check_input_survives,
     chosen_fidelity,
     load_description,
     print_json,
 )
 from tendon_hand.cli.progress import spinner
 from tendon_hand.errors import InputError, shown
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import check_not_input, check_replaceable
 
 if TYPE_CHECKING:
     from tendon_hand.description.hand_description import HandDescription
@@ -54,15 +53,14 @@ def replay(
 ) -> None:
     """Play a log's commands through the twin, and report its error."""
     from tendon_hand.calibration.replay import replay
+    from tendon_hand.description.hand_description import source_files
     from tendon_hand.view.plots.replay_plot import plot_replay
     from tendon_hand.view.plots.style import check_plot_file
 
+    description = load_description(spec, fidelity, drive)
     if out:
         check_plot_file(out)
-        check_replaceable(out, force=force)
-        for log in logs:
-            check_input_survives(log, out)
-    description = load_description(spec, fidelity, drive)
+        check_replaceable(out, source_files(description, *logs), force=force)
     with spinner("Reading") as show:
         result = replay(
             logs,
@@ -122,9 +120,8 @@ def calibrate(
         return _write_routine(routine, description, as_json, force)
     assert logs
     assert out
-    check_overlay_path(out, spec, TITLE, force=force)
-    for log in logs:
-        check_input_survives(log, out)
+    check_not_input(out, logs)
+    check_overlay_path(out, spec, TITLE, merges=True, force=force)
     with spinner("Reading") as show:
         result = calibrate(
             logs,

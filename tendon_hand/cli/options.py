@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.errors import InputError, finite
+from tendon_hand.errors import finite
 
 if TYPE_CHECKING:
     from tendon_hand.description.hand_description import HandDescription
@@ -119,11 +119,6 @@ def finger_words(flag: str, words: list[str] | None) -> dict[str, str]:
             raise typer.BadParameter(f"write FINGER=VALUE, once for each finger, not {text!r}", param_hint=flag)
         by_name[name] = word
     return by_name
-
-
-def check_input_survives(source: Path, out: Path | None, flag: str = "--out") -> None:
-    if out and out.exists() and source.exists() and out.samefile(source):
-        raise InputError(f"{flag} would overwrite {source}. Name another file.")
 
 
 def as_flags(message: str) -> str:

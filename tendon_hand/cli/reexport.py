@@ -12,7 +12,7 @@ from tendon_hand.cad.docker_compose import RESTART
 from tendon_hand.cli.options import AsJson, Force, Spec, print_json
 from tendon_hand.cli.progress import spinner
 from tendon_hand.errors import TendonHandError
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import XML_COMMENT, check_replaceable
 from tendon_hand.signals import StopRequest
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def reexport(
 
     if report:
         check_report_file(report)
-        check_replaceable(report, force=force)
+        check_replaceable(report, [spec], comment=XML_COMMENT, force=force)
     with StopRequest(raises=lambda _: True):  # so that any stop signal ends the exporter and clears the stage
         outcome = reexport(
             spec,

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Force, check_input_survives, print_json
+from tendon_hand.cli.options import AsJson, Force, print_json
 from tendon_hand.cli.progress import progress_bar
 from tendon_hand.cli.render import USUAL_SIZE, Size, pixels
 from tendon_hand.cli.view import Host, Open, Port, Window, serve
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import XML_COMMENT, check_not_input, check_replaceable
 from tendon_hand.view.desktop import LOOPBACK
 
 if TYPE_CHECKING:
@@ -54,8 +54,8 @@ def scene(
 
     Show it in a browser; or picture it; or check that its limits and couplings hold.
     """
+    from tendon_hand.mjcf.xml_limits import model_files
     from tendon_hand.scenes.scene import SCENES, Scene
-    from tendon_hand.world.model_file import is_export
 
     is_checked = steps is not None or export is not None or as_json
     if frames is not None and screenshot is None:
@@ -65,11 +65,11 @@ def scene(
     if (port is not None or open_browser or window) and (headless or is_checked or screenshot):
         raise typer.BadParameter("--port, --open and --window are for the live view, and this run has none")
     loaded = Scene.load(source)
-    if source not in SCENES:
-        check_input_survives(Path(source), export, "--export")
+    inputs = () if source in SCENES else model_files(Path(source))
     if export:
-        check_replaceable(export, is_export, force=force)
+        check_replaceable(export, inputs, comment=XML_COMMENT, force=force)
     if screenshot:
+        check_not_input(screenshot, inputs)
         _picture(loaded, screenshot, _FRAMES if frames is None else frames, pixels(size), force)
     elif headless or is_checked:
         _check(loaded, _STEPS if steps is None else steps, export, as_json)

@@ -19,7 +19,6 @@ from tendon_hand.cli.options import (
     Reel,
     Seconds,
     Spec,
-    check_input_survives,
     finger_settings,
     load_hand,
     print_json,
@@ -27,7 +26,7 @@ from tendon_hand.cli.options import (
     warn,
 )
 from tendon_hand.cli.progress import progress_bar
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import check_not_input, check_replaceable
 
 if TYPE_CHECKING:
     from tendon_hand.description.state import HandState
@@ -49,6 +48,7 @@ def simulate(
     force: Force = False,
 ) -> None:
     """Run the hand with no ROS, and print where it ends up."""
+    from tendon_hand.description.hand_description import source_files
     from tendon_hand.logs.log import Command
     from tendon_hand.logs.range_checks import clamped_commands
     from tendon_hand.logs.simulate import simulate
@@ -57,14 +57,16 @@ def simulate(
 
     if plot:
         check_plot_file(plot)
-        check_replaceable(plot, force=force)
     schedule = [Command(0.0, *setting) for setting in finger_settings(pull=pull, flex=flex, reel=reel)]
     hand = load_hand(spec, fidelity, drive)
     for warning in clamped_commands(schedule, hand.description):
         warn(warning)
     if commands:
         schedule += timed_commands(commands, hand)
-        check_input_survives(commands, out)
+    if out:
+        check_not_input(out, [commands])
+    if plot:
+        check_replaceable(plot, source_files(hand.description, commands), force=force)
     with progress_bar("Simulating") as progress:
         run = simulate(
             hand, schedule, seconds=seconds, out=out, rate=rate, keep_states=bool(plot), force=force, progress=progress

@@ -3,8 +3,10 @@
 The functions after it give the rest of the library what users do not need.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self, TypeVar
 
@@ -222,6 +224,12 @@ def _read_only(kind: str, by_name: dict[str, _Value]) -> Mapping[str, _Value]:
 
 def spec_of(description: HandDescription) -> HandSpec:
     return description._spec
+
+
+def source_files(description: HandDescription, *others: str | PathLike[str] | None) -> Iterator[Path]:
+    """The inputs of work on this hand: the files that it is made from, and `others`."""
+    yield from (Path(each) for each in others if each)
+    yield from description._spec.source_files()
 
 
 def export_of(description: HandDescription) -> CadExport:

@@ -15,15 +15,14 @@ from tendon_hand.design.interrupts import watching_for_interrupts
 from tendon_hand.design.journal import Journal, open_journal
 from tendon_hand.design.optimization import Optimization
 from tendon_hand.design.proposals import check_optuna, propose
-from tendon_hand.design.results_table import is_results_table, rows_of, write_table
+from tendon_hand.design.results_table import check_results, rows_of, write_table
 from tendon_hand.design.scores import SCORES, Outcome
 from tendon_hand.design.search_space import MOST_DESIGNS, Axis, Design
 from tendon_hand.design.study import Study
 from tendon_hand.design.sweep import JOURNAL, TABLE
 from tendon_hand.design.tolerances import tolerance_costs
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable
-from tendon_hand.spec.hand_spec import SpecPath, shorthands
+from tendon_hand.spec.hand_spec import SpecPath, load_spec, shorthands
 from tendon_hand.spec.overlay import check_overlay_path, write_overlay
 from tendon_hand.spec.overrides import Fidelity
 from tendon_hand.tendons import values
@@ -97,8 +96,7 @@ def optimize(
     path = Path(out)
     folder = path.with_name(f"{path.stem}_search") if path.name else path
     check_overlay_path(path, spec, _OWN_TITLES, force=force)
-    check_replaceable(folder / TABLE, is_results_table, force=force)
-    check_replaceable(folder / JOURNAL, None, force=force)
+    check_results(folder / JOURNAL, [folder / TABLE], list(load_spec(spec).source_files()), force)
     identity = study.identity | {
         "values": [list(axis.span or axis.choices) for axis in axes],
         "aims or bounds": [[aim.score, aim.sign] for aim in goal.aims] + sorted(map(str, goal.bounds)),

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import Any
 
 from tendon_hand.design.scores import Outcome
 from tendon_hand.design.study import Study
-from tendon_hand.files import as_cell, write_atomically
+from tendon_hand.files import as_cell
+from tendon_hand.outputs import check_not_input, check_not_protected, check_replaceable, mark_file, write_output
 
 VERSION_COLUMN = "sweep_version"
 VERSION = 1
@@ -30,13 +32,23 @@ def write_table(path: Path, rows: Sequence[Row]) -> None:
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow([*rows[0], VERSION_COLUMN])
     writer.writerows([*map(_cell, row.values()), VERSION] for row in rows)
-    write_atomically(path, text.getvalue().encode(errors="replace"))
+    write_output(path, text.getvalue().encode(errors="replace"))
 
 
-def is_results_table(content: bytes) -> bool:
-    """Whether a file has the header that `write_table` gives it."""
-    header = content.partition(b"\n")[0].rstrip()
-    return header.startswith(b"design,") and header.endswith(f",{VERSION_COLUMN}".encode())
+def check_results(journal: Path, results: Sequence[Path], inputs: Sequence[Path], force: bool) -> None:
+    """Check the files that a sweep or a search writes again each time that it is resumed.
+
+    Releases up to 0.2.0 did not mark them. So beside a journal, one with no mark is kept under another name.
+    """
+    check_not_protected(journal, force=force)
+    for path in results:
+        check_not_input(path, inputs)
+        check_not_protected(path, force=force)
+        kept = path.with_stem(f"{path.stem}_earlier")
+        if journal.is_file() and path.is_file() and not (force or mark_file(path).exists() or kept.exists()):
+            path.rename(kept)
+            warnings.warn(f"{path} is not marked as ours, so it is kept as {kept.name}.", stacklevel=3)
+        check_replaceable(path, (), force=force)
 
 
 def may_work(row: Row) -> bool:

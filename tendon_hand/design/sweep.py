@@ -12,12 +12,11 @@ from tendon_hand.design import search_space
 from tendon_hand.design.cluster import check_cluster, connect, outcomes
 from tendon_hand.design.interrupts import watching_for_interrupts
 from tendon_hand.design.journal import Journal, open_journal
-from tendon_hand.design.results_table import Row, idle_keys, is_results_table, rows_of, write_table
+from tendon_hand.design.results_table import Row, check_results, idle_keys, rows_of, write_table
 from tendon_hand.design.study import Study
 from tendon_hand.design.trade_off_plot import plot_sweep
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable
-from tendon_hand.spec.hand_spec import SpecPath, shorthands
+from tendon_hand.spec.hand_spec import SpecPath, load_spec, shorthands
 from tendon_hand.spec.overlay import write_overlay
 from tendon_hand.spec.overrides import Fidelity
 from tendon_hand.view.plots.style import check_plot_file
@@ -87,7 +86,7 @@ def sweep(
         workers: The number of local processes. Default: one a core.
         scheduler: The address of a Dask scheduler to run on, in place of local processes.
         keep: The numbers of designs to write as specs.
-        force: Replace a table or plot in `out` that no sweep there wrote.
+        force: Replace a table or plot in `out` that is write-protected, edited or not ours.
         progress: Called with the share of the designs that is done.
 
     Returns:
@@ -106,7 +105,7 @@ def sweep(
     study = Study(spec, shorthands(spec, fidelity, drive), [axis.key for axis in axes], designs, fingers)
     study.check_some_design_loads()
     folder = Path(out)
-    _check_folder(folder, force)
+    check_results(folder / JOURNAL, [folder / TABLE, folder / PLOT], list(load_spec(spec).source_files()), force)
     with open_journal(folder / JOURNAL, study.identity, len(designs)) as journal:
         check_plot_file(folder / PLOT)
         if (resumed := len(journal.outcomes)) and resumed < len(designs) and journal.release != __version__:
@@ -125,16 +124,6 @@ def sweep(
     kept = [_keep(study, number, folder) for number in keep]
     grasped = {"name": study.context.grasped} | (study.ball or {})
     return SweepResult(rows, resumed, grasped, folder / TABLE, folder / PLOT, kept)
-
-
-def _check_folder(folder: Path, force: bool) -> None:
-    taken = [folder / name for name in (TABLE, PLOT) if (folder / name).is_file() and (folder / name).stat().st_size]
-    if taken and not force and not (folder / JOURNAL).exists():
-        raise InputError(
-            f"{taken[0]}: would be lost, since it is of no sweep that can be resumed. Name another `out=`."
-        )
-    for name, is_own in ((JOURNAL, None), (PLOT, None), (TABLE, is_results_table)):
-        check_replaceable(folder / name, is_own, force=force)
 
 
 def _run(

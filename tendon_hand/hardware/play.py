@@ -2,22 +2,22 @@
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import RealHandState, servo_columns
 from tendon_hand.hardware.wiring import Port
 from tendon_hand.logs import playback
 from tendon_hand.logs.commands import read_commands
-from tendon_hand.logs.recorder import Recorder
+from tendon_hand.logs.recorder import live_log
 from tendon_hand.logs.simulate import checked_duration, simulate
+from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity
@@ -73,7 +73,7 @@ def play(
         record: A CSV to record to, which `replay` and `calibrate` read.
         seconds: How long to run. Default: until 2 s after the last command.
         rate: Rows a second, besides one at each command.
-        force: Replace `record` even if it holds a real hand's log, or anything else.
+        force: Replace `record` even if it holds a real hand's log, or anything else but an input.
         progress: Called with the share that is done, from 0 to 1.
 
     Raises:
@@ -86,8 +86,8 @@ def play(
         raise InputError("a real hand's drives are servos. Leave out `drive=`, or `port=` to play the twin.")
     description = HandDescription.load(spec, fidelity=fidelity, drive="servo" if port else drive)
     timed = read_commands(source, description)
-    if out and out.exists() and out.samefile(source):
-        raise InputError(f"`record=` would overwrite {source}. Name another file.")
+    if out:
+        check_replaceable(out, source_files(description, source), force=force)
     if not port:
         run = simulate(Hand(description), timed, seconds=seconds, out=out, rate=rate, force=force, progress=progress)
         return Playback(run.state, out)
@@ -95,14 +95,12 @@ def play(
     if moved := next((command.column for command in timed if command.verb == "move"), None):
         raise InputError(f"{source}: {moved}: only servos that pull cords are driven. Remove the column.")
     seconds = checked_duration(timed, seconds, rate)
-    if out:
-        check_replaceable(out, lambda _: False, force=force)
     columns = list(dict.fromkeys(command.column for command in timed))
     with RealHand(description, port) as hand, ExitStack() as stack:
         recorder = None
         if out:
             measured = list(servo_columns(description, hand.state()))
-            recorder = stack.enter_context(closing(Recorder(out, columns, measured, force=True)))
+            recorder = stack.enter_context(live_log(out, columns, measured))
         hand.pull(dict.fromkeys(description.drives, 0.0))  # so the player's reset waits until the hand is open
         for time, state, in_force in playback.play(hand, timed, seconds, 1 / rate):
             assert isinstance(state, RealHandState)

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.files import write_atomically
 from tendon_hand.logs.channels import Channel, log_of
 from tendon_hand.logs.column_names import Meaning, Renaming, angle_column, tension_column
 from tendon_hand.logs.csv_log import read_csv
@@ -19,6 +18,7 @@ from tendon_hand.logs.csv_table import TIME
 from tendon_hand.logs.log import Command, Log
 from tendon_hand.logs.range_checks import clamped_commands
 from tendon_hand.logs.timeline import schedule, shifted
+from tendon_hand.outputs import write_output
 
 _EPOCH_TIME = 1e8  # s; a later time is a date
 
@@ -62,4 +62,4 @@ def write_commands(path: Path, commands: Sequence[Command]) -> None:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([TIME, *columns])
     writer.writerows([time, *map(row.get, columns)] for time, row in rows.items())
-    write_atomically(path, text.getvalue().encode())
+    write_output(path, text.getvalue().encode())

@@ -1,18 +1,18 @@
 """`simulate`: timed commands run on the twin, and recorded as a log."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tendon_hand.description.hand_description import source_files
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError, finite
-from tendon_hand.files import check_replaceable
 from tendon_hand.logs.log import Command
 from tendon_hand.logs.playback import play
-from tendon_hand.logs.recorder import Recorder, is_from_simulate, measured_columns
+from tendon_hand.logs.recorder import measured_columns, repeatable_log
+from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 
 LONGEST = 86_400.0  # s
@@ -64,7 +64,7 @@ def simulate(
         out: A CSV to record to, with a row at each sample and at each command.
         rate: Samples a second.
         keep_states: Keep the samples for a plot, thinned out if they are many.
-        force: Replace `out` even if it is write-protected, or is not an earlier log of this function.
+        force: Replace an `out` that is write-protected, edited or not ours.
         progress: Called with the share that is done, from 0 to 1.
 
     Raises:
@@ -74,7 +74,7 @@ def simulate(
     seconds = checked_duration(commands, seconds, rate)
     columns = list(dict.fromkeys(command.column for command in commands))
     if out:
-        check_replaceable(out, partial(is_from_simulate, columns=columns), force=force)
+        check_replaceable(out, source_files(hand.description), force=force)
     period = 1 / rate if out or keep_states else _UNOBSERVED_PERIOD
     states: list[HandState] = []
     with ExitStack() as stack:
@@ -83,7 +83,7 @@ def simulate(
             if out:
                 measured = measured_columns(state)
                 # Opened late, so that a first command that is refused costs no earlier log.
-                recorder = recorder or stack.enter_context(closing(Recorder(out, columns, list(measured), force=True)))
+                recorder = recorder or stack.enter_context(repeatable_log(out, columns, list(measured)))
                 recorder.write(time, in_force, measured)
             if keep_states and (not states or time >= states[-1].time + seconds / _MOST_STATES):
                 states.append(state)

@@ -3,6 +3,7 @@
 import html
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from tendon_hand.errors import InputError
@@ -15,11 +16,25 @@ MOST_LINKS = 1_000  # of a URDF; the engine's time grows much faster than their 
 
 # Not an XML parser, since the engine takes files that are not well-formed.
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?\w+)([^<>]*)", re.DOTALL)
+_ASSET_FOLDERS = (b"meshdir", b"texturedir", b"assetdir")
 
 
 def check_expansion(path: Path) -> None:
     """Follows includes, models and replicates. A file that is missing or malformed is left for the engine to report."""
     _count_elements(path, (), {})
+
+
+def model_files(path: Path) -> set[Path]:
+    """A model's file, those that it includes, and wherever their assets may be. The model need not load."""
+    files: dict[Path, int] = {}
+    with suppress(InputError):
+        _count_elements(path, (), files)
+    tags = [match[2] for file in files for match in _TAG.finditer(read_bytes(file, MOST_BYTES)) if match[2]]
+    folders = {_attribute(setting, tag) for tag in tags if b"dir" in tag for setting in _ASSET_FOLDERS}
+    names = {_attribute(key, tag).replace("\\", "/") for tag in tags for key in re.findall(rb"\bfile\w*", tag)}
+    homes = {file.parent / folder for file in (path, *files) for folder in ("", *folders)}
+    names |= {Path(name).name for name in names}  # as under `strippath`
+    return {path, *files, *(home / name for home in homes for name in names if name)}
 
 
 def _count_elements(path: Path, parents: tuple[Path, ...], counts: dict[Path, int]) -> int:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
 from tendon_hand.errors import InputError, nearest, unknown
+from tendon_hand.mjcf.xml_limits import model_files
 from tendon_hand.spec import schema
 from tendon_hand.spec.extends import beside, find_base
 from tendon_hand.spec.patterns import Entry, Fingers, Section, Setting, bindings, fill
@@ -74,6 +75,16 @@ class HandSpec:
         place = self.mount.at("model")
         name = str(self.mount.value.model)
         return (beside(place, name) if place.path in self.paths else Path(name).expanduser()).absolute()
+
+    def source_files(self) -> Iterator[Path]:
+        """Every file that the hand is made from. The model is read only once the specs have been taken."""
+        yield from self.paths
+        yield self.model_folder / "config.json"
+        yield from self.model_folder.glob(".last_*")
+        for model in [self.model_folder / name for name in ("scene.xml", "robot.xml", "tendons.xml")]:
+            yield from model_files(model)
+        if self.mount:
+            yield from model_files(self.mount_model)
 
     def extended(self, entries: Mapping[str, object], argument: str = "an override") -> "HandSpec":
         """With the content of one more spec laid over it. `argument` names that in messages. No file is read."""

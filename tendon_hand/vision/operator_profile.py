@@ -10,7 +10,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tendon_hand.errors import InputError
-from tendon_hand.files import read_text, write_atomically
+from tendon_hand.files import read_text
+from tendon_hand.outputs import write_output
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.landmarks import FINGERS
 
@@ -82,11 +83,7 @@ class OperatorProfile:
     def save(self, path: Path) -> None:
         ends = np.degrees([self.opened, self.fist]).round(1).T.tolist()
         ranges = {name: {"open_deg": low, "fist_deg": high} for name, (low, high) in zip(FINGERS, ends, strict=True)}
-        write_atomically(path, (json.dumps({"operator_version": 1, **ranges}, indent=2) + "\n").encode())
-
-
-def is_profile(content: bytes) -> bool:
-    return b'"operator_version"' in content
+        write_output(path, (json.dumps({"operator_version": 1, **ranges}, indent=2) + "\n").encode())
 
 
 # MediaPipe reads a flat finger as bent by 40° to 90°.

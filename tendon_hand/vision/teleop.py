@@ -2,23 +2,22 @@
 
 import os
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import InputError, finite
-from tendon_hand.files import check_replaceable
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.wiring import Port
 from tendon_hand.logs.log import Command
-from tendon_hand.logs.recorder import Recorder
+from tendon_hand.logs.recorder import live_log, repeatable_log
+from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.view.desktop import LOOPBACK
 from tendon_hand.vision.follower import Follower
-from tendon_hand.vision.operator_profile import is_profile
 from tendon_hand.vision.retargeter import Retargeter
 from tendon_hand.vision.robots import RealRobot, SimulatedRobot
 from tendon_hand.vision.sources import LandmarkSource, Source, camera_of
@@ -91,7 +90,7 @@ def teleop(
         view: If given, the live view is served, and this is called with its address.
         view_host: The address that the view listens on. Default: this machine alone.
         view_port: Its port; 0 is any free one. Default: the first free one from 8080.
-        force: Replace `out` and `operator` whatever they hold.
+        force: Replace `out` and `operator` whatever they hold, unless one is an input.
         stopped: Polled at each frame; it ends when this is true.
         progress: Called with a few words, whenever the hand is found or lost.
 
@@ -104,15 +103,18 @@ def teleop(
     for name, value in (("learn", learn), ("seconds", seconds or 0)):
         if finite(value, f"`{name}=`") < 0:
             raise InputError(f"`{name}=` must not be negative, and is {value:g}")
-    if log:
-        if log.resolve() in [Path(str(each)).resolve() for each in (source, operator, model, spec) if each]:
-            raise InputError(f"`out=` would overwrite {log}, which is an input. Name another file.")
-        check_replaceable(log, lambda _: False, force=force)
-    if learn and profile:
-        check_replaceable(profile, is_profile, force=force)
     description = HandDescription.load(spec, drive="servo" if port else None)
+    is_camera = camera_of(source) is not None
+    inputs = [None if is_camera else str(source), model]
+    if log:
+        if profile and log.resolve() == profile.resolve():
+            raise InputError(f"`out=` and `operator=` are both {log}. Name another file.")
+        check_replaceable(log, source_files(description, *inputs), force=force)
+    if learn and profile:
+        check_replaceable(profile, source_files(description, *inputs), force=force)
+    open_log = live_log if port or is_camera else repeatable_log
     retargeter = Retargeter(description, operator=None if learn else profile, follow=follow)
-    real_time = bool(port or view) or camera_of(source) is not None
+    real_time = bool(port or view) or is_camera
 
     with ExitStack() as stack:
         landmarks = stack.enter_context(LandmarkSource(source, model, sha256))
@@ -130,7 +132,7 @@ def teleop(
         with robot.lock:
             follower = Follower(retargeter, robot.hand.state().closures, learn, profile)
             first_row = robot.measured()
-        # The columns of the node's recordings, which `simulate` does not take for its own and replace.
+        # The columns of the node's recordings.
         columns = [f"{verb}_{finger}" for verb in ("pull", "flex", "reel") for finger in description.fingers]
         recorder = None
         status = ""
@@ -145,7 +147,7 @@ def teleop(
                 if closures and log:
                     commands = [Command(now, "flex", finger, closure) for finger, closure in closures.items()]
                     if recorder is None:  # opened late, so that a film with no hand costs no earlier log
-                        recorder = stack.enter_context(closing(Recorder(log, columns, list(first_row), force=True)))
+                        recorder = stack.enter_context(open_log(log, columns, list(first_row)))
                         if now > 0:
                             recorder.write(0.0, [], first_row)
                     recorder.write(now, commands, robot.measured())
@@ -155,7 +157,7 @@ def teleop(
                 progress(status := follower.status)
         if not follower.frames_with_hand:
             raise InputError(
-                f"{'camera ' * (camera_of(source) is not None)}{source}: no hand was found in {follower.frames} "
+                f"{'camera ' * is_camera}{source}: no hand was found in {follower.frames} "
                 "frames. Show the whole hand and its wrist, well lit, with no glove."
             )
         follower.finish_learning()

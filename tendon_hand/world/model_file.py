@@ -7,10 +7,11 @@ from pathlib import Path
 import mujoco
 
 from tendon_hand.errors import InputError
-from tendon_hand.files import read_text, with_checksum, write_atomically
-from tendon_hand.mjcf.assets import make_paths_absolute
+from tendon_hand.files import read_text
+from tendon_hand.mjcf.assets import make_paths_absolute, spec_asset_paths
 from tendon_hand.mjcf.packages import find_package_files
 from tendon_hand.mjcf.xml_limits import MOST_BYTES, check_expansion
+from tendon_hand.outputs import XML_COMMENT, write_output
 from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.export_metadata import read_notes, write_notes
 from tendon_hand.world.from_mjspec import register_spec, registry_of
@@ -27,7 +28,7 @@ def export(sim: Simulation, path: Path) -> None:
 
 def write_root(root: ET.Element, path: Path) -> None:
     ET.indent(root)
-    write_atomically(path, with_checksum(ET.tostring(root, encoding="utf-8") + b"\n", "<!-- {} -->"))
+    write_output(path, ET.tostring(root, encoding="utf-8") + b"\n", XML_COMMENT)
 
 
 def exported_root(sim: Simulation, path: Path, inline_all_meshes: bool = False) -> ET.Element:
@@ -73,9 +74,9 @@ def exported_root(sim: Simulation, path: Path, inline_all_meshes: bool = False) 
     return root
 
 
-def is_export(content: bytes) -> bool:
-    """Whether a file has the keyframe and the notes that `export` gives it."""
-    return all(f'<{tag} name="{NOTES}" '.encode() in content for tag in ("key", "text"))
+def asset_paths(sim: Simulation) -> list[Path]:
+    """The meshes and textures that the world reads."""
+    return [Path(sim.spec.modelfiledir, each) for each in spec_asset_paths(sim.spec)]
 
 
 def read_spec(path: Path) -> mujoco.MjSpec:

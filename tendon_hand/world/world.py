@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tendon_hand.errors import InputError, unknown
-from tendon_hand.files import check_replaceable
+from tendon_hand.outputs import XML_COMMENT, check_replaceable
 from tendon_hand.tendons import values
 from tendon_hand.tendons.coupling import CouplingDescription, add_coupling
 from tendon_hand.tendons.readings import Array
@@ -81,13 +81,13 @@ class World(BodyBuilder):
         """Write plain MJCF, with the present state and commands in the keyframe "tendon_hand".
 
         Args:
-            path: The file. One that is there is replaced, unless it is write-protected.
-            force: Replace a write-protected file too.
+            path: The file. An earlier export is replaced, unless it has been edited.
+            force: Replace a file that is write-protected, edited or not ours.
 
         Raises:
-            InputError: The file cannot be written.
+            InputError: The file cannot be written, or must not be replaced.
         """
-        check_replaceable(Path(path), force=force)
+        check_replaceable(Path(path), model_file.asset_paths(self._sim), comment=XML_COMMENT, force=force)
         model_file.export(self._sim, Path(path))
 
     def checkpoint(self) -> Checkpoint:

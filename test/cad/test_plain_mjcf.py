@@ -45,7 +45,7 @@ def test_it_replaces_its_own_output_and_no_other(spec, tmp_path):
         succeeds("mjcf", "--out", tmp_path / "hand.xml")
     (tmp_path / "theirs.xml").write_text("<mujoco/>")
     assert "--force" in refusal("mjcf", "--out", tmp_path / "theirs.xml")
-    assert "part of the hand" in refusal("mjcf", "--spec", spec, "--out", spec.parent / "model/robot.xml", "--force")
+    assert "is an input" in refusal("mjcf", "--spec", spec, "--out", spec.parent / "model/robot.xml", "--force")
 
 
 def test_build_says_that_it_leaves_the_servos_out(spec):

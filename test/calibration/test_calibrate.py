@@ -61,7 +61,7 @@ def test_a_calibration_that_determined_nothing_replaces_no_values(tmp_path):
     for _ in range(2):
         succeeds("calibrate", log, "--out", mine := tmp_path / "mine.yaml")
     write_overlay(mine, None, {"joints": {"index_mcp": {"stiffness": 0.06}}}, TITLE)
-    assert "determined nothing" in refusal("calibrate", log, "--out", mine)
+    succeeds("calibrate", log, "--out", mine)
     assert "0.06" in mine.read_text()
     succeeds("calibrate", log, "--out", mine, "--force")
     assert "0.06" not in mine.read_text()
@@ -114,7 +114,7 @@ def test_the_routine_identifies_the_springs_and_the_slack(hand):
 def test_bad_requests_are_refused_before_any_work(tmp_path):
     (log := tmp_path / "log.csv").write_text("time,pull_index,index_mcp\n0,1,0\n")
     assert cli("calibrate", log).code == cli("calibrate", log, "--routine", "a.csv").code == 2
-    assert "would be overwritten" in refusal("calibrate", log, "--out", log)
+    assert "is an input" in refusal("calibrate", log, "--out", log)
     assert "folder that exists" in refusal("calibrate", log, "--out", tmp_path / "no" / "mine.yaml")
     assert "--fidelity spatial" in refusal("calibrate", log, "--out", tmp_path / "a.yaml", "--fidelity", "index=rod")
     assert list(tmp_path.iterdir()) == [log]
@@ -128,10 +128,10 @@ def test_from_python_a_fixed_value_stays_and_the_choices_are_saved(tmp_path):
     assert result.values["joints.index_mcp.stiffness"] == pytest.approx(0.06, rel=0.05)
     assert not any("damping" in path for path in result.values) and result.values.keys() == result.intervals.keys()
 
-    earlier = {"joints": {"ring_mcp": {"stiffness": 0.05}}}
+    earlier = {"joints": {"*": {"damping": 0.02}, "ring_mcp": {"stiffness": 0.05}}}
     write_overlay(mine := tmp_path / "mine.yaml", None, earlier, TITLE)
-    with pytest.warns(UserWarning, match="no longer has values for ring_mcp"):
-        result.save(mine)
+    result.save(mine)
+    assert Hand.load(mine).model.joint("ring_mcp").stiffness[0] == 0.05
     assert error_deg(Hand.load(mine), truth, wandering(INDEX, 9, 2, ["pull"]), 2, INDEX)["index"] < 1
 
 

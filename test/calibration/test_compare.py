@@ -67,7 +67,7 @@ def test_turning_a_knob_is_the_same_as_editing_the_spec(spec):
 
 def test_bad_requests_are_refused_before_the_work(spec):
     assert "Did you mean 'ring'" in refusal("compare", "--finger", "rng")
-    assert "would be lost" in refusal("compare", "--spec", spec, "--out", spec)
+    assert "is an input" in refusal("compare", "--spec", spec, "--out", spec)
     assert cli("compare", "--bench", "--spec", spec).code == 2
 
 

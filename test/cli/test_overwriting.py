@@ -1,11 +1,14 @@
-"""No verb replaces a log, spec or model that it did not write, or a write-protected file, without --force."""
+"""A file is replaced only if it carries our mark and is unchanged, or with --force. An input never is."""
+
+import itertools
 
 import pytest
 
-from support import contents, refusal, replace_in, succeeds
-from tendon_hand import HandDescription, InputError, World
-from tendon_hand.calibration.routine import is_routine, routine
-from tendon_hand.logs.commands import write_commands
+from support import contents, killed, refusal, replace_in, succeeds
+from tendon_hand import Hand, InputError, World
+from tendon_hand.logs.recorder import live_log
+from tendon_hand.logs.simulate import simulate
+from tendon_hand.outputs import check_replaceable, write_output
 
 MEASURED = "time,pull_index,index_mcp\n0,0,0\n1,0,0\n"
 WRITERS = {
@@ -43,7 +46,7 @@ def test_a_verb_replaces_only_an_empty_file_or_its_own(tmp_path, command):
 
 @pytest.mark.parametrize(
     ("command", "old", "new"),
-    list(zip(list(WRITERS)[1:], ["still", "palm", "0.0"], ["mine", "mine", "0.1"], strict=True)),
+    list(zip(WRITERS, ["1.0", "still", "palm", "0.0"], ["2.0", "mine", "mine", "0.1"], strict=True)),
 )
 def test_an_output_that_was_edited_is_the_users(tmp_path, command, old, new):
     succeeds(*command.split(), path := tmp_path / WRITERS[command][0])
@@ -98,26 +101,65 @@ def test_an_export_from_python_spares_a_write_protected_file(tmp_path):
     assert path.stat().st_size
 
 
+def test_an_export_from_python_replaces_only_an_export(tmp_path):
+    for _ in range(2):
+        World().export(path := tmp_path / "world.xml")
+    path.write_text("<mujoco/>")
+    with pytest.raises(InputError, match="not marked"):
+        World().export(path)
+
+
+def test_a_log_of_a_run_that_cannot_be_repeated_is_spared(tmp_path):
+    succeeds("simulate", "--seconds", 0, "--out", "run.csv")
+    with live_log(tmp_path / "run.csv", ["pull_index"], ["index_mcp"]) as recorder:
+        recorder.write(0.0, [], {"index_mcp": 0.1})
+    assert "not marked" in refusal("simulate", "--seconds", 0, "--out", "run.csv")
+
+
 @pytest.mark.parametrize(
-    "columns",
-    [
-        "servo_index,servo_ring,index_mcp,tendon_flex_index",
-        "pull_index,pull_ring,flex_index,flex_ring,reel_index,reel_ring,index_mcp,length_tendon_flex_index",
-    ],
-    ids=["of hardware", "of the twin"],
+    "command", ["render --out a.png", "report --out a.html", "simulate --plot a.svg", "calibrate --routine a.csv"]
 )
-def test_simulate_spares_the_nodes_recordings(tmp_path, columns):
-    (tmp_path / "run.csv").write_text(f"time,{columns},log_version\n")
-    assert "--force" in refusal("simulate", "--out", "run.csv")
+def test_a_file_is_not_ours_by_its_suffix(tmp_path, command):
+    for module in ("matplotlib", "PIL"):
+        pytest.importorskip(module)
+    (path := tmp_path / command.split()[-1]).write_text("the user's own")
+    assert "not marked" in refusal(*command.split())
+    assert path.read_text() == "the user's own"
 
 
-def test_a_routine_is_told_from_other_commands(tmp_path):
-    for drive in ("force", "servo"):
-        write_commands(path := tmp_path / "routine.csv", routine(HandDescription.load(drive=drive)))
-        assert is_routine(path.read_bytes())
-    rows = "".join(f"{round(row * 0.02, 6)},{row % 7}\n" for row in range(1500))
-    path.write_text(f"time,pull_index\n{rows}")
-    assert "--force" in refusal("calibrate", "--routine", path)
+@pytest.mark.parametrize(
+    "command", ["simulate --commands still.csv --out", "play still.csv --record", "teleop still.csv --out"]
+)
+def test_force_replaces_no_input(spec, tmp_path, command):
+    (child := tmp_path / "child.yaml").write_text(f"version: 1\nextends: {spec}\n")
+    model = spec.parent / "model"
+    before = contents(tmp_path)
+    for path in (child, spec, model / "robot.xml", model / "scene.xml", next(model.rglob("*.stl")), "still.csv"):
+        assert "is an input" in refusal(*command.split(), path, "--spec", child, "--force")
+    assert contents(tmp_path) == before
+
+
+def test_a_full_disk_costs_no_earlier_log(tmp_path):
+    resource = pytest.importorskip("resource")
+    succeeds("simulate", "--seconds", 0.01, "--out", "run.csv")
+    before = contents(tmp_path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, limits[1]))
+    try:
+        with pytest.raises(InputError, match="cannot be written"):
+            simulate(Hand.load(), [], seconds=1, out=tmp_path / "run.csv")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents(tmp_path) == before
+
+
+def test_an_output_is_still_ours_after_a_kill_at_any_moment(tmp_path):
+    write_output(path := tmp_path / "run.csv", b"first")
+    for at in itertools.count():
+        if not killed(lambda: write_output(path, b"second"), tmp_path, at):
+            break
+        check_replaceable(path, ())
+    assert at > 5 and path.read_bytes() == b"second"
 
 
 def test_one_verb_spares_anothers_spec(tmp_path):

@@ -171,7 +171,7 @@ def test_mistakes_are_refused_before_any_work(bench, tmp_path):
     assert not (tmp_path / "out").exists()
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "designs.csv").write_text("mine")
-    assert "would be lost" in refusal(*words, "timestep=0.001")
+    assert "would be overwritten" in refusal(*words, "timestep=0.001")
 
 
 def test_a_scheduler_that_does_not_answer_is_named(bench, tmp_path, monkeypatch):

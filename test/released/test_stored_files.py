@@ -41,10 +41,10 @@ def test_a_recording_replays(stored):
     assert servos.rms["angles"] < 0.005
 
 
-def test_a_calibration_is_known_as_one_and_can_be_replaced(stored):
+def test_a_recording_calibrates(stored):
     folder = stored / "hand"
-    succeeds("calibrate", folder / "run.csv", "--spec", folder / "hand.yaml", "--out", folder / "calibrated.yaml")
-    stiffness = Hand.load(folder / "calibrated.yaml").model.joint("alpha_j0").stiffness[0]
+    succeeds("calibrate", folder / "run.csv", "--spec", folder / "hand.yaml", "--out", folder / "again.yaml")
+    stiffness = Hand.load(folder / "again.yaml").model.joint("alpha_j0").stiffness[0]
     assert stiffness == pytest.approx(0.06, rel=0.02)
 
 

@@ -49,7 +49,7 @@ def test_a_plot_that_fails_leaves_the_old_file(tmp_path):
     before = draw(tmp_path / "a.png")
     with pytest.raises(ZeroDivisionError), plot_file(tmp_path / "a.png", 3, 2):
         _ = 1 / 0
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+    assert [path.read_bytes() for path in tmp_path.iterdir() if path.suffix != ".mark"] == [before]
 
 
 def test_what_cannot_be_plotted_is_refused_before_the_work(tmp_path, monkeypatch):

@@ -48,8 +48,7 @@ def test_its_log_replays_and_plays_and_its_profile_is_saved(tmp_path):
     assert closures[0].max() == 0 and closures.max() > 0.3 and "fist_deg" in (tmp_path / "me.json").read_text()
     assert report("replay", log)["rms"]["angles"] < 1e-3
     succeeds("play", log, "--seconds", 0.1)
-    assert "--force" in refusal("teleop", source, "--out", log)
-    assert "--force" in refusal("simulate", "--flex", "index=1", "--out", log)
+    succeeds("teleop", source, "--out", log, "--seconds", 0.2)
     assert "is an input" in refusal("teleop", source, "--out", source, "--force")
 
 

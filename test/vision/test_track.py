@@ -35,7 +35,8 @@ def test_a_rendered_film_on_its_side_with_uneven_and_hidden_frames(tmp_path):
     assert found["seen"]["index_pip"] == pytest.approx(1 - 1 / len(times))
     assert np.degrees(found["tilts"]["index"]) == pytest.approx(25, abs=3)
     assert cv2.imread(found["preview"]).shape[:2] == (960, 840)
-    assert "--force" in refusal("track", film, "--out", log)
+    log.write_text(log.read_text() + "\n")
+    assert "edited" in refusal("track", film, "--out", log)
 
 
 def projected(angles, side=1, seed=0):

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from tendon_hand import __version__
 from tendon_hand.analysis.design_figures import FingerDesign, ServoFit
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import TendonHandError
-from tendon_hand.files import check_replaceable, write_atomically
 from tendon_hand.logs.log import Command
+from tendon_hand.outputs import XML_COMMENT, check_replaceable, write_output
 from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity
@@ -63,7 +63,7 @@ def report(
         fidelity: As for `Hand.load`.
         drive: "force" or "servo": the one that the figures are for. Default: the spec's.
         out: An .html file to write the report to, as one page. Default: none.
-        force: Replace a file that is write-protected.
+        force: Replace a file that is write-protected, edited or not ours.
         progress: Called with what is being done.
 
     Returns:
@@ -76,8 +76,9 @@ def report(
     progress = progress or (lambda doing: None)
     if out is not None:
         check_report_file(Path(out))
-        check_replaceable(Path(out), force=force)
     hand = Hand(HandDescription.load(spec, fidelity=fidelity, drive=drive))
+    if out is not None:
+        check_replaceable(Path(out), source_files(hand.description), comment=XML_COMMENT, force=force)
     result = analyse(hand, None if spec is None else Path(spec), progress)
     if out is not None:
         progress("Drawing")
@@ -117,7 +118,7 @@ def _write_page(path: Path, report: DesignReport, hand: Hand) -> None:
         *(f"<dt>{term}<dd>{meaning}" for term, meaning in _MEANINGS.items()),
         f"</dl><footer>Simulated by tendon-hand {__version__}. None of it is measured on hardware.</footer></html>",
     ]
-    write_atomically(path, "\n".join(parts).encode())
+    write_output(path, "".join(f"{part}\n" for part in parts).encode(), XML_COMMENT)
 
 
 def _verdict(report: DesignReport) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tendon_hand.errors import needs_extra
-from tendon_hand.files import write_atomically
+from tendon_hand.outputs import write_output
 from tendon_hand.view.outputs import check_output
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def plot_file(path: Path, width: float, height: float) -> Iterator["Figure"]:
     check_plot_file(path)
     with styled_figure(width, height) as figure:
         yield figure
-        write_atomically(path, encoded(figure, path.suffix[1:].lower()))
+        write_output(path, encoded(figure, path.suffix[1:].lower()))
 
 
 def encoded(figure: "Figure", kind: str) -> bytes:

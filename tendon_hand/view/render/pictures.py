@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tendon_hand.errors import InputError
-from tendon_hand.files import write_atomically
+from tendon_hand.outputs import write_output
 from tendon_hand.view.camera import framing
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.occlusion import cords_are_hidden
@@ -67,7 +67,7 @@ def record(
         else:
             progress(number / count)
     pictures = render_frames(stepper, frames or [stepper.frame()], settings, progress)
-    write_atomically(path, _ENCODERS[path.suffix.lower()](pictures, period))
+    write_output(path, _ENCODERS[path.suffix.lower()](pictures, period))
 
 
 def render_frames(

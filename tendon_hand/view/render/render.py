@@ -3,19 +3,23 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from tendon_hand.description.hand_description import source_files
 from tendon_hand.errors import InputError, finite, shown
-from tendon_hand.files import check_replaceable
 from tendon_hand.logs.commands import read_commands
 from tendon_hand.logs.log import Command
+from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 from tendon_hand.view.poses import pose_closures
 from tendon_hand.view.render import motions
 from tendon_hand.view.render.pictures import RenderSettings, is_clip, record
 from tendon_hand.view.stepper import Steppable, Stepper
+from tendon_hand.world.model_file import asset_paths
+from tendon_hand.world.world import simulation_of
 
 SIDES = range(64, 4097)  # pixels
 _LONGEST = 1e6  # s
@@ -79,7 +83,7 @@ def render(
         azimuth: The way that the camera looks [°]. Default: at a hand's palm.
         elevation: Negative looks down [°].
         see_through: Whether bodies are translucent. Default: if they would hide the cords.
-        force: Replace a file that is write-protected.
+        force: Replace a file that is write-protected, edited or not ours.
         progress: Called with the share that is done.
 
     Returns:
@@ -97,8 +101,9 @@ def render(
     if finite(fps, "`fps=`") <= 0:
         raise InputError(f"`fps=` must be above 0, not {fps}")
     clip = is_clip(path)
-    check_replaceable(path, force=force)
     stepper = Stepper(subject)
+    sources = source_files(stepper.hand.description, commands) if stepper.hand else ()
+    check_replaceable(path, chain(sources, asset_paths(simulation_of(stepper.world))), force=force)
     by_verb = {"pull": pull or {}, "flex": flex or {}, "reel": reel or {}}
     targets = [Command(0.0, verb, *each) for verb, values in by_verb.items() for each in values.items()]
     motion = None

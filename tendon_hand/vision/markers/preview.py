@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tendon_hand.files import write_atomically
+from tendon_hand.outputs import write_output
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.landmarks import Picture
 from tendon_hand.vision.opencv import cv2
@@ -29,13 +29,13 @@ def write_preview(path: Path, film: Film, times: Array, corners: Array, angles: 
         from tendon_hand.view.render.pictures import mp4
 
         clip = (Image.fromarray(picture[:, :, ::-1]) for picture in pictures())
-        write_atomically(path, mp4(clip, times[-1] / (len(times) - 1)))
+        write_output(path, mp4(clip, times[-1] / (len(times) - 1)))
         return
     table = np.array(list(angles.values())).reshape(-1, len(times))
     curls = np.nansum(table, axis=0)
     hidden = np.isnan(corners[:, :, 0, 0]).sum(axis=1)
     best = np.lexsort([np.abs(curls - curls.max() / 2), hidden, np.isnan(table).sum(axis=0)])[0]
-    write_atomically(path, cv2.imencode(".png", next(pictures(best)))[1].tobytes())
+    write_output(path, cv2.imencode(".png", next(pictures(best)))[1].tobytes())
 
 
 def _annotated(picture: Picture, corners: Array, angles: Mapping[str, float]) -> Picture:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable, write_atomically
+from tendon_hand.outputs import check_replaceable, write_output
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.view.outputs import check_output
 from tendon_hand.vision.landmarks import Picture
@@ -60,7 +60,7 @@ def marker_sheet(
         out: A `.pdf`, `.svg` or `.png` file.
         spec: The hand's. Default: the shipped hand.
         size_mm: The side of a marker. With its margin, it takes a third more room.
-        force: Replace `out` even if it is write-protected.
+        force: Replace a file that is write-protected, edited or not ours.
 
     Raises:
         InputError: An argument is wrong, the markers do not fit on a page, or `out` cannot be written.
@@ -69,8 +69,9 @@ def marker_sheet(
     marker_side(size_mm)
     kinds = dict.fromkeys((".pdf", ".svg", ".png"), ("matplotlib", "vision"))
     check_output(path, "a sheet is a .pdf, .svg or .png file", kinds)
-    check_replaceable(path, force=force)
-    fingers = marked_fingers(HandDescription.load(spec))
+    description = HandDescription.load(spec)
+    check_replaceable(path, source_files(description), force=force)
+    fingers = marked_fingers(description)
     markers = {label: number for each in fingers for label, number in zip(each.labels, each.ids, strict=True)}
 
     from matplotlib.figure import Figure
@@ -105,7 +106,7 @@ def marker_sheet(
     board = lens_board().generateImage([8 * squares for squares in BOARD_SQUARES])
     _draw_cells(page, board, _MARGIN, _BOARD_TOP, BOARD_SQUARE_MM / 8)
     figure.savefig(content := io.BytesIO(), format=path.suffix[1:].lower(), dpi=25.4 * _DOTS_PER_MM)
-    write_atomically(path, content.getvalue())
+    write_output(path, content.getvalue())
     return MarkerSheet(path, size_mm, markers)
 
 

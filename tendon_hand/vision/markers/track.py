@@ -3,18 +3,17 @@
 import os
 import warnings
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import InputError
-from tendon_hand.files import check_replaceable
 from tendon_hand.logs.column_names import angle_column
-from tendon_hand.logs.recorder import Recorder
+from tendon_hand.logs.recorder import repeatable_log
+from tendon_hand.outputs import check_replaceable
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.outputs import check_output
@@ -86,7 +85,7 @@ def track(
         preview: A `.png` or `.mp4` of what was found. Default: beside `out`, ending in `.markers.png`.
         lens: A film of the sheet's board, from the same camera. Default: the lens is fitted with the rest.
         size_mm: The side of a marker, as printed.
-        force: Replace `out` even if it holds something.
+        force: Replace a file that is write-protected, edited or not ours.
         progress: Called with the share that is done, from 0 to 1.
 
     Raises:
@@ -99,16 +98,13 @@ def track(
     side = marker_side(size_mm)
     log = Path(out) if out else None
     picture = Path(preview) if preview else log and log.with_suffix(".markers.png")
+    description = HandDescription.load(spec)
     for written in filter(None, (log, picture)):
-        if written.resolve() in [Path(each).resolve() for each in (video, lens) if each]:
-            raise InputError(f"{written} is an input, and would be overwritten. Name another file.")
+        check_replaceable(written, source_files(description, video, lens), force=force)
     if log:
         check_output(log, "a log is a .csv file", {".csv": ("csv", "")})
-        check_replaceable(log, lambda _: False, force=force)
     if picture:
         check_output(picture, "a preview is a .png or .mp4 file", _PREVIEWS)
-        check_replaceable(picture, (lambda _: False) if picture.suffix.lower() == ".mp4" else None, force=force)
-    description = HandDescription.load(spec)
     fingers = marked_fingers(description)
     film = Film(Path(video))
     optics = measure_lens(Path(lens)) if lens else None
@@ -139,7 +135,7 @@ def track(
         warnings.warn(problem, stacklevel=2)
     if log:
         columns = [angle_column(knuckle) for knuckle in result.angles]
-        with closing(Recorder(log, [], columns, force=True)) as recorder:
+        with repeatable_log(log, [], columns) as recorder:
             for time, *row in np.column_stack([found.times, *result.angles.values()]).tolist():
                 recorder.write(time, [], {name: x for name, x in zip(columns, row, strict=True) if not np.isnan(x)})
     return result
