@@ -7,6 +7,7 @@ from pathlib import Path
 import mujoco
 import numpy as np
 
+from tendon_hand.cad.urdf_limits import joint_limits
 from tendon_hand.cad.urdf_links import LinkContents, add_origin, numbers, pose
 from tendon_hand.compiler.arm import HAND_BASE, load_arm
 from tendon_hand.compiler.cad_model import PALM
@@ -27,8 +28,6 @@ from tendon_hand.tendons.readings import Array
 _WORLD = "world"
 _OPTICAL = np.diag([1.0, -1.0, -1.0, 1.0])  # MuJoCo's cameras look along -z with y up, and REP 103's along z
 _X_ALONG_Z = pose(np.zeros(3), np.array([1.0, 0.0, -1.0, 0.0]) / math.sqrt(2))
-# URDF insists on these two limits. A cord-driven joint has neither, so they are set out of the way.
-_NO_LIMITS = {"effort": "1000", "velocity": "1000"}
 
 
 def root_frame(description: HandDescription) -> str:
@@ -60,6 +59,7 @@ class _Writer:
     def __init__(self, description: HandDescription) -> None:
         model, _ = model_of(description)
         self._model = model
+        self._limits = joint_limits(description)
         plan = plan_of(description)
         export = export_of(description)
         root = export.file.root
@@ -169,9 +169,11 @@ class _Writer:
         limited = model.jnt_limited[index]
         element.set("type", "prismatic" if self._slides(index) else "revolute" if limited else "continuous")
         ET.SubElement(element, "axis", xyz=numbers(*joint.sign * model.jnt_axis[index]))
+        limits = {key: f"{value:.4g}" for key, value in self._limits[joint.name]._asdict().items()}
         if limited or self._slides(index):
             lower, upper = sorted(joint.sign * (model.jnt_range[index] - joint.zero)) if limited else (-1e3, 1e3)
-            ET.SubElement(element, "limit", _NO_LIMITS, lower=numbers(lower), upper=numbers(upper))
+            limits |= {"lower": numbers(lower), "upper": numbers(upper)}
+        ET.SubElement(element, "limit", limits)
         ET.SubElement(element, "dynamics", damping=numbers(joint.damping), friction=numbers(joint.frictionloss))
 
 

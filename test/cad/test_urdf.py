@@ -2,13 +2,15 @@
 
 import io
 import shutil
+import subprocess
+import xml.etree.ElementTree as ET
 
 import mujoco
 import numpy as np
 import pytest
 
-from support import ROOT, refusal, succeeds
-from tendon_hand import Hand, World, urdf
+from support import ROOT, overlay, refusal, succeeds
+from tendon_hand import Hand, HandDescription, World, urdf
 
 yourdfpy = pytest.importorskip("yourdfpy", reason="the `test` extra is not installed")
 
@@ -74,7 +76,7 @@ def test_every_fingertip_is_where_the_engine_puts_it(which, request):
             assert np.linalg.norm(robot.get_transform(f"{finger}_tip")[:3, 3] - tip) < 1e-9
         for name, angle in state.angles.items():
             limit = robot.joint_map[name].limit
-            assert limit is None or limit.lower <= angle <= limit.upper
+            assert limit.lower is None or limit.lower <= angle <= limit.upper
 
 
 def test_meshes_and_masses_are_where_the_engine_has_them(odd):
@@ -92,6 +94,61 @@ def test_meshes_and_masses_are_where_the_engine_has_them(odd):
     masses = [link.inertial.mass for link in links]
     assert sum(masses) == pytest.approx(model.body("base").subtreemass[0])
     np.testing.assert_allclose(np.average(centres, axis=0, weights=masses), data.body("base").subtree_com, atol=1e-9)
+
+
+def limits_in(description):
+    joints = ET.fromstring(urdf(description)).iterfind("joint[limit]")
+    return {j.get("name"): [float(j.find("limit").get(key)) for key in ("effort", "velocity")] for j in joints}
+
+
+def test_a_knuckle_s_limits_are_its_cord_s_pull_and_speed_at_its_moment_arm(spec):
+    hand = Hand.load(spec, overrides={"cords.*.stiffness": 0, "cords.*.damping": 0})
+    for knuckle in hand.description.knuckles["index"]:
+        hand.data.joint(knuckle).qpos = hand.model.joint(knuckle).range.mean()
+    hand.pull(index=50)
+    torque = hand.state().torques["index_pip"]
+    assert limits_in(hand.description)["index_pip"] == pytest.approx([torque, torque / 0.01], rel=0.01)
+
+    servo = "servos: {'*': {stall_torque: 0.2, radius: 0.02}}\nhardware: {max_speed_deg: 90}"
+    limits = limits_in(HandDescription.load(overlay(spec, servo), drive="servo"))
+    assert limits["servo_index"] == pytest.approx([0.2, np.pi / 2], rel=1e-3)
+    assert limits["index_pip"] == pytest.approx([10 * torque / 50, 0.02 * np.pi / 2 / (torque / 50)], rel=0.01)
+
+
+def test_an_arm_s_limits_are_its_motors_or_those_of_its_urdf(spec):
+    assert limits_in(HandDescription.load(ROOT / "examples/arm/hand.yaml"))["reach"] == [200, 1]  # damping: 200 N·s/m
+    spec.with_name("arm.urdf").write_text(
+        '<robot name="arm"><link name="foot"/><link name="flange"><inertial><mass value="1"/>'
+        '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial></link><joint name="pan" type="revolute">'
+        '<parent link="foot"/><child link="flange"/><limit lower="-1" upper="1" effort="87" velocity="2.175"/></joint>'
+        "</robot>"
+    )
+    arm = (
+        f"mount: {{model: {spec.with_name('arm.urdf')}, body: flange}}\njoints: {{pan: {{motor: {{stiffness: 900}}}}}}"
+    )
+    assert limits_in(HandDescription.load(overlay(spec, arm)))["pan"] == [87, 2.175]
+
+
+@pytest.mark.skipif(not shutil.which("check_urdf"), reason="check_urdf is not installed; Debian has liburdfdom-tools")
+def test_ros_s_own_parser_reads_it_also_with_the_ros2_control_element(odd, tmp_path):
+    arm = urdf(HandDescription.load(ROOT / "examples/arm/hand.yaml"))
+    control = (ROOT / "examples/arm/ros2_control.xml").read_text()
+    for root, text in (
+        ("hand_base", urdf(HandDescription.load(odd))),
+        ("world", arm.replace("</robot>", f"{control}</robot>")),
+    ):
+        (tmp_path / "hand.urdf").write_text(text)
+        done = subprocess.run(["check_urdf", tmp_path / "hand.urdf"], capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "") and f"root Link: {root} " in done.stdout
+
+
+def test_the_ros2_control_example_declares_each_state_that_the_node_publishes():
+    from mujoco_twin.interface import STATE_TOPICS
+
+    joints = {each.get("name"): each for each in ET.parse(ROOT / "examples/arm/ros2_control.xml").iter("joint")}
+    assert set(joints) <= set(HandDescription.load(ROOT / "examples/arm/hand.yaml").joints)
+    for joint in joints.values():
+        assert {each.get("name") for each in joint.iter("state_interface")} == STATE_TOPICS["joint_states"].keys()
 
 
 def test_it_writes_a_file_but_never_over_the_hand(spec, tmp_path):
