@@ -8,8 +8,9 @@ x-common: &common
   volumes:
     - ./config:/hand/config:ro
     - ./mujoco_twin/model:/hand/mujoco_twin/model:ro
-    - ${HAND_DIR:-./config}:/hand/spec:ro
-    - ${RECORD_DIR:-./recordings}:/hand/recordings:rw
+    # Paths of the user's are in the long form. The short one splits at colons, and takes a bare name for a volume's.
+    - {type: bind, source: "${HAND_DIR:-./config}", target: /hand/spec, read_only: true}
+    - {type: bind, source: "${RECORD_DIR:-./recordings}", target: /hand/recordings}
   # DDS talks through shared memory, which needs the host's IPC and the same user at both ends.
   network_mode: host
   ipc: host
@@ -33,7 +34,7 @@ services:
       mujoco_twin --ros-args --params-file config/mujoco_twin.yaml -p "spec:=spec/${HAND_SPEC:-hand.yaml}"
       ${HAND_PORT:+-p port:=/dev/servos} ${TWIN_ARGS:-}
     # The real hand's serial port, and the group that may open it: dialout, on Debian and Ubuntu.
-    devices: ["${HAND_PORT:-/dev/null}:/dev/servos"]
+    devices: [{source: "${HAND_PORT:-/dev/null}", target: /dev/servos, permissions: rw}]
     group_add: ["${HAND_PORT_GID:-20}"]
     healthcheck:  # it only listens for states, so it also fits mirror mode
       test: [CMD, /entrypoint, pull_fingers, --timeout, "10"]
@@ -56,5 +57,5 @@ services:
     command: >-
       env XDG_CACHE_HOME=recordings/.cache hand_tracker --spec "spec/${HAND_SPEC:-hand.yaml}" ${TRACKER_ARGS:-}
     # The camera, and the group that may open it: video, on Debian and Ubuntu.
-    devices: ["${CAMERA:-/dev/video0}:/dev/video0"]
+    devices: [{source: "${CAMERA:-/dev/video0}", target: /dev/video0, permissions: rw}]
     group_add: ["${CAMERA_GID:-44}"]

@@ -1,5 +1,6 @@
 """The ways in which the package reaches a user: make, a wheel, a container's entry point, a launch file."""
 
+import json
 import os
 import re
 import runpy
@@ -13,7 +14,6 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
 import tendon_hand
 from support import ROOT, replace_in
@@ -56,19 +56,38 @@ def test_make_runs_script_plays_the_routine_and_stays_up_until_ctrl_c(peer):
     assert run.wait() == 0 and "Traceback" not in run.log
 
 
-def expanded(text, **variables):
-    """The words of a line of docker-compose.yml. A shell expands its variables as compose does."""
-    command = ["sh", "-c", f"printf '%s\\n' {text}"]
-    return subprocess.run(command, env=variables, capture_output=True, text=True, check=True).stdout.splitlines()
+def compose_services(**variables):
+    """The services, as the real Compose reads them. It needs no container engine for that."""
+    for command in (["docker-compose"], ["docker", "compose"]):
+        version = shutil.which(command[0]) and subprocess.run([*command, "version"], capture_output=True, text=True)
+        if version and version.stdout.startswith("Docker Compose"):  # release 1 says docker-compose
+            break
+    else:
+        pytest.skip("Docker Compose 2 is not installed; conda-forge has it as docker-compose")
+    command += ["--env-file", os.devnull, "--profile", "teleop", "config", "--format", "json"]
+    environment = {key: os.environ[key] for key in ("PATH", "HOME")} | variables
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["services"]
 
 
 def compose_twin(folder, **variables):
     """The twin's service, with copies of its mounts laid out in `folder`."""
-    service = YAML(typ="safe").load(ROOT / "docker-compose.yml")["services"]["mujoco_twin"]
+    service = compose_services(**variables)["mujoco_twin"]
     for volume in service["volumes"]:
-        source, target, _ = expanded(volume, **variables)[0].split(":")
-        shutil.copytree(ROOT / source, folder / Path(target).relative_to(service["working_dir"]))
-    return service | {"command": expanded(service["command"], **variables)}
+        shutil.copytree(volume["source"], folder / Path(volume["target"]).relative_to(service["working_dir"]))
+    return service
+
+
+def test_compose_takes_device_names_with_colons_and_folders_by_their_bare_names():
+    port, camera = "/dev/serial/by-id/usb-Espressif_B8:F8:62:D1-if00", "/dev/v4l/by-path/pci-0000:00:14.0-video-index0"
+    services = compose_services(HAND_PORT=port, CAMERA=camera, HAND_DIR="myhand", RECORD_DIR="runs 12:30")
+    twin = services["mujoco_twin"]
+    assert [(each["source"], each["target"]) for each in twin["devices"]] == [(port, "/dev/servos")]
+    assert "port:=/dev/servos" in twin["command"] and services["tracker"]["devices"][0]["source"] == camera
+    mounts = {each["target"]: (each["type"], each["source"], each.get("read_only")) for each in twin["volumes"]}
+    assert mounts["/hand/spec"] == ("bind", str(ROOT / "myhand"), True)
+    assert mounts["/hand/recordings"] == ("bind", str(ROOT / "runs 12:30"), None)
 
 
 @pytest.mark.slow
@@ -127,11 +146,10 @@ def test_the_compose_service_picks_up_an_edit_at_a_restart(peer, tmp_path):
 
 
 def test_the_compose_view_listens_on_loopback_unless_told_otherwise(peer):
-    service = YAML(typ="safe").load(ROOT / "docker-compose.yml")["services"]["view"]
+    service = compose_services(VIEW_PORT="0")["view"]
     assert service["network_mode"] == "host" and "ports" not in service
-    # A shell expands the variables as compose does.
-    words = " ".join([*service["command"], "--ros-args", "-r", f"__ns:={peer.namespace}"])
-    view = peer.run(ROOT / "scripts/entrypoint", "sh", "-c", f"exec {words}", env=on_path() | {"VIEW_PORT": "0"})
+    words = [*service["command"], "--ros-args", "-r", f"__ns:={peer.namespace}"]
+    view = peer.run(ROOT / "scripts/entrypoint", *words, env=on_path())
     assert_serves(peer, view)
     view.process.send_signal(signal.Signals[service["stop_signal"]])
     assert view.wait() == 0
