@@ -14,7 +14,8 @@ from typing import BinaryIO
 from tendon_hand.errors import InputError
 
 _PIECE = 64 * 1024
-_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # the last takes the five bytes that Windows-1252 lacks
+_NEVER_IN_TEXT = "\0\x81\x8d\x8f\x90\x9d"
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 _DRAFT_OWNER = "tendon_hand"
 
@@ -40,20 +41,26 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, with plain newlines."""
-    return decode_text(read_bytes(path, most_bytes), path)
+    """The text of a file that has only text in it."""
+    if has_binary(text := decode_text(read_bytes(path, most_bytes))):
+        raise not_text(path)
+    return text
 
 
-def decode_text(content: bytes, path: Path) -> str:
-    """As `read_text`, for a file that has been read."""
+def decode_text(content: bytes) -> str:
+    """UTF-8, UTF-16 with its byte order mark, or Windows-1252, with plain newlines. Any bytes give some text."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    is_guess = decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS
-    if text and (is_guess or "\0" in text):
-        raise InputError(f"{path}: not a text file. Save it as plain text, in UTF-8.")
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def has_binary(text: str) -> bool:
+    return any(character in text for character in _NEVER_IN_TEXT)
+
+
+def not_text(path: Path) -> InputError:
+    return InputError(f"{path}: not a text file. Save it as plain text, in UTF-8.")
 
 
 def as_cell(text: str) -> str:

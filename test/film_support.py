@@ -116,10 +116,11 @@ def rendered(poses, seed=0, size=(1280, 720), tilt=25, shake=0.0):
         gl.free()
 
 
-def write_film(path, times, pictures, blur=1.0, noise=3, rotation=0, quality=26):
+def write_film(path, times, pictures, blur=1.0, noise=3, rotation=0, quality=26, tags=None):
     """H.264 with these time stamps. With `rotation` [°], the frames are stored on their side, and flagged."""
     grain = None
-    with av.open(str(path), "w") as movie:
+    with av.open(str(path), "w", options={"movflags": "use_metadata_tags"} if tags else {}) as movie:
+        movie.metadata.update(tags or {})
         stream = movie.add_stream("libx264", rate=30, options={"crf": str(quality), "preset": "superfast"})
         stream.codec_context.time_base = stream.time_base = Fraction(1, 1000)
         for at, (time, picture) in enumerate(zip(times, pictures, strict=True)):

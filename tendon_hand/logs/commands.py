@@ -17,10 +17,8 @@ from tendon_hand.logs.csv_log import read_csv
 from tendon_hand.logs.csv_table import TIME
 from tendon_hand.logs.log import Command, Log
 from tendon_hand.logs.range_checks import clamped_commands
-from tendon_hand.logs.timeline import schedule, shifted
+from tendon_hand.logs.timeline import schedule
 from tendon_hand.outputs import write_output
-
-_EPOCH_TIME = 1e8  # s; a later time is a date
 
 
 def read_commands(path: Path, description: HandDescription) -> list[Command]:
@@ -28,7 +26,7 @@ def read_commands(path: Path, description: HandDescription) -> list[Command]:
     measured = [angle_column(joint) for joint in description.joints if joint not in description.motors]
     measured += [tension_column(cord, description.joints) for cord in description.cords]
     log = read_csv(path, description, Renaming(), ignored=measured, measured=False)
-    commands = list(schedule(shifted(log, -log.start) if log.start > _EPOCH_TIME else log))
+    commands = list(schedule(log))
     if strangers := [name for name in log.ignored if ("move", name) not in log.commands]:
         cure = "".join(f" To move {name}, head it move_{name}." for name in strangers if name in description.motors)
         ignored = ", ".join(strangers[:20]) + (f".{cure}" if cure else "")

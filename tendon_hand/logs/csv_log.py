@@ -38,6 +38,8 @@ from tendon_hand.tendons.readings import Array
 
 # What other programs call the time, with the unit that each implies. They count only in a file with no `time`.
 _OTHER_TIMES = {"__time": "s", "millis": "ms", "micros": "us", "timestamp": "", "stamp": "", "datetime": "", "date": ""}
+_EPOCH_TIME = 1e8  # s; a later time is a date
+_MAX_WAIT = 60.0  # s
 _LOG_HEADER = (
     "Rename another: `rename={'t': 'time'}`. A table of resting poses needs no time, but a command, and `settled=True`."
 )
@@ -55,6 +57,7 @@ def read_csv(
 ) -> Log:
     """With its times as the file has them; or if `settled`, with its rows' numbers in their place.
 
+    A file of commands alone, which is not `measured`, gets times from its start.
     Columns named in `ignored` are left out without a word.
     """
     known = meanings(description) if measured else command_meanings(description)
@@ -106,6 +109,8 @@ def read_csv(
             if readings and not has_unit and may_be_milliseconds(times):
                 doubt = "its times are whole numbers, and are read as seconds. If they are not, head it `time (ms)`."
                 warnings.warn(f"{table.place(None, columns[TIME])}: {doubt}", stacklevel=2)
+        if not measured and len(times):
+            times = times - _start_of_commands(table, columns[TIME], times)
     for first, second in combinations([name for name in cells if known[name].kind in PREFIXES], 2):
         if known[first].target == known[second].target:
             both = ~np.isnan(cells[first]) & ~np.isnan(cells[second])
@@ -143,6 +148,18 @@ def _seconds(table: CsvTable, column: Column, stamps: Array, unit: str) -> Array
         warnings.warn(f"{place}: the time counter wraps round {wraps} time(s), which is undone.", stacklevel=2)
         stamps -= min(stamps.min(), 0.0)  # a signed counter may start below 0
     return stamps if table.has_dates else stamps * scale_of(TIME, unit, place)
+
+
+def _start_of_commands(table: CsvTable, column: Column, times: Array) -> float:
+    """A column that reads a clock starts at its first row. Only a plain `time` may begin with a short wait."""
+    first = float(times.min())
+    if table.has_dates or column.name in _OTHER_TIMES or first > _EPOCH_TIME:
+        return first
+    if first <= _MAX_WAIT:
+        return 0.0
+    news = f"starts at {first:g} s, which is taken for a clock's reading, so the commands start at once"
+    warnings.warn(f"{table.place(None, column)}: {news}. To wait, add a row at time 0.", stacklevel=2)
+    return first
 
 
 def _sort_columns(

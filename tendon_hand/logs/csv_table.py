@@ -32,6 +32,7 @@ _SEPARATORS = ",;\t|"
 _UNIT = re.compile(r"(.*?)\s*[(\[\uff08]([^()\[\]]*)[)\]\uff09]")  # also in the wide brackets of East Asian keyboards
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_HUNDREDS = re.compile(r"[+-]?[1-9]\d\d")
 _COMMENT = re.compile(r"\s*#(?![A-Z/0]+[!?]?\s*$|#+\s*$)")  # but not a spreadsheet's error, such as #N/A
 
 
@@ -91,6 +92,8 @@ class CsvTable:
         self._header_line, self._separator, self.columns = header
         self._lines_before_body = self._header_line + self._take_row_of_units(names)
         self._decimal_mark: tuple[str, int] | None = None
+        self._has_decimals = False
+        self._maybe_thousands: InputError | None = None
 
     def drop_torn_row(self, is_recording: bool) -> None:
         """Drop a last line with no end, if it seems cut short. In our recordings, a whole row has its last cell."""
@@ -126,6 +129,8 @@ class CsvTable:
                 else:
                     values[:] = self._floats(cells, column, column in may_be_nan, lines)
             count += len(rows)
+        if self._maybe_thousands and not self._has_decimals:
+            raise self._maybe_thousands
         return table[0, :count], list(table[1:, :count])
 
     def place(self, line: int | None, column: Column) -> str:
@@ -226,14 +231,13 @@ class CsvTable:
         ]
         for at, mark in sorted(firsts):
             self._check_decimal_mark(mark, cells[at], column, lines[at])
+            self._weigh_thousands(mark, cells, column, lines[at], cells[at])
         return values
 
     def _repeats_header(self, cells: list[str]) -> bool:
         return all(cell.strip() == column.heading for cell, column in zip(cells, self.columns, strict=False))
 
     def _check_decimal_mark(self, mark: str, text: str, column: Column, line: int) -> None:
-        if self._decimal_mark is None and mark == self._separator and _MAYBE_THOUSANDS.fullmatch(text):
-            raise self.error(line, column, f"{shown(text)} may be thousands or a decimal. Write it without a comma.")
         self._decimal_mark = self._decimal_mark or (mark, line)
         if mark != self._decimal_mark[0]:
             first_mark, first_line = self._decimal_mark
@@ -243,6 +247,17 @@ class CsvTable:
                 f"{shown(text)} has {mark!r}, but line {first_line} has {first_mark!r}. "
                 "Use one decimal mark, and no thousands separators.",
             )
+
+    def _weigh_thousands(self, mark: str, cells: Sequence[str], column: Column, line: int, first: str) -> None:
+        """1,000 is a decimal only if another number shows that its mark is, as 0,250 does, or if that is the custom."""
+        if self._has_decimals or not all(_MAYBE_THOUSANDS.fullmatch(cell) for cell in cells if mark in cell):
+            self._has_decimals = True
+            return
+        is_custom = mark == "." or self._separator == ";"
+        is_among_hundreds = self._separator != "," and any(map(_HUNDREDS.fullmatch, cells))
+        if not self._maybe_thousands and (is_among_hundreds or not is_custom):
+            cure = "Write it with no thousands separator, or with another number of decimals."
+            self._maybe_thousands = self.error(line, column, f"{shown(first)} may be thousands or a decimal. {cure}")
 
     def _find_header(self, time_names: Collection[str]) -> tuple[int, str, list[Column]] | None:
         for number in range(1, MOST_TITLE_LINES + 2):

@@ -1,5 +1,6 @@
 """`simulate`: timed commands run on the twin, and recorded as a log."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -103,4 +104,6 @@ def checked_duration(commands: Sequence[Command], seconds: float | None, rate: f
             raise InputError("the commands last over a day. If their times are not seconds, head them `time (ms)`.")
     elif not 0 <= finite(seconds, "`seconds=`") <= LONGEST:
         raise InputError(f"`seconds=` must be from 0 to {LONGEST:g}, not {seconds:g}")
+    elif commands and commands[0].time > seconds:
+        warnings.warn(f"the run ends before the first command, at {commands[0].time:g} s.", stacklevel=3)
     return seconds

@@ -50,12 +50,13 @@ def seconds_of(date: str) -> float:
 def unwrapped(stamps: Array, wraps: Sequence[float]) -> tuple[Array, int]:
     """The stamps, and how often they wrapped: where adding one of `wraps` makes a step back an ordinary step on."""
     steps = np.diff(stamps)
-    if not ((steps < 0).any() and (steps > 0).any()):
+    if not (steps < 0).any():
         return stamps, 0
-    usual = float(np.median(steps[steps > 0]))
+    usual = float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
     added = np.zeros(len(steps))
     for wrap in wraps:
-        added[(steps < -wrap / 2) & (steps + wrap >= 0) & (steps + wrap <= _MOST_WRAP_GAP * usual)] = wrap
+        longest = wrap if wrap == DAY else _MOST_WRAP_GAP * usual  # a counter may also start again; the day cannot
+        added[(steps < -wrap / 2) & (steps + wrap >= 0) & (steps + wrap <= longest)] = wrap
     return stamps + np.append(0.0, added.cumsum()), int(np.count_nonzero(added))
 
 

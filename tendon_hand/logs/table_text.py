@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tendon_hand.errors import InputError, needs_extra
-from tendon_hand.files import decode_text, read_bytes
+from tendon_hand.files import decode_text, has_binary, not_text, read_bytes
 
 MOST_BYTES = 512 * 1024 * 1024
 MOST_WORKBOOK_CELLS = 5_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
 
-_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 _MONITOR_STAMP = re.compile(r"^(\d\d:\d\d:\d\d[.,]\d{3}) -> ", re.MULTILINE)
-_NOISE = re.compile(r"^.*[\x00-\x08\x0e-\x1f\ufffd](.*)$", re.MULTILINE)
+_NOISE = re.compile(r"^.*[^\t\n -~°µ](.*)$", re.MULTILINE)  # a line, and what follows its last odd character
+_JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"])')
 _FIRST_CELL_IS_NUMBER = re.compile(r"\s*[-+.\d]+\s*(?:[\t;,]|$)")
 _ECHO = re.compile(
     r"(?:(?:WARNING: topic|Some, but not all, publishers).*\n)*"  # which `ros2` prints among its output
@@ -50,18 +50,17 @@ def table_texts(path: Path) -> Iterator[TableText]:
 
 
 def _file_text(path: Path) -> TableText:
-    content = read_bytes(path, MOST_BYTES)
-    # A card that loses power leaves the rest of its last block as zeros.
-    is_cut = content.endswith(b"\0\0") and not content.startswith(_UTF_16) and b"\0" not in content.rstrip(b"\0")[-8:]
-    content = content.rstrip(b"\0") if is_cut else content
-    has_noise = False
-    try:
-        text = decode_text(content, path)
-    except InputError:
-        text = content.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-        if len(_NOISE.findall(text[:_SAMPLE])) > text[:_SAMPLE].count("\n") / 2:
-            raise
-        has_noise = True
+    whole = decode_text(read_bytes(path, MOST_BYTES))
+    text = whole.rstrip("\0")  # a card that loses power leaves the rest of its last block as zeros
+    is_cut = len(text) < len(whole)
+    has_noise = has_binary(text)
+    if has_noise and len(_NOISE.findall(text[:_SAMPLE])) > text[:_SAMPLE].count("\n") / 2:
+        raise not_text(path)
+    if _JSON_START.match(text) and text[-_SAMPLE:].rstrip().endswith(("}", "]")):
+        raise InputError(
+            f"{path}: is JSON, and a log is a table. Convert it to a CSV, with a row of column names such as "
+            "`time,pull_index,index_mcp`, and then a row for each time."
+        )
     stamped = ""
     if _MONITOR_STAMP.search(text[:_SAMPLE]):
         stamped = _with_stamps_as_time(text)

@@ -1,5 +1,6 @@
 """Pictures with their times, from a film or a camera."""
 
+import math
 import sys
 import time
 import warnings
@@ -7,12 +8,13 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
 
-from tendon_hand.errors import HardwareError, InputError
+from tendon_hand.errors import HardwareError, InputError, needs_extra
 from tendon_hand.vision.landmarks import Picture
 from tendon_hand.vision.opencv import cv2
 
 _MOST_PIXELS = 8192 * 4320
 _LEAST_DECODED = 0.9  # of the film's stated length
+_MIN_SLOW_MOTION_RATE = 100  # frames a second; an ordinary film falls short of its tag's rate in dim light
 
 
 class VideoFrame(NamedTuple):
@@ -23,7 +25,7 @@ class VideoFrame(NamedTuple):
 
 
 class Film:
-    """A video file, upright as its rotation flag says, and with each frame's own time stamp.
+    """A video file, upright as its rotation flag says, and with each frame's own time stamp, in real time.
 
     Attributes:
         duration: As its header states it [s], or 0.
@@ -35,12 +37,14 @@ class Film:
         self.path = path
         capture = self._open()
         rate = capture.get(cv2.CAP_PROP_FPS)
-        self.duration: float = max(capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate, 0.0) if rate > 0 else 0.0
+        played = max(capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate, 0.0) if rate > 0 else 0.0
         pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
         is_readable = pixels <= _MOST_PIXELS and capture.grab()
         capture.release()
         if not is_readable:
             raise InputError(f"{path}: cannot be read as a video. Save it as an MP4, in H.264 or H.265, of at most 8K.")
+        self._slowdown = _slowdown(path, rate) if rate > 0 else 1.0
+        self.duration: float = played / self._slowdown
 
     def frames(self) -> Generator[VideoFrame, None, None]:
         capture = self._open()
@@ -48,7 +52,7 @@ class Film:
         latest = -1.0
         try:
             while (read := capture.read())[0]:
-                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1e3
+                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1e3 / self._slowdown
                 start = stamp if start is None else start
                 if stamp - start > latest:
                     latest = stamp - start
@@ -63,6 +67,25 @@ class Film:
         capture = cv2.VideoCapture(str(self.path.resolve()), cv2.CAP_FFMPEG)
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         return capture
+
+
+def _slowdown(path: Path, rate: float) -> float:
+    """How many times slower than life the film's stamps run, which have `rate` frames a second.
+
+    Android stamps slow motion and time lapses for playback, and states the camera's rate in a tag. An iPhone's
+    original has true stamps.
+    """
+    with needs_extra("vision"):
+        import av
+
+    try:
+        with av.open(str(path.resolve()), metadata_errors="ignore") as movie:
+            captured = float(movie.metadata.get("com.android.capture.fps", rate))
+    except (av.FFmpegError, ValueError):
+        return 1.0
+    if max(_MIN_SLOW_MOTION_RATE, 1.9 * rate) <= captured < math.inf:
+        return round(captured / rate)  # the playback rate is a mean, and a little off its nominal value
+    return captured / round(rate) if 0 < captured < rate / 3 and rate >= 1 else 1.0
 
 
 def camera_frames(device: int | str) -> Generator[VideoFrame, None, None]:

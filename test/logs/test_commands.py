@@ -71,3 +71,49 @@ def test_a_joint_with_a_motor_is_moved_first_and_a_bare_name_gets_the_cure(tmp_p
         read(tmp_path, hand, "time,flex_index,wrist\n0,0.5,0.3\n")
     with pytest.raises(InputError, match="look like degrees"):
         read(tmp_path, hand, "time,move_wrist\n0,18\n")
+
+
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [
+        ("time", "14:03:21.1", "14:03:22.1"),
+        ("time", "23:59:59.5", "00:00:00.5"),
+        ("time", "2026-03-04T10:00:00", "2026-03-04T10:00:01"),
+        ("time", "1700000000", "1700000001"),
+        ("millis", "600000", "601000"),
+        ("micros", "5000000", "6000000"),
+        ("timestamp", "12", "13"),
+    ],
+)
+def test_commands_on_a_clock_start_at_once(tmp_path, hand, heading, first, second):
+    commands = read(tmp_path, hand, f"{heading},pull_index\n{first},1\n{second},2\n")
+    assert [each[0] for each in commands] == pytest.approx([0, 1])
+
+
+def test_a_plain_time_may_begin_with_a_wait(tmp_path, hand):
+    assert read(tmp_path, hand, "time,pull_index\n5,1\n")[0][0] == 5
+    assert read(tmp_path, hand, "time,pull_index\n0,\n600,1\n")[0][0] == 600
+    with pytest.warns(UserWarning, match="start at once"):
+        assert read(tmp_path, hand, "time (ms),pull_index\n600000,1\n")[0][0] == 0
+
+
+@pytest.mark.parametrize(
+    "rows", ["0\t1,000\n1\t2,000", "0\t500\n1\t1,000", "0|1,000", '0,"1,000"', "0;500\n1;1.000", "0;500\n1;1,000"]
+)
+def test_what_may_be_thousands_is_refused(tmp_path, hand, rows):
+    with pytest.raises(InputError, match=r"moves.csv:\d: column 'pull_index \(gf\)': '1.000' may be thousands"):
+        read(tmp_path, hand, f"time{rows[1]}pull_index (gf)\n{rows}\n")
+
+
+@pytest.mark.parametrize("rows", ["0\t1,500\n0,5\t2,000", "0\t1,500\n1\t0,250", "0;1,500", "0\t1.500", "0,1.500"])
+def test_three_decimals_read_where_the_file_shows_its_mark(tmp_path, hand, rows):
+    assert read(tmp_path, hand, f"time{rows[1]}pull_index\n{rows}\n")[0][3] == 1.5
+
+
+@pytest.mark.parametrize("row", ['{"time": 0, "pull_index": 1}', '["time", "pull_index"]'])
+@pytest.mark.parametrize(
+    ("start", "between", "end"), [("[", ", ", "]"), ('{"rows": [\n', ",\n", "]}"), ("[", "\n", "\n")]
+)
+def test_json_is_called_json(tmp_path, hand, row, start, between, end):
+    with pytest.raises(InputError, match="is JSON"):
+        read(tmp_path, hand, start + between.join(3000 * [row]) + end)

@@ -12,6 +12,7 @@ from film_support import motion, rendered, uneven_times, write_film  # noqa: E40
 
 from tendon_hand.view.render.opengl import NoOpenGLError  # noqa: E402
 from tendon_hand.vision.markers import detection  # noqa: E402
+from tendon_hand.vision.video import Film  # noqa: E402
 
 LENGTHS = (0.044, 0.026, 0.024)  # of the shipped index finger
 CAMERA = np.array([[1300, 0, 639.5], [0, 1300, 359.5], [0, 0, 1.0]])
@@ -141,3 +142,15 @@ def test_a_film_with_no_marker_writes_no_log(tmp_path):
     assert "no marker was found" in refusal("track", film, "--out", tmp_path / "a.csv", "--preview", tmp_path / "a.mp4")
     assert not (tmp_path / "a.csv").exists() and (tmp_path / "a.mp4").exists()
     assert "is an input" in refusal("track", film, "--preview", film)
+
+
+@pytest.mark.parametrize(
+    ("played", "captured", "real"),
+    [(30, "240.000000", 240), (30, "120", 120), (240, "240", 240), (30, "60", 30), (30, "2", 2), (30, "fast", 30)],
+    ids=["slow motion", "less slow", "true stamps", "dim light", "time lapse", "not a rate"],
+)
+def test_a_films_times_are_those_of_the_camera(tmp_path, played, captured, real):
+    pictures = 25 * [np.zeros((32, 32, 3), np.uint8)]
+    tags = {"com.android.capture.fps": captured}
+    film = Film(write_film(tmp_path / "film.mp4", np.arange(25) / played, pictures, tags=tags))
+    assert [frame.time for frame in film.frames()] == pytest.approx(np.arange(25) / real, abs=0.2 / real)
