@@ -1,6 +1,7 @@
 """The numbers by which a finger's design is judged, in SI units."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from tendon_hand.analysis.closing_path import ClosingPath, Hysteresis, closing_p
 from tendon_hand.compiler.plan import Horn, Plan
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.sim.hand import Hand
+from tendon_hand.spec.hand_spec import HandSpec
 
 HALF_CLOSED = 0.5
 """The closure at which a fingertip's force is quoted."""
@@ -94,6 +96,24 @@ def figures_along(hand: Hand, finger: str, path: ClosingPath, force: float | Non
         servos=tuple(_fit(horn, plan, path, force) for horn in horns),
         path=path,
     )
+
+
+def servos_named(spec: HandSpec, drives: Iterable[str]) -> str:
+    """The servos of these drives, for people to read. It says so where the spec names none, and one is assumed."""
+    wanted = set(drives)
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for setting in spec.servos.with_defaults([drive.name for drive in spec.drives]).values():
+        entry = setting.value
+        name = entry.preset.upper()
+        if entry.stall_torque is not None:
+            name = f"{name if 'preset' in setting.places else 'a servo'} of {entry.stall_torque:.3g} N·m"
+        elif "preset" not in setting.places:
+            name += " (assumed, since the spec has no servos.*.preset)"
+        if setting.name in wanted:
+            by_name[name].append(setting.name)
+    if len(by_name) == 1:
+        return next(iter(by_name))
+    return "; ".join(f"{name} for {', '.join(each)}" for name, each in by_name.items())
 
 
 def _grip_tension(hand: Hand, finger: str, horns: Sequence[Horn]) -> float:

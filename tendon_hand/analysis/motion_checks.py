@@ -39,10 +39,13 @@ def check_motion(hand: Hand, finger: str) -> Iterator[Finding]:
         if step.name == "flex 0.5" and any(other.name == "flex 1" and other.kind == step.kind for other in failed):
             continue
         check, fault = _FAULTS[step.name]
+        if step.kind == "unstable":
+            fault = f"is unstable in the step {step.name!r}"
+        outcome = f"closes to {step.closure:.0%}" if step.ok else f"{fault}, and ends {step.closure:z.0%} closed"
         yield Finding(
             "warning" if step.kind == "contact" else "failure",
             "unstable" if step.kind == "unstable" else check,
-            f"{finger} {fault}, and ends {step.closure:z.0%} closed: {step.cause}",
+            f"{finger} {outcome}: {step.cause}",
             finger,
         )
     if sluggish:

@@ -79,6 +79,8 @@ def _print_summary(report: dict[str, Any]) -> None:
     for name in SCORES:
         before, after = (_shown(name, report[when][name]) for when in ("before", "after"))
         print(f"  {name:22}{before:14}{after:14}{report['aims'].get(name, '')}".rstrip())
+    if report["after"]["servo_travel_margin"] is not None:
+        print(f"\nServos judged: {report['servos']}.")
     if report["tolerances"]:
         print("\nIf one value is built off, at worst:")
     for cost in report["tolerances"]:

@@ -31,4 +31,6 @@ def report(
     if as_json:
         print_json(result.to_dict())
     else:
+        for question, answer in result.to_dict()["answers"].items():
+            print(f"{question:28}{answer}")
         print(f"Wrote {out}")

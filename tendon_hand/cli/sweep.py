@@ -90,7 +90,12 @@ def _print_summary(report: dict[str, Any]) -> None:
     ):
         if scored := {row["design"]: row[column] for row in working if row[column] is not None}:
             number = best(scored, key=scored.__getitem__)
-            print(f"  {title:22}design {number}, {scale * scored[number]:.3g}{unit}")
+            if column == "fingertip_force" and scored[number] <= 0:
+                print(f"  {title:22}none: in every design, a finger's servo is too weak to hold it half closed")
+            else:
+                print(f"  {title:22}design {number}, {scale * scored[number]:.3g}{unit}")
+    if any(row["servo_travel_margin"] is not None for row in rows):
+        print(f"Servos judged: {report['servos']}.")
     if faulty := [row for row in rows if row["fault"]]:
         print(f"Left out above: {len(faulty)} that did not work. Design {faulty[0]['design']}: {faulty[0]['fault']}")
     if untried := sum(row["works"] is None for row in working):

@@ -26,6 +26,7 @@ class Optimization:
         rows: Each design that was tried, with the scores that the search needed.
         resumed: How many of them an earlier run had scored.
         table: The rows as a CSV.
+        servos: Names the servos that the fingertip's force and the margins are for.
     """
 
     spec: Path
@@ -40,6 +41,7 @@ class Optimization:
     rows: list[Row]
     resumed: int
     table: Path
+    servos: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand optimize --json` prints."""

@@ -145,6 +145,7 @@ def optimize(
         rows=rows,
         resumed=resumed,
         table=folder / TABLE,
+        servos=study.servos,
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from tendon_hand import __version__
+from tendon_hand.analysis.design_figures import servos_named
 from tendon_hand.analysis.grasp import choose_ball
 from tendon_hand.design.packed_export import PackedExport
 from tendon_hand.design.scores import GRASP_SCORES, ScoringContext
@@ -64,6 +65,14 @@ class Study:
             "spec": self._spec_digest,
             "model": self._export.digest(),
         }
+
+    @property
+    def servos(self) -> str:
+        """Names the servos by which the scored fingers' force and margins are judged."""
+        drives = [each.name for each in self._base.drives if each.value.closes in self.context.fingers]
+        if any(key.section == "servos" and key.key in ("preset", "stall_torque") for key in self.keys):
+            return "those that each design gives"
+        return servos_named(self._base, drives)
 
     @property
     def ball(self) -> dict[str, Any] | None:

@@ -38,6 +38,7 @@ class SweepResult:
         table: The rows as a CSV.
         plot: The picture of the trade-offs.
         kept: The designs that were written as specs.
+        servos: Names the servos that the fingertip's force and the margins are for.
     """
 
     rows: list[Row]
@@ -46,11 +47,12 @@ class SweepResult:
     table: Path
     plot: Path
     kept: list[Path]
+    servos: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand sweep --json` prints."""
         files = {"table": str(self.table), "plot": str(self.plot), "kept": [str(path) for path in self.kept]}
-        return {"rows": self.rows, "resumed": self.resumed, "grasped": self.grasped} | files
+        return {"rows": self.rows, "resumed": self.resumed, "grasped": self.grasped, "servos": self.servos} | files
 
 
 def sweep(
@@ -123,7 +125,7 @@ def sweep(
         _warn(f"{key} changed no score. A more exact key may override it, or this drive or `fingers=` may not use it.")
     kept = [_keep(study, number, folder) for number in keep]
     grasped = {"name": study.context.grasped} | (study.ball or {})
-    return SweepResult(rows, resumed, grasped, folder / TABLE, folder / PLOT, kept)
+    return SweepResult(rows, resumed, grasped, folder / TABLE, folder / PLOT, kept, study.servos)
 
 
 def _run(

@@ -1,9 +1,16 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from support import OUTSIDE_HANDS, needs_outside_hands, overlay, refusal, replace_in, report, succeeds
+from tendon_hand import Hand
+from tendon_hand.analysis.design_figures import finger_design, servos_named
+from tendon_hand.analysis.finding import Finding
+from tendon_hand.analysis.finger_trial import FingerTrial, TrialStep
+from tendon_hand.spec.hand_spec import load_spec
+from tendon_hand.view.plots.report_answers import answers
 
 pytest.importorskip("matplotlib", reason="the `plot` extra is not installed")
 
@@ -24,7 +31,7 @@ def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spe
     browser.page.goto((tmp_path / "report.html").as_uri())
     text = browser.page.inner_text("body")
     assert "<script>x.yaml" in text and browser.page.locator("script").count() == 0
-    assert "The servo is too weak for" in text and "thumb does not reopen" in text
+    assert "Not for index (-" in text and "thumb does not reopen" in text
     assert f"{numbers['fingers']['index']['closing_force']:.2f}" in text
     assert numbers["drive"] == "force" and "figures are for the force drive" in text
     plots = "[...document.querySelectorAll('section img')]"
@@ -40,7 +47,7 @@ def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spe
 @pytest.mark.parametrize(
     ("entries", "said"),
     [
-        ("joints: {<knuckle>: {frictionloss: 1}}", "50 N, friction stops it"),
+        ("joints: {<knuckle>: {frictionloss: 1}}", "50 N, pulled slowly, friction stops it"),
         ("drives: {pull_thumb: {max_tension: 0.1}}", "does not move it"),
         ("servos: {pull_thumb: {stall_torque: 0.01}}", "thumb has no fingertip force"),
     ],
@@ -53,7 +60,33 @@ def test_a_figure_that_is_missing_or_zero_is_explained(short_spec, entries, said
 
 def test_the_report_names_the_servo_drive(short_spec):
     replace_in(short_spec, "  index:\n", "")
-    assert report("report", "--spec", short_spec, "--drive", "servo")["drive"] == "servo"
+    numbers = report("report", "--spec", short_spec, "--drive", "servo")
+    assert numbers["drive"] == "servo" and numbers["servos"].startswith("SG90 (assumed")
+    assert [text[:3] for text in numbers["answers"].values()] == ["Yes", "Yes", "SG9", "Yes", "Yes", "Yes"]
+
+
+def test_each_question_keeps_its_answer_when_others_fail(short_spec):
+    hand = Hand.load(short_spec, drive="servo")
+    design = finger_design(hand, "index")
+    (fit,) = design.servos
+    weak = replace(design, servos=(replace(fit, torque=1.004 * fit.stall_torque, torque_margin=-0.004),))
+    unknown = replace(design, closing_force=None, servos=(replace(fit, torque=None, torque_margin=None),))
+    steps = (TrialStep("flex 1", True, 0.99), TrialStep("reopens", False, 0.3, "friction"))
+    findings = [Finding("failure", "reopens", "thumb does not reopen", "thumb")]
+    lines = answers([FingerTrial("thumb", steps)], {"index": weak, "thumb": unknown}, "SG90", findings)
+    closes, reopens, servos, strong, far, verified = (each.text for each in lines)
+    assert (closes, reopens, servos) == ("Yes.", "No: thumb stays 30% closed.", "SG90.")
+    assert strong.startswith("Not for index (-0.4%). Not known for thumb")
+    assert far.startswith("Yes") and verified.startswith("No: 1 failure")
+
+
+def test_servos_are_named_as_the_spec_gives_them(short_spec):
+    named = load_spec(overlay(short_spec, "servos: {pull_index: {preset: sts3215}, pull_thumb: {stall_torque: 0.05}}"))
+    assert servos_named(named, ["pull_index"]) == "STS3215"
+    assert (
+        servos_named(named, ["pull_index", "pull_thumb"])
+        == "a servo of 0.05 N·m for pull_thumb; STS3215 for pull_index"
+    )
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity
 from tendon_hand.view.outputs import check_output
 from tendon_hand.view.plots.finger_figure import finger_figures
+from tendon_hand.view.plots.report_answers import percent
 from tendon_hand.view.plots.report_data import VERSION, DesignReport, analyse
 from tendon_hand.view.poses import POSES, pose_closures
 from tendon_hand.view.render.motions import EASING, into_pose
@@ -99,7 +100,7 @@ def _write_page(path: Path, report: DesignReport, hand: Hand) -> None:
         f'<!doctype html><html lang="en" data-version="{VERSION}"><meta charset="utf-8"><title>{title}</title>',
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
         f"<style>{style}</style>",
-        f"<h1>{title}</h1><p>{_verdict(report)}</p><p>{_DRIVES[report.drive]}</p>{_poses(hand)}",
+        f"<h1>{title}</h1>{_headline(report)}<p>{_DRIVES[report.drive]}</p>{_poses(hand)}",
         f'<div class="wide"><table><tr>{"".join(f"<th>{each}" for each in _COLUMNS)}</tr>',
         *(_row(number, *each) for number, each in enumerate(report._designs.items())),
         "</table></div>",
@@ -121,34 +122,20 @@ def _write_page(path: Path, report: DesignReport, hand: Hand) -> None:
     write_output(path, "".join(f"{part}\n" for part in parts).encode(), XML_COMMENT)
 
 
-def _verdict(report: DesignReport) -> str:
-    stuck = [finger for finger, design in report._designs.items() if design.closing_force is None]
-    servos = {
-        finger: design.servos for finger, design in report._designs.items() if design.servos and finger not in stuck
-    }
-    culprits = {
-        "The drive cannot close": stuck,
-        "The servo is too weak for": [each for each in servos if not all(fit.is_strong_enough for fit in servos[each])],
-        "The servo does not turn far enough for": [
-            each for each in servos if not all(fit.turns_far_enough for fit in servos[each])
-        ],
-    }
-    faults = [f"{fault} {', '.join(fingers)}." for fault, fingers in culprits.items() if fingers]
-    if any(finding.level == "failure" for finding in report.findings):
-        faults.append("The hand fails verification.")
-    if faults:
-        return _marked(escape(" ".join(faults)), "failure")
-    return _marked("Every servo can close its finger. " * bool(servos) + "The hand passes verification.", "good")
+def _headline(report: DesignReport) -> str:
+    lines = (f"<dt>{each.question}<dd>{_marked(escape(each.text), each.level)}" for each in report._answers)
+    return f"<dl>{''.join(lines)}</dl>"
 
 
 def _row(number: int, finger: str, design: FingerDesign) -> str:
     def each_servo(cell: Callable[[ServoFit], str]) -> str:
         return "<br>".join(map(cell, design.servos)) or "-"
 
+    over = f"over {design.loop.tensions[-1]:.3g}"
     cells = (
         f'<a href="#finger{number}">{escape(finger)}</a>',
         f"{100 * design.reach:z.0f}",
-        _marked("does not close", "failure") if design.closing_force is None else f"{design.closing_force:.2f}",
+        _marked(over, "warning") if design.closing_force is None else f"{design.closing_force:.2f}",
         f"{100 * design.hysteresis:z.1f}",
         f"{1e3 * design.cord_travel:z.1f}",
         f"{design.fingertip_force:z.2f}",
@@ -164,19 +151,20 @@ def _row(number: int, finger: str, design: FingerDesign) -> str:
 
 
 def _turn(fit: ServoFit) -> str:
-    return f"{math.degrees(fit.horn_angle):z.0f} of {math.degrees(fit.travel):.0f}"
+    needed, travel = round(math.degrees(fit.horn_angle)), round(math.degrees(fit.travel))
+    return f"{needed if fit.turns_far_enough else max(needed, travel + 1)} of {travel}"
 
 
 def _margin(fit: ServoFit) -> str:
     if (margin := fit.torque_margin) is None:
         return "-"
-    return _marked(f"{margin:+.0%}", "failure" if margin < 0 else "warning" if margin < _THIN_MARGIN else "good")
+    return _marked(percent(margin), "failure" if margin < 0 else "warning" if margin < _THIN_MARGIN else "good")
 
 
 def _sentence(fit: ServoFit) -> str:
     servo = f"The servo of {escape(fit.drive)}"
     if fit.torque is None:
-        return f"{servo} is not judged, since the drive's max_tension does not close the finger."
+        return f"{servo} is not judged, since the finger's closing force is above its max_tension."
     strength = "is strong enough" if fit.is_strong_enough else _marked("is too weak", "failure")
     text = f"{servo} {strength} (margin {_margin(fit)}), and turns {_turn(fit)}°."
     if not fit.torque:

@@ -1,6 +1,6 @@
 """The numbers of the design report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from tendon_hand.analysis.closing_path import CLOSED
-from tendon_hand.analysis.design_figures import HALF_CLOSED, FingerDesign, finger_design
+from tendon_hand.analysis.design_figures import HALF_CLOSED, FingerDesign, finger_design, servos_named
 from tendon_hand.analysis.finding import Finding
+from tendon_hand.analysis.finger_trial import try_fingers
 from tendon_hand.analysis.range_of_motion import closing_cords, sweep_joint
 from tendon_hand.cad.verify import verify
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
 from tendon_hand.errors import InputError, SimulationError
 from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.tendons.readings import Array
+from tendon_hand.view.plots.report_answers import Answer, answers
 
 VERSION = 1
 _ARM_STRIDE = 2
@@ -40,6 +42,7 @@ class DesignReport:
         drive: "force" or "servo": the one that pulled the cords.
         findings: What `verify` finds, and each finger whose simulation diverged.
         notes: What was assumed or left out, and why a figure is missing or zero.
+        servos: Names the servos that were judged. Empty if the hand can have none.
     """
 
     title: str
@@ -48,12 +51,16 @@ class DesignReport:
     _arms: dict[str, list[MomentArmCurve]]
     findings: list[Finding]
     notes: list[str]
+    servos: str = ""
+    _answers: Sequence[Answer] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Every figure by finger, in SI units, as `tendon-hand report --json` prints them."""
         return {
             "version": VERSION,
             "drive": self.drive,
+            "servos": self.servos,
+            "answers": {each.question: each.text for each in self._answers},
             "fingers": {finger: _finger_json(design, self._arms[finger]) for finger, design in self._designs.items()},
             "findings": [asdict(finding) for finding in self.findings],
             "notes": self.notes,
@@ -77,8 +84,8 @@ def analyse(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lam
         notes.append(f"No servo is judged: {error}")
     if with_servos and (added := [horn.servo.name for horn in plan_of(with_servos.description).horns if horn.added]):
         notes.append(
-            f"The model has no horn for {', '.join(added)}. Unless the spec's servos section says otherwise, "
-            "each is judged as an SG90, with a horn sized to its cord's travel."
+            f"The model has no horn for {', '.join(added)}. Unless the spec gives its radius, each is sized to its "
+            "cord's travel."
         )
     for finger in hand.fingers:
         progress(f"Closing {finger}")
@@ -90,7 +97,12 @@ def analyse(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lam
     arms = {finger: _moment_arms(ideal_hand(hand), finger) for finger in designs}
     title = "the shipped hand" if spec is None else "/".join(spec.resolve().parts[-2:])
     drive = "servo" if hand.description.servos else "force"
-    return DesignReport(title, drive, designs, arms, sorted(findings, key=lambda finding: finding.level), notes)
+    findings.sort(key=lambda finding: finding.level)
+    judged = [fit.drive for design in designs.values() for fit in design.servos]
+    servos = servos_named(spec_of(hand.description), judged) if judged else ""
+    progress("Trying each finger")
+    headline = answers(try_fingers(hand.description), designs, servos, findings)
+    return DesignReport(title, drive, designs, arms, findings, notes, servos, headline)
 
 
 def _shortfalls(finger: str, design: FingerDesign) -> Iterator[str]:
@@ -99,9 +111,9 @@ def _shortfalls(finger: str, design: FingerDesign) -> Iterator[str]:
     loop = design.loop
     if design.closing_force is None and path.moves:
         yield (
-            f"{finger} has no closing force: at its max_tension of {loop.tensions[-1]:.3g} N, friction stops it "
-            f"{loop.closing.max():z.1%} closed, short of the {path.closed:.1%} that is {CLOSED:.0%} of its reach. "
-            "Raise max_tension, or lower its frictionloss or capstan."
+            f"{finger} has no closing force: at its max_tension of {loop.tensions[-1]:.3g} N, pulled slowly, "
+            f"friction stops it {loop.closing.max():z.1%} closed, short of the {path.closed:.1%} that is {CLOSED:.0%} "
+            "of its reach. Raise max_tension, or lower its frictionloss or capstan."
         )
     elif design.closing_force is None:
         yield (
