@@ -34,7 +34,7 @@ def emulate(
         typer.Option(
             "--fault",
             metavar="KIND[:FINGER][=VALUE][@SECONDS]",
-            help="blocked, broken, stretched (=metres), silent or hot (=°C); or noise (=share). Repeatable.",
+            help="blocked, broken, stretched (=metres), silent, hot (=°C), restart or overload; or noise (=share).",
         ),
     ] = None,
     view: Annotated[bool, typer.Option("--view", help="Show the emulated hand in a browser.")] = False,
@@ -48,7 +48,7 @@ def emulate(
     waiting = sorted(map(_parsed, faults or []), key=lambda fault: fault.time)
     emulator = Emulator(spec, bus=bus, link=link)
     for fault in waiting:
-        checked_fault(emulator.description, *fault[1:])
+        checked_fault(emulator, *fault[1:])
 
     def add_due(seconds: float) -> None:
         while waiting and waiting[0].time <= seconds:

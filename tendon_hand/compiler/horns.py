@@ -13,7 +13,7 @@ from tendon_hand.compiler.plan import Horn, Joint, Plan, Shape, Site
 from tendon_hand.errors import unknown
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import ServoEntry
-from tendon_hand.spec.servo_presets import SERVO_PRESETS
+from tendon_hand.spec.servo_presets import HOBBY_PRESETS, SERVO_PRESETS, SUPPLY_CURRENT_PRESETS
 from tendon_hand.tendons.cord_path import strands
 from tendon_hand.tendons.description import Point, TendonDescription
 from tendon_hand.tendons.servo import HobbyServo, compensated_share
@@ -85,6 +85,8 @@ def plan_horn(
         spin_up_time=entry.spin_up_time,
         droop=math.radians(entry.droop_deg),
         stall_current=sheet.get("stall_current", 0.0),
+        limits_torque=entry.preset not in HOBBY_PRESETS,
+        reports_supply_current=entry.preset in SUPPLY_CURRENT_PRESETS,
     )
     drum = Shape(
         f"{OURS}drum:{name}", body, "cylinder", (radius, _DRUM_HALF_WIDTH, 0), rounded(centre), rounded(orientation)

@@ -102,7 +102,7 @@ class DriveParams:
     Attributes:
         cord: The cord that it pulls.
         max_tension: The most that it is asked to pull [N].
-        flex_tension: The most that a winch pulls under `flex` [N].
+        flex_tension: The most that it pulls under `flex`, unless it is a hobby servo [N].
         stiffness: Of the cord, while the drive holds a length [N/m].
         slack: Cord that it takes in before the cord is taut [m].
         delay: From a command until the drive acts on it [s].

@@ -1,7 +1,7 @@
 """The twin that follows a real hand's horns, and so estimates what its servos cannot measure."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.hardware.mirror import Mirror
@@ -31,19 +31,22 @@ class Estimator:
         self._time: float | None = None
         self._still = [(-math.inf, math.inf)] * len(self._horns)  # since when, and where
 
-    def catch_up(self, history: History, has_torque: bool) -> None:
-        """Follow the readings that are new. Their measurements are in the order of the horns."""
+    def catch_up(self, history: History, stopped: Collection[str]) -> None:
+        """Follow the readings that are new. Their measurements are in the order of the horns.
+
+        `stopped` are the drives with no torque, whose effort says nothing.
+        """
         if self._time is None:
             self._time = history[0][0]
             for _ in range(round(_SETTLING / _STRIDE)):
-                self._follow(history[0][1], round(_STRIDE / self._timestep) or 1, has_torque=False)
+                self._follow(history[0][1], round(_STRIDE / self._timestep) or 1, self.twin.drives)
         for time, measurements in history:
             self._time = max(self._time, time - HISTORY_SECONDS)
             if time - self._time >= _STRIDE and (steps := round((time - self._time) / self._timestep)):
-                self._follow(measurements, steps, has_torque)
+                self._follow(measurements, steps, stopped)
                 self._time += steps * self._timestep
 
-    def _follow(self, measurements: Sequence[Measurement], steps: int, has_torque: bool) -> None:
+    def _follow(self, measurements: Sequence[Measurement], steps: int, stopped: Collection[str]) -> None:
         positions = {}
         efforts = {}
         for at, (horn, measured) in enumerate(zip(self._horns, measurements, strict=True)):
@@ -51,7 +54,7 @@ class Estimator:
             positions[servo.name] = horn.zero + min(max(measured.angle, 0.0), servo.travel)
             if abs(measured.angle - self._still[at][1]) > _STILL:
                 self._still[at] = (measured.time, measured.angle)
-            elif has_torque and measured.time - self._still[at][0] > _STILL_SECONDS:
+            elif servo.name not in stopped and measured.time - self._still[at][0] > _STILL_SECONDS:
                 efforts[servo.name] = measured.effort * servo.stall_torque
         self.mirror.update(positions, efforts)
         self.mirror.step(steps)

@@ -6,20 +6,22 @@ The functions after it give the rest of the library what users do not need.
 import math
 import threading
 import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Self
-
-import numpy as np
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
 from tendon_hand.description.protocol import Commands
 from tendon_hand.description.statics import curves_of
-from tendon_hand.errors import HardwareError, InputError, finite, shown
-from tendon_hand.hardware.estimator import Estimator, History
+from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
+from tendon_hand.hardware.buses.base import Limiter
+from tendon_hand.hardware.estimator import Estimator
 from tendon_hand.hardware.mirror import Mirror
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
-from tendon_hand.hardware.servo_channel import ServoChannel, Target
+from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
 from tendon_hand.hardware.servo_loop import ServoLoop
 from tendon_hand.hardware.wiring import Port, line_of, wiring_of
 from tendon_hand.sim.drives import Drives, ServoDrive
@@ -29,7 +31,6 @@ from tendon_hand.tendons.elementwise import Values
 
 _OPENING_SECONDS = 3.0  # at most, once the horns are home
 _AT_REST = 0.01  # rad/s
-_SPEED_WINDOW = 0.03  # s
 
 
 class _BusDrive(ServoDrive):
@@ -39,27 +40,12 @@ class _BusDrive(ServoDrive):
         self.params = description.drive_params[horn.servo.name]
         self.horn = horn
         self._channel = channel
-        self._tensions = [0.0]
-        self._travels = [0.0]
-        curves = curves_of(description.statics)
-        for finger in (finger for finger, drives in description.closers.items() if horn.servo.name in drives):
-            equilibria = curves.curve(finger).equilibria
-            self._tensions = [each.tension for each in equilibria]
-            self._travels = [curves.at(finger, each.closure)[1][horn.servo.name] for each in equilibria]
 
-    def turn(self, angle: Values) -> None:
-        self._channel.target = Target(angle - self.horn.zero)
+    def turn(self, angle: Values, max_tension: Values) -> None:
+        self._channel.target = Target(angle - self.horn.zero, max_tension / self._channel.wiring.stall_tension)
 
     def pull(self, tension: Values) -> None:
-        tension = min(tension, self.params.max_tension)
-        servo = self.horn.servo
-        if tension <= 0:
-            self._channel.target = Target(0.0)
-        elif self._channel.controls_current:
-            self._channel.target = Target(servo.travel, tension * self.horn.radius / servo.stall_torque)
-        else:
-            travel = float(np.interp(tension, self._tensions, self._travels))
-            self.turn(self.horn.angle_for(self.params.reel_for(travel, tension)))
+        self._channel.target = pull_target(self._channel.wiring, tension)
 
 
 class RealHand:
@@ -67,8 +53,9 @@ class RealHand:
 
     It implements `HandProtocol`, and its commands are `Hand`'s. They return at once: a thread talks to the servos,
     and keeps them within the spec's travel, speed and tension. It switches their torque off on `stop`, on leaving the
-    block, on Ctrl-C, SIGTERM or the program's end, and when a servo is too hot, stalls for long or falls silent.
-    Commands and `advance` then raise `HardwareError` until `reset`.
+    block, on Ctrl-C, Ctrl-Z, SIGTERM or the program's end, and when a servo falls silent. A servo that is too hot, or
+    raises its alarm, is switched off alone. Commands and `advance` then raise `HardwareError` until `reset`, though a
+    command still reaches the servos that have torque.
     """
 
     def __init__(self, description: HandDescription, port: Port = None) -> None:
@@ -90,6 +77,7 @@ class RealHand:
         drives = {name: _BusDrive(description, horn, channels[name]) for name, horn in self._horns.items()}
         self._drives = Drives(description, drives, {}, self._checker)
         self._start = self._loop.clock.now()
+        self._warned: set[str] = set()
 
     @classmethod
     def connect(cls, spec: SpecPath = None, *, port: Port = None, overrides: Overrides = None) -> Self:
@@ -105,7 +93,8 @@ class RealHand:
 
         Raises:
             InputError: The spec is wrong, or lacks the wiring.
-            HardwareError: The port or a servo is missing, busy or not as the spec says. The message has the cure.
+            HardwareError: The port or a servo is missing, busy or not as the spec says; or a servo that takes no
+                limit could pull harder than its drive's `max_tension`. The message has the cure.
         """
         return cls(HandDescription.load(spec, drive="servo", overrides=overrides), port)
 
@@ -121,33 +110,34 @@ class RealHand:
         return self._description
 
     def pull(self, tensions: Commands = None, /, **more: float) -> None:
-        """Pull with a steady tension: by current where the servo controls that, and else by the twin's estimate.
+        """Pull with a steady tension.
 
-        By estimate, the horn goes to where the free finger's cord has that tension.
+        A hobby servo reports no load, so its horn goes to where the twin's free finger has that tension.
 
         Args:
             tensions: By finger or drive [N], from 0 to the drive's `max_tension`.
             **more: The same, as keywords.
         """
-        self._drives.pull(self._checked("pull", tensions, more))
+        self._command(self._drives.pull, self._checker.check("pull", tensions, more))
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
-        """Take in cord.
+        """Take in cord, with at most the drive's `max_tension`.
 
         Args:
             travels: By finger or drive, counted from the open hand [m].
             **more: The same, as keywords.
         """
-        self._drives.reel(self._checked("reel", travels, more))
+        self._command(self._drives.reel, self._checker.check("reel", travels, more))
 
     def flex(self, closures: Commands = None, /, **more: float) -> None:
-        """Reel in as far as gives the free finger a closure.
+        """Reel in as far as gives the free finger a closure. It grips what is in the way with `flex_tension`.
 
         Args:
             closures: By finger, or by a drive that closes one, from 0 (open) to 1 (closed).
             **more: The same, as keywords.
         """
-        self._drives.flex(self._checked("flex", closures, more), self._curves.at)
+        flex = partial(self._drives.flex, closing_law=self._curves.at)
+        self._command(flex, self._checker.check("flex", closures, more))
 
     def turn(self, angles: Commands = None, /, **more: float) -> None:
         """Turn a servo's horn.
@@ -156,7 +146,7 @@ class RealHand:
             angles: By finger or drive [rad]. At the servo's `zero_deg`, the horn is at its start.
             **more: The same, as keywords.
         """
-        self._drives.turn(self._checked("turn", angles, more))
+        self._command(self._drives.turn, self._checker.check("turn", angles, more))
 
     def move(self, angles: Commands = None, /, **more: float) -> None:
         """Not offered: a real hand drives only servos that pull cords.
@@ -172,7 +162,7 @@ class RealHand:
             raise InputError(f"move: {next(iter(joints))} has no servo on the bus, which drives only cords.")
 
     def advance(self, seconds: float) -> None:
-        """Wait.
+        """Wait. Like each command, it warns once of a servo that has eased or dropped out.
 
         Args:
             seconds: Of wall time [s].
@@ -182,34 +172,55 @@ class RealHand:
         """
         if finite(seconds, "seconds") < 0:
             raise InputError(f"seconds must not be negative, and is {seconds:g}")
-        self._loop.wait(seconds)
+        try:
+            self._loop.wait(seconds)
+        finally:
+            self._warn()
 
     def state(self) -> RealHandState:
         """The latest measurements, and the twin's estimate from them. It also answers while torque is off."""
+        return self._estimate()
+
+    def measure(self) -> RealHandState:
+        """The latest measurements alone. It does not run the twin, so it returns at once, with no estimates."""
         loop = self._loop
         now = loop.clock.now()
-        history = list(loop.history.copy())
-        fault = loop.fault
-        with self._estimating:
-            self._estimator.catch_up(history, has_torque=not fault)
-            estimate = self._estimator.twin.state()
-            parts = {part: getattr(estimate, part) for part in ESTIMATED}
-            diagnoses = self._estimator.mirror.verdicts
-        latest = dict(zip(self._horns, history[-1][1], strict=True))
+        latest = dict(zip(self._horns, loop.history[-1][1], strict=True))
         zeros = {name: horn.zero for name, horn in self._horns.items()}
-        has_feedback = loop.line.bus.HAS_FEEDBACK
+        torques = {}
+        for name, horn in self._horns.items():
+            is_duty = loop.channels[name].servo.limiter is not Limiter.CURRENT
+            torques[name] = latest[name].effort * horn.servo.stall_torque
+            torques[name] -= is_duty * horn.servo.back_emf * latest[name].speed
         return RealHandState(
             time=now - self._start,
-            **parts,
             age=max(now - min(each.time for each in latest.values()), 0.0),
-            horn_angles={name: each.angle + zeros[name] for name, each in latest.items() if has_feedback},
+            horn_angles={name: each.angle + zeros[name] for name, each in latest.items() if loop.line.bus.HAS_FEEDBACK},
             currents=_reported({name: each.current for name, each in latest.items()}),
-            motor_torques=_reported(self._motor_torques(history)),
+            motor_torques=_reported(torques),
             temperatures=_reported({name: each.temperature for name, each in latest.items()}),
             goals={name: channel.aim + zeros[name] for name, channel in loop.channels.items()},
-            diagnoses=diagnoses if has_feedback else {},
-            fault=fault,
+            warnings=self._warnings(),
+            fault=loop.fault,
+            stopped=tuple(channel.name for channel in loop.stopped),
+            unconfirmed=tuple(channel.name for channel in loop.unconfirmed),
         )
+
+    def unattended(self, *names: str) -> None:
+        """Say that whoever commanded these has gone, such as a publisher or an operator.
+
+        A hobby servo reports neither its load nor its heat, so it could stay stalled unnoticed. It is opened after
+        `hardware.stall_seconds`, unless it is commanded again. Other servos hold on.
+
+        Args:
+            *names: Fingers or drives. Default: all.
+        """
+        targets = self._checker.targets["pull"]
+        for name in names:
+            if name not in targets:
+                raise InputError(f"unattended: {unknown('finger', name, targets)}")
+        for drive in [drive for name in names for drive in targets[name]] or self._horns:
+            self._loop.channels[drive].leave_unattended(self._loop.clock.now())
 
     def stop(self) -> None:
         """Switch torque off, and drop every command.
@@ -223,8 +234,8 @@ class RealHand:
     def reset(self, *, wait: bool = True) -> None:
         """Drop every command, and start the hand's time again from 0.
 
-        Each drive that had a command lets its cord out, as on the twin. A stopped hand has none: its torque comes
-        back on, and nothing moves.
+        Each drive that had a command lets its cord out, as on the twin. After a fault nothing moves: the servos
+        that were switched off get their torque back, and the others hold on. A Dynamixel's alarm is cleared.
 
         Args:
             wait: Return only when the fingers have come to rest.
@@ -232,43 +243,63 @@ class RealHand:
         Raises:
             HardwareError: What stopped the hand has not gone away.
         """
+        commanded = []
         if self._loop.fault:
             self._loop.restart()
-        commanded = [channel for channel in self._loop.channels.values() if channel.target]
+        else:
+            commanded = [channel for channel in self._loop.channels.values() if channel.target]
         for channel in commanded:
-            channel.target = Target(0.0)
+            channel.target = Target(0.0, channel.wiring.flex_effort)
         if wait and commanded:
             self.advance(max(max(each.latest.angle, 0.0) / each.wiring.max_speed for each in commanded))
             for _ in range(round(_OPENING_SECONDS / 0.1)):
                 self.advance(0.1)
-                if max(map(abs, self.state().speeds.values())) < _AT_REST:
+                if max(map(abs, self._estimate().speeds.values())) < _AT_REST:
                     break
         with self._estimating:
             self._estimator.mirror.reset()
         self._start = self._loop.clock.now()
 
     def close(self) -> None:
-        """Switch torque off, and give up the port. It warns if a servo does not confirm the first."""
+        """Switch torque off, leave each servo as it was found, and give up the port. It warns if torque may be on."""
         if not self._loop.close():
             warnings.warn(self._unconfirmed(), stacklevel=2)
 
-    def _checked(self, verb: str, commands: Commands, more: dict[str, float]) -> dict[str, float]:
-        checked = self._checker.check(verb, commands, more)
+    def _command(self, send: Callable[[dict[str, float]], None], commands: dict[str, float]) -> None:
+        self._loop.check(whole_hand_only=True)
+        send(commands)
+        self._warn()
         self._loop.check()
-        return checked
+
+    def _estimate(self) -> RealHandState:
+        measured = self.measure()
+        history = list(self._loop.history.copy())
+        with self._estimating:
+            self._estimator.catch_up(history, measured.stopped)
+            estimate = self._estimator.twin.state()
+            parts = {part: getattr(estimate, part) for part in ESTIMATED}
+            diagnoses = self._estimator.mirror.verdicts
+        for horn, latest in zip(self._horns.values(), history[-1][1], strict=True):
+            if not math.isnan(latest.load):
+                tension = max(latest.load, 0.0) * horn.servo.stall_torque / horn.radius
+                free = parts["tensions"][horn.cord]
+                past_guides = parts["anchor_tensions"][horn.cord] / free if free > 0 else 1.0
+                parts["tensions"][horn.cord] = tension
+                parts["anchor_tensions"][horn.cord] = tension * past_guides
+        return replace(measured, **parts, diagnoses=diagnoses if measured.horn_angles else {})
+
+    def _warnings(self) -> dict[str, str]:
+        stopped = self._loop.stopped
+        return {name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped}
+
+    def _warn(self) -> None:
+        present = self._warnings()
+        for drive in present.keys() - self._warned:
+            warnings.warn(present[drive], stacklevel=4)
+        self._warned = set(present)
 
     def _unconfirmed(self) -> str:
         return f"not every servo on {self._loop.line.port} confirmed that its torque is off. Cut their power."
-
-    def _motor_torques(self, history: History) -> dict[str, float]:
-        time, latest = history[-1]
-        earlier = next((each for then, each in reversed(history) if time - then >= _SPEED_WINDOW), latest)
-        torques = {}
-        for (name, horn), now, before in zip(self._horns.items(), latest, earlier, strict=True):
-            torques[name] = now.effort * horn.servo.stall_torque
-            if self._loop.channels[name].reports_duty and now.time > before.time:
-                torques[name] -= horn.servo.back_emf * (now.angle - before.angle) / (now.time - before.time)
-        return torques
 
 
 def _reported(values: dict[str, float]) -> dict[str, float]:

@@ -17,15 +17,19 @@ class RealHandState(HandState):
 
     Attributes:
         estimated: The names of the parts that are estimates: all of `HandState`'s but `time`. They are those of a
-            free finger whose horn is where the real one is; or where it was sent, if its servo reports nothing.
+            free finger whose horn is where the real one is; or where it was sent, if its servo reports nothing. But
+            while a horn is steady, its cord's tension is from its servo's load, which includes the gears' friction.
         age: Of the oldest servo's last reading [s].
         horn_angles: Measured, by drive, as `turn` takes them [rad].
-        currents: Measured, by drive [A].
+        currents: As each servo reports it, by drive [A]. A Dynamixel's is its supply's.
         motor_torques: From each servo's current or load, by drive [N·m]. They include the gears' losses.
         temperatures: Measured, by drive [°C].
         goals: Where each horn was last told to go, by drive, as `turn` takes them [rad].
         diagnoses: By finger: "ok", "blocked", "gone slack" or "cord broken", from its load against the twin's.
-        fault: Why torque is off, or None while it is on.
+        warnings: By drive: what is amiss short of a fault, such as a warm servo that has eased its pull.
+        fault: Why any servo's torque is off, or None while all have it.
+        stopped: The drives that have been switched off.
+        unconfirmed: Those of them that have not confirmed it, and so may still have torque.
     """
 
     estimated: tuple[str, ...] = ESTIMATED
@@ -36,7 +40,10 @@ class RealHandState(HandState):
     temperatures: dict[str, float] = field(default_factory=dict)
     goals: dict[str, float] = field(default_factory=dict)
     diagnoses: dict[str, str] = field(default_factory=dict)
+    warnings: dict[str, str] = field(default_factory=dict)
     fault: str | None = None
+    stopped: tuple[str, ...] = ()
+    unconfirmed: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         closures = ", ".join(f"{name} {closure:z.0%}" for name, closure in self.closures.items())

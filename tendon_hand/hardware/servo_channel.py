@@ -1,71 +1,120 @@
-"""One real servo under control: its goal, kept within limits, and the checks on what it reports."""
+"""One real servo under control: its goal and its limit in each cycle, and what it reports."""
 
 import math
+from collections import deque
 from typing import NamedTuple
 
+import numpy as np
+
 from tendon_hand.errors import HardwareError
-from tendon_hand.hardware.buses.base import Bus, Feedback, Goal
-from tendon_hand.hardware.wiring import COMMISSION, Wiring
+from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, Limiter
+from tendon_hand.hardware.force_control import LoadLoop, TensionGoal, duty_limit
+from tendon_hand.hardware.servo_guard import ServoGuard, Timer
+from tendon_hand.hardware.wiring import COMMISSION, Wiring, stored_range_cure
 from tendon_hand.spec.schema import Hardware
 
 _SILENT_SECONDS = 0.5
 _SILENT_READS = 5
-_ALARMING_READS = 3  # in a row, since a servo's temperature has spikes
-_STALL_EFFORT = 0.8  # of its limit
-_STALL_MOTION = math.radians(2)
+_OUTAGE_SECONDS = 0.15  # of silence, and at least two readings
+_SPEED_WINDOW = 0.019  # s
+_STEADY_SPEED = 0.3  # rad/s; below it, a servo's effort is mostly its cord's pull
+_STEADY_SECONDS = 0.1
 _SHORT_OF_GOAL = math.radians(1)
+_OPENING = math.radians(2)  # past its goal
 _STILL = math.radians(0.05)  # between two readings: less than an encoder's step
-_LEAST_EFFORT = 0.01  # of the stall torque
+_MIN_EFFORT = 0.01
+_AT_LIMIT = 0.97
 _SAG = math.radians(2)  # outside the travel; a servo this near is held at its end
 _FAR_OUTSIDE = math.radians(30)
-_COOLING = 5.0  # °C below the limit, before torque goes on again
+_IDLE_MARGIN = 1.5  # times the tension that holds the twin's free finger, plus the next
+_IDLE_TENSION = 1.0  # N
 
 
 class Target(NamedTuple):
-    """An `angle` from the horn's start [rad], and the `effort` that it may take, as a share of the stall torque."""
+    """A command to one servo.
+
+    Attributes:
+        angle: From the horn's start [rad].
+        effort: The most that it may take, as a share of the stall torque.
+        holds_effort: The effort is what was asked for, and the angle is only where the free finger has it.
+    """
 
     angle: float
     effort: float = 1.0
+    holds_effort: bool = False
+
+
+def pull_target(wiring: Wiring, tension: float) -> Target:
+    """What `pull` asks of a servo. `tension` is in newtons."""
+    if tension <= 0:
+        return Target(0.0, wiring.flex_effort)
+    effort = min(tension, wiring.max_tension) / wiring.stall_tension
+    return Target(wiring.free_angle(effort), effort, holds_effort=True)
 
 
 class Measurement(NamedTuple):
-    """A servo's `Feedback` at a `time`: its `angle` from the horn's start [rad]; all is positive towards closing."""
+    """A servo's reading. All is positive towards closing, and what is not known is NaN.
+
+    Attributes:
+        time: On the loop's clock [s].
+        angle: From the horn's start [rad].
+        speed: [rad/s].
+        effort: Its duty or its current, as a share of that at the spec's stall torque.
+        load: The share of the stall torque that goes into its cord. It is known only while the horn is steady.
+        current: [A].
+        temperature: [°C].
+    """
 
     time: float
     angle: float
-    effort: float
-    current: float
-    temperature: float
+    speed: float = 0.0
+    effort: float = math.nan
+    load: float = math.nan
+    current: float = math.nan
+    temperature: float = math.nan
 
 
 class ServoChannel:
-    """All but `target` belongs to the servo loop's thread.
+    """All but `target` and `leave_unattended` belongs to the servo loop's thread.
 
     Attributes:
-        target: The last command. With none, the servo holds where it was when its torque went on.
-        setpoint: The angle that was last sent [rad]. It follows the target at no more than the wiring's speed.
+        target: The last command. With none, the servo holds where it was when its torque went on, gently.
+        setpoint: Where its goal has come to [rad]. It follows the target at no more than the wiring's speed.
         latest: The last measurement. A servo that reports nothing is taken to be at its setpoint.
+        fault: Why this servo alone was switched off, or None.
+        may_have_torque: It has not confirmed that its torque is off.
+        missed: It has answered again, after a reading was lost.
+        dropped_out: Likewise, after a silence as long as a restart.
     """
 
     def __init__(self, name: str, wiring: Wiring, limits: Hardware, bus: Bus, now: float) -> None:
         self.name = name
         self.wiring = wiring
+        self.servo = servo = bus.servos[wiring.id]
+        self.guard = ServoGuard(str(self), wiring, limits)
         self.target: Target | None = None
         self.setpoint = 0.0
-        self.latest = Measurement(now, 0.0, math.nan, math.nan, math.nan)
-        self.has_feedback = bus.HAS_FEEDBACK
-        self.controls_current = wiring.id in bus.current_controlled
-        self.reports_duty = bus.reports_duty(wiring.id)
-        self._limits = limits
+        self.latest = Measurement(now, 0.0)
+        self.fault: str | None = None
+        self.may_have_torque = True
+        self.missed = False
+        self.dropped_out = False
+        self.has_feedback = servo.limiter is not Limiter.NONE
+        self._stall_seconds = limits.stall_seconds
+        self._supply = wiring.supply(servo)
         self._steps_per_radian = wiring.direction * bus.steps_per_radian(wiring.id)
-        self._ends = sorted((end - wiring.open_position) / self._steps_per_radian for end in bus.ranges[wiring.id])
+        self._ends = sorted((end - wiring.open_position) / self._steps_per_radian for end in servo.goals)
         self.travel = min(wiring.travel, self._ends[1])
         self._followed: Target | None = None
+        self._unattended: tuple[Target | None, float] = (None, math.inf)  # which command, and since when
+        self._recent: deque[Measurement] = deque()
         self._misses = 0
-        self._alarms = 0
-        self._alarm = ""
-        self._moved = (now, 0.0)
+        self._steady = Timer()
         self._polarity = 0.0
+        self._idle_effort = wiring.max_effort
+        self._effort = self._limit = 0.0  # as last sent, without and with the allowance for speed
+        self._tension_goal = TensionGoal()
+        self._load_loop = self._new_load_loop()
 
     def __str__(self) -> str:
         return f"servo {self.wiring.id} ({self.name})"
@@ -73,76 +122,145 @@ class ServoChannel:
     @property
     def aim(self) -> float:
         """The angle at which the setpoint will come to rest [rad]."""
-        target = self.target
-        return self.setpoint if target is None else min(max(target.angle, 0.0), self.travel)
+        if (target := self.target) is None:
+            return self.setpoint
+        advance = self._tension_goal.advance if target.holds_effort else 0.0
+        return 0.0 if self._is_released else min(max(target.angle + advance, 0.0), self.travel)
+
+    @property
+    def warning(self) -> str:
+        """What is amiss, short of a fault; or ""."""
+        if self._is_released:
+            return f"{self} was opened: its commander has gone, and it cannot report a stall or its heat."
+        return self.guard.warning
+
+    def is_silent(self, now: float) -> bool:
+        return self._misses >= _SILENT_READS and now - self.latest.time > _SILENT_SECONDS
 
     def position_at(self, angle: float) -> int:
         """In the servo's steps."""
         return self.wiring.open_position + round(angle * self._steps_per_radian)
 
-    def hold(self, now: float) -> None:
+    def leave_unattended(self, now: float) -> None:
+        """Whoever gave the present command has gone."""
+        if not self.has_feedback and (target := self.target) is not self._unattended[0] and self.aim > 0:
+            self._unattended = (target, now)
+
+    def hold(self) -> None:
         """Drop the command, and take the present angle as the goal. Raises `HardwareError` if that is not safe."""
+        self.start_here()
+        self.guard.rearm()
+        self.target = None
+        wiring = self.wiring
+        if wiring.free_angles:  # a grip that another program left is not kept up
+            free = np.interp(self.setpoint, wiring.free_angles, wiring.free_efforts)
+            self._idle_effort = min(_IDLE_MARGIN * free + _IDLE_TENSION / wiring.stall_tension, wiring.flex_effort)
+
+    def start_here(self) -> None:
+        """Let the setpoint start again from the present angle. Raises `HardwareError` if that is not safe."""
         angle = self.latest.angle if self.has_feedback else 0.0
         within = min(max(angle, 0.0), self.travel)
-        if abs(angle - within) > _FAR_OUTSIDE or not self._ends[0] - _SAG <= angle <= self._ends[1] + _SAG:
+        is_beyond_ends = not self._ends[0] - _SAG <= angle <= self._ends[1] + _SAG
+        if is_beyond_ends and self.servo.stored_range:
+            cure = stored_range_cure(self.wiring.id, self.servo)
+            raise HardwareError(f"{self} is at {self.position_at(angle)}. {cure}")
+        if is_beyond_ends or abs(angle - within) > _FAR_OUTSIDE:
             raise HardwareError(
                 f"{self} is at {self.position_at(angle)}, far outside its travel from {self.position_at(0)} to "
                 f"{self.position_at(self.travel)}. Turn it back by hand; or, if its horn has moved, run {COMMISSION}."
             )
-        if self._alarm:
-            raise HardwareError(self._alarm)
-        if self.latest.temperature > self._limits.max_temperature - _COOLING:
-            raise HardwareError(f"{self} is still at {self.latest.temperature:.0f} °C. Let it cool.")
-        self.target = None
         self._followed = None
-        self._moved = (now, angle)
+        self._load_loop = self._new_load_loop()
+        self.missed = self.dropped_out = False
         self.setpoint = within if abs(angle - within) < _SAG else min(max(angle, self._ends[0]), self._ends[1])
 
     def next_goal(self, seconds: float) -> Goal | None:
         """Move the setpoint on. There is no goal for a servo whose position is unknown, until it is commanded."""
         wiring = self.wiring
-        if (target := self.target) is None:
-            return Goal(self.position_at(self.setpoint), wiring.max_effort) if self.has_feedback else None
-        aim = min(max(target.angle, 0.0), self.travel)
-        if target is not self._followed and self._followed and self.has_feedback:
-            self._drop_lead(aim, was_limited=self._followed.effort < target.effort == 1)
-        self._followed = target
-        reach = wiring.max_speed * seconds
-        self.setpoint += min(max(aim - self.setpoint, -reach), reach)
-        return Goal(self.position_at(self.setpoint), min(target.effort, wiring.max_effort))
+        target = self.target
+        if target is None and not self.has_feedback:
+            return None
+        if target:
+            self._follow(target, wiring.max_speed * seconds)
+        goal = max(min(self.setpoint, self._load_loop.ceiling), min(self.setpoint, 0.0))
+        effort = target.effort if target else self._idle_effort
+        if target and goal < self.latest.angle - _OPENING:  # paying out cannot tighten the cord
+            effort = max(effort, wiring.flex_effort)
+        self._limit = self._effort = min(effort, wiring.max_effort, self.guard.max_effort)
+        if self.servo.limiter is Limiter.DUTY and not self._misses:
+            towards_goal = math.copysign(1, goal - self.latest.angle) * self.latest.speed / wiring.no_load_speed
+            # Never past max_tension, since this limit stays if the program is killed.
+            self._limit = min(duty_limit(self._effort, towards_goal), wiring.max_effort)
+        return Goal(self.position_at(goal), min(self._limit / self._supply, self.servo.max_effort, 1.0))
 
-    def take(self, feedback: Feedback | None, now: float, has_torque: bool) -> str | None:
-        """Note a reading, or that none came. Returns the reason to switch torque off, if there is one."""
+    def take(self, feedback: Feedback | None, now: float, has_torque: bool) -> None:
+        """Note a reading, or that none came. With torque on, it may set `fault`."""
         if feedback is None:
             self._misses += 1
-            if self._misses >= _SILENT_READS and now - self.latest.time > _SILENT_SECONDS:
-                return f"{self} has stopped answering. Check its cable and the power supply."
-            return None
+            return
+        self.missed |= self._misses > 0
+        self.dropped_out |= self._misses > 1 and now - self.latest.time > _OUTAGE_SECONDS
         self._misses = 0
-        position, effort, current, temperature, alarm = feedback
-        angle = (position - self.wiring.open_position) / self._steps_per_radian if self.has_feedback else self.setpoint
-        error = self.setpoint - angle
-        if has_torque and abs(angle - self.latest.angle) < _STILL and abs(effort) > _LEAST_EFFORT:
-            self._learn_polarity(effort, error)
-        sign = -self.wiring.direction if self._polarity < -1 else self.wiring.direction
-        self.latest = Measurement(now, angle, sign * effort, sign * current, temperature)
+        fault = self.guard.check_health(feedback.temperature, feedback.alarm)
+        if not self.has_feedback:
+            self.latest = Measurement(now, self.setpoint)
+        else:
+            self.latest = latest = self._measurement(feedback, now, has_torque)
+            if has_torque:
+                error = self.setpoint - latest.angle
+                is_still = abs(latest.speed) < _STEADY_SPEED
+                effort = abs(latest.effort)
+                fault = fault or self.guard.check_motion(now, latest.angle, error, effort, self._effort, is_still)
+                if self.servo.limiter is Limiter.DRIVER:
+                    load = effort - abs(latest.speed) / self.wiring.no_load_speed
+                    self._load_loop.update(now, load, self._effort, latest.angle, self.setpoint)
+        if has_torque:
+            self.fault = self.fault or fault
 
-        if temperature > self._limits.max_temperature:
-            alarm = f"{temperature:.0f} °C, over hardware.max_temperature. Let it cool"
-        elif alarm:
-            alarm = f"{alarm}. Remove the cause, and switch its power off and on"
-        self._alarms = self._alarms + 1 if alarm else 0
-        self._alarm = f"{self} reports {alarm}." if self._alarms >= _ALARMING_READS else ""
+    @property
+    def _is_released(self) -> bool:
+        target, since = self._unattended
+        return target is self.target and self.latest.time - since > self._stall_seconds
 
-        is_straining = abs(effort) >= _STALL_EFFORT * self.wiring.max_effort and abs(error) > _SHORT_OF_GOAL
-        if not (has_torque and is_straining) or abs(angle - self._moved[1]) > _STALL_MOTION:
-            self._moved = (now, angle)
-        elif now - self._moved[0] > self._limits.stall_seconds:
-            return (
-                f"{self} has stalled for {self._limits.stall_seconds:g} s. Free the finger, grip less hard, "
-                "or raise hardware.stall_seconds."
-            )
-        return self._alarm or None
+    def _new_load_loop(self) -> LoadLoop:
+        return LoadLoop(self.wiring.compliance, 1 / abs(self._steps_per_radian))
+
+    def _follow(self, target: Target, max_step: float) -> None:
+        last = self._followed
+        if target is not last and self.has_feedback:
+            self._followed = target
+            self._tension_goal.follow(target.effort * target.holds_effort)
+            # A setpoint that ran on ahead of a blocked or pulling servo would jerk it.
+            here = min(max(self.latest.angle, 0.0), self.travel)
+            if last and last.holds_effort and not target.holds_effort:
+                self.setpoint = here
+            elif last:
+                self.setpoint = min(max(self.setpoint, min(here, self.aim)), max(here, self.aim))
+        is_below_limit = abs(self.latest.effort) < _AT_LIMIT * min(self._limit, self.servo.max_effort * self._supply)
+        has_arrived = self.setpoint == self.aim < min(self.travel, self._load_loop.ceiling)
+        if target.holds_effort and is_below_limit and has_arrived and self.latest.angle <= self.setpoint + _SAG:
+            self._tension_goal.push_on(max_step)
+        aim = self.aim
+        self.setpoint = min(max(aim, self.setpoint - max_step), self.setpoint + max_step)
+
+    def _measurement(self, feedback: Feedback, now: float, has_torque: bool) -> Measurement:
+        wiring = self.wiring
+        angle = (feedback.position - wiring.open_position) / self._steps_per_radian
+        if has_torque and abs(angle - self.latest.angle) < _STILL and abs(feedback.effort) > _MIN_EFFORT:
+            self._learn_polarity(feedback.effort, min(self.setpoint, self._load_loop.ceiling) - angle)
+        sign = -wiring.direction if self._polarity < -1 else wiring.direction
+        effort = sign * feedback.effort * self._supply
+        recent = self._recent
+        recent.append(self.latest)
+        while len(recent) > 1 and now - recent[1].time >= _SPEED_WINDOW:
+            recent.popleft()
+        turned = angle - recent[0].angle
+        is_flicker = abs(turned * self._steps_per_radian) < 1.5 or now == recent[0].time or math.isnan(recent[0].effort)
+        speed = 0.0 if is_flicker else turned / (now - recent[0].time)
+        load = math.nan
+        if self._steady.lasted(has_torque and abs(speed) < _STEADY_SPEED, now) >= _STEADY_SECONDS:
+            load = effort - speed / wiring.no_load_speed * (self.servo.limiter is not Limiter.CURRENT)
+        return Measurement(now, angle, speed, effort, load, sign * feedback.current, feedback.temperature)
 
     def _learn_polarity(self, effort: float, error: float) -> None:
         """Makers do not say which way a positive load pushes. A still horn pushes to its goal, or against its cord.
@@ -151,8 +269,3 @@ class ServoChannel:
         """
         pushes = math.copysign(1, error) if abs(error) > _SHORT_OF_GOAL else 1
         self._polarity += pushes * self.wiring.direction * effort
-
-    def _drop_lead(self, aim: float, was_limited: bool) -> None:
-        """A setpoint that ran on ahead of a blocked or pulling servo would jerk it once the effort is raised."""
-        here = min(max(self.latest.angle, 0.0), self.travel)
-        self.setpoint = here if was_limited else min(self.setpoint, max(here, aim))

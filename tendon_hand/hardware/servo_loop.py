@@ -1,9 +1,10 @@
 """The loop that writes and reads a real hand's servos, and switches their torque off when anything is wrong."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from itertools import cycle
 
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware import clock, shutdown
@@ -15,7 +16,11 @@ from tendon_hand.spec.schema import Hardware
 HISTORY_SECONDS = 1.0
 _LONGEST_TICK = 0.1  # s that a setpoint moves on by, however late the tick
 _RECONNECT_SECONDS = 0.5
-_STOP_SECONDS = 5.0  # at most, for the loop to confirm a stop
+_AUDIT_SECONDS = 0.1  # between two looks at a servo's settings, each servo in its turn
+_REBOOT_SECONDS = 3.0  # at most
+_CONFIRM_SECONDS = 0.3  # that a stop waits for a servo that has not confirmed it, and at least the next
+_CONFIRM_TICKS = 5
+_STOP_SECONDS = 5.0  # at most, however slow the ticks
 _FIRST_READS = 3  # before torque goes on, so that filtered positions and alarms are up to date
 _FIRST_TRIES = 15
 
@@ -23,11 +28,11 @@ _FIRST_TRIES = 15
 class ServoLoop:
     """Once it runs, only its own thread touches the bus, so a signal or an exception never cuts a packet short.
 
-    It starts with each servo holding where it stands.
+    It starts with each servo holding where it stands. A servo's own trouble switches off that servo alone. Whatever
+    leaves a servo out of the loop's control, such as silence or a lost port, switches off all of them.
 
     Attributes:
         channels: By drive.
-        fault: Why torque is off, or None while it is on.
         history: The latest ticks' times, each with the channels' measurements.
         ticks: How many times the loop has run.
     """
@@ -35,41 +40,60 @@ class ServoLoop:
     def __init__(self, line: Line, wiring: Mapping[str, Wiring], limits: Hardware) -> None:
         self.clock = clock.CLOCK
         self.line = line
-        self.fault: str | None = None
         self.history: deque[tuple[float, list[Measurement]]] = deque(maxlen=round(HISTORY_SECONDS * limits.rate))
         self.ticks = 0
         self._wiring = wiring
         self._period = 1 / limits.rate
         self._bus: Bus | None = connect(line, wiring)
+        self._hand_fault: str | None = "not yet started."
         self._is_closed = False
         self._stops = 0
-        self._may_have_torque = True
-        self._requests: deque[Future[None]] = deque()
-        self._ticked_at = self.clock.now()
+        self._requests: deque[tuple[Callable[[Bus], None], Future[None]]] = deque()
+        self._ticked_at = self._audited_at = self.clock.now()
         self._reconnect_at = 0.0
         self.channels = {
             drive: ServoChannel(drive, each, limits, self._bus, self._ticked_at) for drive, each in wiring.items()
         }
+        self._audits = cycle(self.channels.values())
         try:
             self._enable(self._bus)
         except BaseException as error:
             self._bus.close()  # the SDK may be in the middle of a packet
             with suppress(HardwareError, *PORT_ERRORS):
                 self._bus = connect(line, wiring)
-                self._bus.disable()
-            self._bus.close()
+                self._disable(self._bus)
+            self._leave()
             if isinstance(error, PORT_ERRORS):
                 raise lost_port(line.port) from None
             raise
         self._end_ticks = self.clock.repeat(self._tick, self._period)
         shutdown.watch(self)
 
-    def check(self) -> None:
-        """Raise `HardwareError` if torque is off."""
+    @property
+    def fault(self) -> str | None:
+        """Why any servo's torque is off, or None while all have it."""
+        faults = [*(channel.fault for channel in self.channels.values()), self._hand_fault]
+        return " ".join(filter(None, faults)) or None
+
+    @property
+    def stopped(self) -> list[ServoChannel]:
+        """Those that are meant to have no torque."""
+        return [channel for channel in self.channels.values() if self._hand_fault or channel.fault]
+
+    @property
+    def unconfirmed(self) -> list[ServoChannel]:
+        """Those of `stopped` that may still have it."""
+        return [channel for channel in self.stopped if channel.may_have_torque]
+
+    def check(self, whole_hand_only: bool = False) -> None:
+        """Raise `HardwareError` if any servo's torque is off."""
         if self._is_closed:
             raise HardwareError("this hand has been closed. Connect again.")
-        if self.fault:
-            raise HardwareError(f"{self.fault} The hand is stopped until it is reset.")
+        if fault := self.fault:
+            if len(self.stopped) == len(self.channels):
+                raise HardwareError(f"{fault} The hand is stopped until it is reset.")
+            if not whole_hand_only:
+                raise HardwareError(f"{fault} Its torque is off until the hand is reset. The other servos hold on.")
 
     def wait(self, seconds: float) -> None:
         """Sleep, and raise `HardwareError` as soon as torque goes off."""
@@ -82,22 +106,25 @@ class ServoLoop:
     def stop(self, reason: str) -> bool:
         """Switch torque off. Returns whether every servo has confirmed it. Safe in a signal handler."""
         self._stops += 1
-        self.fault = self.fault or reason
-        deadline = self.clock.now() + _STOP_SECONDS
-        ticks = self.ticks + 2  # one may be under way
-        self._wait_until(
-            lambda: not (self._may_have_torque and self._bus) or self.ticks >= ticks or self.clock.now() > deadline
-        )
-        return not self._may_have_torque
+        self._hand_fault = self._hand_fault or reason
+        start = self.clock.now()
+        ticks = self.ticks + _CONFIRM_TICKS
+
+        def is_over() -> bool:
+            waited = self.clock.now() - start
+            return not (self.unconfirmed and self._bus) or (self.ticks >= ticks and waited > _CONFIRM_SECONDS)
+
+        self._wait_until(is_over, _STOP_SECONDS)
+        return not self.unconfirmed
 
     def restart(self) -> None:
-        """After a fault, switch torque on again, with each servo holding where it stands."""
+        """After a fault, switch torque on again, with each stopped servo holding where it stands."""
         if self._is_closed:
             self.check()
-        request: Future[None] = Future()
-        self._requests.append(request)
-        self._wait_until(request.done)
-        request.result()
+        rebooted: list[ServoChannel] = []
+        self._in_loop(lambda bus: rebooted.extend(c for c in self.stopped if c.guard.alarm and bus.reboot(c.wiring.id)))
+        self._wait_until(lambda: not any(channel.guard.alarm for channel in rebooted), _REBOOT_SECONDS)
+        self._in_loop(self._enable)
 
     def close(self) -> bool:
         """Stop, and end the thread. Returns False if this call left a servo that may still have torque."""
@@ -106,85 +133,129 @@ class ServoLoop:
         is_off = self.stop("the hand was closed.")
         self._is_closed = True
         self._end_ticks()
-        self._drop_bus()
+        self._leave()
         shutdown.forget(self)
         return is_off
 
-    def _wait_until(self, is_done: Callable[[], bool]) -> None:
-        while not is_done():
+    def _wait_until(self, is_done: Callable[[], bool], seconds: float = float("inf")) -> None:
+        deadline = self.clock.now() + seconds
+        while not is_done() and self.clock.now() < deadline:
             self.clock.sleep(self._period)
 
+    def _in_loop(self, work: Callable[[Bus], None]) -> None:
+        done: Future[None] = Future()
+        self._requests.append((work, done))
+        self._wait_until(done.done)
+        done.result()
+
     def _tick(self) -> None:
-        request = self._requests.popleft() if self._requests else None
+        work, done = self._requests.popleft() if self._requests else (None, Future[None]())
         try:
-            if self._bus is None and (request or self.clock.now() > self._reconnect_at):
+            if self._bus is None and (work or self.clock.now() > self._reconnect_at):
                 self._reconnect_at = self.clock.now() + _RECONNECT_SECONDS
                 self._bus = connect(self.line, self._wiring)
+            if self._bus and work:
+                try:
+                    work(self._bus)
+                    done.set_result(None)
+                except HardwareError as refusal:  # which is no reason to stop the servos that still run
+                    done.set_exception(refusal)
             if self._bus:
-                self._exchange(self._bus, restarts=request is not None)
+                self._exchange(self._bus)
         except Exception as error:
             if isinstance(error, PORT_ERRORS):
                 self._drop_bus()
                 error = lost_port(self.line.port)
-            self.fault = self.fault or (str(error) if isinstance(error, HardwareError) else f"{error!r} in the driver.")
-            if request:
-                request.set_exception(error)
-        else:
-            if request:
-                request.set_result(None)
+            reason = str(error) if isinstance(error, HardwareError) else f"{error!r} in the driver."
+            self._hand_fault = self._hand_fault or reason
+            if not done.done():
+                done.set_exception(error)
         self.ticks += 1
 
-    def _exchange(self, bus: Bus, restarts: bool) -> None:
-        if restarts and self.fault:
-            stops = self._stops
-            self._enable(bus)
-            if self._stops == stops:  # a stop that came meanwhile wins
-                self.fault = None
+    def _exchange(self, bus: Bus) -> None:
         now = self.clock.now()
         elapsed = now - self._ticked_at
         self._ticked_at = now
-        if self.fault:
-            if self._may_have_torque:
-                self._may_have_torque = bool(bus.disable())
-        elif elapsed > 0.8 * bus.WATCHDOG_SECONDS:  # this process was held up, and the watchdogs may have fired
-            bus.enable(self._goals(0.0))
-            self._ticked_at = self.clock.now()
-        else:
-            bus.write(self._goals(min(elapsed, _LONGEST_TICK)))
+        self._disable(bus)
+        if running := [channel for channel in self.channels.values() if not (self._hand_fault or channel.fault)]:
+            if elapsed > 0.8 * bus.WATCHDOG_SECONDS:  # this process was held up, and the watchdogs may have fired
+                bus.enable(_goals(running, 0.0))
+                self._ticked_at = self.clock.now()
+            else:
+                self._audit(bus, running, now)
+                bus.write(_goals(running, min(elapsed, _LONGEST_TICK)))
         self._read(bus)
 
-    def _read(self, bus: Bus) -> None:
+    def _audit(self, bus: Bus, running: Collection[ServoChannel], now: float) -> None:
+        """A dip in power resets a servo's RAM, so nothing that was written once is trusted."""
+        due = None
+        if now - self._audited_at >= _AUDIT_SECONDS:
+            self._audited_at = now
+            due = next(self._audits)
+        for channel in running:
+            if channel.missed or channel is due:
+                channel.missed = False
+                if (has_restarted := bus.has_forgotten(channel.wiring.id)) or channel.dropped_out:
+                    channel.guard.note_outage(now, has_restarted)
+                    channel.start_here()
+                    bus.enable(_goals([channel], 0.0))
+
+    def _read(self, bus: Bus) -> Collection[int]:
+        """Returns the servos that answered."""
         readings = bus.read()
         now = self.clock.now()
         for channel in self.channels.values():
-            if trouble := channel.take(readings.get(channel.wiring.id), now, not self.fault):
-                self.fault = self.fault or trouble
+            channel.take(readings.get(channel.wiring.id), now, not (self._hand_fault or channel.fault))
+            if channel.may_have_torque and channel.is_silent(now):
+                self._hand_fault = self._hand_fault or f"{channel} {bus.SILENCE}"
         self.history.append((now, [channel.latest for channel in self.channels.values()]))
-
-    def _goals(self, seconds: float) -> dict[int, Goal]:
-        return {each.wiring.id: goal for each in self.channels.values() if (goal := each.next_goal(seconds))}
+        return readings.keys()
 
     def _enable(self, bus: Bus) -> None:
-        channels = {channel.wiring.id: channel for channel in self.channels.values()}
+        """Switch on the servos that are stopped."""
+        stops = self._stops
+        channels = {channel.wiring.id: channel for channel in self.stopped}
         counts = dict.fromkeys(channels, 0)
         for _ in range(_FIRST_TRIES):
-            for id, feedback in bus.read().items():
-                channels[id].take(feedback, self.clock.now(), has_torque=False)
-                counts[id] += 1
-            if min(counts.values()) >= _FIRST_READS:
+            if min(counts.values(), default=_FIRST_READS) >= _FIRST_READS:
                 break
+            for id in counts.keys() & self._read(bus):
+                counts[id] += 1
         else:
             silent = channels[min(counts, key=counts.__getitem__)]
             raise HardwareError(f"{silent} does not answer. Check its cable and the power supply.")
-        for channel in self.channels.values():
-            channel.hold(self.clock.now())
-        self._may_have_torque = True
-        bus.enable(self._goals(0.0))
-        self._ticked_at = self.clock.now()
-        self.history.append((self._ticked_at, [channel.latest for channel in self.channels.values()]))
+        for channel in channels.values():
+            channel.hold()
+        for channel in channels.values():
+            channel.may_have_torque = True
+        bus.enable(_goals(channels.values(), 0.0))
+        if len(channels) == len(self.channels):
+            self._ticked_at = self.clock.now()
+        if self._stops == stops and len(self.stopped) == len(channels):  # a stop that came meanwhile wins
+            self._hand_fault = None
+            for channel in channels.values():
+                channel.fault = None
+
+    def _disable(self, bus: Bus) -> None:
+        if channels := self.unconfirmed:
+            unconfirmed = bus.disable([channel.wiring.id for channel in channels])
+            for channel in channels:
+                channel.may_have_torque = channel.wiring.id in unconfirmed
+
+    def _leave(self) -> None:
+        """Give up the port. A servo that may still have torque keeps its limits."""
+        with suppress(*PORT_ERRORS):
+            for channel in self.channels.values():
+                if self._bus and not channel.may_have_torque:
+                    self._bus.restore(channel.wiring.id, channel.servo)
+        self._drop_bus()
 
     def _drop_bus(self) -> None:
         if self._bus:
             with suppress(*PORT_ERRORS):
                 self._bus.close()
         self._bus = None
+
+
+def _goals(channels: Collection[ServoChannel], seconds: float) -> dict[int, Goal]:
+    return {each.wiring.id: goal for each in channels if (goal := each.next_goal(seconds))}

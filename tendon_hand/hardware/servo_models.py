@@ -34,7 +34,7 @@ _TWELVE_BITS = 4096 / math.tau
 HOBBY = ServoModel(("sg90", "mg90s", "mg996r"), "pwm", (0,), (2400 - 544) / math.pi)
 STS3215 = ServoModel(("sts3215", "sts3215-7.4v"), "sts", (777,), _TWELVE_BITS)
 SCS0009 = ServoModel(("scs0009",), "scs", (1284,), 1024 / math.radians(300))
-# No source gives the HLS3606M's own number. These are the HLS3915's, which has the same control table.
-HLS3606M = ServoModel(("hls3606m",), "hls", (6922, 5130), _TWELVE_BITS)
+HLS3606M = ServoModel(("hls3606m",), "hls", (), _TWELVE_BITS)  # no source gives its number
+HLS3915 = ServoModel(("hls3915",), "hls", (6922, 5130), _TWELVE_BITS)
 XL330_M288 = ServoModel(("xl330-m288",), "x", (1200,), _TWELVE_BITS)
 XC330_T288 = ServoModel(("xc330-t288",), "x", (1220,), _TWELVE_BITS)

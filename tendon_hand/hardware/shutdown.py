@@ -1,6 +1,7 @@
-"""Switching every connected hand's torque off on Ctrl-C, a termination, a hang-up, or the program's end."""
+"""Switching every connected hand's torque off before the program ends or is suspended."""
 
 import atexit
+import os
 import signal
 import threading
 from types import FrameType
@@ -15,6 +16,9 @@ class Stoppable(Protocol):
     def close(self) -> bool: ...
 
 
+# Ctrl-Z, a background job that uses its terminal, and Ctrl-\. By default each freezes or ends a program at once.
+_ABRUPT = [getattr(signal, name) for name in ("SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGQUIT") if hasattr(signal, name)]
+
 _watched: list[Stoppable] = []
 _previous: dict[int, Any] = {}
 
@@ -23,7 +27,7 @@ def watch(hand: Stoppable) -> None:
     """Python lets only the main thread catch signals. The program's own handlers run after the hands have stopped."""
     _watched.append(hand)
     if threading.current_thread() is threading.main_thread() and not _previous:
-        for number in ending_signals():
+        for number in ending_signals() + _ABRUPT:
             if (handler := signal.getsignal(number)) not in (signal.SIG_IGN, None):
                 _previous[number] = handler
                 signal.signal(number, _stop_all)
@@ -43,6 +47,10 @@ def _stop_all(number: int, frame: FrameType | None) -> None:
         hand.stop(f"the program got {signal.Signals(number).name}.")
     if callable(handler := _previous.get(number)):
         handler(number, frame)
+    elif number in _ABRUPT:
+        signal.signal(number, signal.SIG_DFL)
+        os.kill(os.getpid(), number)
+        signal.signal(number, _stop_all)  # once the program has been resumed
     else:
         raise SystemExit(128 + number)
 

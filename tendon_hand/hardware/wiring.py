@@ -4,16 +4,20 @@ import math
 import os
 import warnings
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
+from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.statics import curves_of
 from tendon_hand.errors import HardwareError, InputError, unknown
 from tendon_hand.hardware.buses import BUSES
-from tendon_hand.hardware.buses.base import PORT_ERRORS, Bus, retried
-from tendon_hand.hardware.servo_models import ServoModel
+from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import ServoEntry
+from tendon_hand.spec.servo_presets import SERVO_PRESETS
 
 Port = str | os.PathLike[str] | None
 COMMISSION = "`tendon-hand commission`"
@@ -31,7 +35,15 @@ class Wiring:
         direction: 1, or -1 if it closes by counting down.
         travel: The greatest angle [rad].
         max_speed: [rad/s].
-        max_effort: As a share of its stall torque.
+        max_effort: Like every effort, as a share of its stall torque.
+        flex_effort: The effort of its drive's `flex_tension`.
+        max_tension: Its drive's [N].
+        stall_tension: What its stall torque pulls with [N].
+        volts: The supply at which it has that torque; NaN if the spec gives the torque, at the supply that it has.
+        no_load_speed: [rad/s].
+        compliance: How far its goal moves on, past a blocked finger, for an effort of 1 [rad].
+        free_angles: Rising angles, from the one at which its cord is just taut. Empty if its zero is not known.
+        free_efforts: What holds the free finger at each.
     """
 
     id: int
@@ -41,6 +53,23 @@ class Wiring:
     travel: float
     max_speed: float
     max_effort: float
+    flex_effort: float
+    max_tension: float
+    stall_tension: float
+    volts: float
+    no_load_speed: float
+    compliance: float
+    free_angles: tuple[float, ...] = ()
+    free_efforts: tuple[float, ...] = ()
+
+    def free_angle(self, effort: float) -> float:
+        """Where an effort holds the free finger [rad]."""
+        return float(np.interp(effort, self.free_efforts, self.free_angles))
+
+    def supply(self, servo: Attached) -> float:
+        """The servo's torque at full duty, over the spec's stall torque."""
+        ratio = servo.volts / self.volts
+        return ratio if servo.limiter is not Limiter.CURRENT and ratio > 0 else 1.0
 
 
 @dataclass(frozen=True)
@@ -116,27 +145,52 @@ def wiring_of(description: HandDescription) -> dict[str, Wiring]:
             key = "id" if entry.id is None else "open_position"
             raise InputError(f"{spec.paths[-1]}: there is no servos.{servo.name}.{key}. Find it with {COMMISSION}.")
         check_preset(setting, bus)
-        max_torque = description.drive_params[servo.name].max_tension * horn.radius
-        wiring[servo.name] = Wiring(
+        angles, tensions = _free_curve(description, horn)
+        wiring[servo.name] = replace(
+            unwired(description, horn),
             id=entry.id,
-            preset=entry.preset,
             open_position=entry.open_position,
             direction=-1 if entry.reversed else 1,
-            travel=servo.travel,
-            max_speed=min(servo.no_load_speed, math.radians(spec.hardware.max_speed_deg or math.inf)),
-            max_effort=min(max_torque / servo.stall_torque, 1.0),
+            free_angles=tuple(angles),
+            free_efforts=tuple(tension * horn.radius / servo.stall_torque for tension in tensions),
         )
     return wiring
 
 
-def model_numbered(bus: Bus, id: int, number: int) -> ServoModel:
-    for model in bus.MODELS:
-        if number in model.numbers:
-            return model
-    known = ", ".join(f"{model.presets[0]} ({model.numbers[0]})" for model in bus.MODELS)
-    raise HardwareError(
-        f"servo {id} has model number {number}, whose registers are not known here. These are: {known}."
+def unwired(description: HandDescription, horn: Horn) -> Wiring:
+    """All that is known of a drive's servo before it has been found on the bus."""
+    servo = horn.servo
+    params = description.drive_params[servo.name]
+    entry = servo_settings(description)[servo.name].value
+    stall_tension = servo.stall_torque / horn.radius
+    return Wiring(
+        id=0,
+        preset=entry.preset,
+        open_position=0,
+        direction=1,
+        travel=servo.travel,
+        max_speed=min(servo.no_load_speed, math.radians(spec_of(description).hardware.max_speed_deg or math.inf)),
+        max_effort=min(params.max_tension / stall_tension, 1.0),
+        flex_effort=min(params.flex_tension / stall_tension, 1.0),
+        max_tension=params.max_tension,
+        stall_tension=stall_tension,
+        volts=math.nan if entry.stall_torque else SERVO_PRESETS[entry.preset]["volts"],
+        no_load_speed=servo.no_load_speed,
+        compliance=servo.droop + stall_tension / params.stiffness / horn.radius,
     )
+
+
+def _free_curve(description: HandDescription, horn: Horn) -> tuple[list[float], list[float]]:
+    """Angles of a horn [rad], and the tensions that hold its free finger there [N], up to its `max_tension`."""
+    drive = horn.servo.name
+    params = description.drive_params[drive]
+    curves = curves_of(description.statics)
+    points = [(0.0, 0.0)]
+    for finger in (finger for finger, drives in description.closers.items() if drive in drives):
+        points = [(curves.at(finger, each.closure)[1][drive], each.tension) for each in curves.curve(finger).equilibria]
+    points.append((points[-1][0], max(params.max_tension, points[-1][1])))
+    angles = [horn.angle_for(params.reel_for(travel, tension)) - horn.zero for travel, tension in points]
+    return angles, [tension for _, tension in points]
 
 
 def connect(line: Line, wiring: Mapping[str, Wiring]) -> Bus:
@@ -153,13 +207,14 @@ def connect(line: Line, wiring: Mapping[str, Wiring]) -> Bus:
                     f"servo {each.id} ({drive}) does not answer on {line.port}, though others do. Check its cable, "
                     f"or find its id with {COMMISSION}."
                 )
-            model = model_numbered(bus, each.id, number)
+            model = bus.model_of(each.id, number)
             if each.preset not in model.presets:
                 raise HardwareError(
                     f"servo {each.id} is an {model.presets[0]}, and the spec has {each.preset}. "
                     f"Set servos.{drive}.preset to {model.presets[0]}, or run {COMMISSION}."
                 )
             bus.attach(each.id, model)
+            _check_force(drive, each, bus.servos[each.id])
             _check_range(drive, each, bus)
     except BaseException as error:
         bus.close()
@@ -191,17 +246,45 @@ def _silent_line(line: Line, ids: list[int]) -> HardwareError:
     )
 
 
-def _check_range(drive: str, wiring: Wiring, bus: Bus) -> None:
-    low, high = bus.ranges[wiring.id]
-    if not low <= wiring.open_position <= high:
+def stored_range_cure(id: int, servo: Attached) -> str:
+    """For a servo whose EEPROM narrows its range."""
+    low, high = servo.goals
+    return (
+        f"Servo {id} takes goals only from {low} to {high}, because of its stored {servo.stored_range}. "
+        "Reset that with its maker's program."
+    )
+
+
+def _check_force(drive: str, wiring: Wiring, servo: Attached) -> None:
+    """A servo with no limit of its own must be too weak to pass `max_tension`."""
+    supply = wiring.supply(servo)
+    force = wiring.stall_tension * supply * servo.max_effort
+    if servo.limiter in (Limiter.DRIVER, Limiter.NONE) and round(force, 1) > wiring.max_tension:
+        stored = ", or lower its Max Torque with Feetech's FD program" * (servo.limiter is Limiter.DRIVER)
         raise HardwareError(
-            f"servo {wiring.id} turns from {low} to {high}, and servos.{drive}.open_position is "
-            f"{wiring.open_position}. Find it with {COMMISSION}."
+            f"{drive}: an {wiring.preset} takes no limit on its torque, and on this horn it can pull {force:.1f} N, "
+            f"which is over the drive's max_tension of {wiring.max_tension:g} N. If the cord and the finger bear that, "
+            f"raise max_tension to {math.ceil(force)}. If not, fit a weaker servo or a larger horn{stored}."
         )
+    if servo.max_effort < 1 and servo.max_effort * supply < wiring.flex_effort:
+        warnings.warn(
+            f"{drive} can pull only {force:.1f} N, because servo {wiring.id} has a stored limit of "
+            f"{servo.max_effort:.0%} on its torque. If the finger needs more, reset that with its maker's program.",
+            stacklevel=2,
+        )
+
+
+def _check_range(drive: str, wiring: Wiring, bus: Bus) -> None:
+    servo = bus.servos[wiring.id]
+    low, high = servo.goals
+    stored = servo.stored_range and stored_range_cure(wiring.id, servo)
+    if not low <= wiring.open_position <= high:
+        cure = stored or f"Servo {wiring.id} turns from {low} to {high}. Find it with {COMMISSION}."
+        raise HardwareError(f"servos.{drive}.open_position is {wiring.open_position}. {cure}")
     steps = high - wiring.open_position if wiring.direction > 0 else wiring.open_position - low
     if (room := steps / bus.steps_per_radian(wiring.id)) < wiring.travel - _NEGLIGIBLE:
         warnings.warn(
             f"{drive} reaches the end of its servo's range after {math.degrees(room):.0f}° of its "
-            f"{math.degrees(wiring.travel):.0f}°. If the finger needs more, mount the horn further back.",
+            f"{math.degrees(wiring.travel):.0f}°. {stored or 'If the finger needs more, mount the horn further back.'}",
             stacklevel=2,
         )

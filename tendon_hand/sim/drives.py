@@ -68,15 +68,16 @@ class ServoDrive:
         self._command(self._control.twist, clip(tension, 0.0, self.params.max_tension) * self.horn.radius)
 
     def reel(self, travel: Values, max_tension: Values) -> None:
-        """A servo knows no limit but its stall torque."""
-        self.turn(self.horn.angle_for(travel))
+        self.turn(self.horn.angle_for(travel), max_tension)
 
-    def turn(self, angle: Values) -> None:
-        self._command(self._control.turn, self.horn.gain * (angle - self.horn.zero))
+    def turn(self, angle: Values, max_tension: Values) -> None:
+        """`max_tension` does not apply to a hobby servo."""
+        horn = self.horn
+        self._command(self._control.turn, horn.gain * (angle - horn.zero), max_tension * horn.radius)
 
-    def _command(self, command: Callable[[Values], None], value: Values) -> None:
+    def _command(self, command: Callable[..., None], *values: Values) -> None:
         held_torque = self._delay_lines and self._control.holds_torque()
-        command(value)
+        command(*values)
         for line in self._delay_lines:
             line.flush(held_torque != self._control.holds_torque())
 
@@ -126,7 +127,7 @@ class Drives:
         for target, angle in angles.items():
             for drive in self._drives[target]:
                 assert isinstance(drive, ServoDrive)
-                drive.turn(angle)
+                drive.turn(angle, drive.params.max_tension)
 
     def move(self, angles: Mapping[str, Values]) -> None:
         for joint, angle in angles.items():

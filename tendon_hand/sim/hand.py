@@ -189,7 +189,7 @@ class Hand:
         binding.drives.pull(binding.checker.check("pull", tensions, more))
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
-        """Take in cord. A blocked finger is pulled with all that its drive has.
+        """Take in cord. A blocked finger is pulled with its drive's `max_tension`, or until its servo stalls.
 
         Args:
             travels: By finger or drive, counted from the open hand [m].
@@ -199,7 +199,7 @@ class Hand:
         binding.drives.reel(binding.checker.check("reel", travels, more))
 
     def flex(self, closures: Commands = None, /, **more: float) -> None:
-        """Reel in as far as gives the free finger a closure. A winch grips what is in the way with `flex_tension`.
+        """Reel in as far as gives the free finger a closure. It grips what is in the way with `flex_tension`.
 
         Args:
             closures: By finger, or by a drive that closes one, from 0 (open) to 1 (closed).

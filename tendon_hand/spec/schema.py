@@ -22,7 +22,7 @@ Capstan = Annotated[float, Field(ge=0, le=2), NoTruthValue]
 Fidelity = Literal["linear", "spatial", "rod"]
 DriveKind = Literal["force", "servo"]
 ServoPreset = Literal[
-    "sg90", "mg90s", "mg996r", "scs0009", "hls3606m", "sts3215", "sts3215-7.4v", "xl330-m288", "xc330-t288"
+    "sg90", "mg90s", "mg996r", "scs0009", "hls3606m", "hls3915", "sts3215", "sts3215-7.4v", "xl330-m288", "xc330-t288"
 ]
 
 
@@ -159,7 +159,10 @@ class DriveEntry(Table):
     max_tension: Positive = 50
     """N."""
     flex_tension: Positive | None = None
-    """The most that a `flex` command pulls, N: the grip on whatever blocks the finger. Default: max_tension."""
+    """The most that `flex` pulls, N: the grip on whatever blocks the finger. Default: max_tension.
+
+    A hobby servo cannot keep it.
+    """
     delay: Annotated[float, Field(ge=0, le=1), NoTruthValue] = 0
     """Seconds from a command until the drive acts on it."""
 
@@ -175,7 +178,7 @@ class ServoEntry(Table):
     backlash_deg: Annotated[float, Field(ge=0, le=45), NoTruthValue] | None = None
     """The whole of the play between its gears and its horn."""
     stall_current: Positive | None = None
-    """Amperes at the stall torque, by which a log's motor current is compared. Default: the preset's, if it has one."""
+    """Amperes that it reports at the stall torque, by which a log's current is compared. Default: the preset's."""
     spin_up_time: Annotated[float, Field(ge=0.001, le=2), NoTruthValue] = 0.02
     """Seconds that its stall torque would take to bring it to its no-load speed."""
     droop_deg: Annotated[float, Field(ge=0.1, le=45), NoTruthValue] = 0.5
@@ -200,7 +203,7 @@ class ServoEntry(Table):
     """Where that one is tied. Default: horn_ext_<finger>, if there is one."""
     id: Annotated[int, Field(ge=0, le=252), NoTruthValue] | None = None
     """The real servo's id on its bus; its pin on an Arduino; its channel on an Aero Hand."""
-    open_position: Annotated[int, Field(ge=0, le=65_535), NoTruthValue] | None = None
+    open_position: Annotated[int, Field(ge=-1_048_575, le=1_048_575), NoTruthValue] | None = None
     """Where the real servo is when the horn is at its start, in its own steps, or in µs for a hobby servo."""
 
 
@@ -217,9 +220,9 @@ class Hardware(Table):
     max_speed_deg: Positive | None = None
     """The fastest that a horn is turned, in degrees a second. Default: its speed with no load."""
     max_temperature: Annotated[float, Field(ge=20, le=100), NoTruthValue] = 65
-    """°C. Torque goes off when a servo is hotter."""
+    """°C. A servo eases its pull over the last 10 °C below this, and its torque goes off above it."""
     stall_seconds: Annotated[float, Field(gt=0, le=3600), NoTruthValue] = 5
-    """Torque goes off when a servo has stood this long short of its goal, at its torque limit."""
+    """How long a servo may pull with over 70% of its stall torque, or a hobby servo hold on with no commander."""
 
 
 class RodEntry(Table):

@@ -38,6 +38,10 @@ class HobbyServo:
     """The error at which its controller asks for stall torque."""
     stall_current: float = 0.0
     """0 if it is unknown [A]."""
+    limits_torque: bool = False
+    """Whether it can be told a greatest torque, as a servo on a bus can."""
+    reports_supply_current: bool = False
+    """Whether the current that it reports is its motor's times the drive's duty."""
 
     @property
     def shaft(self) -> str:
@@ -46,8 +50,9 @@ class HobbyServo:
 
     @property
     def actuators(self) -> tuple[str, ...]:
-        """The one that holds an angle; then, if that one does not, the one that holds a torque."""
-        return (self.name, f"{self.name}:torque") if np.any(self.compensated_share) else (self.name,)
+        """The one that holds an angle, and then its helpers: one that holds a torque, and one for a torque limit."""
+        helpers = ("torque",) * bool(np.any(self.compensated_share)) + ("speed_allowance",) * self.limits_torque
+        return (self.name, *(f"{self.name}:{helper}" for helper in helpers))
 
     @property
     def stiffness(self) -> float:
@@ -102,6 +107,20 @@ def add_servo(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
         clutch.solimp = (0.9999, 0.9999, 0.001, 0.5, 2)
         feedforward = mujoco.mjtCtrlInput.mjINPUT_FF.value
         _add_motor(spec, servo, servo.actuators[1], servo.joint, servo.no_load_speed, [0, 0, 0, 0, 0, 1], feedforward)
+    if servo.limits_torque:
+        _add_speed_allowance(spec, servo)
+
+
+def _add_speed_allowance(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
+    """A torque limit lowers the voltage. While the horn winds in, this gives back the speed that would be lost."""
+    allowance = spec.add_actuator(name=servo.actuators[-1], target=servo.shaft, trntype=mujoco.mjtTrn.mjTRN_JOINT)
+    allowance.set_to_motor()
+    allowance.gaintype = mujoco.mjtGain.mjGAIN_AFFINE
+    allowance.gainprm[:3] = (0, 0, servo.stall_torque / servo.no_load_speed)
+    allowance.gear = (servo.sign, 0, 0, 0, 0, 0)
+    allowance.ctrllimited = False
+    allowance.forcelimited = True
+    allowance.forcerange = (0, servo.stall_torque)
 
 
 def _add_shaft(spec: mujoco.MjSpec, name: str, inertia: float, damping: float) -> mujoco.MjsJoint:
@@ -146,13 +165,25 @@ class ServoControl:
         self._inputs = data.ctrl[model.actuator_ctrladr[at] :][:2]
         self._setpoint = data.act[model.actuator_actadr[at] :][:1]
         self._shaft = data.qpos[model.joint(prefix + servo.shaft).qposadr[0] :][:1]
+        self._allowance = None
+        if servo.limits_torque:
+            self._allowance = data.ctrl[model.actuator_ctrladr[model.actuator(prefix + servo.actuators[-1]).id] :][:1]
 
-    def turn(self, angle: Values) -> None:
-        """Go to an angle [rad], at no more than the no-load speed."""
-        goal = clip(angle, 0.0, self.servo.travel)
+    def turn(self, angle: Values, max_torque: Values = math.inf) -> None:
+        """Go to an angle [rad], at no more than the no-load speed.
+
+        A servo that `limits_torque` moves as one whose stall torque is `max_torque` [N·m].
+        """
+        servo = self.servo
+        goal = clip(angle, 0.0, servo.travel)
+        withheld: Values = 0.0
+        if self._allowance is not None:
+            # The raw input takes this share off the controller's voltage, and a further goal puts it back, up to full.
+            withheld = self._allowance[0] = clip(1 - max_torque / servo.stall_torque, 0.0, 1.0)
+            goal = goal + withheld * servo.droop
         self._setpoint[0] = self._setpoint_for(goal)
         self._inputs[0] = goal
-        self._inputs[1] = 0.0
+        self._inputs[1] = 0.0 - withheld
 
     def twist(self, torque: Values) -> None:
         """Give a steady torque [N·m] at standstill, and less along the torque-speed line.
@@ -164,10 +195,12 @@ class ServoControl:
         self._setpoint[0] = where(is_on, _FAR, self._setpoint_for(0.0))
         self._inputs[0] = where(is_on, _FAR, 0.0)
         self._inputs[1] = where(is_on, clip(torque / self.servo.stall_torque, 0.0, 1.0) - 1, 0.0)
+        if self._allowance is not None:
+            self._allowance[0] = 0.0
 
     def holds_torque(self) -> Values:
         """Whether the last command was a torque."""
-        return self._inputs[0] > self.servo.travel
+        return self._inputs[0] == _FAR
 
     def _setpoint_for(self, goal: Values) -> Values:
         """A new goal starts from near the shaft, since a blocked servo's setpoint has run on ahead of it.
@@ -194,10 +227,10 @@ class _CompensatedControl(ServoControl):
             (data.qvel[rotor.dofadr[0] :][:1], data.qvel[slip.dofadr[0] :][:1]),
         ]
 
-    def turn(self, angle: Values) -> None:
+    def turn(self, angle: Values, max_torque: Values = math.inf) -> None:
         self._set_clutch(True)
         self._torque[0] = 0.0
-        super().turn(angle)
+        super().turn(angle, max_torque)
 
     def twist(self, torque: Values) -> None:
         self._set_clutch(torque <= 0)

@@ -2,12 +2,13 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
 from tendon_hand.errors import HardwareError
-from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, retried
+from tendon_hand.hardware import clock
+from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
 from tendon_hand.hardware.buses.feetech import AMPERES_PER_COUNT
 from tendon_hand.hardware.servo_models import HLS3606M, ServoModel
 
@@ -15,6 +16,11 @@ _STEPS = 65_535  # over each channel's range
 _REPLY_SECONDS = 0.04
 _ROUNDS_TO_DISABLE = 3
 _SLOW_READS_EVERY = 4  # reads; for the temperatures
+_DEFAULT_LIMIT = 700  # counts, as the firmware starts. It has no way to read a limit
+_UNLOADED = 20  # counts
+_FAR_DEGREES = 5.0  # from its goal; a real servo under load falls short by up to 3.5°
+_PROBE_SECONDS = 0.2
+_STALE_SECONDS = 0.5
 
 
 class _MedianOfThree:
@@ -32,11 +38,37 @@ class _MedianOfThree:
         return bool(values and self.values)
 
 
+class _Freshness:
+    """If one servo does not answer the board, the board serves the old readings of all seven, and says nothing.
+
+    Readings that never change are suspect if a servo is far from its goal and does not strain, or if one is under
+    load. The limit of a loaded one is then lowered little by little, which a living servo's current must follow.
+    """
+
+    def __init__(self) -> None:
+        self.is_stale = False
+        self.probe = 1.0  # the share of its present current that a loaded servo is allowed
+        self._frame: list[float] = []
+        self._since = 0.0
+
+    def take(self, frame: list[float], is_suspect: bool) -> None:
+        now = clock.CLOCK.now()
+        if frame != self._frame or not (is_suspect or self.is_stale):
+            self._since = now
+        self._frame = frame
+        self.is_stale = now - self._since > _STALE_SECONDS
+        self.probe = 1 - min(max(now - self._since - _PROBE_SECONDS, 0.0), _STALE_SECONDS)
+
+
 class AeroBus(Bus):
     NAME = "aero"
     MODELS = (HLS3606M,)
     BAUDS = (921_600,)
     IDS = range(7)
+    SILENCE = (
+        "has stopped answering, or another servo of the hand has: the board then serves no new reading of any. "
+        "Check their cables and the power supply."
+    )
 
     def _open(self) -> Any:
         from aero_open_sdk import aero_hand
@@ -57,18 +89,21 @@ class AeroBus(Bus):
         self._angles = _MedianOfThree()
         self._currents = _MedianOfThree()
         self._temperatures = _MedianOfThree()
+        self._freshness = _Freshness()
         self._reads = 0
         self._goals: list[float] = []
-        self._limits: dict[int, int] = {}
+        self._limits: dict[int, int] = {}  # in counts, as the board has confirmed them
+        self._wanted: dict[int, int] = {}
         return hand.ser
 
     def ping(self, id: int) -> int | None:
-        return HLS3606M.numbers[0] if self._hand.get_actuations() else None
+        return 0 if self._hand.get_actuations() else None
+
+    def model_of(self, id: int, number: int) -> ServoModel:
+        return HLS3606M
 
     def attach(self, id: int, model: ServoModel) -> None:
-        self.models[id] = model
-        self.ranges[id] = (0, _STEPS)
-        self.current_controlled.add(id)
+        self.servos[id] = Attached(model, Limiter.CURRENT, (0, _STEPS))
 
     def steps_per_radian(self, id: int) -> float:
         return math.degrees(1) / self._degrees_per_step[id]
@@ -79,44 +114,88 @@ class AeroBus(Bus):
         if self._reads % _SLOW_READS_EVERY == 0 or not self._temperatures.values:
             self._temperatures.take(self._hand.get_actuator_temperatures())
         self._reads += 1
+        if not has_angles:  # the board may be restarting, and would then have its default limits
+            self._limits.clear()
         if not (has_angles and self._currents.values and self._temperatures.values):
             return {}
+        self._freshness.take(self._angles.values + self._currents.values, any(map(self._is_suspect, self.servos)))
+        if self._freshness.is_stale:
+            return {}
         readings = {}
-        for id, model in self.models.items():
+        for id, servo in self.servos.items():
             position = (self._angles.values[id] - self._lows[id]) / self._degrees_per_step[id]
             current = self._currents.values[id] / 1000
-            readings[id] = Feedback(position, current / model.stall_current, current, self._temperatures.values[id])
+            effort = current / servo.model.stall_current
+            readings[id] = Feedback(position, effort, current, self._temperatures.values[id])
         return readings
 
     def enable(self, goals: Mapping[int, Goal]) -> None:
-        self._goals = list(self._angles.values)  # a frame has all seven, so those that are not attached stay put
-        for id in self.IDS:
-            if not retried(partial(self._limit, id, self._counts(goals.get(id, Goal(0, 1.0))))):
-                raise HardwareError(
-                    f"the Aero Hand on {self.port} takes no torque limit, so it could not be stopped. "
-                    "Update its firmware."
-                )
-        self.write(goals)
+        # A frame has all seven, so those that are not attached are held where they are.
+        others = [id for id in self.IDS if id not in self.servos and not self._wanted.get(id)]
+        self._goals = [(self._goals if self._wanted.get(id) else self._angles.values)[id] for id in self.IDS]
+        self._wanted = dict.fromkeys(self.IDS, 0) | self._wanted | dict.fromkeys(others, _DEFAULT_LIMIT)
+        self._want(goals)
+        self._limits.clear()
+        if not retried(lambda: self._send() or None):
+            raise HardwareError(
+                f"the Aero Hand on {self.port} takes no torque limit, so it could not be stopped. Update its firmware."
+            )
 
     def write(self, goals: Mapping[int, Goal]) -> None:
+        self._want(goals)
+        self._send()
+
+    def disable(self, ids: Collection[int]) -> list[int]:
+        """The firmware has no torque switch, and its torque mode never goes quite to zero. So the limits do.
+
+        The board confirms a limit whether or not the servo hears it, so the servo's current must confirm it too.
+        """
+        self._wanted |= dict.fromkeys(ids, 0)
+        if not any(self._wanted.get(id) for id in self.servos):
+            self._wanted = dict.fromkeys(self.IDS, 0)
+        self._goals = self._goals or list(self._angles.values or self._lows)
+        for id in ids:
+            self._limits.pop(id, None)
+        # Limits reach the servos with the next goals. A frame may be lost, so it goes more than once.
+        if sum(self._send() for _ in range(_ROUNDS_TO_DISABLE)) == 0 or self._freshness.is_stale:
+            return list(ids)
+        return [id for id in ids if self._load(id) > _UNLOADED]
+
+    def has_forgotten(self, id: int) -> bool:
+        """A limit cannot be read, so it is sent again with the next goals."""
+        self._limits.pop(id, None)
+        return False
+
+    def restore(self, id: int, found: Attached) -> None:
+        """The servos get these limits only with the next program's goals, so their torque stays off until then."""
+        for each in (each for each in self.IDS if each == id or each not in self.servos):
+            if self._limits.get(each) != _DEFAULT_LIMIT:
+                retried(partial(self._limit, each, _DEFAULT_LIMIT))
+
+    def _want(self, goals: Mapping[int, Goal]) -> None:
         for id, goal in goals.items():
             self._goals[id] = self._lows[id] + (goal.position + 0.5) * self._degrees_per_step[id]  # the SDK truncates
-            if self._limits.get(id) != (counts := self._counts(goal)):
-                self._limit(id, counts)
-        self._hand.set_actuations(self._goals)
+            self._wanted[id] = round(goal.limit * HLS3606M.stall_current / AMPERES_PER_COUNT)
 
-    def disable(self) -> list[int]:
-        """The firmware has no torque switch, and its torque mode never goes quite to zero. So the limits do."""
-        unconfirmed = list(self.IDS)
-        for _ in range(_ROUNDS_TO_DISABLE):
-            unconfirmed = [id for id in unconfirmed if not self._limit(id, 0)]
-            # Limits reach the servos with the next goals, which are harmless once every limit is 0.
-            if goals := self._goals or self._angles.values or (not unconfirmed and self._lows):
-                self._hand.set_actuations(list(goals))
-        return unconfirmed
+    def _send(self) -> bool:
+        """The limits that the board lacks, and only if it confirms them all, the goals."""
+        limits = dict(self._wanted)
+        if self._freshness.probe < 1 and (load := self._load(id := max(self.servos, key=self._load))) > _UNLOADED:
+            limits[id] = min(limits[id], math.floor(self._freshness.probe * load))
+        if all(self._limits.get(id) == counts or self._limit(id, counts) for id, counts in limits.items()):
+            self._hand.set_actuations(list(self._goals))
+            return True
+        return False
 
-    def _counts(self, goal: Goal) -> int:
-        return round(goal.limit * HLS3606M.stall_current / AMPERES_PER_COUNT)
+    def _load(self, id: int) -> float:
+        """In counts."""
+        return abs(self._currents.values[id]) / 1000 / AMPERES_PER_COUNT if self._currents.values else 0.0
+
+    def _is_suspect(self, id: int) -> bool:
+        is_driven = self._wanted.get(id, 0) > 2 * _UNLOADED
+        return self._load(id) > _UNLOADED or (
+            is_driven and abs(self._goals[id] - self._angles.values[id]) > _FAR_DEGREES
+        )
 
     def _limit(self, id: int, counts: int) -> bool | None:
         self._limits.pop(id, None)

@@ -4,8 +4,10 @@ import errno
 import math
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from tendon_hand.errors import HardwareError, needs_extra
@@ -22,8 +24,40 @@ TRIES = 6
 _Reply = TypeVar("_Reply")
 
 
+class Limiter(Enum):
+    """How a servo's effort is measured and limited."""
+
+    CURRENT = auto()  # it reports its current, and limits it
+    DUTY = auto()  # it reports its drive's duty, and limits it
+    DRIVER = auto()  # it reports its duty, but only the driver can limit it, by moving its goal back
+    NONE = auto()  # it reports nothing
+
+
+@dataclass(frozen=True)
+class Attached:
+    """A servo on the line, as it was found.
+
+    Attributes:
+        model: Its kind.
+        limiter: How its effort is limited.
+        goals: The least and greatest goal that it takes, in its steps.
+        stored_range: In words, the settings in its EEPROM that narrow `goals`, if any do.
+        max_effort: The share of its stall torque that its EEPROM allows.
+        volts: Of its supply, or NaN if that is not known.
+        registers: What the registers held that the driver changes.
+    """
+
+    model: ServoModel
+    limiter: Limiter
+    goals: tuple[int, int]
+    stored_range: str = ""
+    max_effort: float = 1.0
+    volts: float = math.nan
+    registers: bytes = b""
+
+
 class Goal(NamedTuple):
-    """A `position` in the servo's steps, and the `limit` of its effort as a share of its stall torque."""
+    """A `position` in the servo's steps, and the `limit` of its duty or current, as a share of that at stall."""
 
     position: int
     limit: float
@@ -51,9 +85,7 @@ class Bus(ABC):
     """An open port with servos on it, by id. One thread at a time uses it. A lost port raises one of `PORT_ERRORS`.
 
     Attributes:
-        models: Of the servos that were attached.
-        ranges: The least and greatest goal that each takes, in its steps.
-        current_controlled: Those whose limit is on their current, and so holds a torque.
+        servos: Those that were attached.
     """
 
     NAME: ClassVar[str]
@@ -62,13 +94,12 @@ class Bus(ABC):
     IDS: ClassVar[range]
     HAS_FEEDBACK: ClassVar[bool] = True
     WATCHDOG_SECONDS: ClassVar[float] = math.inf  # of silence, after which its servos halt until they are enabled
+    SILENCE: ClassVar[str] = "has stopped answering. Check its cable and the power supply."
 
     def __init__(self, port: str, baud: int) -> None:
         self.port = port
         self.baud = baud
-        self.models: dict[int, ServoModel] = {}
-        self.ranges: dict[int, tuple[int, int]] = {}
-        self.current_controlled: set[int] = set()
+        self.servos: dict[int, Attached] = {}
         with needs_extra("hardware"):
             _check_port(port, baud)
             self._serial = self._open()
@@ -90,7 +121,7 @@ class Bus(ABC):
 
     @abstractmethod
     def attach(self, id: int, model: ServoModel) -> None:
-        """Include a servo in what follows, and fill in the attributes. It only reads."""
+        """Include a servo in `servos`, and in what follows. It only reads."""
 
     @abstractmethod
     def read(self) -> dict[int, Feedback]:
@@ -102,18 +133,33 @@ class Bus(ABC):
 
     @abstractmethod
     def write(self, goals: Mapping[int, Goal]) -> None:
-        """Send goals, unacknowledged: the next call makes up for a loss."""
+        """Send limits and then goals, unacknowledged: the next call makes up for a loss."""
 
     @abstractmethod
-    def disable(self) -> list[int]:
+    def disable(self, ids: Collection[int]) -> list[int]:
         """Switch torque off. Returns the servos that did not confirm it."""
 
-    def steps_per_radian(self, id: int) -> float:
-        return self.models[id].steps_per_radian
-
-    def reports_duty(self, id: int) -> bool:
-        """Whether the servo's effort is its drive's duty, and not its current."""
+    def has_forgotten(self, id: int) -> bool:
+        """Whether an enabled servo is found to have lost what `enable` set, as it does when it restarts."""
         return False
+
+    def reboot(self, id: int) -> bool:
+        """Restart a servo, which clears its alarms. Returns False if the protocol cannot."""
+        return False
+
+    def restore(self, id: int, found: Attached) -> None:  # noqa: B027
+        """Give a disabled servo back the settings that it was found with, for the next program."""
+
+    def model_of(self, id: int, number: int) -> ServoModel:
+        """The model of the servo that answered a ping with `number`."""
+        for model in self.MODELS:
+            if number in model.numbers:
+                return model
+        known = ", ".join(model.presets[0] for model in self.MODELS)
+        raise HardwareError(f"servo {id} has model number {number}, which is not known here. These are: {known}.")
+
+    def steps_per_radian(self, id: int) -> float:
+        return self.servos[id].model.steps_per_radian
 
     def write_best_mode(self, id: int) -> bool:
         """Put a servo in the operating mode that suits a tendon, in its EEPROM. Returns whether that changed it."""

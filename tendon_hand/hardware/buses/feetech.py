@@ -2,36 +2,42 @@
 
 import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
 from tendon_hand.errors import HardwareError
-from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, retried
-from tendon_hand.hardware.servo_models import HLS3606M, SCS0009, STS3215, ServoModel
+from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
+from tendon_hand.hardware.servo_models import HLS3606M, HLS3915, SCS0009, STS3215, ServoModel
 
 AMPERES_PER_COUNT = 0.0065
 
 # Addresses. Those below 40 are in EEPROM.
 _MODEL = 3
 _POSITION_LIMITS = 9
+_MAX_TORQUE = 16
 _MODE = 33  # not on an SCS
 _TORQUE_ENABLE = 40
 _ACCELERATION = 41  # not on an SCS
-_GOAL = 42  # position; time, or an HLS's current limit; speed
-_TORQUE_LIMIT = 48  # on an SCS, this is the EEPROM's lock
+_GOAL = 42  # position; time, or an HLS's current limit; speed; the duty's limit, which on an SCS is the EEPROM's lock
+_AFTER_GOAL = 44
 _LOCK = 55
 _PRESENT = 56
 _PRESENT_FIELDS = struct.Struct("<H2xHxB5xH")  # position, load, temperature, current
 _SCS_PRESENT_FIELDS = struct.Struct(">H2xHxB")
+_VOLTAGE = 62  # 0.1 V
 
+_SCS_SERIES = 5  # the first byte of the model
+_HLS_SERIES = 10
+_HLS3606M_MAX_VOLTS = 7.0  # it is a 6 V servo, and the stronger HLS models are 12 V ones
+_LIMITERS = {"sts": Limiter.DUTY, "scs": Limiter.DRIVER, "hls": Limiter.CURRENT}
 _HLS_FULL_SPEED = 2400  # on an HLS 0 means stop, and on the others full speed
 _ALARMS = {1: "a wrong supply voltage", 2: "an encoder fault", 4: "overheating", 8: "overcurrent", 32: "overload"}
 
 
 class FeetechBus(Bus):
     NAME = "feetech"
-    MODELS = (STS3215, SCS0009, HLS3606M)
+    MODELS = (STS3215, SCS0009, HLS3606M, HLS3915)
     BAUDS = (1_000_000, 500_000, 250_000, 128_000, 115_200, 57_600, 38_400)
     IDS = range(253)
 
@@ -54,31 +60,37 @@ class FeetechBus(Bus):
     def ping(self, id: int) -> int | None:
         if (reply := self._try_to_get(id, _MODEL, 2)) is None:
             return None
-        return int.from_bytes(reply[1:], "little")  # the family, then the model, whatever the byte order
+        return int.from_bytes(reply[1:], "big" if reply[1] == _SCS_SERIES else "little")
+
+    def model_of(self, id: int, number: int) -> ServoModel:
+        is_other_hls = number & 0xFF == _HLS_SERIES and number not in HLS3915.numbers
+        return HLS3606M if is_other_hls and self._volts(id) <= _HLS3606M_MAX_VOLTS else super().model_of(id, number)
 
     def attach(self, id: int, model: ServoModel) -> None:
         is_scs = model.family == "scs"
-        low, high = struct.unpack(">HH" if is_scs else "<HH", self._get(id, _POSITION_LIMITS, 4))
+        order = ">" if is_scs else "<"
+        low, high = struct.unpack(order + "HH", self._get(id, _POSITION_LIMITS, 4))
         if is_scs and low == high:
             raise HardwareError(f"servo {id} is set to turn freely. Give it position limits with Feetech's FD program.")
         if not is_scs and self._get(id, _MODE, 1) != b"\0":
             raise HardwareError(f"servo {id} is not in position mode. Run `tendon-hand commission --write-eeprom`.")
-        self.models[id] = model
-        self.ranges[id] = (low, high) if low < high else (0, 4095)
+        goals = (low, high) if low < high else (0, 4095)
+        is_narrowed = goals[1] - goals[0] < 0.95 * (1023 if is_scs else 4095)
+        stored = f"position limits of {low} and {high}" * is_narrowed
+        (max_torque,) = struct.unpack(order + "H", self._get(id, _MAX_TORQUE, 2))
+        registers = self._get(id, _ACCELERATION, 7 if is_scs else 9)
+        limiter = _LIMITERS[model.family]
+        self.servos[id] = Attached(model, limiter, goals, stored, max_torque / 1000, self._volts(id), registers)
         if not is_scs:  # which has no sync read
             self._group.addParam(id)
-        if model.family == "hls":
-            self.current_controlled.add(id)
-
-    def reports_duty(self, id: int) -> bool:
-        return id not in self.current_controlled
 
     def read(self) -> dict[int, Feedback]:
         replies = self._group.data_dict
         replies |= dict.fromkeys(replies)  # the SDK keeps the last replies when none comes
         self._group.txRxPacket()
         readings = {}
-        for id, model in self.models.items():
+        for id, servo in self.servos.items():
+            model = servo.model
             fields = _SCS_PRESENT_FIELDS if model.family == "scs" else _PRESENT_FIELDS
             if reply := replies.get(id) or self._try_to_get(id, _PRESENT, fields.size):
                 readings[id] = _feedback(model, reply[0], *fields.unpack_from(bytes(reply), 1))
@@ -86,21 +98,31 @@ class FeetechBus(Bus):
 
     def enable(self, goals: Mapping[int, Goal]) -> None:
         for id, goal in goals.items():
-            family = self.models[id].family
-            if family != "scs":
+            if self.servos[id].model.family != "scs":
                 self._set(id, _ACCELERATION, b"\0")
-                self._set(id, _TORQUE_LIMIT, struct.pack("<H", round(1000 * goal.limit) if family == "sts" else 1000))
             self._set(id, _GOAL, self._encoded(id, goal))
             self._set(id, _TORQUE_ENABLE, b"\1")
 
     def write(self, goals: Mapping[int, Goal]) -> None:
-        parameters = [byte for id, goal in goals.items() for byte in (id, *self._encoded(id, goal))]
-        self._packets.syncWriteTxOnly(_GOAL, 6, parameters, len(parameters))
+        """A restart puts the limit back to full, and a goal switches torque on. So the two go in one packet."""
+        by_size: dict[int, list[int]] = {}
+        for id, goal in goals.items():
+            encoded = self._encoded(id, goal)
+            by_size.setdefault(len(encoded), []).extend((id, *encoded))
+        for size, parameters in by_size.items():
+            self._packets.syncWriteTxOnly(_GOAL, size, parameters, len(parameters))
 
-    def disable(self) -> list[int]:
-        parameters = [byte for id in self.models for byte in (id, 0)]
+    def disable(self, ids: Collection[int]) -> list[int]:
+        parameters = [byte for id in ids for byte in (id, 0)]
         self._packets.syncWriteTxOnly(_TORQUE_ENABLE, 1, parameters, len(parameters))
-        return [id for id in self.models if not retried(partial(self._try_to_set, id, _TORQUE_ENABLE, b"\0"))]
+        return [id for id in ids if not retried(partial(self._try_to_set, id, _TORQUE_ENABLE, b"\0"))]
+
+    def restore(self, id: int, found: Attached) -> None:
+        writes = [(_AFTER_GOAL, found.registers[_AFTER_GOAL - _ACCELERATION :]), (_TORQUE_ENABLE, b"\0")]
+        if found.model.family != "scs":
+            writes.insert(0, (_ACCELERATION, found.registers[:1]))
+        for address, data in writes:
+            retried(partial(self._try_to_set, id, address, data))
 
     def write_best_mode(self, id: int) -> bool:
         if self._insist(id, partial(self.ping, id)) in SCS0009.numbers or self._get(id, _MODE, 1) == b"\0":
@@ -110,11 +132,16 @@ class FeetechBus(Bus):
         return True
 
     def _encoded(self, id: int, goal: Goal) -> bytes:
-        model = self.models[id]
-        if model.family == "hls":
-            current = round(goal.limit * model.stall_current / AMPERES_PER_COUNT)
-            return struct.pack("<HHH", goal.position, current, _HLS_FULL_SPEED)
-        return struct.pack(">HHH" if model.family == "scs" else "<HHH", goal.position, 0, 0)
+        servo = self.servos[id]
+        if servo.model.family == "scs":
+            return struct.pack(">HHH", goal.position, 0, 0)
+        if servo.model.family == "sts":
+            return struct.pack("<HHHH", goal.position, 0, 0, round(1000 * goal.limit))
+        current = round(goal.limit * servo.model.stall_current / AMPERES_PER_COUNT)
+        return struct.pack("<HHHH", goal.position, current, _HLS_FULL_SPEED, round(1000 * servo.max_effort))
+
+    def _volts(self, id: int) -> float:
+        return self._get(id, _VOLTAGE, 1)[0] / 10
 
     def _get(self, id: int, address: int, size: int) -> bytes:
         return self._insist(id, partial(self._try_to_get, id, address, size))[1:]

@@ -1,11 +1,11 @@
 """Hobby servos on an Arduino that runs StandardFirmata, through pyFirmata2. An id is a pin; a position is in µs."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from tendon_hand.errors import HardwareError
-from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, retried
+from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
 from tendon_hand.hardware.servo_models import HOBBY, ServoModel
 
 _PULSES = (544, 2400)  # µs; a smaller number would be taken as degrees
@@ -54,8 +54,7 @@ class FirmataBus(Bus):
         return HOBBY.numbers[0] if self._answers() else None
 
     def attach(self, id: int, model: ServoModel) -> None:
-        self.models[id] = model
-        self.ranges[id] = _PULSES
+        self.servos[id] = Attached(model, Limiter.NONE, _PULSES)
 
     def read(self) -> dict[int, Feedback]:
         if not self._answers():
@@ -63,7 +62,7 @@ class FirmataBus(Bus):
         # A board sends its firmware's name, unasked, as it starts. It has then forgotten its servos.
         has_restarted = self._pulsed and self._board.firmware is not None
         alarm = "that the Arduino restarted, as it does if servos draw on its own supply" if has_restarted else ""
-        return dict.fromkeys(self.models, Feedback(alarm=alarm))
+        return dict.fromkeys(self.servos, Feedback(alarm=alarm))
 
     def enable(self, goals: Mapping[int, Goal]) -> None:
         self.write(goals)
@@ -79,11 +78,11 @@ class FirmataBus(Bus):
                 self._board.servo_config(pin, *_PULSES, angle=goal.position)  # `get_pin` would send it to 0°
                 self._pulsed.add(pin)
 
-    def disable(self) -> list[int]:
-        for pin in self.models:
+    def disable(self, ids: Collection[int]) -> list[int]:
+        for pin in ids:
             self._board.digital[pin].mode = self._firmata.OUTPUT
-        self._pulsed.clear()
-        return [] if retried(lambda: self._answers() or None) else list(self.models)
+        self._pulsed.difference_update(ids)
+        return [] if retried(lambda: self._answers() or None) else list(ids)
 
     def _answers(self) -> bool:
         board = self._board

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tendon_hand.description.hand_description import HandDescription, spec_of
 from tendon_hand.errors import HardwareError, InputError
@@ -10,7 +11,7 @@ from tendon_hand.hardware.commissioning.entries import Marks, closing_pull, horn
 from tendon_hand.hardware.commissioning.probe import Probe
 from tendon_hand.hardware.servo_channel import Target
 from tendon_hand.hardware.servo_loop import ServoLoop
-from tendon_hand.hardware.wiring import Line, Wiring, model_numbered, servo_settings
+from tendon_hand.hardware.wiring import Line, Wiring, servo_settings, stored_range_cure, unwired
 
 _SPEED_DEG = 120.0  # a second, at most
 _MOST_PULL = 2.0  # times the tension that closes the twin's finger
@@ -44,16 +45,18 @@ class Bench:
         bus = line.open()
         try:
             for id, drives in candidates.items():
-                model = model_numbered(bus, id, numbers[id])
+                model = bus.model_of(id, numbers[id])
                 if write_eeprom and bus.write_best_mode(id):
                     self.notes.append(f"servo {id}: its operating mode was changed, in its EEPROM.")
                 bus.attach(id, model)
                 named = servo_settings(description)[drives[0]].value.preset
                 preset = named if named in model.presets else model.presets[0]
-                low, high = self._ranges[id] = bus.ranges[id]
+                low, high = self._ranges[id] = bus.servos[id].goals
                 steps = self._steps_per_radian[id] = bus.steps_per_radian(id)
-                self._closing_efforts[id], most = self._efforts(drives, preset)
-                wiring[f"id {id}"] = Wiring(id, preset, low, 1, (high - low) / steps, speed, most)
+                self._closing_efforts[id], gentle = self._gentle_wiring(drives, preset)
+                wiring[drives[0] if len(drives) == 1 else f"id {id}"] = replace(
+                    gentle, id=id, open_position=low, travel=(high - low) / steps, max_speed=speed
+                )
         finally:
             bus.close()
         self._loop = ServoLoop(line, wiring, hardware)
@@ -61,6 +64,11 @@ class Bench:
 
     def close(self) -> None:
         self._loop.close()
+
+    def stored_range(self, id: int) -> str:
+        """If a servo's EEPROM narrows its range: that, and the cure."""
+        servo = self._channels[id].servo
+        return servo.stored_range and stored_range_cure(id, servo)
 
     def probe(self, id: int, direction: int | None, ask: Ask | None) -> Marks | None:
         """Close whatever a servo pulls, and let it go again. Returns None if no cord tightens."""
@@ -101,26 +109,24 @@ class Bench:
         assert direction
         return self._marks(id, direction, taut, closed, low if direction > 0 else high)
 
-    def _efforts(self, drives: list[str], preset: str) -> tuple[float, float]:
-        """What closes the lightest of these drives' fingers, and the most to pull with, over the stall torque."""
-        description = self._description
-        found = with_preset(description, drives, preset)
+    def _gentle_wiring(self, drives: list[str], preset: str) -> tuple[float, Wiring]:
+        """The effort that closes the lightest of these drives' fingers, and a wiring that is safe for them all."""
+        found = with_preset(self._description, drives, preset)
+        wirings = [unwired(found, horn_of(found, drive)) for drive in drives]
         closing = []
-        allowed = []
-        for drive in drives:
-            horn = horn_of(found, drive)
-            per_newton = horn.radius / horn.servo.stall_torque
-            params = description.drive_params[drive]
-            pull = closing_pull(description, drive)
-            closing.append(per_newton * (pull[0] if pull else params.flex_tension))
-            allowed.append(per_newton * params.max_tension)
-        return min(closing), min(max(_MOST_PULL * max(closing), _LEAST_EFFORT), *allowed, 1.0)
+        for drive, wiring in zip(drives, wirings, strict=True):
+            pull = closing_pull(self._description, drive)
+            closing.append(pull[0] / wiring.stall_tension if pull else wiring.flex_effort)
+        weakest = min(wirings, key=lambda each: each.max_tension / each.stall_tension)
+        effort = min(max(_MOST_PULL * max(closing), _LEAST_EFFORT), weakest.max_effort)
+        return min(closing), replace(weakest, max_effort=effort, flex_effort=min(effort, weakest.flex_effort))
 
     def _marks(self, id: int, direction: int, taut: float, closed: float | None, loosest: float) -> Marks:
+        channel = self._channels[id]
         end = self._ranges[id][direction > 0]
-        return Marks(
-            id, self._channels[id].wiring.preset, self._steps_per_radian[id], direction, loosest, taut, closed, end
-        )
+        stored = self.stored_range(id)
+        steps = self._steps_per_radian[id]
+        return Marks(id, channel.wiring.preset, steps, direction, loosest, taut, closed, end, stored)
 
     def _jog(self, ask: Ask, id: int, task: str) -> int:
         channel = self._channels[id]

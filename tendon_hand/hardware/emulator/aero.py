@@ -8,7 +8,10 @@ from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor
 _FRAME = struct.Struct("<Bx7H")
 _RANGES_DEG = (100.0, 104.125, 262.4289, 288.1603, 288.1603, 288.1603, 288.1603)
 _TOP = 0xFFFF
-_STALL_COUNTS = 1.3 / 0.0065
+_STALL_COUNTS = 1000  # the top of the firmware's scale
+_DEFAULT_LIMIT = 700
+_HOT_LIMIT = 500
+_HOT = 70  # °C
 _RAD_PER_SECOND = 0.732 * math.tau / 60  # in one count
 _HOME, _SET_POSITIONS, _SET_TORQUES, _SET_SPEED, _SET_LIMIT = 0x01, 0x11, 0x12, 0x31, 0x32
 _POSITIONS, _SPEEDS, _CURRENTS, _TEMPERATURES = 0x22, 0x23, 0x24, 0x25
@@ -23,19 +26,33 @@ class AeroDevice(Device):
         self._motors = {motor.id: motor for motor in motors}
         self._encoders = {each.id: Encoder(each, _TOP / math.radians(_RANGES_DEG[each.id]), 0, _TOP) for each in motors}
         self._speeds = [32_766] * 7
-        self._limits = [1023] * 7
+        self.limits = [_DEFAULT_LIMIT] * 7
+        self._readings = self._read_servos()
 
     @staticmethod
     def usual_ids(count: int) -> list[int]:
         return [3, 4, 5, 6, 2, 1, 0][:count]  # the widest ranges first
+
+    def pass_time(self, seconds: float) -> None:
+        """The board reads all seven at once, and keeps its old readings unless every one answers."""
+        super().pass_time(seconds)
+        for motor in self.motors:
+            motor.has_torque &= not motor.is_overloaded  # the board does not pass the alarm on
+        if not any(motor.is_silent for motor in self.motors):
+            self._readings = self._read_servos()
+
+    def _power_up(self, motor: Motor) -> None:
+        """The board sends its limit with each goal, so a servo has nothing to forget."""
+
+    def _read_servos(self) -> dict[int, bytes]:
+        opcodes = range(_POSITIONS, _TEMPERATURES + 1)
+        return {each: _FRAME.pack(each, *(self._reading(each, id) & _TOP for id in range(7))) for each in opcodes}
 
     def _take_frame(self, received: bytearray) -> list[bytes] | None:
         if len(received) < _FRAME.size:
             return None
         opcode, *words = _FRAME.unpack_from(received)
         del received[: _FRAME.size]
-        if any(motor.is_silent for motor in self.motors):  # all are behind one controller
-            return []
         if opcode == _HOME:
             self._set_positions([0] * 7)
             return [_FRAME.pack(opcode, *[0] * 7)]
@@ -48,19 +65,23 @@ class AeroDevice(Device):
             channel, value = words[:2]
             if channel >= 7:
                 return [_FRAME.pack(opcode, _TOP, *[0] * 6)]
-            settings, most = (self._speeds, 32_766) if opcode == _SET_SPEED else (self._limits, 1023)
+            settings, most = (self._speeds, 32_766) if opcode == _SET_SPEED else (self.limits, 1023)
             settings[channel] = min(value, most)
             return [_FRAME.pack(opcode, channel, settings[channel], *[0] * 5)]
         elif _POSITIONS <= opcode <= _TEMPERATURES:
-            return [_FRAME.pack(opcode, *(self._reading(opcode, id) & _TOP for id in range(7)))]
+            return [self._readings[opcode]]
         return []
 
     def _set_positions(self, words: list[int]) -> None:
         for id, motor in self._motors.items():
             self._note(id, "goal", words[id])
-            self._drive(motor, words[id], self._limits[id])
+            self._drive(motor, words[id], self.limits[id])
 
     def _drive(self, motor: Motor, goal: int, limit: int) -> None:
+        if motor.is_silent or motor.is_overloaded:
+            return
+        if motor.temperature >= _HOT:
+            limit = min(limit, _HOT_LIMIT)
         motor.goal = self._encoders[motor.id].angle(goal)
         motor.max_speed = self._speeds[motor.id] * _RAD_PER_SECOND
         motor.max_current = limit / _STALL_COUNTS

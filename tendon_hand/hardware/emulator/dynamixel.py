@@ -25,7 +25,7 @@ _HEADER = b"\xff\xff\xfd\x00"
 _BROADCAST = 254
 _PING, _READ, _WRITE, _REBOOT, _SYNC_READ, _SYNC_WRITE, _BULK_READ, _BULK_WRITE = 1, 2, 3, 8, 0x82, 0x83, 0x92, 0x93
 _INSTRUCTION_ERROR, _RANGE_ERROR, _LENGTH_ERROR, _LIMIT_ERROR, _ACCESS_ERROR = 2, 4, 5, 6, 7
-_OVERHEATING = 4
+_OVERHEATING, _OVERLOAD = 4, 32
 
 
 def _crc_of_byte(byte: int) -> int:
@@ -67,20 +67,26 @@ class _Servo:
             struct.pack_into("<" + kind, self.memory, address, value)
 
     def boot(self) -> None:
+        self.quiet_for = 0.0
         self.memory[_EEPROM_END:_READ_ONLY_START] = bytes(_READ_ONLY_START - _EEPROM_END)
         self.set(status_level=2, goal_pwm=self["pwm_limit"], goal_current=self["current_limit"], goal=self.position())
         self.apply()
 
     def position(self) -> int:
         count = self._encoder.count(self.motor.angle)
-        return (count % 4096 if self["mode"] == 3 else count) + self["homing_offset"]
+        return (count % 4096 if self["mode"] == 3 else count) + self._offset
+
+    @property
+    def _offset(self) -> int:
+        offset = self["homing_offset"]
+        return 0 if self["mode"] == 3 and abs(offset) > 1024 else offset
 
     def read(self, address: int, size: int) -> bytes:
         motor = self.motor
         self.set(
             moving=abs(motor.speed) > 10 * _RAD_PER_SECOND,
             pwm=round(885 * motor.duty),
-            current=round(self._stall_current * motor.current),
+            current=round(self._stall_current * motor.current * abs(motor.duty)),  # its supply's
             velocity=round(motor.speed / _RAD_PER_SECOND),
             position=self.position(),
             temperature=min(round(motor.temperature), 255),
@@ -110,13 +116,13 @@ class _Servo:
 
     def apply(self) -> None:
         motor = self.motor
-        motor.goal = self._encoder.angle(self["goal"] - self["homing_offset"])
+        motor.goal = self._encoder.angle(self["goal"] - self._offset)
         motor.max_speed = self["profile_velocity"] * _RAD_PER_SECOND or math.inf
         motor.max_duty = abs(self["goal_pwm"]) / 885
-        motor.max_current = abs(self["goal_current"]) / self._stall_current if self["mode"] in (0, 5) else 1.0
+        motor.max_supply_current = abs(self["goal_current"]) / self._stall_current if self["mode"] in (0, 5) else 2.0
         if self["mode"] == 0:
             motor.goal = math.copysign(1e3, self["goal_current"])
-        motor.has_torque = bool(self["torque"]) and not self["hardware_error"]
+        motor.has_torque = bool(self["torque"]) and not self["hardware_error"] and motor.off_for <= 0
 
     def _check(self, names: list[str]) -> int:
         if self["mode"] not in (0, 3, 4, 5):  # velocity and PWM control are not emulated
@@ -136,14 +142,19 @@ class DynamixelDevice(Device):
         self.servos = [_Servo(motor, baud) for motor in motors]
 
     def pass_time(self, seconds: float) -> None:
+        super().pass_time(seconds)
         for servo in self.servos:
             servo.quiet_for += seconds
             if servo.motor.has_torque and 0 < 0.02 * servo["watchdog"] < servo.quiet_for:
                 servo.set(watchdog=-1, goal=servo.position(), goal_current=servo["goal_current"] * bool(servo["mode"]))
                 servo.apply()
-            if servo.motor.temperature > servo["temperature_limit"]:
-                servo.set(hardware_error=_OVERHEATING, torque=0)
+            is_hot = servo.motor.temperature > servo["temperature_limit"]
+            if errors := _OVERHEATING * is_hot | _OVERLOAD * servo.motor.is_overloaded:
+                servo.set(hardware_error=servo["hardware_error"] | errors, torque=0)
                 servo.apply()
+
+    def _power_up(self, motor: Motor) -> None:
+        next(servo for servo in self.servos if servo.motor is motor).boot()
 
     def _take_frame(self, received: bytearray) -> list[bytes] | None:
         if (start := received.find(_HEADER)) < 0:
@@ -177,7 +188,7 @@ class DynamixelDevice(Device):
         if instruction == _WRITE:
             return _status(servo, self._write(servo, struct.unpack_from("<H", parameters)[0], parameters[2:]))
         if instruction == _REBOOT:
-            servo.boot()
+            servo.motor.lose_power()
             return _status(servo, 0)
         return _status(servo, _INSTRUCTION_ERROR)
 

@@ -31,7 +31,10 @@ _DEVICES: dict[str, type[Device]] = {
     "aero": AeroDevice,
 }
 # Each fault, and the default of its value: metres, °C and a share.
-FAULTS = {"blocked": None, "broken": None, "stretched": 0.005, "silent": None, "hot": 68.0, "noise": 0.05}
+FAULTS = {
+    "blocked": None, "broken": None, "stretched": 0.005, "silent": None, "hot": 68.0, "restart": None, "overload": None,
+    "noise": 0.05,
+}  # fmt: skip
 _PERIOD = 0.004  # s between two looks of the physics at the registers
 _MOST_LAG = 0.1  # s that is made up for
 _QUIET = 0.2  # s
@@ -131,15 +134,16 @@ class Emulator:
 
         Args:
             kind: "blocked": the finger cannot move. "broken" or "stretched": its cord is. "silent": its servo does
-                not answer. "hot": its servo is. "noise": replies are lost, or have a byte changed.
+                not answer. "hot": its servo is. "restart": its power dips for 0.2 s, once, and it forgets its
+                settings. "overload": its alarm latches. "noise": replies are lost, or have a byte changed.
             name: The finger, or but for "blocked" the drive. None for "noise".
             value: The stretch [m], the temperature [°C], or the share of replies. Defaults: 0.005, 68 and 0.05.
 
         Raises:
             InputError: The fault or the name is unknown, or the value does not suit it.
         """
-        drives, amount = checked_fault(self.description, kind, name, value)
-        with self._stepping:
+        drives, amount = checked_fault(self, kind, name, value)
+        with self._stepping, self._answering:
             if kind == "noise":
                 self._noise = amount
             elif kind == "blocked":
@@ -151,17 +155,21 @@ class Emulator:
                 elif kind == "stretched":
                     self._mechanism.stretch(cord, amount)
                 elif kind == "silent":
-                    self._motors[drive].is_silent = True
+                    self._motors[drive].is_cut_off = True
+                elif kind == "restart":
+                    self._motors[drive].lose_power()
+                elif kind == "overload":
+                    self._motors[drive].is_overloaded = True
                 elif kind == "hot":
                     self._motors[drive].temperature = amount
 
     def clear_faults(self) -> None:
-        """Mend everything, and cool the servos."""
+        """Mend everything, and cool the servos. A Dynamixel's alarm stays until it is rebooted."""
         with self._stepping:
             self._noise = 0.0
             self._mechanism.mend()
             for motor in self._motors.values():
-                motor.is_silent = False
+                motor.is_cut_off = motor.is_overloaded = False
                 motor.temperature = Motor.temperature
 
     def to_dict(self) -> dict[str, Any]:
@@ -189,7 +197,7 @@ class Emulator:
         except TendonHandError as error:
             self._failure = error
             for motor in self._motors.values():
-                motor.is_silent = True
+                motor.is_cut_off = True
 
     def _respond(self) -> None:
         ready: list[int] = []
@@ -223,11 +231,14 @@ class Emulator:
 
 
 def checked_fault(
-    description: HandDescription, kind: str, name: str | None, value: float | None
+    emulator: Emulator, kind: str, name: str | None, value: float | None
 ) -> tuple[tuple[str, ...], float]:
     """The drives that a fault is on, and its value."""
     if kind not in FAULTS:
         raise InputError(unknown("fault", kind, FAULTS))
+    if (kind, emulator._bus) == ("overload", "firmata"):
+        raise InputError("a hobby servo has no overload alarm. Use the fault blocked, which stalls it.")
+    description = emulator.description
     if (default := FAULTS[kind]) is None and value is not None:
         raise InputError(f"the fault {kind} takes no value.")
     amount = finite(default or 0.0 if value is None else value, f"the value of {kind}")

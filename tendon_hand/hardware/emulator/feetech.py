@@ -6,12 +6,13 @@ from typing import Literal
 
 from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor
 
-# By preset: the family, the two bytes of its model, its stall current [A] and its supply [0.1 V].
+# By preset: the family, the two bytes of its model, the current that it reports at stall [A], and its supply [0.1 V].
 _MODELS = {
     "sts3215": ("sts", (9, 3), 2.7, 120),
     "sts3215-7.4v": ("sts", (9, 3), 2.5, 74),
-    "scs0009": ("scs", (4, 5), 0.0, 60),
-    "hls3606m": ("hls", (10, 27), 1.3, 60),
+    "scs0009": ("scs", (5, 4), 0.0, 60),
+    "hls3606m": ("hls", (10, 255), 6.5, 60),  # its second byte is in no source
+    "hls3915": ("hls", (10, 27), 1.14, 120),
 }
 _BAUDS = (1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600, 38_400)
 _TABLE = {
@@ -25,7 +26,7 @@ _EEPROM_END = 40
 _READ_ONLY_START = 56
 _BROADCAST = 254
 _PING, _READ, _WRITE, _SYNC_READ, _SYNC_WRITE = 1, 2, 3, 0x82, 0x83
-_OVERHEATING = 4
+_OVERHEATING, _OVERLOAD = 4, 32
 _AMPERES = 0.0065  # in one count
 _HLS_RAD_PER_SECOND = 0.732 * math.tau / 60  # in one count
 
@@ -51,11 +52,16 @@ class _Servo:
         self._encoder = Encoder(motor, counts_per_radian, 0, self._top)
         self.memory = bytearray(256)
         self.memory[0:5] = (3, 10, 0, *model)
-        self.memory[48 if is_scs else 55] = 1  # the EEPROM's lock
         self.set(id=motor.id, baud=_BAUDS.index(baud) if baud in _BAUDS else 0, max_position=self._top)
-        self.set(temperature_limit=70, max_torque=1000, voltage=voltage)  # and the goal is 0, wherever it stands
-        if not is_scs:
-            self.set(torque_limit=1000)
+        self.set(temperature_limit=70, max_torque=1000, voltage=voltage)
+        self.boot()
+
+    def boot(self) -> None:
+        self.memory[_EEPROM_END:_READ_ONLY_START] = bytes(_READ_ONLY_START - _EEPROM_END)  # the goal is 0 too
+        self.memory[48 if self.family == "scs" else 55] = 1  # the EEPROM's lock
+        if self.family != "scs":
+            self.set(torque_limit=self["max_torque"])
+        self.apply()
 
     def __getitem__(self, name: str) -> int:
         address, size = _TABLE[name]
@@ -106,7 +112,7 @@ class _Servo:
         else:
             motor.max_speed = motor.max_speed or math.inf
         holds = self["mode"] == 0 or (self.family, self["mode"]) == ("hls", 2)  # the other modes are not emulated
-        motor.has_torque = bool(self["torque"]) and holds and not self["status"]
+        motor.has_torque = bool(self["torque"]) and holds and not self["status"] and motor.off_for <= 0
 
 
 class FeetechDevice(Device):
@@ -118,11 +124,16 @@ class FeetechDevice(Device):
         self.servos = [_Servo(motor, baud) for motor in motors]
 
     def pass_time(self, seconds: float) -> None:
+        super().pass_time(seconds)
         for servo in self.servos:
-            status = _OVERHEATING if servo.motor.temperature > servo["temperature_limit"] else 0
+            is_hot = servo.motor.temperature > servo["temperature_limit"]
+            status = _OVERHEATING * is_hot | _OVERLOAD * servo.motor.is_overloaded
             if status != servo["status"]:
                 servo.set(status=status, torque=0)
                 servo.apply()
+
+    def _power_up(self, motor: Motor) -> None:
+        next(servo for servo in self.servos if servo.motor is motor).boot()
 
     def _take_frame(self, received: bytearray) -> list[bytes] | None:
         if (start := received.find(b"\xff\xff")) < 0:

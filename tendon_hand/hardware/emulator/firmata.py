@@ -23,10 +23,17 @@ class FirmataDevice(Device):
         scale = (_LONGEST - _SHORTEST) / math.pi
         self._encoders = {motor.id: Encoder(motor, scale, _SHORTEST, _LONGEST) for motor in motors}
         self._attached: dict[int, tuple[int, int]] = {}  # by pin: the shortest and longest pulse
+        self._unasked: list[bytes] = []
 
     @staticmethod
     def usual_ids(count: int) -> list[int]:
         return list(range(2, 2 + count))
+
+    def _power_up(self, motor: Motor) -> None:
+        """A hobby servo has no settings, so it is the board that restarts. It then sends its name."""
+        for pin in list(self._attached):
+            self._detach(pin)
+        self._unasked = self._sysex(_FIRMWARE, b"")
 
     def _take_frame(self, received: bytearray) -> list[bytes] | None:
         if not received:
@@ -40,7 +47,8 @@ class FirmataDevice(Device):
         if any(motor.is_silent for motor in self.motors):  # all are behind one board
             return []
         if command == _VERSION:
-            return [bytes([_VERSION, 2, 5])]
+            unasked, self._unasked = self._unasked, []
+            return [*unasked, bytes([_VERSION, 2, 5])]
         if command == _SYSEX and size > 2:
             return self._sysex(frame[1], frame[2:-1])
         if command == _ANALOG:

@@ -40,10 +40,12 @@ class _Shaft:
             reach = min(motor.max_speed, servo.no_load_speed) * seconds
             self._profile += min(max(motor.direction * motor.goal - self._profile, -reach), reach)
             self._profile = min(max(self._profile, self._angle - 3 * _LEAD), self._angle + 3 * _LEAD)
-            by_current = motor.max_current * servo.stall_torque
-            by_duty = min(motor.max_duty, 1.0) * servo.stall_torque
-            back_emf = servo.back_emf * self._speed
-            self._force_range[:] = [min(max(end - back_emf, -by_current), by_current) for end in (-by_duty, by_duty)]
+            back_emf = servo.back_emf * self._speed / servo.stall_torque
+            # The duty at which duty * (duty - back_emf), the supply's current, is at its limit.
+            by_supply = math.sqrt(back_emf**2 / 4 + motor.max_supply_current)
+            duties = [side * min(motor.max_duty, 1.0, by_supply + side * back_emf / 2) for side in (-1, 1)]
+            shares = [min(max(duty - back_emf, -motor.max_current), motor.max_current) for duty in duties]
+            self._force_range[:] = [share * servo.stall_torque for share in shares]
         else:
             self._profile = self._angle
             self._force_range[:] = 0.0

@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+_DIP_SECONDS = 0.2
+
 
 @dataclass
 class Motor:
@@ -20,13 +22,16 @@ class Motor:
         goal: [rad].
         max_speed: [rad/s].
         max_duty: Of the drive, from 0 to 1.
-        max_current: As a share of the stall current.
+        max_current: Its motor's, as a share of the stall current.
+        max_supply_current: Likewise; it is the motor's times the duty.
         angle: Set by the physics, like the next four [rad].
         speed: [rad/s].
         current: As a signed share of the stall current.
         duty: Of the drive, from -1 to 1.
         temperature: [°C].
-        is_silent: It hears nothing, and sends nothing.
+        is_cut_off: A fault: it hears nothing, and sends nothing.
+        is_overloaded: A fault: its overload alarm is latched, and it has no torque.
+        off_for: How much longer it is without power [s]. Its device then starts it afresh.
     """
 
     id: int
@@ -39,12 +44,24 @@ class Motor:
     max_speed: float = math.inf
     max_duty: float = 1.0
     max_current: float = 1.0
+    max_supply_current: float = 1.0
     angle: float = 0.0
     speed: float = 0.0
     current: float = 0.0
     duty: float = 0.0
     temperature: float = 25.0
-    is_silent: bool = False
+    is_cut_off: bool = False
+    is_overloaded: bool = False
+    off_for: float = 0.0
+
+    @property
+    def is_silent(self) -> bool:
+        return self.is_cut_off or self.off_for > 0
+
+    def lose_power(self) -> None:
+        """For a dip, or a reboot. It clears a latched alarm."""
+        self.off_for = _DIP_SECONDS
+        self.has_torque = self.is_overloaded = False
 
 
 class Encoder:
@@ -95,8 +112,16 @@ class Device(ABC):
         """The line has been quiet."""
         self._received.clear()
 
-    def pass_time(self, seconds: float) -> None:  # noqa: B027
-        """For a device with a watchdog."""
+    def pass_time(self, seconds: float) -> None:
+        for motor in self.motors:
+            if motor.off_for > 0:
+                motor.off_for -= seconds
+                if motor.off_for <= 0:
+                    self._power_up(motor)
+
+    @abstractmethod
+    def _power_up(self, motor: Motor) -> None:
+        """Put what controls this motor as it is at start-up."""
 
     @abstractmethod
     def _take_frame(self, received: bytearray) -> list[bytes] | None:

@@ -1,0 +1,71 @@
+"""Holding a tension with a servo that takes only a position, and perhaps a limit on its effort.
+
+An effort is a share of the servo's stall torque. Angles are positive towards closing.
+"""
+
+import math
+
+_SPEED_ALLOWANCE = 0.9  # of the duty that a speed costs; any more, and a servo that is faster than its sheet runs away
+_ADVANCE_SPEED = 0.2  # of the servo's greatest
+_LOOP_GAIN = 0.3  # of the error in effort that one reading corrects
+_CONTACT_SECONDS = 0.03  # over the limit; a shorter surge is the servo speeding up
+_PAST_CONTACT = math.radians(3)
+
+
+def duty_limit(effort: float, speed_ratio: float) -> float:
+    """The duty that gives an effort at a share of the no-load speed.
+
+    A bare limit of 6% on a strong servo would also hold it to 6% of its speed. The allowance goes with the measured
+    speed, so a servo that is blocked loses it at once.
+    """
+    return effort + _SPEED_ALLOWANCE * max(speed_ratio, 0.0)
+
+
+class TensionGoal:
+    """The goal of a servo that holds a tension by its limit.
+
+    It starts where the twin's free finger has that tension, so that a lower tension is not left to the springs to
+    reach through the gears. From there it advances for as long as the servo is not at its limit.
+    """
+
+    def __init__(self) -> None:
+        self.advance = 0.0  # rad
+        self._effort = 0.0
+
+    def follow(self, effort: float) -> None:
+        """Take a new command; 0 for one that holds no tension."""
+        if effort < self._effort:
+            self.advance *= effort / self._effort
+        self._effort = effort
+
+    def push_on(self, max_step: float) -> None:
+        """`max_step` is what the servo can turn in this cycle [rad]."""
+        self.advance += _ADVANCE_SPEED * max_step
+
+
+class LoadLoop:
+    """Limits a servo that has no limit of its own, by keeping its goal back once its load is too high.
+
+    Attributes:
+        ceiling: The furthest goal that it may have [rad].
+    """
+
+    def __init__(self, compliance: float, step: float) -> None:
+        """`compliance` is as in `Wiring`, and `step` the least change of a goal [rad]."""
+        self.ceiling = math.inf
+        self._compliance = compliance
+        self._dead_band = step / compliance / 2
+        self._contact = 0.0
+        self._over_since = math.inf
+
+    def update(self, now: float, load: float, limit: float, angle: float, setpoint: float) -> None:
+        """Take a reading of the `load` and `angle`, which answer the last `setpoint`."""
+        excess = load - limit if abs(load - limit) > self._dead_band else 0.0
+        self._over_since = min(self._over_since, now) if excess > 0 and setpoint >= angle else math.inf
+        if self.ceiling < math.inf:
+            self.ceiling -= _LOOP_GAIN * self._compliance * excess
+            if excess < 0 and (angle > self._contact + _PAST_CONTACT or setpoint < self.ceiling - _PAST_CONTACT):
+                self.ceiling = math.inf
+        elif now - self._over_since >= _CONTACT_SECONDS:
+            self._contact = angle
+            self.ceiling = min(setpoint, angle)
