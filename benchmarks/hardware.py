@@ -1,8 +1,8 @@
-"""The drivers against the emulator: from the box to a calibrated twin, the loop's rate, and lost replies.
+"""The drivers against the emulator: from the box to a calibrated twin, force and heat, the loop's rate, lost replies.
 
-    python benchmarks/hardware.py [twin [KIND...] | rate | replies | noise]
+    python benchmarks/hardware.py [twin | force | hold | noise | rate | replies] [KIND...]
 
-`twin` and `noise` run in lock-step with the emulator, so they do not depend on the machine. The others need it idle.
+The first four run in lock-step with the emulator, so they do not depend on the machine. The others need it idle.
 """
 
 import json
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -20,9 +21,9 @@ from typing import Any
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
-from hardware_support import IDS, KINDS, emulated, goals_of, wired, write_spec
+from hardware_support import IDS, KINDS, emulated, goals_of, hold_a_ball, watch_tensions, wired, write_spec
 
-from tendon_hand import HandDescription, RealHand, calibrate, commission, play
+from tendon_hand import HandDescription, HardwareError, RealHand, calibrate, commission, play
 from tendon_hand.calibration.routine import routine
 from tendon_hand.hardware.real_hand import loop_of
 from tendon_hand.logs.commands import write_commands
@@ -31,6 +32,10 @@ from tendon_hand.logs.commands import write_commands
 SLACK = {"thumb": 0.003, "index": 0.005, "middle": 0.0005, "ring": 0.004, "pinky": 0.002}
 SPRINGS = {"thumb": 0.8, "index": 1.3, "middle": 0.9, "ring": 1.2, "pinky": 0.7}
 TARGETS = (0.1, 0.3, 0.5, 0.7, 0.9, 0.4)
+PRESETS = [f"{kind}:{preset}" for kind, presets in {
+    "dynamixel": ["xl330-m288", "xc330-t288"], "sts": ["sts3215", "sts3215-7.4v"], "scs": ["scs0009"],
+    "hls": ["hls3606m", "hls3915"], "aero": ["hls3606m"], "firmata": ["sg90", "mg90s", "mg996r"],
+}.items() for preset in presets]  # fmt: skip
 BY_EYE = 15  # µs, at most, by which the user's marks are off: about 1.5°
 
 
@@ -95,6 +100,39 @@ def twin(kind: str, folder: Path) -> dict[str, Any]:
     return report
 
 
+def force(name: str, folder: Path) -> dict[str, Any]:
+    """A blocked index finger's true tension [N], steady and at its peak, at the default rate and limits."""
+    kind, preset = name.split(":")
+    spec = wired(folder, kind, servos={finger: {"preset": preset} for finger in IDS}, hardware={"rate": 200})
+    report: dict[str, Any] = {}
+    with emulated(spec) as emulator:
+        emulator.add_fault("blocked", "index")
+        seen = watch_tensions(emulator)
+        try:
+            with RealHand.connect(spec, port=emulator.port) as real:
+                for verb, value in [("pull", 2.0), ("pull", 5.0), ("flex", 0.3), ("flex", 1.0)]:
+                    real.reset()
+                    seen.clear()
+                    getattr(real, verb)(index=value)
+                    real.advance(3)
+                    index = np.array(seen)[:, 1]
+                    report[f"{verb} {value:g}"] = [round(index[-125:].mean(), 1), round(index.max(), 1)]
+        except HardwareError as refusal:
+            report["refused"] = str(refusal)
+    return report
+
+
+def hold(kind: str, folder: Path, seconds: int = 600) -> dict[str, Any]:
+    with hold_a_ball(folder, kind) as (emulator, real, ball), warnings.catch_warnings(record=True) as said:
+        start = ball.position
+        real.advance(seconds)
+        return {
+            "slip_mm": round(1e3 * float(np.linalg.norm(ball.position - start)), 2),
+            "hottest": round(max(motor.temperature for motor in emulator.motors), 1),
+            "warnings": [str(each.message) for each in said],
+        }
+
+
 def noise(kind: str, folder: Path, seconds: int = 20) -> dict[str, Any]:
     spec = wired(folder, kind, servos={finger: {"travel_deg": 90} for finger in IDS})
     targets = np.random.default_rng(0)
@@ -127,7 +165,7 @@ def emulator_process(spec: Path) -> Iterator[str]:
 
 @contextmanager
 def bare_loop(kind: str, port: str) -> Iterator[Any]:
-    """As the maker's examples do it: one sync write of five goals, and one sync read of what the driver reads."""
+    """As the maker's examples do it: sync writes of limits and goals, and a sync read of what the driver reads."""
     positions = {id: KINDS[kind][3 if finger == "ring" else 2] for finger, id in IDS.items()}
     if kind == "dynamixel":
         import dynamixel_sdk as sdk
@@ -135,25 +173,29 @@ def bare_loop(kind: str, port: str) -> Iterator[Any]:
         handler = sdk.PortHandler(port)
         packets = sdk.PacketHandler(2.0)
         handler.setBaudRate(57_600)
-        writer = sdk.GroupSyncWrite(handler, packets, 116, 4)
-        reader = sdk.GroupSyncRead(handler, packets, 126, 21)
-        layout, fields = "<i", [(126, 2), (132, 4), (146, 1)]
+        writers = {
+            sdk.GroupSyncWrite(handler, packets, 100, 4): lambda position: struct.pack("<hh", 100, 170),
+            sdk.GroupSyncWrite(handler, packets, 116, 4): lambda position: struct.pack("<i", position),
+        }
+        reader = sdk.GroupSyncRead(handler, packets, 124, 23)
+        fields = [(124, 2), (126, 2), (132, 4), (146, 1)]
     else:
         import scservo_sdk as sdk
 
         handler = sdk.PortHandler(port)
         handler.openPort()
-        writer = sdk.GroupSyncWrite(sdk.sms_sts(handler), 42, 6)
+        writers = {sdk.GroupSyncWrite(sdk.sms_sts(handler), 42, 8): lambda position: struct.pack("<H4xH", position, 50)}
         reader = sdk.GroupSyncRead(sdk.sms_sts(handler), 56, 15)
-        layout, fields = "<H4x", [(56, 2), (60, 2), (63, 1), (69, 2)]
+        fields = [(56, 2), (60, 2), (63, 1), (69, 2)]
     for id in positions:
         reader.addParam(id)
 
     def exchange() -> bool:
-        writer.clearParam()
-        for id, position in positions.items():
-            writer.addParam(id, list(struct.pack(layout, position)))
-        writer.txPacket()
+        for writer, encode in writers.items():
+            writer.clearParam()
+            for id, position in positions.items():
+                writer.addParam(id, list(encode(position)))
+            writer.txPacket()
         if reader.txRxPacket() or not reader.last_result:
             return False
         return bool([reader.getData(id, *field) for id in positions for field in fields])
@@ -217,6 +259,8 @@ def replies(kind: str, folder: Path, count: int = 10_000) -> dict[str, Any]:
 
 MEASUREMENTS = {
     "twin": (twin, list(KINDS)),
+    "force": (force, PRESETS),
+    "hold": (hold, list(KINDS)),
     "noise": (noise, ["dynamixel", "sts", "aero", "firmata"]),
     "rate": (rate, ["dynamixel", "sts", "aero", "firmata"]),
     "replies": (replies, ["dynamixel", "sts"]),

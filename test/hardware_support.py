@@ -10,7 +10,7 @@ from tendon_hand import Emulator, RealHand
 from tendon_hand.description.closing_curves import ClosingCurves
 from tendon_hand.description.hand_description import HandDescription, export_of, plan_of
 from tendon_hand.hardware import clock
-from tendon_hand.hardware.emulator.emulator import device_of
+from tendon_hand.hardware.emulator.emulator import device_of, hand_of
 
 SDKS = {"dynamixel": "dynamixel_sdk", "feetech": "scservo_sdk", "aero": "aero_open_sdk", "firmata": "pyfirmata2"}
 # By kind of servo: its bus, its preset, and where it is open if it counts up and if it counts down.
@@ -123,6 +123,31 @@ def emulated(spec, **arguments):
 def connected(spec, **overrides):
     with emulated(spec) as emulator, RealHand.connect(spec, port=emulator.port, overrides=overrides) as real:
         yield emulator, real
+
+
+@contextmanager
+def hold_a_ball(folder, kind, **hardware):
+    """The hand has made a fist on a 60 mm, 100 g ball, which was then let go."""
+    spec = wired(folder, kind, hardware=hardware)
+    ball = {"radius": 0.03, "mass": 0.1, "position": [0.041, -0.002, 0.182], "pinned": True}
+    truth = wired(folder, kind, "true.yaml", objects={"ball": ball})
+    with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
+        for step in range(1, 41):
+            real.flex(dict.fromkeys(FINGERS, step / 40))
+            real.advance(0.03)
+        real.advance(0.8)
+        body = hand_of(emulator).world.bodies["ball"]
+        body.pinned = False
+        real.advance(0.5)
+        yield emulator, real, body
+
+
+def watch_tensions(emulator, period=0.004):
+    """A list that gains each finger's true tension, in the order of `FINGERS`, every `period`."""
+    hand = hand_of(emulator)
+    seen = []
+    emulator.time.repeat(lambda: seen.append([hand.state().tensions[f"tendon_flex_{f}"] for f in FINGERS]), period)
+    return seen
 
 
 def has_torque(emulator):

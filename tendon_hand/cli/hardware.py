@@ -30,7 +30,7 @@ Bus = Annotated[
 
 def commission(
     port: Annotated[str | None, typer.Option(metavar="PATH", help="The serial port. Default: the spec's.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The spec to write.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The spec to write, or to add to.")] = None,
     spec: Spec = None,
     bus: Bus = None,
     baud: Annotated[int | None, typer.Option(metavar="N", min=1, help="Default: try each that the bus knows.")] = None,
@@ -42,7 +42,7 @@ def commission(
         list[str] | None, typer.Option("--finger", metavar="NAME", help="Do only this one. Repeatable.")
     ] = None,
     write_eeprom: Annotated[
-        bool, typer.Option("--write-eeprom", help="Set each servo's operating mode, so that `pull` is by current.")
+        bool, typer.Option("--write-eeprom", help="Put each servo in a mode that holds a position.")
     ] = False,
     force: Force = False,
     as_json: AsJson = False,

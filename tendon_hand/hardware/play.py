@@ -1,26 +1,32 @@
 """`play`: a file of commands run on the real hand or on its twin, and recorded as a log."""
 
 import os
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tendon_hand.description.hand_description import HandDescription, source_files
+from tendon_hand.description.hand_description import HandDescription, plan_of, source_files
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError
-from tendon_hand.hardware.real_hand import RealHand
+from tendon_hand.hardware.real_hand import RealHand, loop_of
 from tendon_hand.hardware.real_state import RealHandState, servo_columns
+from tendon_hand.hardware.servo_channel import pull_target
 from tendon_hand.hardware.wiring import Port
 from tendon_hand.logs import playback
+from tendon_hand.logs.column_names import target_of
 from tendon_hand.logs.commands import read_commands
+from tendon_hand.logs.log import Command
 from tendon_hand.logs.recorder import live_log
 from tendon_hand.logs.simulate import checked_duration, simulate
 from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity
+
+_LATE = 0.25  # s
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ def play(
     """Run timed commands, such as calibration's routine, from the open hand.
 
     A real hand's log has the commands and what its servos measured, and no estimate. Its torque goes off at the end.
+    A hobby servo's `pull` is only an angle, and is logged as that. It warns if the machine made a command late.
 
     Args:
         commands: A CSV with `time`, and columns such as `flex_index`.
@@ -95,17 +102,38 @@ def play(
     if moved := next((command.column for command in timed if command.verb == "move"), None):
         raise InputError(f"{source}: {moved}: only servos that pull cords are driven. Remove the column.")
     seconds = checked_duration(timed, seconds, rate)
-    columns = list(dict.fromkeys(command.column for command in timed))
     with RealHand(description, port) as hand, ExitStack() as stack:
+        timed = [each for command in timed for each in _as_sent(hand, command)]
         recorder = None
         if out:
-            measured = list(servo_columns(description, hand.state()))
-            recorder = stack.enter_context(live_log(out, columns, measured))
+            columns = list(dict.fromkeys(command.column for command in timed))
+            recorder = stack.enter_context(live_log(out, columns, list(servo_columns(description, hand.measure()))))
         hand.pull(dict.fromkeys(description.drives, 0.0))  # so the player's reset waits until the hand is open
-        for time, state, in_force in playback.play(hand, timed, seconds, 1 / rate):
+        late = 0.0
+        for time, state, in_force in playback.play(hand, timed, seconds, 1 / rate, read=hand.measure):
             assert isinstance(state, RealHandState)
+            late = max(late, state.time - time)
             if recorder:
                 recorder.write(state.time, in_force, servo_columns(description, state))
             progress(time / (seconds or 1))
         hand.advance(0)
+        state = hand.state()
+    if late > _LATE:
+        warnings.warn(
+            f"{source}: this machine was too busy to keep time, and fell {late:.1f} s behind. "
+            "A log has the times at which the commands were really sent.",
+            stacklevel=2,
+        )
     return Playback(state, out)
+
+
+def _as_sent(hand: RealHand, command: Command) -> list[Command]:
+    if command.verb != "pull" or loop_of(hand).line.bus.HAS_FEEDBACK:
+        return [command]
+    description = hand.description
+    horns = {horn.servo.name: horn for horn in plan_of(description).horns}
+    return [
+        replace(command, verb="turn", target=target_of(description, drive), value=horns[drive].zero + target.angle)
+        for drive in description.closers.get(command.target, (command.target,))
+        for target in [pull_target(loop_of(hand).channels[drive].wiring, command.value)]
+    ]

@@ -17,6 +17,8 @@ _SILENT_SECONDS = 0.5
 _SILENT_READS = 5
 _OUTAGE_SECONDS = 0.15  # of silence, and at least two readings
 _SPEED_WINDOW = 0.019  # s
+_CREEP_WINDOW = 0.099  # s, for a horn that turns too slowly to show in the first
+_FLICKER = 1.5  # steps
 _STEADY_SPEED = 0.3  # rad/s; below it, a servo's effort is mostly its cord's pull
 _STEADY_SECONDS = 0.1
 _SHORT_OF_GOAL = math.radians(1)
@@ -74,6 +76,25 @@ class Measurement(NamedTuple):
     temperature: float = math.nan
 
 
+class _Speedometer:
+    """A horn's mean speed over a `window` [s], or 0 if it has turned by no more than its encoder's `flicker` [rad]."""
+
+    def __init__(self, window: float, flicker: float) -> None:
+        self._window = window
+        self._flicker = flicker
+        self._recent: deque[Measurement] = deque()
+
+    def update(self, last: Measurement, angle: float, now: float) -> float:
+        recent = self._recent
+        recent.append(last)
+        while len(recent) > 1 and now - recent[1].time >= self._window:
+            recent.popleft()
+        first = recent[0]
+        if abs(angle - first.angle) < self._flicker or now == first.time or math.isnan(first.effort):
+            return 0.0
+        return (angle - first.angle) / (now - first.time)
+
+
 class ServoChannel:
     """All but `target` and `leave_unattended` belongs to the servo loop's thread.
 
@@ -107,7 +128,8 @@ class ServoChannel:
         self.travel = min(wiring.travel, self._ends[1])
         self._followed: Target | None = None
         self._unattended: tuple[Target | None, float] = (None, math.inf)  # which command, and since when
-        self._recent: deque[Measurement] = deque()
+        flicker = _FLICKER / abs(self._steps_per_radian)
+        self._speedometers = [_Speedometer(window, flicker) for window in (_SPEED_WINDOW, _CREEP_WINDOW)]
         self._misses = 0
         self._steady = Timer()
         self._polarity = 0.0
@@ -208,7 +230,7 @@ class ServoChannel:
             self.latest = latest = self._measurement(feedback, now, has_torque)
             if has_torque:
                 error = self.setpoint - latest.angle
-                is_still = abs(latest.speed) < _STEADY_SPEED
+                is_still = latest.speed == 0
                 effort = abs(latest.effort)
                 fault = fault or self.guard.check_motion(now, latest.angle, error, effort, self._effort, is_still)
                 if self.servo.limiter is Limiter.DRIVER:
@@ -250,13 +272,9 @@ class ServoChannel:
             self._learn_polarity(feedback.effort, min(self.setpoint, self._load_loop.ceiling) - angle)
         sign = -wiring.direction if self._polarity < -1 else wiring.direction
         effort = sign * feedback.effort * self._supply
-        recent = self._recent
-        recent.append(self.latest)
-        while len(recent) > 1 and now - recent[1].time >= _SPEED_WINDOW:
-            recent.popleft()
-        turned = angle - recent[0].angle
-        is_flicker = abs(turned * self._steps_per_radian) < 1.5 or now == recent[0].time or math.isnan(recent[0].effort)
-        speed = 0.0 if is_flicker else turned / (now - recent[0].time)
+        fastest_creep = _FLICKER / abs(self._steps_per_radian) / _SPEED_WINDOW
+        speed, creep = (each.update(self.latest, angle, now) for each in self._speedometers)
+        speed = speed or min(max(creep, -fastest_creep), fastest_creep)
         load = math.nan
         if self._steady.lasted(has_torque and abs(speed) < _STEADY_SPEED, now) >= _STEADY_SECONDS:
             load = effort - speed / wiring.no_load_speed * (self.servo.limiter is not Limiter.CURRENT)

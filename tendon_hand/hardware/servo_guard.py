@@ -15,6 +15,7 @@ _COOLING = 5.0  # °C below the limit, before torque goes on again
 _SUSTAINED_EFFORT = 0.7  # Feetech's servos call 80% an overload
 _RELIEVED_EFFORT = 0.6
 _STUCK_SECONDS = 0.2
+_MIN_STUCK_EFFORT = 0.04  # with less, its own gears may be what holds it
 _PROVEN = math.radians(10)  # a horn that has turned this far past taut turns the right way
 _LIMP_SECONDS = 1.0
 _LIMP_ERROR = math.radians(15)
@@ -117,7 +118,7 @@ class ServoGuard:
         if not self._has_turned:
             taut = self._wiring.free_angles[0]
             self._has_turned = angle > taut + _PROVEN
-            is_stuck = is_still and angle < taut / 2 and error > 0 and effort > 0.8 * limit > 0
+            is_stuck = is_still and angle < taut / 2 and error > 0 and effort > max(0.8 * limit, _MIN_STUCK_EFFORT)
             if self._stuck.lasted(is_stuck, now) > _STUCK_SECONDS:
                 return (
                     f"{self._name} meets a stop before its cord can be taut. Its `reversed` or its `open_position` is "

@@ -1,7 +1,7 @@
 """Playing timed commands on any hand: simulated, real, remote, or a batch."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tendon_hand.description.protocol import HandProtocol
@@ -16,7 +16,11 @@ class Player:
     """Gives a hand its commands at their times. Time 0 is the hand's last reset."""
 
     def __init__(
-        self, hand: HandProtocol | Rollouts, commands: Iterable[Command], timestep: float | None = None
+        self,
+        hand: HandProtocol | Rollouts,
+        commands: Iterable[Command],
+        timestep: float | None = None,
+        read: Callable[[], HandState] | None = None,
     ) -> None:
         """Nothing is sent yet.
 
@@ -25,9 +29,11 @@ class Player:
             commands: In order of time. They are read as they are needed.
             timestep: A simulation's [s]. Every time is then rounded to a whole step, so that a run repeats exactly.
                 Without it the hand's own clock, `state().time`, says how long to wait, so delays do not add up.
+            read: Takes the place of the hand's `state`.
         """
         self._hand = hand
         self._timestep = timestep
+        self._read = read
         self._waiting = iter(commands)
         self._next = next(self._waiting, None)
         self._now = 0.0
@@ -62,7 +68,7 @@ class Player:
 
     def _wait_until(self, time: float) -> None:
         if not self._timestep and not isinstance(self._hand, Rollouts):
-            self._now = self._hand.state().time
+            self._now = (self._read or self._hand.state)().time
         if time > self._now:
             self._hand.advance(time - self._now)
             self._now = time
@@ -77,13 +83,19 @@ class Sample(NamedTuple):
 
 
 def play(
-    hand: HandProtocol, commands: Iterable[Command], seconds: float, period: float, timestep: float | None = None
+    hand: HandProtocol,
+    commands: Iterable[Command],
+    seconds: float,
+    period: float,
+    timestep: float | None = None,
+    read: Callable[[], HandState] | None = None,
 ) -> Iterator[Sample]:
     """Reset a hand, and run it for `seconds`. Samples come every `period` [s], at each command, and at the end.
 
-    `commands` and `timestep` are as `Player` takes them.
+    `commands`, `timestep` and `read` are as `Player` takes them. On a hand's own clock, samples that are overdue are
+    left out, so a slow caller does not stretch the run.
     """
-    player = Player(hand, commands, timestep)
+    player = Player(hand, commands, timestep, read)
     end = player.rounded(seconds)
     period = max(player.rounded(period), timestep or _TOLERANCE)
     closers = hand.description.closers
@@ -95,8 +107,10 @@ def play(
             for target in (command.target, *closers.get(command.target, ())):
                 in_force.pop(target, None)
             in_force[command.target] = command
-        yield Sample(time, hand.state(), list(in_force.values()))
+        state = (read or hand.state)()
+        yield Sample(time, state, list(in_force.values()))
         if time >= end - _TOLERANCE:
             return
-        next_sample = player.rounded((math.floor((time + _TOLERANCE) / period) + 1) * period)
+        now = time if timestep else max(time, state.time)
+        next_sample = player.rounded((math.floor((now + _TOLERANCE) / period) + 1) * period)
         time = min(end, next_sample, player.next_time)

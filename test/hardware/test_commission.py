@@ -5,6 +5,7 @@ from collections import deque
 
 import pytest
 from hardware_support import IDS, emulated, goals_of, has_torque, wired, write_spec
+from ruamel.yaml import YAML
 
 from support import cli, refusal, report
 from tendon_hand import HandDescription, HardwareError, RealHand, calibrate, commission, play, replay
@@ -20,7 +21,6 @@ def base(tmp_path):
     return write_spec(tmp_path / "base.yaml", hardware={"rate": 50})
 
 
-@pytest.mark.slow
 def test_it_asks_only_which_finger_moved_and_later_tells_what_to_tighten(base, tmp_path):
     differences = {"joints": {"ring_*": {"stiffness": 0.05}}, "cords": {"tendon_flex_ring": {"slack": 0.005}}}
     true = wired(tmp_path, "hls", hardware={"baud": 500_000}, **differences)
@@ -103,7 +103,7 @@ def test_what_is_missing_is_said_before_anything_moves(base, tmp_path):
 
 
 def test_play_records_what_was_measured_and_keeps_the_rows_of_a_run_that_is_cut_short(tmp_path):
-    spec = wired(tmp_path, hardware={"stall_seconds": 0.2})
+    spec = wired(tmp_path)
     (moves := tmp_path / "moves.csv").write_text("time,flex_ring\n0,0\n0.2,0.6\n")
     log = tmp_path / "run.csv"
     with emulated(spec) as emulator:
@@ -117,9 +117,53 @@ def test_play_records_what_was_measured_and_keeps_the_rows_of_a_run_that_is_cut_
 
         assert "--force" in refusal(*words)
         emulator.time.sleep(1)
-        emulator.add_fault("blocked", "ring")
-        assert "has stalled" in refusal(*words, "--force") and 15 < len(log.read_text().splitlines()) < 51
+        emulator.time.repeat(lambda: log.read_text().count("\n") == 20 and emulator.add_fault("overload", "ring"), 0.01)
+        assert "overload" in refusal(*words, "--force") and 20 <= len(log.read_text().splitlines()) < 30
     assert not report("play", moves, "--spec", spec, "--seconds", 0.3)["real"]
+
+
+def test_play_keeps_time_on_a_busy_machine_without_the_twin_and_says_how_late_it_was(tmp_path, monkeypatch):
+    spec = wired(tmp_path, "firmata")
+    (moves := tmp_path / "moves.csv").write_text("time,pull_ring\n0,0\n1.0,4\n")
+    with emulated(spec) as emulator:
+        estimates = []
+        monkeypatch.setattr(RealHand, "state", lambda hand, state=RealHand.state: estimates.append(1) or state(hand))
+        busy = {"record": tmp_path / "run.csv", "seconds": 2, "progress": lambda share: emulator.time.sleep(0.3)}
+        with pytest.warns(UserWarning, match="fell 0.3 s behind"):
+            played = play(moves, spec=spec, port=emulator.port, **busy)
+        assert played.state.time < 2.9 and len(estimates) == 1
+        last = list(csv.DictReader(played.record.read_text().splitlines()))[-1]
+        assert "pull_ring" not in last  # a hobby servo was sent an angle, and no force
+        assert float(last["servo_ring"]) == pytest.approx(played.state.goals["pull_ring"])
+
+
+def by_eye(*fingers):
+    marks = {finger: (2300, 800) if finger == "ring" else (600, 2050) for finger in fingers}
+    taut, closed = ({finger: each[at] for finger, each in marks.items()} for at in (0, 1))
+    return {"ids": {finger: IDS[finger] for finger in fingers}, "taut": taut, "closed": closed, "fingers": fingers}
+
+
+@pytest.mark.parametrize("extends_itself", [False, True])
+def test_commissioning_one_finger_keeps_the_others(extends_itself, base, tmp_path):
+    mine = tmp_path / "mine.yaml"
+    with emulated(wired(tmp_path, "firmata")) as emulator:
+        commission(base, port=emulator.port, bus="firmata", out=mine, **by_eye(*IDS))
+        again = by_eye("index") | {"taut": {"index": 700}}
+        commission(mine if extends_itself else base, port=emulator.port, bus="firmata", out=mine, **again)
+    written = YAML().load(mine)
+    assert written["extends"] == "base.yaml" and len(written["servos"]) == 5
+    assert written["servos"]["pull_index"]["open_position"] == 700 - round(0.001 / 0.017 * 1856 / 3.1416)
+
+
+def test_a_run_that_is_interrupted_keeps_the_fingers_that_it_has_done(base, tmp_path):
+    def interrupt(question):
+        raise KeyboardInterrupt
+
+    given = by_eye("thumb", "index") | {"fingers": ["thumb", "index", "pinky"]}
+    given["ids"]["pinky"] = IDS["pinky"]
+    with emulated(wired(tmp_path, "firmata")) as emulator, pytest.raises(KeyboardInterrupt):
+        commission(base, port=emulator.port, bus="firmata", out=tmp_path / "mine.yaml", ask=interrupt, **given)
+    assert list(YAML().load(tmp_path / "mine.yaml")["servos"]) == ["pull_thumb", "pull_index"]
 
 
 @pytest.mark.slow

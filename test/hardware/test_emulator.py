@@ -15,7 +15,7 @@ from hardware_support import emulated, wired
 
 from support import cli, refusal
 from tendon_hand.hardware.buses import BUSES
-from tendon_hand.hardware.buses.base import Goal
+from tendon_hand.hardware.buses.base import Attached, Goal, Limiter
 from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.hardware.servo_models import SCS0009, STS3215, XL330_M288
 
@@ -55,7 +55,8 @@ def test_the_dynamixel_sdk_reads_the_twin_s_physics_at_the_addresses_of_its_own_
         emulator.time.sleep(1)
         assert get("Present Position") == pytest.approx(2000, abs=3) and get("Present Temperature") == 25
         torque = emulator.state().tensions["tendon_flex_ring"] * RADIUS
-        assert get("Present Current") == pytest.approx(-1470 * torque / 0.52, rel=0.1)
+        assert get("Present PWM") == pytest.approx(-885 * torque / 0.52, rel=0.1)
+        assert get("Present Current") == pytest.approx(-1470 * (torque / 0.52) ** 2, rel=0.1)  # its supply's
         port.setBaudRate(1_000_000)
         assert packets.ping(port, 3)[1] == sdk.COMM_RX_TIMEOUT
         port.closePort()
@@ -69,7 +70,7 @@ def test_the_feetech_sdk_closes_a_finger_in_either_byte_order(kind, model, goal,
         port.openPort()
         servos = sdk.sms_sts(port) if kind == "sts" else sdk.scscl(port)
         number = answered(lambda: servos.ping(3), lambda reply: not reply[1])[0]
-        assert number == (model if kind == "sts" else 0x0405)  # the SDK swaps an SCS's two bytes
+        assert number == model
         write = servos.WritePosEx if kind == "sts" else servos.WritePos
         answered(lambda: write(3, goal, 0, 0), lambda reply: not reply[0])
         emulator.time.sleep(0.1)
@@ -91,7 +92,7 @@ def test_the_aero_sdk_closes_a_finger(tmp_path):
         assert hand.get_actuations()[3] == pytest.approx(80, abs=0.5)
         assert math.degrees(emulator.state().angles["servo_ring"]) == pytest.approx(80, abs=1)
         torque = emulator.state().tensions["tendon_flex_ring"] * RADIUS
-        assert hand.get_actuator_currents()[3] == pytest.approx(1300 * torque / 0.588, rel=0.1)
+        assert hand.get_actuator_currents()[3] == pytest.approx(6500 * torque / 0.588, rel=0.1)
         assert hand.get_actuator_temperatures()[3] == 25
         hand.close()
 
@@ -140,11 +141,15 @@ def bare_line(bus, replies=()):
             heard.append(os.read(master, 200))
             os.write(master, reply)
 
+    def read(size):
+        with open(master, "rb", closefd=False) as line:
+            return line.read(size)
+
     driver = BUSES[bus](os.ttyname(slave), 1_000_000)
     driver._serial.timeout = 5
     thread = threading.Thread(target=answer)
     thread.start()
-    yield driver, heard, lambda: os.read(master, 200)
+    yield driver, heard, read
     thread.join()
     driver.close()
     os.close(master)
@@ -154,15 +159,19 @@ def bare_line(bus, replies=()):
 def test_the_dynamixel_driver_sends_and_reads_documented_frames():
     sdk = pytest.importorskip("dynamixel_sdk")
     ping = frames("FF FF FD 00 01 07 00 55 00 06 04 26 65 5D")
-    # -200 mA, no speed, position 3677, 5.0 V and 41 °C, in the layout of the e-Manual's control table.
-    present = frames("FF FF FD 00 01 19 00 55 00 38FF 00000000 5D0E0000 00000000 00000000 3200 29")
+    # A duty of -20%, -200 mA, no speed, position 3677, 5.0 V and 41 °C, in the layout of the e-Manual's control table.
+    present = frames("FF FF FD 00 01 1B 00 55 00 4FFF 38FF 00000000 5D0E0000 00000000 00000000 3200 29")
     present += sdk.PacketHandler(2.0).updateCRC(0, present, len(present)).to_bytes(2, "little")
     with bare_line("dynamixel", [ping, present]) as (driver, heard, read):
         assert driver.ping(1) == 1030 and heard == [frames("FF FF FD 00 01 03 00 01 19 4E")]
-        driver.models[1] = XL330_M288
-        assert driver.read()[1] == pytest.approx((3677, -0.2 / 1.47, -0.2, 41, ""))
-        driver.write({1: Goal(150, 1), 2: Goal(170, 1)})
-        assert read() == frames("FF FF FD 00 FE 11 00 83 74 00 04 00 01 96 00 00 00 02 AA 00 00 00 82 87")
+        driver.servos[1] = Attached(XL330_M288, Limiter.DUTY, (0, 4095))
+        assert driver.read()[1] == pytest.approx((3677, -0.2, -0.2, 41, ""))
+        driver.servos[2] = driver.servos[1]
+        driver._stored_limits = dict.fromkeys([1, 2], (885, 1750))
+        driver.write({1: Goal(150, 0.2), 2: Goal(170, 1)})
+        sent = read(48)
+        assert sent[:22] == frames("FF FF FD 00 FE 11 00 83 64 00 04 00 01 B100 2601 02 7503 BE05")  # the limits first
+        assert sent[24:] == frames("FF FF FD 00 FE 11 00 83 74 00 04 00 01 96 00 00 00 02 AA 00 00 00 82 87")
 
 
 def test_the_feetech_driver_sends_and_reads_documented_frames():
@@ -171,14 +180,15 @@ def test_the_feetech_driver_sends_and_reads_documented_frames():
     sts = frames("FF FF 01 11 00 1805 0000 6404 78 29 00 00 00 0000 1400 B3")
     scs = frames("FF FF 02 0A 00 0200 0000 0064 3C 1E 33")
     with bare_line("feetech", [sts, scs]) as (driver, heard, read):
-        driver.models |= {1: STS3215, 2: SCS0009}
+        driver.servos = {1: Attached(STS3215, Limiter.DUTY, (0, 4095)), 2: Attached(SCS0009, Limiter.DRIVER, (0, 1023))}
         driver._group.addParam(1)
         readings = driver.read()
         assert heard == [frames("FF FF FE 05 82 38 0F 01 32"), frames("FF FF 02 04 02 38 08 B7")]
         assert readings[1] == pytest.approx((1304, -0.1, -0.13, 41, ""))
         assert readings[2] == pytest.approx((512, 0.1, math.nan, 30, ""), nan_ok=True)
-        driver.write({1: Goal(2048, 1), 2: Goal(512, 1)})
-        assert read() == frames("FF FF FE 12 83 2A 06 01 0008 0000 0000 02 0200 0000 0000 2F")
+        driver.write({1: Goal(2048, 0.1), 2: Goal(512, 1)})
+        to_sts = frames("FF FF FE 0D 83 2A 08 01 0008 0000 0000 6400 D2")  # its limit goes with its goal
+        assert read(32) == to_sts + frames("FF FF FE 0B 83 2A 06 02 0200 0000 0000 3F")
 
 
 def test_the_verb_makes_its_link_and_removes_it(tmp_path):

@@ -1,14 +1,16 @@
 """The driver must not break a hand."""
 
 import math
+import os
 import signal
 import subprocess
 import sys
+import warnings
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from hardware_support import IDS, KINDS, connected, emulated, goals_of, has_torque, wired
+from hardware_support import IDS, KINDS, connected, emulated, goals_of, has_torque, watch_tensions, wired
 
 from tendon_hand import HardwareError, RealHand
 from tendon_hand.hardware.emulator.emulator import device_of
@@ -126,44 +128,138 @@ def test_a_program_with_no_with_block_switches_torque_off_too(ending, tmp_path):
         assert not any(motor.has_torque for motor in motors)
 
 
+def test_ctrl_z_lets_go_before_the_program_is_frozen(tmp_path):
+    spec = wired(tmp_path, "sts")
+    with emulated(spec) as emulator:
+        command = [sys.executable, "-c", PROGRAM, spec, emulator.port]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0) as program:
+            assert program.stdout.readline() == b"ready\n" and all(has_torque(emulator))
+            program.send_signal(signal.SIGTSTP)
+            is_frozen = os.WIFSTOPPED(os.waitpid(program.pid, os.WUNTRACED)[1])
+            program.kill()
+        assert is_frozen and not any(has_torque(emulator))
+
+
 @pytest.mark.parametrize("kind", ["dynamixel", "scs", "aero"])
-def test_a_hot_servo_stops_the_hand_until_it_has_cooled(kind, tmp_path):
+def test_a_hot_servo_eases_and_says_so_and_then_lets_go_alone_until_it_has_cooled(kind, tmp_path):
     with connected(wired(tmp_path, kind)) as (emulator, real):
-        emulator.add_fault("hot", "ring", 64)
-        real.advance(0.3)
+        emulator.add_fault("blocked", "ring")
+        real.flex(index=0.4, ring=1)
+        real.advance(0.5)
+        emulator.add_fault("hot", "ring", 63)
+        with pytest.warns(UserWarning, match=r"servo 3 \(pull_ring\) is at 63 °C, so it has eased"):
+            real.advance(0.6)
+        stall = {"dynamixel": 0.52, "scs": 0.226, "aero": 0.588}[kind] / 0.017
+        assert emulator.state().tensions["tendon_flex_ring"] == pytest.approx(0.2 * stall, abs=1)
         emulator.add_fault("hot", "ring", 67)
-        with pytest.raises(HardwareError, match=r"servo 3 \(pull_ring\) reports 67 °C"):
+        with pytest.raises(HardwareError, match=r"servo 3 \(pull_ring\) reports 67 °C.*The other servos hold on"):
             real.advance(1)
         emulator.add_fault("hot", "ring", 63)
         emulator.time.sleep(0.3)
-        assert not any(has_torque(emulator))
+        assert has_torque(emulator) == [True, True, True, False, True] and real.measure().stopped == ("pull_ring",)
         with pytest.raises(HardwareError, match="still at 63 °C"):
             real.reset()
         emulator.clear_faults()
         emulator.time.sleep(0.3)
         real.reset()
-        assert all(has_torque(emulator))
+        assert all(has_torque(emulator)) and emulator.state().closures["index"] == pytest.approx(0.4, abs=0.03)
 
 
-def test_a_servo_s_own_alarm_stops_the_hand(tmp_path):
+def test_a_servo_s_own_alarm_is_raised(tmp_path):
     with connected(wired(tmp_path), **{"hardware.max_temperature": 90}) as (emulator, real):
         emulator.add_fault("hot", "ring", 75)
         with pytest.raises(HardwareError, match="reports overheating"):
             real.advance(1)
 
 
-@pytest.mark.parametrize("kind", ["dynamixel", "sts"])
-def test_a_long_stall_stops_the_hand_and_a_held_pose_does_not(kind, tmp_path):
-    with connected(wired(tmp_path, kind), **{"hardware.stall_seconds": 0.5}) as (emulator, real):
+def test_reset_reboots_a_dynamixel_whose_overload_has_latched(tmp_path):
+    with connected(wired(tmp_path)) as (emulator, real):
+        emulator.add_fault("overload", "index")
+        with pytest.raises(HardwareError, match=r"servo 2 \(pull_index\) reports overload"):
+            real.advance(1)
+        real.reset()
         real.flex(index=0.5)
-        real.advance(1.5)
+        real.advance(0.6)
+        assert emulator.state().closures["index"] == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize(("kind", "said"), [("sts", "switch its power off"), ("aero", "gives no torque")])
+def test_an_overload_that_no_instruction_clears_is_reported(kind, said, tmp_path):
+    with connected(wired(tmp_path, kind)) as (emulator, real):
+        emulator.add_fault("overload", "index")
+        real.flex(dict.fromkeys(["index", "ring"], 0.8))
+        with pytest.raises(HardwareError, match=f"{said}|stopped answering"):
+            real.advance(2)
+
+
+def test_a_pull_near_stall_eases_and_is_never_cut(tmp_path):
+    limits = {"hardware.stall_seconds": 0.5, "drives.pull_index.flex_tension": 40}
+    with connected(wired(tmp_path), **limits) as (emulator, real):
         emulator.add_fault("blocked", "index")
         real.flex(index=1)
-        real.advance(0.45)
-        with pytest.raises(HardwareError, match=r"servo 2 \(pull_index\) has stalled for 0.5 s"):
+        with pytest.warns(UserWarning, match="has pulled near its stall for 0.5 s, and eased to 21 N"):
+            real.advance(1.5)
+        assert emulator.state().tensions["tendon_flex_index"] == pytest.approx(0.7 * 0.52 / 0.017, rel=0.05)
+
+
+@pytest.mark.parametrize("kind", ["dynamixel", "sts", "hls", "aero"])
+def test_after_a_dip_in_power_the_servo_goes_on_within_its_limit(kind, tmp_path):
+    with connected(wired(tmp_path, kind)) as (emulator, real), warnings.catch_warnings(action="ignore"):
+        emulator.add_fault("blocked", "index")
+        real.flex(index=1)
+        real.advance(0.5)
+        seen = watch_tensions(emulator)
+        emulator.add_fault("restart", "index")
+        real.advance(1)
+        index = np.array(seen)[:, 1]
+        assert index.min() < 8 and index.max() < 20 and index[-1] == pytest.approx(10, rel=0.05)
+        assert kind == "aero" or "dropped out" in real.measure().warnings["pull_index"]
+
+
+def test_an_aero_hand_that_serves_old_readings_is_noticed_as_it_holds_a_finger(tmp_path):
+    with connected(wired(tmp_path, "aero")) as (emulator, real):
+        real.flex(index=0.5)
+        real.advance(1.5)
+        emulator.add_fault("silent", "thumb")
+        with pytest.raises(HardwareError, match="the board then serves no new reading"):
+            real.advance(1.5)
+        assert not any(has_torque(emulator)[1:]) and "pull_index" in real.measure().unconfirmed
+        emulator.clear_faults()
+        emulator.time.sleep(0.3)
+
+
+def test_connecting_again_after_a_kill_does_not_keep_the_old_grip(tmp_path):
+    spec = wired(tmp_path, "sts")
+    with emulated(spec) as emulator:
+        emulator.add_fault("blocked", "index")
+        servo = device_of(emulator).servos[1]
+        servo.set(goal=2000, torque_limit=280, torque=1)
+        servo.apply()
+        emulator.time.sleep(1)
+        assert emulator.state().tensions["tendon_flex_index"] > 45
+        with RealHand.connect(spec, port=emulator.port) as real:
             real.advance(1)
-        emulator.time.sleep(0.05)
-        assert not any(has_torque(emulator))
+            assert emulator.state().tensions["tendon_flex_index"] < 5
+
+
+@pytest.mark.parametrize("kind", ["dynamixel", "sts"])
+def test_a_wrong_reversed_is_found_at_the_horn_s_stop_within_a_second(kind, tmp_path):
+    spec = wired(tmp_path, kind)
+    wrong = {"servos.pull_index.reversed": True, "servos.pull_index.travel_deg": 80}
+    with emulated(spec) as emulator, RealHand.connect(spec, port=emulator.port, overrides=wrong) as real:
+        real.flex(index=0.5)
+        with pytest.raises(HardwareError, match="Its `reversed` or its `open_position` is wrong"):
+            real.advance(1)
+
+
+def test_a_hobby_servo_is_opened_once_its_commander_has_gone_and_not_before(tmp_path):
+    with connected(wired(tmp_path, "firmata"), **{"hardware.stall_seconds": 0.3}) as (emulator, real):
+        real.flex(index=0.6, ring=0.6)
+        real.unattended("index")
+        with pytest.warns(UserWarning, match=r"servo 2 \(pull_index\) was opened"):
+            real.advance(1.3)
+        closures = emulator.state().closures
+        assert (closures["index"], closures["ring"]) == pytest.approx((0, 0.6), abs=0.03)
 
 
 def test_the_watchdog_halts_a_servo_whose_driver_hangs_and_the_driver_then_goes_on(tmp_path):
@@ -180,15 +276,16 @@ def test_the_watchdog_halts_a_servo_whose_driver_hangs_and_the_driver_then_goes_
 def test_a_silent_servo_stops_the_hand(kind, tmp_path):
     with connected(wired(tmp_path, kind, hardware={"rate": 20})) as (emulator, real):
         emulator.add_fault("silent", "thumb")
+        real.flex(index=0.5)  # an idle Aero Hand's old readings are also true
         emulator.time.sleep(0.3)
-        with pytest.raises(HardwareError, match=r"servo 4 \(pull_thumb\) has stopped answering. Check its cable"):
-            real.advance(1)
+        with pytest.raises(HardwareError, match=r"servo 4 \(pull_thumb\) has stopped answering.* Check"):
+            real.advance(1.5)
         assert real.state().age > 0.5
         with pytest.raises(HardwareError, match="Cut their power"):
             real.stop()
-        assert kind == "aero" or not any(has_torque(emulator)[1:])  # the Aero Hand falls silent as a whole
+        assert not any(has_torque(emulator)[1:]) and "pull_thumb" in real.measure().unconfirmed
         emulator.clear_faults()
-        emulator.time.sleep(0.1)
+        emulator.time.sleep(0.3)
         assert not any(has_torque(emulator))
 
 
@@ -230,5 +327,5 @@ def test_with_a_noisy_line_the_hand_goes_on_and_no_goal_is_outside_the_travel(ki
             assert horn(emulator) == pytest.approx(math.degrees(0.5), abs=1)
         index, ring = goals_of(emulator, "index"), goals_of(emulator, "ring")
         assert up <= min(index) < max(index) <= up + steps + 1 and down - steps <= min(ring) < max(ring) <= down
-        assert max(after - before for before, after in pairwise(index)) < steps / 6  # no faster than the servo
+        assert max(after - before for before, after in pairwise(index)) < steps / 4  # no faster than the servo
         assert not any(has_torque(emulator))

@@ -136,7 +136,7 @@ class Bench:
             )
             start = entry.open_position if entry and entry.open_position else sum(self._ranges[id]) // 2
             if choose(ask, f"Servo {id} will jump to {start} µs, from wherever it is.", ["go", "quit"]) == "quit":
-                raise HardwareError("stopped, as you asked. Nothing was written.")
+                raise HardwareError("stopped, as you asked.")
             channel.setpoint = (start - self._ranges[id][0]) / self._steps_per_radian[id]
             self._go(id, start)
         here = channel.position_at(channel.aim)

@@ -1,7 +1,7 @@
 """`commission`: finding a real hand's servos, directions, zeros and travel."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -16,10 +16,10 @@ from tendon_hand.hardware.commissioning.scan import scan
 from tendon_hand.hardware.wiring import Line, Port, check_ids, line_of, lost_port, servo_settings
 from tendon_hand.logs.column_names import target_of
 from tendon_hand.spec.hand_spec import SpecPath
-from tendon_hand.spec.overlay import check_overlay_path, write_overlay
+from tendon_hand.spec.overlay import Entries, check_overlay_path, merged, write_overlay
 
 _TITLE = "A real hand's wiring, found by tendon-hand commission"
-_POSITIONS = range(65_536)
+_POSITIONS = range(-32_768, 65_536)  # a Homing Offset can make them negative
 
 
 def commission(
@@ -46,7 +46,8 @@ def commission(
     Args:
         spec: The hand's. Default: the shipped hand.
         port: The serial port. Default: the spec's.
-        out: A spec to write, which extends `spec`. It is needed unless that has the wiring.
+        out: A spec to write, which extends `spec`, or an earlier output to add to. It is saved after each servo, and is
+            needed unless `spec` has the wiring.
         bus: "feetech", "dynamixel", "firmata" or "aero". Default: the spec's.
         baud: Default: the spec's, and then each that the bus knows.
         ids: By finger or drive: its servo's id, pin or channel. Default: the spec's, or else it asks.
@@ -55,14 +56,14 @@ def commission(
             servo is not probed. One that reports no load needs this and `closed`, or else it asks.
         closed: Likewise: the position at which the finger is closed.
         fingers: The only fingers or drives to do.
-        write_eeprom: Put each servo in position mode; a Dynamixel in the one that limits current, for `pull`.
+        write_eeprom: Put each servo in position mode; a Dynamixel in the one that also limits its current.
         ask: Given a question, returns the user's answer, as `input` does. With none, a missing answer is an error.
         force: Replace `out` even if it is write-protected, edited or another's.
         progress: Called with what is being done.
 
     Raises:
         InputError: An argument is wrong, an answer is missing, or `out` cannot be written. Nothing has moved.
-        HardwareError: The bus or a servo cannot be reached, or a cord does not tighten. Nothing is written.
+        HardwareError: The bus or a servo cannot be reached, or a cord does not tighten. The servos before it are kept.
     """
     description = HandDescription.load(spec, drive="servo")
     line = line_of(description, port, bus, baud)
@@ -70,7 +71,7 @@ def commission(
     interview.take(ids, closes, taut, closed)
     path = Path(out) if out else None
     if path:
-        check_overlay_path(path, spec, _TITLE, force=force)
+        check_overlay_path(path, spec, _TITLE, merges=True, force=force)
     elif not interview.wired >= set(interview.drives):
         raise InputError("this spec has no wiring yet. Give `out=`, the file to write it to.")
     try:
@@ -83,16 +84,28 @@ def commission(
     except PORT_ERRORS:
         raise lost_port(line.port) from None
     findings = Findings(description, notes=bench.notes)
+    hardware = {"bus": line.bus.NAME, "port": line.port, "baud": line.baud}
+    is_base = bool(path and path.exists() and path.samefile(spec_of(description).paths[-1]))
+
+    def merge(earlier: Entries, found: Entries) -> Entries:
+        """A zero was found with `spec`'s slack, so an earlier run's slack must not stay beside it."""
+        redone = set() if is_base else {servo.cord for servo in findings.servos.values()}
+        cords = {cord: entry for cord, entry in earlier.get("cords", {}).items() if cord not in redone}
+        return merged({key: table for key, table in {**earlier, "cords": cords}.items() if table}, found)
+
     with closing(bench):
-        found = interview.run(bench, candidates, progress)
-    for drive in interview.drives:
-        findings.add(drive, found[drive])
-    if path:
-        hardware = {"bus": line.bus.NAME, "port": line.port, "baud": line.baud}
-        write_overlay(path, spec, {"drive": "servo", "hardware": hardware, **findings.entries}, _TITLE, force=force)
-    return Commissioning(
-        line.bus.NAME, line.baud, findings.servos, tuple(findings.problems), tuple(findings.notes), path
-    )
+        try:
+            for drive, marks in interview.run(bench, candidates, progress):
+                findings.add(drive, marks)
+                if path:
+                    entries = {"drive": "servo", "hardware": hardware, **findings.entries}
+                    write_overlay(path, spec, entries, _TITLE, merge=merge, force=force and len(findings.servos) == 1)
+        except HardwareError as error:
+            if not (path and findings.servos):
+                raise
+            raise HardwareError(f"{error} {path} has what was found for {', '.join(findings.servos)}.") from None
+    servos = {drive: findings.servos[drive] for drive in interview.drives}
+    return Commissioning(line.bus.NAME, line.baud, servos, tuple(findings.problems), tuple(findings.notes), path)
 
 
 class _Interview:
@@ -177,22 +190,21 @@ class _Interview:
 
     def run(
         self, bench: Bench, candidates: Mapping[int, list[str]], progress: Callable[[str], None]
-    ) -> dict[str, Marks]:
-        found = {}
+    ) -> Iterator[tuple[str, Marks]]:
+        found = set(self.ids)
         for drive, id in self.ids.items():
             progress(f"Servo {id}, {drive}")
             direction = self._directions.get(drive)
             if self._is_by_eye(drive):
-                found[drive] = bench.mark(
-                    id, drive, self._taut.get(drive), self._closed.get(drive), direction, self._ask
-                )
+                yield drive, bench.mark(id, drive, self._taut.get(drive), self._closed.get(drive), direction, self._ask)
             elif marks := bench.probe(id, direction, self._ask):
-                found[drive] = marks
+                yield drive, marks
             else:
                 name = target_of(self._description, drive)
+                cure = f"If they are, say which way it counts: `closes={{{name!r}: 'up'}}`."
                 raise HardwareError(
                     f"servo {id} ({drive}) does not feel a finger on its cord. Check that the cord is whole and nearly "
-                    f"taut, and the finger free. If they are, say which way it counts: `closes={{{name!r}: 'up'}}`."
+                    f"taut, and the finger free. {bench.stored_range(id) or cure}"
                 )
         for id in (id for id in candidates if id not in self.ids.values()):
             names = {target_of(self._description, drive): drive for drive in candidates[id] if drive not in found}
@@ -204,7 +216,8 @@ class _Interview:
                     break
                 answer = choose(self._ask, f"Which finger did servo {id} close?", [*names, "again", "none"])
                 if answer in names:
-                    found[names[answer]] = marks
+                    found.add(names[answer])
+                    yield names[answer], marks
         if missing := [drive for drive in self.drives if drive not in found]:
             raise HardwareError(f"no servo was found for {', '.join(missing)}. Check that each cord is whole and tied.")
         return found
