@@ -146,7 +146,12 @@ def watch_tensions(emulator, period=0.004):
     """A list that gains each finger's true tension, in the order of `FINGERS`, every `period`."""
     hand = hand_of(emulator)
     seen = []
-    emulator.time.repeat(lambda: seen.append([hand.state().tensions[f"tendon_flex_{f}"] for f in FINGERS]), period)
+
+    def note():
+        tensions = hand.state().tensions
+        seen.append([tensions[f"tendon_flex_{finger}"] for finger in FINGERS])
+
+    emulator.time.repeat(note, period)
     return seen
 
 

@@ -9,7 +9,8 @@ _SPEED_ALLOWANCE = 0.9  # of the duty that a speed costs; any more, and a servo 
 _ADVANCE_SPEED = 0.2  # of the servo's greatest
 _LOOP_GAIN = 0.3  # of the error in effort that one reading corrects
 _CONTACT_SECONDS = 0.03  # over the limit; a shorter surge is the servo speeding up
-_PAST_CONTACT = math.radians(3)
+_PAST_CONTACT = math.radians(2)
+_FREE_GAIN = 0.7  # of the speed that the spare effort would give
 
 
 def duty_limit(effort: float, speed_ratio: float) -> float:
@@ -50,22 +51,30 @@ class LoadLoop:
         ceiling: The furthest goal that it may have [rad].
     """
 
-    def __init__(self, compliance: float, step: float) -> None:
-        """`compliance` is as in `Wiring`, and `step` the least change of a goal [rad]."""
+    def __init__(self, compliance: float, no_load_speed: float, step: float) -> None:
+        """The first two are as in `Wiring`, and `step` is the least change of a goal [rad]."""
         self.ceiling = math.inf
         self._compliance = compliance
+        self._no_load_speed = no_load_speed
         self._dead_band = step / compliance / 2
         self._contact = 0.0
         self._over_since = math.inf
+        self._updated_at = 0.0
 
     def update(self, now: float, load: float, limit: float, angle: float, setpoint: float) -> None:
         """Take a reading of the `load` and `angle`, which answer the last `setpoint`."""
         excess = load - limit if abs(load - limit) > self._dead_band else 0.0
         self._over_since = min(self._over_since, now) if excess > 0 and setpoint >= angle else math.inf
         if self.ceiling < math.inf:
-            self.ceiling -= _LOOP_GAIN * self._compliance * excess
-            if excess < 0 and (angle > self._contact + _PAST_CONTACT or setpoint < self.ceiling - _PAST_CONTACT):
+            gain = _LOOP_GAIN * self._compliance
+            if excess > 0:
+                self._contact = angle
+            elif angle > self._contact + _PAST_CONTACT:  # the finger gives way, so it takes far more cord
+                gain = max(gain, _FREE_GAIN * self._no_load_speed * min(now - self._updated_at, _CONTACT_SECONDS))
+            self.ceiling -= gain * excess
+            if excess < 0 and setpoint < self.ceiling - _PAST_CONTACT:
                 self.ceiling = math.inf
         elif now - self._over_since >= _CONTACT_SECONDS:
             self._contact = angle
             self.ceiling = min(setpoint, angle)
+        self._updated_at = now

@@ -245,7 +245,7 @@ class ServoChannel:
         return target is self.target and self.latest.time - since > self._stall_seconds
 
     def _new_load_loop(self) -> LoadLoop:
-        return LoadLoop(self.wiring.compliance, 1 / abs(self._steps_per_radian))
+        return LoadLoop(self.wiring.compliance, self.wiring.no_load_speed, 1 / abs(self._steps_per_radian))
 
     def _follow(self, target: Target, max_step: float) -> None:
         last = self._followed

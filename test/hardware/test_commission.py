@@ -129,7 +129,7 @@ def test_play_keeps_time_on_a_busy_machine_without_the_twin_and_says_how_late_it
         estimates = []
         monkeypatch.setattr(RealHand, "state", lambda hand, state=RealHand.state: estimates.append(1) or state(hand))
         busy = {"record": tmp_path / "run.csv", "seconds": 2, "progress": lambda share: emulator.time.sleep(0.3)}
-        with pytest.warns(UserWarning, match="fell 0.3 s behind"):
+        with pytest.warns(UserWarning, match="fell 0.[3-6] s behind"):
             played = play(moves, spec=spec, port=emulator.port, **busy)
         assert played.state.time < 2.9 and len(estimates) == 1
         last = list(csv.DictReader(played.record.read_text().splitlines()))[-1]

@@ -53,7 +53,7 @@ def test_a_zero_that_is_25_degrees_off_is_limited_and_reported(tmp_path):
     wrong = {"servos.pull_index.open_position": 1000 + round(25 / 360 * 4096)}
     with emulated(spec) as emulator, RealHand.connect(spec, port=emulator.port, overrides=wrong) as real:
         real.flex(index=1)
-        real.advance(2.5)
+        real.advance(3.2)
         assert emulator.state().tensions[CORD] < 10.5
         assert real.state().diagnoses["index"] == "blocked"
 

@@ -71,7 +71,7 @@ def test_going_over_from_a_pull_to_a_position_does_not_jerk_the_finger(tmp_path)
 def test_pull_gives_a_free_finger_that_tension(kind, tmp_path):
     with connected(wired(tmp_path, kind)) as (emulator, real):
         real.pull(index=4)
-        real.advance(3 if kind == "sts" else 1)
+        real.advance(1 if kind == "firmata" else 3)
         assert emulator.state().tensions[CORD] == pytest.approx(4, rel=0.1)
 
 
