@@ -17,6 +17,12 @@ STATE_TOPICS = {
 SERVOS_TOPIC = "servo_states"
 GOALS_TOPIC = "servo_goals"
 TEMPERATURE_PREFIX = "temperature_"  # of the keys in the status `hardware`
+WARNING_PREFIX = "warning_"  # likewise
+# Latched.
+FILES_TOPIC = "hand/files"
+STOPPED_TOPIC = "hand/stopped"
+UNATTENDED = "unattended"
+"""The `frame_id` of a target that only holds the last one, since its sender has lost its operator."""
 
 
 def pull_topics(description: "HandDescription") -> dict[str, str]:

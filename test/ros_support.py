@@ -9,6 +9,7 @@ import tempfile
 import time
 
 import rclpy
+from builtin_interfaces.msg import Duration
 from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
@@ -17,6 +18,7 @@ from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
 from std_srvs.srv import Trigger
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 PATIENCE = 60  # s; only a failing test waits this long
 _numbers = itertools.count()
@@ -24,6 +26,18 @@ _numbers = itertools.count()
 
 def nanoseconds(stamp):
     return stamp.sec * 10**9 + stamp.nanosec
+
+
+def path(names, *points, speeds=None):
+    rows = [
+        JointTrajectoryPoint(
+            positions=list(map(float, positions)),
+            velocities=list(map(float, speeds[number])) if speeds else [],
+            time_from_start=Duration(sec=int(time), nanosec=round(time % 1 * 1e9)),
+        )
+        for number, (time, *positions) in enumerate(points)
+    ]
+    return JointTrajectory(joint_names=names, points=rows)
 
 
 class Program:

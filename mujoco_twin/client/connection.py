@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,13 @@ import rclpy
 from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.publisher import Publisher
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64, String
 
 from mujoco_twin.client.finger_joints import finger_joints
-from mujoco_twin.interface import PULL_PREFIX
+from mujoco_twin.interface import PULL_PREFIX, STOPPED_TOPIC
+from mujoco_twin.rclpy_internals import LATCHED
 from tendon_hand.errors import InputError, TendonHandError, unknown
 
 _TIP = re.compile(r'<link name="(.+)_tip"')
@@ -30,6 +31,7 @@ class Connection:
     Attributes:
         latest: By state topic: its latest message.
         heard_at: When the last of those came, in `time.monotonic()` [s].
+        stopped: The fingers and drives whose commands the node drops, once it has said so.
         fingers: The names that have a `pull_<name>` topic. Empty in mirror mode.
         joints: By finger: its own joints, from the palm outwards.
     """
@@ -37,6 +39,7 @@ class Connection:
     def __init__(self, name: str, namespace: str | None = None) -> None:
         self.latest: dict[str, JointState] = {}
         self.heard_at = time.monotonic()
+        self.stopped: list[str] | None = None
         self.fingers: list[str] = []
         self.joints: dict[str, list[str]] = {}
         self._urdf = ""
@@ -46,8 +49,8 @@ class Connection:
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
         self.subscribe("joint_states")
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._node.create_subscription(String, "robot_description", self._keep_urdf, latched)
+        self.keep_latched(String, "robot_description", self._keep_urdf)
+        self.keep_latched(JointState, STOPPED_TOPIC, lambda message: setattr(self, "stopped", message.name))
 
     @property
     def state(self) -> JointState:
@@ -63,7 +66,7 @@ class Connection:
             if (fingers := self._pulled_names()) != self.fingers:
                 self.fingers = fingers
                 changed_at = time.monotonic()
-            is_heard = self.latest and self._urdf
+            is_heard = self.latest and self._urdf and self.stopped is not None
             if is_heard and (self.fingers or not to_command):
                 if time.monotonic() - changed_at > _GRAPH_QUIET_FOR:
                     self.joints = finger_joints(self._urdf, self.fingers or _TIP.findall(self._urdf))
@@ -81,6 +84,17 @@ class Connection:
         self._node.create_subscription(JointState, topic, partial(self._keep, topic), _LATEST_ONLY)
         return self._node.count_publishers(self._node.resolve_topic_name(topic)) > 0
 
+    def keep_latched(self, kind: type, topic: str, keep: Callable[[Any], None]) -> None:
+        self._node.create_subscription(kind, topic, keep, LATCHED)
+
+    def check_running(self, names: Iterable[str]) -> None:
+        """Raise if the node drops the commands of any of these fingers or drives."""
+        if stopped := [name for name in names if name in (self.stopped or ())]:
+            raise TendonHandError(
+                f"the node has stopped {', '.join(stopped)}, and drops commands until a reset. "
+                "Press Reset on its page, or call ~/reset."
+            )
+
     def publisher(self, kind: type, topic: str) -> Publisher:
         """What it publishes is lost until `get_subscription_count()` is above 0."""
         if topic not in self._publishers:
@@ -95,6 +109,7 @@ class Connection:
         publishers = {finger: self.publisher(Float64, PULL_PREFIX + finger) for finger in tensions}
         for finger, tension in tensions.items():
             publishers[finger].publish(Float64(data=float(tension)))
+        self.check_running(tensions)
         return all(publisher.get_subscription_count() for publisher in publishers.values())
 
     def flush(self, timeout: float) -> bool:

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64
+from std_msgs.msg import Float64, UInt8MultiArray
 from std_srvs.srv import Trigger
 
 from mujoco_twin.client.connection import Connection
-from mujoco_twin.interface import STATE_TOPICS, TARGET_TOPICS, load_description, pull_topics
+from mujoco_twin.hand_files import unpack_hand
+from mujoco_twin.interface import FILES_TOPIC, STATE_TOPICS, TARGET_TOPICS, load_description, pull_topics
 from tendon_hand import HandDescription, HandState, InputError, TendonHandError
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.protocol import Commands
@@ -26,12 +27,12 @@ class HandClient:
     Args:
         namespace: The node's.
         node: The node's name.
-        spec: The node's spec, if it has another path here than there.
+        spec: A spec to load here. Default: the hand that the node sends.
         timeout: How long [s] to wait for the node, now and in any later call.
 
     Raises:
         TendonHandError: The node is not heard in time, or is in mirror mode. Any later call raises it too, once the
-            node has gone.
+            node has gone, and so does a command to a finger that it has stopped.
         InputError: The node's spec does not load here, or describes another hand.
     """
 
@@ -63,6 +64,7 @@ class HandClient:
             raise InputError(f"pull: the topic {shared[0]} pulls every drive of its finger. Pull the finger.")
         for name, tension in checked.items():
             self._send(self._pull_topics[name], Float64(data=max(tension, 0.0)))
+        self._connection.check_running(checked)
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
         self._send_targets("reel", travels, more)
@@ -103,7 +105,9 @@ class HandClient:
 
     def reset(self) -> None:
         self._flush()  # or a command could arrive after it
-        self._call(Trigger, "reset")
+        if not (answer := self._call(Trigger, "reset")).success:
+            raise TendonHandError(answer.message)
+        self._connection.stopped = []  # the node's own word of that may still be on its way
         self._connection.take_waiting()
         self._connection.latest.clear()
         self._wait_for_states()
@@ -119,11 +123,9 @@ class HandClient:
         connection.connect(self._timeout)
         others = [topic for topic in STATE_TOPICS if topic != "joint_states"]
         self._state_topics = {"joint_states", *filter(connection.subscribe, others)}
-        values = self._call(GetParameters, "get_parameters", names=["spec", "fidelity", "drive"]).values
-        own_spec, fidelity, drive = (value.string_value for value in values)
-        self._description = description = load_description(spec or own_spec, fidelity, drive)
+        self._description = description = self._load(spec)
         if tuple(connection.state.name) != description.joints:
-            raise InputError("the node has other joints than its spec has here. Pass the node's spec as `spec=`.")
+            raise InputError("the node has other joints than `spec=` has. Leave that argument out.")
         self._checker = CommandChecker(description)
         topics = pull_topics(description)
         self._pull_topics = {name: topic for topic, name in topics.items()}
@@ -133,9 +135,19 @@ class HandClient:
         self._wait_for_states()
         self._zero = self._stamp()
 
+    def _load(self, spec: str) -> HandDescription:
+        if spec:
+            values = self._call(GetParameters, "get_parameters", names=["fidelity", "drive"]).values
+            return load_description(spec, *(value.string_value for value in values))
+        files: list[UInt8MultiArray] = []
+        self._connection.keep_latched(UInt8MultiArray, FILES_TOPIC, files.append)
+        self._wait_until(lambda: files)
+        return unpack_hand(bytes(files.pop().data))
+
     def _send_targets(self, verb: str, commands: Commands, more: Mapping[str, float]) -> None:
         if checked := self._checker.check(verb, commands, more):
             self._send(TARGET_TOPICS[verb], JointState(name=list(checked), position=list(checked.values())))
+            self._connection.check_running(checked)
 
     def _send(self, topic: str, message: object) -> None:
         publisher = self._connection.publisher(type(message), topic)

@@ -3,7 +3,6 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from operator import itemgetter
 
@@ -13,15 +12,17 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
 from trajectory_msgs.msg import JointTrajectory
 
-from mujoco_twin.interface import TARGET_TOPICS, pull_topics
+from mujoco_twin.interface import TARGET_TOPICS, UNATTENDED, pull_topics
 from mujoco_twin.node.command_topic import CommandTopic
+from mujoco_twin.node.commanders import ACTION_STATUS, Commanders
 from mujoco_twin.node.endpoints import Endpoints
+from mujoco_twin.node.goals import Goal, Outcome, Tolerances, TrajectoryGoal
 from mujoco_twin.node.joint_targets import JointTargets, positions_by_name
 from mujoco_twin.node.parameters import Settings
 from mujoco_twin.node.recording import Recording
 from mujoco_twin.node.state_publisher import StatePublisher
-from mujoco_twin.node.trajectory import Trajectory
-from tendon_hand import Hand, HandProtocol
+from mujoco_twin.node.trajectory import Code, Trajectory, TrajectoryError
+from tendon_hand import Hand, HandProtocol, RealHand
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.errors import HardwareError, InputError, finite
 
@@ -29,16 +30,18 @@ WARNING_PERIOD = 2.0
 _SAMPLE_PERIOD = 0.005  # s of simulated time between two commands of a trajectory
 
 _Handler = Callable[[bytes], None]
+_Sender = tuple[str, frozenset[bytes]]  # a topic, and who was on it
 
 
 class CommandSubscriber:
     """Passes the messages of every command topic to a hand, and relaxes the drives whose commands time out.
 
+    While only some of a real hand's drives are off, the others take their part of each command.
+
     Attributes:
         counts: Of the messages that were accepted, dropped, or had a negative pull.
         is_stopped: While true, every message is dropped.
-        trajectory: The one being followed, if any.
-        on_trajectory_end: Called once with whether the present trajectory ran to its end with all of its names.
+        goal: An action's, while it runs.
     """
 
     def __init__(
@@ -52,8 +55,11 @@ class CommandSubscriber:
         """`step` takes engine steps."""
         self.counts = Counter(accepted=0, dropped=0, negative=0)
         self.is_stopped = False
-        self.trajectory: Trajectory | None = None
-        self.on_trajectory_end: Callable[[bool], None] | None = None
+        self.goal: Goal | None = None
+        self._trajectory: Trajectory | None = None
+        self._commanders = Commanders(endpoints.node, hand) if isinstance(hand, RealHand) else None
+        self._sender: _Sender = ("", frozenset())  # of the command in hand
+        self._motion_sender = self._sender  # of the trajectory or goal
         self._endpoints = endpoints
         self._hand = hand
         self._closers = dict(hand.description.closers)
@@ -86,6 +92,7 @@ class CommandSubscriber:
         for _, topic, handle, message in self._take():
             try:
                 self.check_running()
+                self._hear_from(topic)
                 handle(message)
             except (InputError, HardwareError) as error:
                 self.counts["dropped"] += 1
@@ -94,17 +101,22 @@ class CommandSubscriber:
                 self.counts["accepted"] += 1
         if timeout := settings.command_timeout:
             for drive in [drive for drive, then in self._commanded_at.items() if self._now - then >= timeout - 1e-9]:
-                with suppress(HardwareError):  # a stopped hand pulls nothing
-                    self._send("pull", {drive: 0.0})
-                del self._commanded_at[drive]
+                self._send("pull", {drive: 0.0})
+                self._commanded_at.pop(drive, None)
+        if self._commanders:
+            self._commanders.check()
 
     def step(self, n: int) -> None:
-        """Take engine steps, and follow the trajectory meanwhile."""
-        while self.trajectory and n:
+        """Take engine steps, and follow the trajectory or the goal meanwhile."""
+        while (self._trajectory or self.goal) and n:
+            self._sender = self._motion_sender
             steps = min(n, max(round(_SAMPLE_PERIOD / self._timestep), 1)) if isinstance(self._hand, Hand) else n
             self._steps += steps
-            self._sample(self.trajectory)
+            if self._trajectory:
+                self._sample(self._trajectory)
             self._step(steps)
+            if self.goal:
+                self._update_goal(self.goal)
             n -= steps
         self._steps += n
         self._step(n)
@@ -113,12 +125,17 @@ class CommandSubscriber:
         if self.is_stopped:
             raise InputError("the hand is stopped. Call ~/reset.")
 
-    def command(self, verb: str, values: dict[str, float]) -> None:
-        """Send a command, and take what it commands out of the trajectory."""
-        self._send(verb, values)
-        if self.trajectory and (taken := self._targets.sharing_a_drive(values) & set(self.trajectory.names)):
-            self.trajectory.release(taken)
-            self._report_end(False)
+    def command(self, by_verb: dict[str, dict[str, float]]) -> None:
+        """Send commands, and take what they command out of the trajectory. That ends a goal."""
+        refusals = [self._send(verb, values) for verb, values in by_verb.items()]
+        if self._trajectory or self.goal:
+            taken = self._targets.sharing_a_drive(name for values in by_verb.values() for name in values)
+            if self._trajectory:
+                self._trajectory.release(taken)
+            if self.goal and (shared := taken.intersection(self.goal.names)):
+                self._end_goal(Outcome(Code.INVALID_GOAL, f"another command took over {min(shared)}"))
+        if refusal := next(filter(None, refusals), None):
+            raise refusal
 
     def follow(self, message: JointTrajectory) -> None:
         """Replace the trajectory; with no points, end it. A bad one raises `InputError`, and changes nothing."""
@@ -129,16 +146,43 @@ class CommandSubscriber:
             present = self._targets.present(self._hand.state()) | self._held
             start = self._now + self._states.seconds_until(message.header.stamp)
             trajectory = Trajectory(message, present, self._now, start)
-        self._report_end(False)
-        self.trajectory = trajectory
+        self.abandon(Outcome(Code.INVALID_GOAL, "a newer trajectory replaced it"))
+        self._trajectory = trajectory
+        self._motion_sender = self._sender
+
+    def pursue_trajectory(self, message: JointTrajectory, tolerances: Tolerances, action: str) -> Goal | None:
+        """As `follow`, with a goal that judges it, if it has points."""
+        self.check_running()
+        if strangers := {*tolerances.path, *tolerances.goal} - set(message.joint_names):
+            raise TrajectoryError(
+                Code.INVALID_JOINTS, f"{min(strangers)!r} has a tolerance, and is not in joint_names."
+            )
+        self._hear_from(action + ACTION_STATUS)
+        self.follow(message)
+        if self._trajectory:
+            self.goal = TrajectoryGoal(self._hand.description, self._trajectory, tolerances)
+        return self.goal
+
+    def pursue(self, goal: Goal, action: str) -> Goal:
+        """Replace the trajectory with a goal that sends its own commands."""
+        self.check_running()
+        self._hear_from(action + ACTION_STATUS)
+        self.abandon(Outcome(Code.INVALID_GOAL, "a newer goal replaced it"))
+        self._motion_sender = self._sender
+        self.goal = goal
+        return goal
+
+    def abandon(self, outcome: Outcome) -> None:
+        """End the trajectory and the goal. Their last commands hold."""
+        self._trajectory = None
+        self._end_goal(outcome)
 
     def clear(self) -> None:
         """Forget every command, those that are still waiting too."""
         self._take()
         self._commanded_at.clear()
         self._held.clear()
-        self._report_end(False)
-        self.trajectory = None
+        self.abandon(Outcome(Code.INVALID_GOAL, "the hand was stopped, reset or reloaded"))
 
     @property
     def _now(self) -> float:
@@ -156,32 +200,55 @@ class CommandSubscriber:
         ]
         return list(heapq.merge(*queues, key=itemgetter(0))) if queues else []
 
+    def _hear_from(self, topic: str) -> None:
+        if self._commanders:
+            self._sender = (topic, self._commanders.present(topic))
+
     def _sample(self, trajectory: Trajectory) -> None:
-        try:
-            for verb, values in self._targets.commands(trajectory.at(self._now)).items():
-                self._send(verb, values)
-        except HardwareError:  # torque went off, and diagnostics say why
-            self._report_end(False)
-            self.trajectory = None
+        for verb, values in self._targets.commands(trajectory.at(self._now)).items():
+            self._send_for_goal(verb, values)
         if self._now >= trajectory.end:
-            self._report_end(True)
-            self.trajectory = None
+            self._trajectory = None
 
-    def _report_end(self, is_whole: bool) -> None:
-        if report := self.on_trajectory_end:
-            self.on_trajectory_end = None
-            report(is_whole)
+    def _update_goal(self, goal: Goal) -> None:
+        outcome = goal.update(self._now, self._hand.state(), self._send_for_goal)
+        if outcome:
+            self.abandon(outcome)
+        elif goal is self.goal:
+            goal.on_progress()
 
-    def _send(self, verb: str, values: dict[str, float]) -> None:
-        getattr(self._hand, verb)(values)
+    def _send_for_goal(self, verb: str, values: dict[str, float]) -> None:
+        if refusal := self._send(verb, values):
+            self._end_goal(Outcome(Code.PATH_TOLERANCE_VIOLATED, f"a servo is off: {refusal}"))
+
+    def _end_goal(self, outcome: Outcome) -> None:
+        if goal := self.goal:
+            self.goal = None
+            goal.on_end(outcome)
+
+    def _drives_of(self, names: Iterable[str]) -> list[str]:
+        return [drive for name in names for drive in self._closers.get(name, [name])]
+
+    def _send(self, verb: str, values: dict[str, float]) -> HardwareError | None:
+        """Returns the hand's refusal, if some of these drives are off. The others have taken the command."""
+        refusal = None
+        try:
+            getattr(self._hand, verb)(values)
+        except HardwareError as error:
+            stopped = set(self._hand.measure().stopped if isinstance(self._hand, RealHand) else self._drives_of(values))
+            refusal = error if stopped.intersection(self._drives_of(values)) else None
+            values = {name: value for name, value in values.items() if stopped.isdisjoint(self._drives_of([name]))}
         for name in self._targets.sharing_a_drive(values) if self._held else ():
             self._held.pop(name, None)
         if verb != "pull":
             self._held |= self._targets.positions(verb, values)
         if verb != "move":  # a joint's motor never times out
-            self._commanded_at |= {drive: self._now for name in values for drive in self._closers.get(name, [name])}
+            self._commanded_at |= dict.fromkeys(self._drives_of(values), self._now)
+        if self._commanders:
+            self._commanders.note(self._drives_of(values), *self._sender)
         if self._recording:
             self._recording.note(verb, values)
+        return refusal
 
     def _pull(self, name: str, raw: bytes) -> None:
         tension = deserialize_message(raw, Float64).data
@@ -192,15 +259,21 @@ class CommandSubscriber:
                 "Only inside the MJCF does a negative ctrl pull.",
                 throttle_duration_sec=WARNING_PERIOD,
             )
-        self.command("pull", {name: tension})
+        self.command({"pull": {name: tension}})
 
     def _set_targets(self, verb: str, raw: bytes) -> None:
-        self.command(verb, positions_of(deserialize_message(raw, JointState)))
+        message = deserialize_message(raw, JointState)
+        values = positions_of(message)
+        if message.header.frame_id == UNATTENDED and isinstance(self._hand, RealHand):
+            if values:
+                self._hand.unattended(*values)
+            self._commanded_at |= dict.fromkeys(self._drives_of(values), self._now)
+        else:
+            self.command({verb: values})
 
     def _set_joints(self, raw: bytes) -> None:
         positions = self._targets.positions_in(deserialize_message(raw, JointState))
-        for verb, values in self._targets.commands(positions).items():
-            self.command(verb, values)
+        self.command(self._targets.commands(positions))
 
 
 def positions_of(message: JointState) -> dict[str, float]:

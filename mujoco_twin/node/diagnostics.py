@@ -46,19 +46,24 @@ class Diagnostics:
     def clear_status(self, part: str) -> None:
         self._others.pop(part, None)
 
+    def report_soon(self) -> None:
+        self._due = 0.0
+
     @property
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
 
-    def publish(self, stamp: Time, paused: bool, asked_factor: float, commands: Counter[str]) -> None:
+    def publish(self, stamp: Time, paused: bool, stopped: bool, asked_factor: float, commands: Counter[str]) -> None:
         now = time.monotonic()
         self._due = now + _PERIOD
-        report = DiagnosticArray(status=[self._simulation(now, paused, asked_factor), self._command_health(commands)])
+        report = DiagnosticArray(
+            status=[self._simulation(now, paused, stopped, asked_factor), self._command_health(commands)]
+        )
         report.status.extend(self._status(part, *status) for part, status in self._others.items())
         report.header.stamp = stamp
         self._publisher.publish(report)
 
-    def _simulation(self, now: float, paused: bool, asked_factor: float) -> DiagnosticStatus:
+    def _simulation(self, now: float, paused: bool, stopped: bool, asked_factor: float) -> DiagnosticStatus:
         measured = self._pacer.measure_factor()
         self._factor = 0.0 if paused else self._factor if measured is None else measured
         if now < self._fault_until:
@@ -69,8 +74,13 @@ class Diagnostics:
             message = f"running at {measured:.3g} of real time, not {asked_factor:g}"
         else:
             level = DiagnosticStatus.OK
-            message = "paused" if paused else "running"
-        values = {"real_time_factor": f"{self._factor:.4g}", "paused": paused, "divergences": self._divergences}
+            message = "stopped" if stopped else "paused" if paused else "running"
+        values = {
+            "real_time_factor": f"{self._factor:.4g}",
+            "paused": paused,
+            "stopped": stopped,
+            "divergences": self._divergences,
+        }
         return self._status("simulation", level, message, values)
 
     def _command_health(self, commands: Counter[str]) -> DiagnosticStatus:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from sensor_msgs.msg import JointState
+
+from mujoco_twin.interface import STOPPED_TOPIC
 from mujoco_twin.node.camera_publisher import CameraPublisher
 from mujoco_twin.node.command_subscriber import CommandSubscriber
 from mujoco_twin.node.diagnostics import Diagnostics
@@ -14,6 +17,7 @@ from mujoco_twin.node.parameters import Settings
 from mujoco_twin.node.recording import Recording
 from mujoco_twin.node.sensor_publisher import SensorPublisher
 from mujoco_twin.node.state_publisher import StatePublisher
+from mujoco_twin.rclpy_internals import LATCHED
 from tendon_hand import Hand, HandProtocol, RealHand
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.hardware.faults import Tolerances
@@ -52,6 +56,8 @@ class HandTopics:
             self.step = self.subscriber.step
         states.set_names(hand.state())
         self._publishers: list[Callable[[], None]] = []
+        self._stopped_topic = endpoints.publisher(JointState, STOPPED_TOPIC, LATCHED)
+        self._stopped: tuple[str, ...] | None = None
         self._cameras = None
         self._hardware = None
         if isinstance(hand, RealHand):
@@ -67,15 +73,26 @@ class HandTopics:
                 self._cameras = CameraPublisher(endpoints, twin, states.stamp, diagnostics)
             self._publishers.append(MarkerPublisher(endpoints, twin, states.stamp).publish)  # last: the view pairs them
 
+    @property
+    def is_stopped(self) -> bool:
+        """Whether `~/stop` is in force."""
+        return isinstance(self.subscriber, CommandSubscriber) and self.subscriber.is_stopped
+
     def publish(self, settings: Settings, hand_time: int) -> None:
         """`hand_time` is in nanoseconds."""
         hand = self.hand
+        stopped = hand.description.drives if self.is_stopped else ()
         if self._hardware and isinstance(hand, RealHand):
             mirror_of(hand).tolerances = Tolerances(load=settings.mirror_load_tolerance)
             self._states.publish(state := hand.state(), hand_time)
             self._hardware.publish(state)
+            stopped = stopped or state.stopped
         else:
             self._states.publish(hand.state(), hand_time)
+        if stopped != self._stopped:
+            self._stopped = stopped
+            fingers = [finger for finger, drives in hand.description.closers.items() if set(drives) & set(stopped)]
+            self._stopped_topic.publish(JointState(name=list(dict.fromkeys([*fingers, *stopped]))))
         for publish in self._publishers:
             publish()
         if self._cameras:

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticStatus
 
-from mujoco_twin.interface import GOALS_TOPIC, SERVOS_TOPIC, TEMPERATURE_PREFIX
+from mujoco_twin.interface import GOALS_TOPIC, SERVOS_TOPIC, TEMPERATURE_PREFIX, WARNING_PREFIX
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.joint_state_publisher import JointStatePublisher
 from tendon_hand import RealHandState
 from tendon_hand.hardware.faults import describe
+from tendon_hand.view.torque_notice import torque_notice
 
 _VALUES_PERIOD = 1.0  # s; a change of any value sends the diagnostics at once, and temperatures flicker
 
@@ -30,7 +31,8 @@ class HardwarePublisher:
         self._diagnostics = diagnostics
         self._stamp = stamp
         self._log = endpoints.node.get_logger()
-        self._fault: str | None = None
+        self._notice = ""
+        self._warned: set[str] = set()
         self._values_due = 0.0
 
     def publish(self, state: RealHandState) -> None:
@@ -41,11 +43,25 @@ class HardwarePublisher:
             troubles = describe(state.diagnoses)
             level = DiagnosticStatus.ERROR if troubles else DiagnosticStatus.OK
             self._diagnostics.set_status("mirror", level, troubles or "tracking", state.diagnoses)
-        if state.fault and state.fault != self._fault:
-            self._log.error(f"torque is off: {state.fault} Call ~/reset to go on.")
-        if state.fault != self._fault or time.monotonic() >= self._values_due:
-            self._fault = state.fault
+        notice = torque_notice(state)
+        if notice and notice != self._notice:
+            self._log.error(f"{notice} Call ~/reset to go on.")
+        for drive in state.warnings.keys() - self._warned:
+            self._log.warning(state.warnings[drive])
+        if notice != self._notice or state.warnings.keys() != self._warned or time.monotonic() >= self._values_due:
+            self._notice = notice
+            self._warned = set(state.warnings)
             self._values_due = time.monotonic() + _VALUES_PERIOD
-            values = {TEMPERATURE_PREFIX + drive: f"{each:g}" for drive, each in state.temperatures.items()}
-            level = DiagnosticStatus.ERROR if state.fault else DiagnosticStatus.OK
-            self._diagnostics.set_status("hardware", level, state.fault or "ok", values | {"age": f"{state.age:.3f}"})
+            self._report(state)
+
+    def _report(self, state: RealHandState) -> None:
+        values = {TEMPERATURE_PREFIX + drive: f"{each:g}" for drive, each in state.temperatures.items()}
+        values |= {WARNING_PREFIX + drive: warning for drive, warning in state.warnings.items()}
+        values |= {
+            "age": f"{state.age:.3f}",
+            "stopped": " ".join(state.stopped),
+            "unconfirmed": " ".join(state.unconfirmed),
+        }
+        warnings = " ".join(state.warnings.values())
+        level = DiagnosticStatus.ERROR if self._notice else DiagnosticStatus.WARN if warnings else DiagnosticStatus.OK
+        self._diagnostics.set_status("hardware", level, self._notice or warnings or "ok", values)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from sensor_msgs.msg import JointState
 
+from mujoco_twin.node.trajectory import Code, TrajectoryError
 from tendon_hand import HandDescription, HandState
 from tendon_hand.description.position_targets import position_targets
 from tendon_hand.errors import InputError, finite, shown, unknown
@@ -39,9 +40,10 @@ class JointTargets:
     def check(self, names: Iterable[str]) -> None:
         for name in names:
             if name in self._description.joints and name not in self._commands:
-                raise InputError(f"{name} has no motor. These take a position: {', '.join(self._commands)}.")
+                known = ", ".join(self._commands)
+                raise TrajectoryError(Code.INVALID_JOINTS, f"{name} has no motor. These take a position: {known}.")
             if name not in self._commands:
-                raise InputError(unknown("name", name, self._commands))
+                raise TrajectoryError(Code.INVALID_JOINTS, unknown("name", name, self._commands))
 
     def sharing_a_drive(self, names: Iterable[str]) -> set[str]:
         """The names here that command a motor or drive which any of these fingers, drives or joints does."""

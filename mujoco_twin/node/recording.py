@@ -1,5 +1,7 @@
 """The node's own log: of the twin, or in mirror mode of the hardware."""
 
+import math
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,7 +11,7 @@ from rclpy.node import Node
 
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.parameters import Settings
-from tendon_hand import Hand, HandProtocol, InputError, RealHandState
+from tendon_hand import Hand, HandProtocol, InputError, RealHand
 from tendon_hand.description.hand_description import source_files
 from tendon_hand.hardware.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
@@ -18,9 +20,14 @@ from tendon_hand.logs.log import PREFIXES, Command
 from tendon_hand.logs.recorder import Recorder, live_log, measured_columns
 from tendon_hand.outputs import check_replaceable
 
+_MAX_AGE = 0.25  # s; an older reading is not logged as if it were of now
+
 
 class Recording:
-    """Wraps the hand's step function, so each row has the commands that are about to act, at their exact time."""
+    """Wraps the hand's step function, so each row has the commands that are about to act, at their exact time.
+
+    Hardware does not wait for a node that is held up, so its rows have the wall clock's time.
+    """
 
     def __init__(
         self, node: Node, hand: HandProtocol, settings: Settings, step: Callable[[int], None], timestep: float
@@ -36,6 +43,8 @@ class Recording:
         description = hand.description
         self._log = node.get_logger()
         self._steps = 0
+        self._is_of_hardware = settings.mirror or not isinstance(hand, Hand)
+        self._started_at: float | None = None
         self._values = {"file": str(path)}
         self._failure = ""
         self._targets = {drive: target_of(description, drive) for drive in description.drives}
@@ -59,12 +68,19 @@ class Recording:
         self._recorder: Recorder | None = self._file.enter_context(live_log(path, commands, measured))
         self.note("pull", dict.fromkeys(description.drives, 0.0))
 
-    def _measure(self) -> dict[str, float]:
+    def _measure(self, max_age: float = math.inf) -> dict[str, float]:
         """Of a real hand, only what it measured: its twin's estimates would tell calibration nothing."""
-        state = self._hand.state()
-        if isinstance(state, RealHandState):
-            return servo_columns(self._hand.description, state)
-        return measured_columns(state)
+        if isinstance(self._hand, RealHand):
+            state = self._hand.measure()
+            return servo_columns(self._hand.description, state) if state.age <= max_age else {}
+        return measured_columns(self._hand.state())
+
+    def _time(self) -> float:
+        if not self._is_of_hardware:
+            return self._steps * self._timestep
+        now = time.monotonic()
+        self._started_at = self._started_at or now
+        return now - self._started_at
 
     def note(self, verb: str, values: Mapping[str, float]) -> None:
         for name, value in values.items():
@@ -91,9 +107,9 @@ class Recording:
 
     def step(self, n: int) -> None:
         if n and self._recorder:
-            measured = self._measure() if self._heard is None else self._heard
+            measured = self._measure(_MAX_AGE) if self._heard is None else self._heard
             try:
-                self._recorder.write(self._steps * self._timestep, self._in_force.values(), measured)
+                self._recorder.write(self._time(), self._in_force.values(), measured)
             except InputError as error:  # a full disk must not stop a hand
                 self._failure = f"{error} The recording has stopped."
                 self._log.error(self._failure)

@@ -1,13 +1,33 @@
 """A `JointTrajectory`, checked, and sampled in simulated time."""
 
 from collections.abc import Collection, Mapping
+from enum import IntEnum
 
 import numpy as np
 from trajectory_msgs.msg import JointTrajectory
 
 from tendon_hand.errors import InputError, shown
 
-MOST_POINTS = 10_000
+MAX_POINTS = 10_000
+
+
+class Code(IntEnum):
+    """The values of `error_code` in FollowJointTrajectory.action."""
+
+    SUCCESSFUL = 0
+    INVALID_GOAL = -1
+    INVALID_JOINTS = -2
+    OLD_HEADER_TIMESTAMP = -3
+    PATH_TOLERANCE_VIOLATED = -4
+    GOAL_TOLERANCE_VIOLATED = -5
+
+
+class TrajectoryError(InputError):
+    """A refusal that has a code of its own."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 class Trajectory:
@@ -15,6 +35,7 @@ class Trajectory:
 
     Attributes:
         names: Those that it still drives.
+        start: What its points count from, in the hand's time [s].
         end: When it is over, in the hand's time [s].
     """
 
@@ -32,10 +53,10 @@ class Trajectory:
         """
         names = list(message.joint_names)
         points = message.points
-        if len(points) > MOST_POINTS:
-            raise InputError(f"{len(points)} points, and the limit is {MOST_POINTS:,}. Send it in parts.")
+        if len(points) > MAX_POINTS:
+            raise InputError(f"{len(points)} points, and the limit is {MAX_POINTS:,}. Send it in parts.")
         if not names or len(set(names)) < len(names):
-            raise InputError(f"joint_names is {shown(names)}. Name each joint once.")
+            raise TrajectoryError(Code.INVALID_JOINTS, f"joint_names is {shown(names)}. Name each joint once.")
         for number, point in enumerate(points):
             if len(point.positions) != len(names) or len(point.velocities) not in (0, len(names)):
                 counts = f"{len(point.positions)} positions and {len(point.velocities)} velocities"
@@ -43,8 +64,10 @@ class Trajectory:
         times = np.array([point.time_from_start.sec + 1e-9 * point.time_from_start.nanosec for point in points])
         if times[0] < 0 or (np.diff(times) <= 0).any():
             raise InputError("time_from_start must not be negative, and must rise from each point to the next.")
-        if start < now and start + times[-1] < now - 1.0:
-            raise InputError(f"by its header's stamp it ended {now - start - times[-1]:.3g} s ago. Leave the stamp 0.")
+        if (ago := now - start - times[-1]) > 1.0:
+            raise TrajectoryError(
+                Code.OLD_HEADER_TIMESTAMP, f"by its header's stamp it ended {ago:.3g} s ago. Leave the stamp 0."
+            )
         is_cubic = all(len(point.velocities) for point in points)
         positions = np.array([point.positions for point in points])
         speeds = np.array([point.velocities for point in points]) if is_cubic else np.zeros_like(positions)
@@ -56,6 +79,7 @@ class Trajectory:
             positions = np.vstack([[present[name] for name in names], positions])
             speeds = np.vstack([np.zeros(len(names)), speeds])
         self.names = names
+        self.start = start
         self.end = float(times[-1])
         self._columns = {name: column for column, name in enumerate(names)}
         self._times = times
@@ -64,21 +88,30 @@ class Trajectory:
 
     def at(self, time: float) -> dict[str, float]:
         """By each of `names`: its position."""
-        row = self._positions[-1] if time >= self.end else self._between(time)
-        return {name: float(row[self._columns[name]]) for name in self.names}
+        return {name: position for name, (position, *_) in self.motion_at(time).items()}
+
+    def motion_at(self, time: float) -> dict[str, list[float]]:
+        """By each of `names`: its position, velocity and acceleration. After its end it is at rest."""
+        last = self._positions[-1]
+        rows = np.array([last, 0 * last, 0 * last] if time >= self.end else self._between(time)).T.tolist()
+        return {name: rows[self._columns[name]] for name in self.names}
 
     def release(self, names: Collection[str]) -> None:
         """Stop driving these."""
         self.names = [name for name in self.names if name not in names]
 
-    def _between(self, time: float) -> np.ndarray:
+    def _between(self, time: float) -> list[np.ndarray]:
         after = max(int(np.searchsorted(self._times, time, side="right")), 1)
         span = self._times[after] - self._times[after - 1]
         share = (time - self._times[after - 1]) / span
         start, end = self._positions[after - 1 : after + 1]
         straight = start + share * (end - start)
         if self._speeds is None:
-            return straight
+            return [straight, (end - start) / span, 0 * start]
         # A cubic Hermite segment, as the straight line and what its end slopes add to it.
         first, last = span * self._speeds[after - 1 : after + 1] - (end - start)
-        return straight + share * (1 - share) * ((1 - share) * first - share * last)
+        return [
+            straight + share * (1 - share) * ((1 - share) * first - share * last),
+            (end - start + (1 - share) * (1 - 3 * share) * first + share * (3 * share - 2) * last) / span,
+            ((6 * share - 4) * first + (6 * share - 2) * last) / span**2,
+        ]

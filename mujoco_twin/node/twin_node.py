@@ -1,24 +1,27 @@
 """A hand as a ROS node: its clock, its services, and its life from one reload to the next."""
 
 import gc
+from array import array
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from threading import Lock
 
+from builtin_interfaces.msg import Time
 from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
-from std_msgs.msg import String
+from std_msgs.msg import String, UInt8MultiArray
 from std_srvs.srv import SetBool, Trigger
 
-from mujoco_twin.interface import PULL_PREFIX, load_description
+from mujoco_twin.hand_files import pack_hand
+from mujoco_twin.interface import FILES_TOPIC, PULL_PREFIX, load_description
 from mujoco_twin.node.command_subscriber import CommandSubscriber
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.hand_topics import HandTopics
 from mujoco_twin.node.parameters import Parameters, Settings
 from mujoco_twin.node.state_publisher import StatePublisher
+from mujoco_twin.rclpy_internals import LATCHED
 from tendon_hand import (
     Hand,
     HandDescription,
@@ -33,9 +36,6 @@ from tendon_hand.cad.urdf import urdf
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.sim.hand import use_solved_statics
 from tendon_hand.world.pacer import Pacer
-
-# The middleware hands such a message to each late subscriber, at no cost to a tick.
-_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 def _planned_notes(description: HandDescription) -> tuple[str, ...]:
@@ -78,7 +78,7 @@ class TwinNode(Node):
         self._pacer = Pacer(lambda _: None, 1.0)
         self._diagnostics = Diagnostics(self, self._pacer)
         self._states = StatePublisher(self._endpoints, settings.publish_clock)
-        self._connect(hand, urdf(hand.description))
+        self._connect(hand, urdf(hand.description), pack_hand(hand.description))
         self.create_service(Trigger, "~/stop", self._stop)
         self.create_service(Trigger, "~/reset", lambda *_: self.reset())
         self.create_service(Trigger, "~/reload", self._reload)
@@ -92,6 +92,10 @@ class TwinNode(Node):
     def settings(self) -> Settings:
         return self._declared.settings
 
+    def stamp(self) -> Time:
+        """That of the latest state."""
+        return self._states.stamp()
+
     def tick(self) -> None:
         """Apply the waiting commands, bring the hand up to the present, and publish."""
         with self.lock:
@@ -100,7 +104,9 @@ class TwinNode(Node):
             if topics.recording:
                 topics.recording.report_to(self._diagnostics)
             if self._diagnostics.is_due:
-                self._diagnostics.publish(self._states.stamp(), self.paused, self._factor, topics.subscriber.counts)
+                self._diagnostics.publish(
+                    self.stamp(), self.paused, topics.is_stopped, self._factor, topics.subscriber.counts
+                )
 
     def finish_starting(self, is_ending: Callable[[], bool]) -> None:
         """What the first state need not wait for. Call it once, from another thread than ticks."""
@@ -137,6 +143,7 @@ class TwinNode(Node):
                 return Trigger.Response(success=False, message=str(error))
             if isinstance(self.topics.subscriber, CommandSubscriber):
                 self.topics.subscriber.is_stopped = False
+            self._diagnostics.report_soon()
             self.topics.publish(self.settings, self._pacer.time)
         return Trigger.Response(success=True, message="torque is on" if self.settings.port else "open and at rest")
 
@@ -149,7 +156,9 @@ class TwinNode(Node):
         return self.settings.real_time_factor if self._is_simulated else 1.0
 
     def _follow_the_clock(self) -> None:
-        if not self.paused:
+        if not self._is_simulated:  # its time goes on through a stall
+            self._pacer.keep_up()
+        elif not self.paused:
             self._pacer.follow(self._factor, self.settings.period)
 
     def _load_hand(self) -> HandProtocol:
@@ -177,13 +186,14 @@ class TwinNode(Node):
         for note in notes[len(_planned_notes(description)) :]:
             self.get_logger().info(note)
 
-    def _connect(self, hand: HandProtocol, robot_description: str) -> None:
+    def _connect(self, hand: HandProtocol, robot_description: str, files: bytes) -> None:
         endpoints = self._endpoints
         self.topics = HandTopics(hand, endpoints, self._states, self._diagnostics, self.settings)
         self._pacer.switch_to(self.topics.step, self.topics.timestep)
         for name in hand.objects if isinstance(hand, Hand) else ():
             endpoints.service(SetBool, f"objects/{name}/pin", partial(self._pin, name))
-        endpoints.publisher(String, "robot_description", _LATCHED).publish(String(data=robot_description))
+        endpoints.publisher(String, "robot_description", LATCHED).publish(String(data=robot_description))
+        endpoints.publisher(UInt8MultiArray, FILES_TOPIC, LATCHED).publish(UInt8MultiArray(data=array("B", files)))
         endpoints.close_unwanted()
 
     def _offer_optional_interfaces(self) -> None:
@@ -222,6 +232,7 @@ class TwinNode(Node):
         try:  # the old hand runs on meanwhile
             hand = self._load_hand()
             robot_description = urdf(hand.description)
+            files = pack_hand(hand.description)
             self._log_notes(hand.description)
             self._solve_statics(hand)
         except TendonHandError as error:
@@ -230,7 +241,7 @@ class TwinNode(Node):
         old = self.topics
         with self.lock:
             old.subscriber.clear()
-            self._connect(hand, robot_description)
+            self._connect(hand, robot_description, files)
             self.topics.subscriber.counts = old.subscriber.counts
             if isinstance(old.subscriber, CommandSubscriber) and isinstance(self.topics.subscriber, CommandSubscriber):
                 self.topics.subscriber.is_stopped = old.subscriber.is_stopped
@@ -256,12 +267,14 @@ class TwinNode(Node):
         topics = self.topics
         if not isinstance(topics.subscriber, CommandSubscriber):
             return Trigger.Response(success=False, message="mirror mode commands nothing. Stop the hand's own driver.")
+        response = Trigger.Response(success=True, message="stopped until ~/reset")
         if isinstance(topics.hand, RealHand):  # at once, and not after a tick
             try:
                 topics.hand.stop()
             except HardwareError as error:
-                return Trigger.Response(success=False, message=str(error))
+                response = Trigger.Response(success=False, message=str(error))
         with self.lock:
+            self._diagnostics.report_soon()
             topics.subscriber.clear()
             topics.subscriber.is_stopped = True
             released = dict.fromkeys(topics.hand.description.drives, 0.0)
@@ -269,4 +282,4 @@ class TwinNode(Node):
                 topics.hand.pull(released)
             if topics.recording:
                 topics.recording.note("pull", released)
-        return Trigger.Response(success=True, message="stopped until ~/reset")
+        return response

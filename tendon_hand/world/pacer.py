@@ -47,6 +47,12 @@ class Pacer:
             if self._wall() > deadline:
                 break
 
+    def keep_up(self) -> None:
+        """Move on by all of the wall time since the last call, as a real hand does."""
+        now = self._wall()
+        elapsed, self._followed_at = now - self._followed_at, now
+        self.advance(elapsed)
+
     def advance(self, nanoseconds: int) -> None:
         """Move on by exactly this much. What is short of a whole step counts towards the next."""
         self.time += nanoseconds

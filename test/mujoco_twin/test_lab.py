@@ -8,31 +8,17 @@ import pytest
 
 pytest.importorskip("rclpy")
 
-from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import PoseStamped, WrenchStamped
-from ros_support import Peer, nanoseconds
+from ros_support import Peer, nanoseconds, path
 from sensor_msgs.msg import CameraInfo, Image, Imu, JointState
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
-from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from mujoco_twin.node.trajectory import Trajectory
+from mujoco_twin.node.trajectory import Code, Trajectory
 from support import ROOT, overlay
 from tendon_hand import Hand, InputError, replay
 
 SPEC = ROOT / "examples/arm/hand.yaml"
-
-
-def path(names, *points, speeds=None):
-    rows = [
-        JointTrajectoryPoint(
-            positions=list(map(float, positions)),
-            velocities=list(map(float, speeds[number])) if speeds else [],
-            time_from_start=Duration(sec=int(time), nanosec=round(time % 1 * 1e9)),
-        )
-        for number, (time, *positions) in enumerate(points)
-    ]
-    return JointTrajectory(joint_names=names, points=rows)
 
 
 def position(peer, joint):
@@ -70,21 +56,24 @@ def test_a_cubic_trajectory_is_the_cubic_through_its_points():
     message = path(["a"], (0.4, cubic(0.4)), (1.5, cubic(1.5)), speeds=[[cubic.deriv()(at)] for at in (0.4, 1.5)])
     trajectory = Trajectory(message, {"a": 0.2}, now=10.0, start=10.0)
     for time in np.linspace(0, 2, 21):
-        assert trajectory.at(10 + time)["a"] == pytest.approx(cubic(min(time, 1.5)))
+        motion = [cubic.deriv(order)(time) for order in range(3)] if time < 1.5 else [cubic(1.5), 0, 0]
+        assert trajectory.motion_at(10 + time)["a"] == pytest.approx(motion, abs=1e-9)
 
 
 @pytest.mark.parametrize(
-    ("message", "said"),
+    ("message", "said", "code"),
     [
-        (path(["a", "a"], (1, 0, 0)), "once"),
-        (path(["a"], (1, 0, 0)), "2 positions"),
-        (path(["a"], (1, 0), (1, 1)), "must rise"),
-        (path(["a"], (1, math.nan)), "not finite"),
+        (path(["a", "a"], (1, 0, 0)), "once", Code.INVALID_JOINTS),
+        (path(["a"], (1, 0, 0)), "2 positions", None),
+        (path(["a"], (1, 0), (1, 1)), "must rise", None),
+        (path(["a"], (2, math.nan)), "not finite", None),
+        (path(["a"], (0.5, 0)), "ended 1.5 s ago", Code.OLD_HEADER_TIMESTAMP),
     ],
 )
-def test_a_bad_trajectory_is_refused(message, said):
-    with pytest.raises(InputError, match=said):
-        Trajectory(message, {"a": 0.0}, 0.0, 0.0)
+def test_a_bad_trajectory_is_refused(message, said, code):
+    with pytest.raises(InputError, match=said) as refusal:
+        Trajectory(message, {"a": 0.0}, now=2.0, start=0.0)
+    assert getattr(refusal.value, "code", None) == code
 
 
 def test_a_trajectory_runs_in_simulated_time_until_another_command_takes_over(lab):

@@ -1,12 +1,21 @@
+import signal
+import time
+
+import numpy as np
 import pytest
 
 pytest.importorskip("rclpy", reason="no ROS is sourced, and the `ros` extra is not installed")
 
 from hardware_support import wired
+from ros_support import path
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64, Header
 
 from tendon_hand import Emulator, read_log
 from tendon_hand.hardware.emulator.emulator import device_of
+
+WARN = 1
+HELD_UP = 1.0  # s
 
 
 def test_with_a_port_the_node_drives_mirrors_records_and_stops_the_real_hand(peer, tmp_path):
@@ -38,6 +47,52 @@ def test_with_a_port_the_node_drives_mirrors_records_and_stops_the_real_hand(pee
     header = (tmp_path / "run.csv").read_text().partition("\n")[0]
     assert "angle_servo_ring" in header and "ring_pip" not in header  # measurements, and no estimate
     assert read_log(tmp_path / "run.csv", spec=spec)
+
+
+def test_the_log_keeps_the_clock_s_time_and_one_servo_s_trouble_leaves_the_others_working(peer, tmp_path):
+    spec = wired(tmp_path, "hls", hardware={"rate": 25})
+    with Emulator(spec) as emulator:
+        twin = peer.twin(spec=spec, port=emulator.port, record=(log := tmp_path / "run.csv"), publish_rate=25)
+        emulator.add_fault("hot", "thumb", 62)
+        peer.until(lambda: peer.diagnostic("hardware")["level"] == WARN)
+        assert "eased" in peer.diagnostic("hardware")["warning_pull_thumb"]
+
+        twin.process.send_signal(signal.SIGSTOP)
+        time.sleep(HELD_UP)
+        twin.process.send_signal(signal.SIGCONT)
+        emulator.add_fault("hot", "thumb", 90)
+        peer.until(lambda: peer.diagnostic("hardware")["stopped"] == "pull_thumb")
+        assert "The other servos still have torque" in peer.diagnostic("hardware")["message"]
+        peer.send("joint_commands", JointState(name=["thumb", "servo_index"], position=[0.5, 1.5]))
+        peer.send("joint_trajectory", path(["thumb", "ring"], (0.5, 0.5, 0.5)))
+        peer.until(lambda: min(emulator.state().closures[finger] for finger in ("index", "ring")) > 0.3)
+        assert emulator.state().closures["thumb"] < 0.05
+        client = peer.start("client.pull_fingers", "thumb=2")
+        assert client.wait() == 1 and "has stopped thumb" in client.log
+        twin.process.terminate()
+        assert twin.wait() == 0, twin.log
+    assert np.diff(np.genfromtxt(log, delimiter=",", names=True)["time"]).max() > 0.9 * HELD_UP
+
+
+def test_a_hobby_servo_is_released_once_its_publisher_or_its_operator_has_gone(peer, tmp_path):
+    spec = wired(tmp_path, "firmata", hardware={"stall_seconds": 0.5})
+    with Emulator(spec) as emulator:
+        peer.twin(spec=spec, port=emulator.port, publish_rate=25)
+
+        def closure(finger):
+            return emulator.state().closures[finger]
+
+        leaving = peer.node.create_publisher(Float64, "pull_index", 1)
+        peer.until(lambda: closure("index") > 0.2, lambda: leaving.publish(Float64(data=3.0)))
+        peer.send("hand/target_flexions", JointState(name=["ring", "middle"], position=[0.5, 0.5]))
+        peer.until(lambda: min(closure("ring"), closure("middle")) > 0.3)
+        peer.node.destroy_publisher(leaving)
+        peer.until(lambda: closure("index") < 0.05)
+
+        held = JointState(name=["ring"], position=[0.5], header=Header(frame_id="unattended"))
+        peer.until(lambda: closure("ring") < 0.05, lambda: peer.send("hand/target_flexions", held))
+        assert closure("middle") > 0.3
+        peer.until(lambda: "warning_pull_ring" in peer.diagnostic("hardware"))
 
 
 def test_stop_relaxes_a_simulated_hand_until_a_reset(peer):
