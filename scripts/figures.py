@@ -51,6 +51,27 @@ def live_view(out: Path) -> None:
             server.terminate()
 
 
+def stopped_view(out: Path) -> None:
+    """Of an emulated hand, with a servo that has fallen silent."""
+    sys.path.insert(0, str(IMAGES.parents[1] / "test"))
+    from hardware_support import wired
+
+    from tendon_hand import Emulator, LiveView, RealHand
+
+    with tempfile.TemporaryDirectory() as folder, browser_page(1300, 560) as page:
+        spec = wired(Path(folder), "hls")
+        with Emulator(spec) as bus, RealHand.connect(spec, port=bus.port) as hand, LiveView(hand, port=0) as view:
+            page.goto(view.url + "?fixedDpr=1")
+            page.add_style_tag(content=".mantine-Notification-root {display: none}")
+            page.get_by_role("button", name="pinch").dispatch_event("click")
+            page.wait_for_timeout(3000)
+            bus.add_fault("silent", "index")
+            page.get_by_role("button", name="Stop").dispatch_event("click")
+            page.get_by_text("pull_index may still have torque").wait_for()
+            page.wait_for_timeout(3000)
+            page.screenshot(path=out)
+
+
 def report(out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, browser_page(1150, 1750) as page:
         verb("report --out", Path(folder, "report.html"))
@@ -117,6 +138,7 @@ FIGURES: dict[str, Callable[[Path], None]] = {
     "markers.png": partial(verb, "track --sheet"),
     "track.png": tracked,
     "view.png": live_view,
+    "stop.png": stopped_view,
 }
 
 if __name__ == "__main__":

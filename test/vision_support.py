@@ -41,6 +41,16 @@ def landmarks():
     return np.loadtxt(LANDMARKS, delimiter=",", skiprows=1)[:, 1:].reshape(-1, 21, 3)
 
 
+def synthetic_landmarks(curl):
+    """A flat hand whose every joint is bent by `curl` [rad]."""
+    points = [np.zeros(3)]
+    for spread in np.linspace(-0.7, 0.5, 5):
+        along = np.array([np.sin(spread), -np.cos(spread), 0])
+        bones = [size * (np.cos(at * curl) * along - [0, 0, np.sin(at * curl)]) for at, size in enumerate((9, 4, 3, 2))]
+        points += list(np.cumsum(bones, axis=0) / 100)
+    return np.array(points)
+
+
 def write_landmarks(path, frames):
     """At 30 Hz. A frame of None has no hand."""
     rows = [[at / 30, *([""] * 63 if points is None else points.ravel())] for at, points in enumerate(frames)]

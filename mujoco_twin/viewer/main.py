@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--host", default=LOOPBACK, help="the address to listen on; default: this machine alone")
     parser.add_argument("--open", action="store_true", help="open a browser, if there is a display")
     parser.add_argument("--node", default="mujoco_twin", metavar="NAME", help="the twin's, if it was renamed")
-    parser.add_argument("--spec", metavar="FILE", help="the twin's spec, if it has another path here than there")
+    parser.add_argument("--spec", metavar="FILE", help="draw this hand; default: the one that the node sends")
     run_program(parser, _serve)
 
 

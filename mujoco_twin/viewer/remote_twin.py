@@ -1,5 +1,6 @@
 """A running twin as the live view's backend, through its topics, services and parameters alone."""
 
+import math
 import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,32 +8,48 @@ from dataclasses import replace
 from typing import Any
 
 import rclpy
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
+from rcl_interfaces.msg import ParameterValue
 from rcl_interfaces.srv import GetParameters, SetParameters
+from rclpy.client import Client
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
 from rclpy.publisher import Publisher
-from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64, String
+from std_msgs.msg import Float64, UInt8MultiArray
 from std_srvs.srv import SetBool, Trigger
 
-from mujoco_twin.interface import PULL_PREFIX, TARGET_TOPICS, TEMPERATURE_PREFIX, load_description
+from mujoco_twin.hand_files import unpack_hand
+from mujoco_twin.interface import FILES_TOPIC, PULL_PREFIX, TARGET_TOPICS, load_description
+from mujoco_twin.rclpy_internals import LATCHED
+from mujoco_twin.viewer.node_status import status_of
 from mujoco_twin.viewer.state_subscriber import StateSubscriber
 from tendon_hand import TendonHandError
 from tendon_hand.view.frame import Frame
-from tendon_hand.view.live.backend import Backend, Capabilities, Status, Verb, movable_objects
+from tendon_hand.view.live.backend import (
+    Alert,
+    Backend,
+    Capabilities,
+    NoAnswerError,
+    Status,
+    Verb,
+    motor_ranges,
+    movable_objects,
+)
 from tendon_hand.view.live.hand_backend import SILENCE
 from tendon_hand.view.live.remote_hand import RemoteHandView
 
 _SERVICE_TIMEOUT = 2.0  # s
 _ASK_AGAIN_AFTER = 0.3  # s; a node that has just started can lose its first answers
 _SERVICES = {
-    "pause": SetBool, "step": Trigger, "reset": Trigger, "stop": Trigger,
+    "pause": SetBool, "step": Trigger, "reset": Trigger, "reload": Trigger,
     "get_parameters": GetParameters, "set_parameters": SetParameters,
 }  # fmt: skip
-_OWN_SPEC = "Give view_twin the node's spec with --spec."
+_STOP_TIMEOUT = 0.5  # s
+_REPORT_SILENCE = 3.0  # s; diagnostics come once a second
+_PARAMETERS = ["fidelity", "drive", "port", "mirror"]
+_NOT_HEARD = Alert("danger", "The real hand's node is not heard. Its servos may still have torque: cut their power.")
 
 
 class RemoteTwin(Backend):
@@ -40,7 +57,7 @@ class RemoteTwin(Backend):
 
     Args:
         name: The node's, without its namespace.
-        spec: The node's spec, if it has another path here than there.
+        spec: A spec to load here. Default: the hand that the node sends.
     """
 
     def __init__(self, name: str, spec: str | None) -> None:
@@ -51,25 +68,34 @@ class RemoteTwin(Backend):
         self._subscriber = StateSubscriber(node)
         self._executor.add_node(node)
         self._clients = {each: node.create_client(kind, f"{name}/{each}") for each, kind in _SERVICES.items()}
-        self._flexions = node.create_publisher(JointState, TARGET_TOPICS["flex"], 10)
+        topics = {"flex": TARGET_TOPICS["flex"], "move": "joint_commands"}
+        self._targets = {verb: node.create_publisher(JointState, topic, 10) for verb, topic in topics.items()}
+        # Stop comes from another thread, so it has a node and an executor of its own.
+        stopper = rclpy.create_node("view_twin_stop", start_parameter_services=False, enable_rosout=False)
+        self._stop_client = stopper.create_client(Trigger, f"{name}/stop")
+        self._stop_executor = SingleThreadedExecutor()
+        self._stop_executor.add_node(stopper)
         self._pulls: dict[str, Publisher] = {}
         self._poses: dict[str, Publisher] = {}
         self._hand_view: RemoteHandView | None = None
-        self._capabilities = Capabilities()
+        self._capabilities = Capabilities(controls_time=False, can_reset=False, can_stop=True)
         self._status = Status()
         self._load_error = ""
         self._must_ask_speed = False
-        self._urdf = ""
-        self._loaded_urdf = ""
+        self._reported_at = -math.inf
+        self._reload_alert = Alert("note", "")
+        self._files = b""
+        self._loaded_files = b""
         self._must_load = False
         self._is_real = False
+        self._is_mirror = False
+        self._orientations: dict[str, list[float]] = {}
         self._answer: Any = None
         self._asked_at = 0.0
         self._loader = ThreadPoolExecutor(1)  # so that the page goes on drawing meanwhile
         self._loading: Future[RemoteHandView] | None = None
         # Each twin that starts latches one, however short the gap after the last.
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        node.create_subscription(String, "robot_description", self._on_description, latched)
+        node.create_subscription(UInt8MultiArray, FILES_TOPIC, self._on_files, LATCHED)
         node.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 10)
 
     def wait(self, seconds: float) -> None:
@@ -78,32 +104,37 @@ class RemoteTwin(Backend):
         while (left := end - time.monotonic()) > 0:
             self._executor.spin_once(timeout_sec=left)
         if self._must_load:
-            self._ask_for_spec()
+            self._start_loading()
         elif self._loading and self._loading.done():
             self._finish_loading(self._loading)
 
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
         sample = self._subscriber.latest(SILENCE)
+        status = self._present_status()
         if sample is None:
-            return self._capabilities, Status(problem=f"Waiting for the node {self._name}"), None
-        if self._hand_view is None or self._urdf != self._loaded_urdf:
-            return self._capabilities, Status(problem=self._load_error or "Loading the node's hand"), None
+            return self._capabilities, replace(status, stale=f"Waiting for the node {self._name}"), None
+        if self._hand_view is None or self._files is not self._loaded_files:
+            return self._capabilities, replace(status, stale=self._load_error or "Loading the node's hand"), None
         if sample.state.angles.keys() != set(self._hand_view.description.joints):
+            cure = " Leave out --spec." if self._spec else ""
             return (
                 self._capabilities,
-                Status(problem=f"The node has other joints than the spec here. {_OWN_SPEC}"),
+                replace(status, stale=f"The node has other joints than the hand here.{cure}"),
                 None,
             )
+        self._orientations = {name: orientation.tolist() for name, (_, orientation) in sample.objects.items()}
         if self._must_ask_speed:
             self._must_ask_speed = False
             asked = self._clients["get_parameters"].call_async(GetParameters.Request(names=["real_time_factor"]))
             asked.add_done_callback(self._on_speed)
         frame = self._hand_view.frame(*(sample if self._is_real else sample._replace(goals=None)))
-        return self._capabilities, self._status, frame
+        return self._capabilities, replace(status, motors=sample.state.angles), frame
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
-        if verb == "flex":
-            self._flexions.publish(JointState(name=list(values), position=[float(each) for each in values.values()]))
+        if verb in self._targets:
+            self._targets[verb].publish(
+                JointState(name=list(values), position=[float(each) for each in values.values()])
+            )
         else:
             for finger, tension in values.items():
                 self._pulls[finger].publish(Float64(data=float(tension)))
@@ -118,8 +149,17 @@ class RemoteTwin(Backend):
     def reset(self) -> None:
         self._call("reset")
 
+    def reload(self) -> None:
+        """It does not wait, since the node can take many seconds."""
+        if not self._clients["reload"].service_is_ready():
+            raise NoAnswerError(f"{self._name} does not answer.")
+        self._reload_alert = Alert("note", "Reloading")
+        self._clients["reload"].call_async(Trigger.Request()).add_done_callback(self._on_reloaded)
+
     def stop(self) -> None:
-        self._call("stop")
+        answer = self._ask(self._stop_client, Trigger.Request(), self._stop_executor, _STOP_TIMEOUT)
+        if not answer.success and not self._is_real:  # diagnostics name the servos that have not confirmed it
+            raise TendonHandError(answer.message)
 
     def place(self, name: str, position: tuple[float, ...] | None, pinned: bool) -> None:
         self._call(f"objects/{name}/pin", data=pinned)
@@ -127,29 +167,47 @@ class RemoteTwin(Backend):
             message = PoseStamped()
             at = message.pose.position
             at.x, at.y, at.z = map(float, position)
+            turn = message.pose.orientation
+            turn.w, turn.x, turn.y, turn.z = self._orientations.get(name, (1.0, 0.0, 0.0, 0.0))
             self._poses[name].publish(message)
 
     def set_speed(self, speed: float) -> None:
         self._call("set_parameters", parameters=[Parameter("real_time_factor", value=speed).to_parameter_msg()])
         self._status = replace(self._status, speed=speed)
 
-    def _on_description(self, description: String) -> None:
-        self._urdf = description.data
+    def _present_status(self) -> Status:
+        """An old report of a real hand no longer says anything about its torque."""
+        status = self._status
+        if time.monotonic() - self._reported_at > _REPORT_SILENCE:
+            dangers = [each for each in status.alerts if each.level == "danger"]
+            is_lost = self._is_real and self._reported_at > -math.inf
+            status = replace(status, alerts=(*dangers, *[_NOT_HEARD] * is_lost))
+        return replace(status, alerts=(*status.alerts, self._reload_alert))
+
+    def _on_reloaded(self, answer: Any) -> None:
+        result = answer.result()
+        self._reload_alert = Alert("fault", "" if result.success else f"Not reloaded: {result.message}")
+
+    def _on_files(self, message: UInt8MultiArray) -> None:
+        self._files = bytes(message.data)
+        self._reload_alert = Alert("note", "")
         self._must_load = True
         self._answer = None
-        self._status = Status()
         self._load_error = ""
 
-    def _ask_for_spec(self) -> None:
+    def _start_loading(self) -> None:
         client = self._clients["get_parameters"]
         if self._answer is not None:
             self._must_load = False
-            spec, fidelity, drive, port = [value.string_value for value in self._answer.values] or [""] * 4
-            self._is_real = bool(port)
-            self._loading = self._loader.submit(_load, self._spec or spec, fidelity, drive)
+            fidelity, drive, port, mirror = self._answer.values or [ParameterValue()] * len(_PARAMETERS)
+            self._is_real = bool(port.string_value)
+            self._is_mirror = mirror.bool_value
+            self._loading = self._loader.submit(
+                _load, self._files, self._spec, fidelity.string_value, drive.string_value
+            )
         elif client.service_is_ready() and time.monotonic() > self._asked_at + _ASK_AGAIN_AFTER:
             self._asked_at = time.monotonic()
-            asked = client.call_async(GetParameters.Request(names=["spec", "fidelity", "drive", "port"]))
+            asked = client.call_async(GetParameters.Request(names=_PARAMETERS))
             asked.add_done_callback(lambda answered: setattr(self, "_answer", answered.result()))
 
     def _finish_loading(self, loading: Future[RemoteHandView]) -> None:
@@ -158,49 +216,47 @@ class RemoteTwin(Backend):
             self._hand_view = loading.result()
         except TendonHandError as error:
             self._hand_view = None
-            self._load_error = f"The node's hand cannot be loaded here: {error} {_OWN_SPEC}"
+            self._load_error = f"The node's hand cannot be loaded here: {error}"
             self._node.get_logger().error(self._load_error)
             return
-        self._loaded_urdf = self._urdf
-        movable = {} if self._is_real else movable_objects(self._hand_view.description)
+        self._loaded_files = self._files
+        description = self._hand_view.description
+        offered = self._hand_view.capabilities
+        movable = {} if self._is_real or self._is_mirror else movable_objects(description)
         for name in movable.keys() - self._poses.keys():
             self._poses[name] = self._node.create_publisher(PoseStamped, f"objects/{name}/set_pose", 10)
             self._clients[f"objects/{name}/pin"] = self._node.create_client(SetBool, f"objects/{name}/pin")
-        self._capabilities = replace(
-            self._hand_view.capabilities, controls_time=not self._is_real, is_real=self._is_real, movable=movable
-        )
+        if self._is_mirror:  # which takes no commands
+            self._capabilities = Capabilities(offered.viewpoint, controls_time=False, can_reload=True)
+        elif self._is_real:
+            self._capabilities = replace(offered, controls_time=False, can_stop=True)
+        else:
+            motors = motor_ranges(description)
+            self._capabilities = replace(offered, movable=movable, motors=motors, can_reload=True, can_stop=True)
         for finger in self._capabilities.fingers.keys() - self._pulls.keys():
             self._pulls[finger] = self._node.create_publisher(Float64, PULL_PREFIX + finger, 10)
 
     def _call(self, service: str, **request: Any) -> Any:
-        client = self._clients[service]
-        answer = client.call_async(_SERVICES.get(service, SetBool).Request(**request))
-        self._executor.spin_until_future_complete(answer, _SERVICE_TIMEOUT if client.service_is_ready() else 0.1)
+        message = _SERVICES.get(service, SetBool).Request(**request)
+        answer = self._ask(self._clients[service], message, self._executor, _SERVICE_TIMEOUT)
+        if not getattr(answer, "success", True):
+            raise TendonHandError(answer.message)
+        return answer
+
+    def _ask(self, client: Client, request: Any, executor: SingleThreadedExecutor, timeout: float) -> Any:
+        answer = client.call_async(request)
+        executor.spin_until_future_complete(answer, timeout if client.service_is_ready() else 0.1)
         if not answer.done():
             client.remove_pending_request(answer)
-            raise TendonHandError(f"{self._name} does not answer.")
-        if not getattr(answer.result(), "success", True):
-            raise TendonHandError(answer.result().message)
+            raise NoAnswerError(f"{self._name} does not answer.")
         return answer.result()
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
         parts = {each.name.rpartition(": ")[2]: each for each in message.status if each.hardware_id == self._name}
         if "simulation" not in parts:
             return
-        values = {each.key: each.value for part in parts.values() for each in part.values}
-        troubles = {name: part.message for name, part in parts.items() if part.level != DiagnosticStatus.OK}
-        self._status = Status(
-            paused=values["paused"] == "true",
-            speed=self._status.speed,
-            factor=float(values["real_time_factor"]),
-            problem=troubles.get("mirror" if self._is_real else "simulation", ""),
-            fault=troubles.get("hardware", ""),
-            temperatures={
-                key.removeprefix(TEMPERATURE_PREFIX): float(value)
-                for key, value in values.items()
-                if key.startswith(TEMPERATURE_PREFIX)
-            },
-        )
+        self._status = replace(status_of(parts), speed=self._status.speed)
+        self._reported_at = time.monotonic()
         self._must_ask_speed = True
 
     def _on_speed(self, answer: Any) -> None:
@@ -208,5 +264,5 @@ class RemoteTwin(Backend):
             self._status = replace(self._status, speed=value.double_value)
 
 
-def _load(spec: str, fidelity: str, drive: str) -> RemoteHandView:
-    return RemoteHandView(load_description(spec, fidelity, drive), with_objects=True)
+def _load(files: bytes, spec: str | None, fidelity: str, drive: str) -> RemoteHandView:
+    return RemoteHandView(load_description(spec, fidelity, drive) if spec else unpack_hand(files), with_objects=True)

@@ -1,5 +1,6 @@
 """`tendon-hand view`, and what `scene` shares with it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,10 +40,18 @@ def view(
     hand = load_hand(spec, fidelity, drive)
     for verb, finger, value in settings:
         getattr(hand, verb)({finger: value})
-    serve("hand", hand, host, port, open_browser, window)
+    serve("hand", hand, host, port, open_browser, window, partial(load_hand, spec, fidelity, drive))
 
 
-def serve(name: str, subject: "Steppable", host: str, port: int | None, open_browser: bool, window: bool) -> None:
+def serve(
+    name: str,
+    subject: "Steppable",
+    host: str,
+    port: int | None,
+    open_browser: bool,
+    window: bool,
+    reload: Callable[[], "Steppable"] | None = None,
+) -> None:
     """Show it in a browser or in MuJoCo's viewer, until Ctrl-C."""
     if window and (port is not None or open_browser or host != LOOPBACK):
         raise typer.BadParameter("serves no page: leave out --port, --host and --open", param_hint="--window")
@@ -55,7 +64,9 @@ def serve(name: str, subject: "Steppable", host: str, port: int | None, open_bro
             from tendon_hand.view.live import live_view
 
             on_ready = partial(announce, open_browser=open_browser)
-            live_view.serve(subject, name, host=host, port=port, stopped=stop.__bool__, on_ready=on_ready)
+            live_view.serve(
+                subject, name, host=host, port=port, stopped=stop.__bool__, on_ready=on_ready, reload=reload
+            )
 
 
 VERBS = (view, render, report)

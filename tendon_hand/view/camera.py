@@ -90,6 +90,15 @@ def half_extents(frame: Frame, camera: Camera, *, free_bodies: bool = True) -> A
     return _MARGIN * np.abs(points[:, :2] / depths).max(axis=0, initial=1e-3)
 
 
+def fixed_geometry(model: mujoco.MjModel) -> int:
+    """A hash of where the links and shapes are, and of their sizes. Loose objects do not count."""
+    free = model.jnt_bodyid[model.jnt_type == mujoco.mjtJoint.mjJNT_FREE.value]
+    bodies = ~np.isin(model.body_rootid, free) & (model.body_mocapid[model.body_rootid] < 0)
+    geoms = bodies[model.geom_bodyid]
+    arrays = (model.body_pos[bodies], model.body_quat[bodies], model.geom_pos[geoms], model.geom_size[geoms])
+    return hash(tuple(each.tobytes() for each in arrays))
+
+
 def view_axes(azimuth: float, elevation: float) -> Array:
     """Unit vectors in the world frame, as rows: to the camera's right, up, and ahead."""
     turn = math.radians(azimuth)

@@ -1,13 +1,17 @@
 """The hand that teleoperation drives, simulated or real: its clock, and what its log holds."""
 
 import time
+from collections.abc import Mapping
+from contextlib import suppress
 from threading import RLock
 
+from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import servo_columns
 from tendon_hand.logs.playback import Player
 from tendon_hand.logs.recorder import measured_columns
 from tendon_hand.sim.hand import Hand
+from tendon_hand.view.torque_notice import is_stopped, torque_notice
 
 _LONGEST_CATCH_UP = 0.2  # s; in real time, what a slow twin owes beyond this stays lost
 _GRIP_BEFORE_RELEASE = 0.3  # s
@@ -18,7 +22,10 @@ class SimulatedRobot:
 
     Attributes:
         lock: Held while the hand is used.
+        fault: Which of a real hand's drives are off, and why. A twin has none.
     """
+
+    fault = ""
 
     def __init__(self, hand: Hand, real_time: bool) -> None:
         self.hand = hand
@@ -43,23 +50,44 @@ class SimulatedRobot:
                 del self._free_at[name]
         return now
 
+    def follow(self, closures: Mapping[str, float]) -> None:
+        self.hand.flex(closures)
+
+    def lose_operator(self) -> None:
+        """The last command holds."""
+
     def measured(self) -> dict[str, float]:
         return measured_columns(self.hand.state())
 
 
 class RealRobot:
-    """The same for a real hand, whose time is the wall clock's."""
+    """The same for a real hand, whose time is the wall clock's. While only some drives are off, the others go on."""
 
     def __init__(self, hand: RealHand) -> None:
         self.hand = hand
         self.lock = RLock()
+        self.fault = ""
         self._start: float | None = None
 
+    def check(self) -> None:
+        """Bring `fault` up to date. Raises `HardwareError` if every drive has been switched off."""
+        state = self.hand.measure()
+        self.fault = torque_notice(state)
+        if is_stopped(state):
+            raise HardwareError(self.fault)
+
     def advance_to(self, frame_time: float) -> float:
-        """Raises `HardwareError` if the hand has stopped."""
-        self.hand.advance(0)
+        self.check()
         self._start = self._start or time.monotonic() - frame_time
         return time.monotonic() - self._start
 
+    def follow(self, closures: Mapping[str, float]) -> None:
+        with suppress(HardwareError):  # the healthy drives have taken it, and `check` reports the rest
+            self.hand.flex(closures)
+
+    def lose_operator(self) -> None:
+        """The last command holds, but a servo that could overheat unnoticed is released after a while."""
+        self.hand.unattended()
+
     def measured(self) -> dict[str, float]:
-        return servo_columns(self.hand.description, self.hand.state())
+        return servo_columns(self.hand.description, self.hand.measure())

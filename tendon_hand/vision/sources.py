@@ -1,6 +1,7 @@
 """A camera, a film or a CSV, as a stream of the operator's landmarks."""
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +13,7 @@ from tendon_hand.vision.landmarks import Observation, read_landmarks
 from tendon_hand.vision.real_time import NewestFrames
 
 Source = int | str | os.PathLike[str]
+SILENCE = 1.0  # s with no frame, after which the operator counts as lost
 _TABLES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 
 
@@ -71,13 +73,22 @@ class LandmarkSource:
         """The frames that were skipped to keep up."""
         return self._newest.dropped if self._newest else 0
 
-    def observations(self, real_time: bool, stopped: Callable[[], bool]) -> Iterator[Observation]:
-        """Of every frame; or, in `real_time`, of the newest each time. They end with the source, or once `stopped`."""
+    def observations(
+        self, real_time: bool, stopped: Callable[[], bool], on_silence: Callable[[], object] = lambda: None
+    ) -> Iterator[Observation]:
+        """Of every frame; or, in `real_time`, of the newest each time. They end with the source, or once `stopped`.
+
+        `on_silence` is called again and again while the source has given no frame for a second.
+        """
         frames = self._frames
         if real_time:
             frames = self._newest = self._stack.enter_context(NewestFrames(self._frames))
+        heard_at = time.monotonic()
         for frame in frames:
             if stopped():
                 return
             if frame is not None:
                 yield self._observe(*frame)
+                heard_at = time.monotonic()
+            elif time.monotonic() - heard_at > SILENCE:
+                on_silence()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tendon_hand.description.hand_description import HandDescription, source_files
-from tendon_hand.errors import InputError, finite
+from tendon_hand.errors import HardwareError, InputError, finite
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.wiring import Port
 from tendon_hand.logs.log import Command
@@ -87,7 +87,8 @@ def teleop(
         model: MediaPipe's `hand_landmarker.task`. Default: Google's, downloaded once.
         sha256: The checksum of `model`, if it is not Google's file.
         seconds: End after this long.
-        view: If given, the live view is served, and this is called with its address.
+        view: If given, the live view is served, and this is called with its address. A file then waits for a browser,
+            for a minute at most.
         view_host: The address that the view listens on. Default: this machine alone.
         view_port: Its port; 0 is any free one. Default: the first free one from 8080.
         force: Replace `out` and `operator` whatever they hold, unless one is an input.
@@ -96,7 +97,8 @@ def teleop(
 
     Raises:
         InputError: A file or an argument is wrong, or no hand was seen.
-        HardwareError: The camera or the real hand cannot be reached, or stopped on the way. The rows so far are kept.
+        HardwareError: The camera or the real hand cannot be reached, or stopped on the way. If only some servos
+            stopped, the others follow until the end, and it is raised then. The rows so far are kept.
     """
     log = Path(out) if out else None
     profile = Path(operator) if operator else None
@@ -125,10 +127,13 @@ def teleop(
             robot = SimulatedRobot(Hand(description), real_time)
         backend = None
         if view:
-            from tendon_hand.vision.teleop_view import served
+            from tendon_hand.vision.teleop_view import served, wait_for_a_browser
 
-            backend, url = stack.enter_context(served(robot, view_host, view_port))
-            view(url)
+            backend, page = stack.enter_context(served(robot, view_host, view_port))
+            view(page.url)
+            if not is_camera:
+                progress("Waiting for a browser to open the page")
+                wait_for_a_browser(page, stopped)
         with robot.lock:
             follower = Follower(retargeter, robot.hand.state().closures, learn, profile)
             first_row = robot.measured()
@@ -136,14 +141,24 @@ def teleop(
         columns = [f"{verb}_{finger}" for verb in ("pull", "flex", "reel") for finger in description.fingers]
         recorder = None
         status = ""
-        for observation in landmarks.observations(real_time, stopped):
+
+        def on_silence() -> None:
+            robot.lose_operator()
+            if backend:
+                backend.latest = (backend.latest[0], "No picture is coming: holding the grip")
+            if isinstance(robot, RealRobot):
+                robot.check()
+
+        for observation in landmarks.observations(real_time, stopped, on_silence):
             if seconds is not None and observation.time > seconds:
                 break
             closures = follower.update(observation)
             with robot.lock:
                 now = robot.advance_to(observation.time)
-                if closures:
-                    robot.hand.flex(closures)
+                if observation.points is None:
+                    robot.lose_operator()
+                elif closures:
+                    robot.follow(closures)
                 if closures and log:
                     commands = [Command(now, "flex", finger, closure) for finger, closure in closures.items()]
                     if recorder is None:  # opened late, so that a film with no hand costs no earlier log
@@ -153,8 +168,10 @@ def teleop(
                     recorder.write(now, commands, robot.measured())
             if backend:
                 backend.latest = (observation, follower.status)
-            if follower.status != status:
-                progress(status := follower.status)
+            if (robot.fault or follower.status) != status:
+                progress(status := robot.fault or follower.status)
+        if robot.fault:
+            raise HardwareError(robot.fault)
         if not follower.frames_with_hand:
             raise InputError(
                 f"{'camera ' * is_camera}{source}: no hand was found in {follower.frames} "

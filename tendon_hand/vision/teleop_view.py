@@ -1,26 +1,35 @@
 """The live view during teleoperation: the hand, and the camera's picture beside it."""
 
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from tendon_hand.errors import TendonHandError
+import numpy as np
+
+from tendon_hand.errors import TendonHandError, needs_extra
+from tendon_hand.tendons.readings import Array
 from tendon_hand.view.frame import Frame
-from tendon_hand.view.live.backend import Backend, Capabilities, Status, Verb
+from tendon_hand.view.live.backend import Alert, Backend, Capabilities, Status
 from tendon_hand.view.live.hand_backend import RealHandBackend
 from tendon_hand.view.live.page import Page
 from tendon_hand.view.stepper import Stepper
-from tendon_hand.vision.landmarks import Observation, Picture
+from tendon_hand.vision.landmarks import CHAINS, MIDDLE_KNUCKLE, Observation, Picture, palm_length
 from tendon_hand.vision.robots import RealRobot, SimulatedRobot
 
-_REFUSAL = "the operator's hand is in control. Stop teleoperation with Ctrl-C in its terminal."
+with needs_extra("view"):
+    from PIL import Image, ImageDraw
+
+_SKETCH_SIZE = (480, 360)
+_SKETCH_PALM = 140  # pixels
+_MAX_WAIT = 60.0  # s for a browser
 
 
 class TeleopBackend(Backend):
     """Takes no command but a real hand's Stop.
 
     Attributes:
-        latest: The last frame, and a line on what is going on.
+        latest: The last frame, and a few words on what is going on.
     """
 
     def __init__(self, robot: SimulatedRobot | RealRobot) -> None:
@@ -30,34 +39,62 @@ class TeleopBackend(Backend):
 
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
         if isinstance(self._shown, RealHandBackend):
-            capabilities, status, frame = self._shown.snapshot()
-            return replace(capabilities, fingers={}, poses={}), status, frame
-        with self._lock:
-            frame = self._shown.frame()
-        return Capabilities(self._shown.viewpoint, controls_time=False), Status(time=frame.time), frame
-
-    def command(self, verb: Verb, values: Mapping[str, float]) -> None:
-        raise TendonHandError(_REFUSAL)
-
-    def reset(self) -> None:
-        raise TendonHandError(_REFUSAL)
+            offered, status, frame = self._shown.snapshot()
+        else:
+            with self._lock:
+                frame = self._shown.frame()
+            offered, status = Capabilities(self._shown.viewpoint), Status(time=frame.time)
+        capabilities = Capabilities(offered.viewpoint, controls_time=False, can_reset=False, can_stop=offered.can_stop)
+        return capabilities, replace(status, activity=self.latest[1]) if status.takes_commands else status, frame
 
     def stop(self) -> None:
         assert isinstance(self._shown, RealHandBackend)
         self._shown.stop()
 
-    def camera(self) -> tuple[Picture | None, str]:
-        observation, caption = self.latest
+    def camera(self) -> Picture | None:
+        observation, _ = self.latest
         if observation.picture is None:
-            return None, caption
+            return _sketch(observation.points)
         from tendon_hand.vision.landmarker import annotated
 
-        return annotated(observation), caption
+        return annotated(observation)
 
 
 @contextmanager
-def served(robot: SimulatedRobot | RealRobot, host: str, port: int | None) -> Iterator[tuple[TeleopBackend, str]]:
-    """The backend, and the page's address."""
+def served(robot: SimulatedRobot | RealRobot, host: str, port: int | None) -> Iterator[tuple[TeleopBackend, Page]]:
+    """Serve the page. At the end a real hand is stopped first, so that the page's last word on its torque is true."""
     backend = TeleopBackend(robot)
-    with Page(backend, host, port, backend.camera) as page, page.in_background():
-        yield backend, page.url
+    farewell = Alert("note", "Teleoperation has ended.")
+    with Page(backend, host, port, backend.camera) as page:
+        try:
+            with page.in_background():
+                yield backend, page
+        except TendonHandError as error:
+            if not (isinstance(robot, RealRobot) and str(error) == robot.fault):  # which the page already shows
+                farewell = Alert("fault", f"Teleoperation has ended: {error}")
+            raise
+        finally:
+            if isinstance(robot, RealRobot):
+                backend.stop()
+            page.end(farewell)
+
+
+def wait_for_a_browser(page: Page, stopped: Callable[[], bool]) -> None:
+    """For a minute at most, so that a run which nobody watches still ends."""
+    deadline = time.monotonic() + _MAX_WAIT
+    while not (page.is_watched or stopped()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+def _sketch(points: Array | None) -> Picture:
+    """Landmarks that came with no picture, seen along z, with y downwards as MediaPipe has it."""
+    image = Image.new("RGB", _SKETCH_SIZE, (52, 58, 64))
+    if points is not None:
+        pixels = _SKETCH_PALM * (points - points[MIDDLE_KNUCKLE])[:, :2] / palm_length(points)
+        pixels += np.divide(_SKETCH_SIZE, 2)
+        draw = ImageDraw.Draw(image)
+        for chain in pixels[CHAINS]:
+            draw.line(chain.ravel().tolist(), fill="white", width=2)
+        for pixel in pixels.tolist():
+            draw.circle(pixel, 5, fill=(0, 158, 115))
+    return np.asarray(image)

@@ -29,6 +29,13 @@ class Browser:
     def press(self, button):
         self.page.get_by_role("button", name=button, exact=True).dispatch_event("click")
 
+    def press_stop(self):
+        self.page.mouse.click(self.page.viewport_size["width"] - 60, 26)
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.wait_for_function(f"innerWidth == {width}", polling=50)
+
     def choose(self, dropdown, option):
         self.page.get_by_role("combobox", name=dropdown).dispatch_event("click")
         self.page.get_by_role("option", name=option, exact=True).dispatch_event("click")

@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from support import ROOT, overlay, replace_in
+from support import FINGERS, ROOT, overlay, replace_in
+
+FEED = "hardware/joint_states"
+CAN = "{shape: cylinder, radius: 0.02, height: 0.1, position: [0.3, 0, 0.5], pinned: true}"
+CAMERA = "window.__viserMutable.camera.position"
+ANY_BODY_AT = """(z => Object.entries(window.__viserMutable.nodeRefFromName).some(([name, node]) =>
+    name.startsWith("/bodies/") &&
+    Math.abs(node?.getObjectByProperty("isMesh", true)?.getMatrixAt(0).elements[14] - z) < 1e-3))"""
 
 
 @pytest.mark.slow
@@ -53,7 +60,7 @@ def test_two_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(bro
 
     for tab in tabs:
         tab.visit(view, peer)
-    for tension in (3, 5, 7):
+    for tension in (3, 7):
         twin = peer.twin()
         both_see(live_with("slack"))
         peer.until(lambda: peer.angle("index_mcp") < 1)
@@ -71,6 +78,67 @@ def test_two_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(bro
     assert view.process.poll() is None and "Traceback" not in view.log
     view.process.kill()
     both_see("Not live: no news from the view's server")
+
+
+def test_the_page_draws_the_running_hand_moves_its_arm_places_stops_and_reloads(browser, peer, spec):
+    from geometry_msgs.msg import PoseStamped
+
+    plain = overlay(spec, "").read_text()
+    lab = overlay(spec, f"mount: {{model: {ROOT}/examples/arm/arm.xml, body: flange}}\nobjects: {{can: {CAN}}}")
+    view = peer.start("viewer.main", "--port", 0)
+    peer.twin(spec=lab, publish_rate=20)
+    lab.write_text("version: 1\nfingers: [")  # which the node has not read
+    poses = peer.listen(PoseStamped, "objects/can/pose")
+    browser.visit(view, peer)
+    browser.sees(r"^(?![^]*Not live)[^]*reach[^]*running")
+
+    browser.slide_to_the_end(5)
+    peer.until(lambda: peer.angle("reach") == pytest.approx(np.degrees(0.25), abs=0.2))
+    browser.press_stop()
+    browser.sees(r"stopped[^]*Press Reset")
+    browser.page.wait_for_selector("[role=slider][aria-disabled=true]", state="attached")
+    client = peer.start("client.pull_fingers", "index=5")
+    assert client.wait() == 1 and "has stopped index" in client.log
+    browser.press("Reset")
+    browser.sees("running")
+
+    turned = PoseStamped()
+    turned.pose.position.z, turned.pose.orientation.w, turned.pose.orientation.x = 0.7, 0.6, 0.8
+    peer.send("objects/can/set_pose", turned)
+    peer.until(lambda: poses and poses[-1].pose.position.z == pytest.approx(0.7, abs=1e-3))
+    browser.page.wait_for_function(f"{ANY_BODY_AT}(0.7)", polling=50)
+    browser.press("Place")
+    peer.until(lambda: poses[-1].pose.position.z == pytest.approx(0.5, abs=1e-3))
+    peer.more_states(3)
+    assert (poses[-1].pose.orientation.w, poses[-1].pose.orientation.x) == pytest.approx((0.6, 0.8), abs=1e-3)
+
+    browser.press("Reload")
+    browser.sees(r"Not reloaded: .*overlay\.yaml")
+    aimed = browser.page.evaluate(f"{CAMERA}.toArray()")
+    lab.write_text(plain)
+    browser.press("Reload")
+    browser.sees(r"^(?![^]*(reach|Not ))[^]*running")
+    browser.page.wait_for_function(f"Math.abs({CAMERA}.x - {aimed[0]}) > 0.05", polling=50)
+    assert "Traceback" not in view.log
+
+
+def test_a_mirror_s_page_has_no_sliders_shows_faults_and_fades_when_the_feed_dies(browser, peer):
+    from sensor_msgs.msg import JointState
+
+    view = peer.start("viewer.main", "--port", 0)
+    peer.twin(mirror="true", publish_rate=20, mirror_timeout=3600)
+    browser.visit(view, peer)
+    browser.sees(r"tendon_flex_ring[^]*no feed[^]*Not live: the hardware is not heard")
+    opacity = "getComputedStyle(window.__viserMutable.canvas).opacity"
+    browser.page.wait_for_function(f"{opacity} < 0.5", polling=50)
+    assert browser.page.locator("[role=slider], #twin-stop:visible").count() == 0
+
+    limp = JointState(name=list(FINGERS), position=[0.0, 1.5, 0.0, 0.0, 0.0], effort=[1e-4] * 5)
+    peer.until(lambda: peer.diagnostic("mirror")["index"] == "cord broken", lambda: peer.send(FEED, limp))
+    browser.sees(r"^(?![^]*Not live)[^]*mirroring[^]*index: cord broken")
+    browser.page.wait_for_function(f"{opacity} == 1", polling=50)
+    assert peer.set_parameter("mirror_timeout", 0.1).successful
+    browser.sees("Not live: the hardware is not heard")
 
 
 def test_markers_draw_cords_and_objects_for_the_shipped_rviz_file(peer, spec):

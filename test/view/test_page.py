@@ -5,13 +5,16 @@ import socket
 import subprocess
 import sys
 import threading
+from functools import partial
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from support import refusal
-from tendon_hand import HandState, Hinge, Scene, Slider, World
+from support import ROOT, overlay, refusal
+from tendon_hand import Hand, HandState, Hinge, InputError, Scene, Slider, World
 from tendon_hand.view.live.live_view import LiveView
+from tendon_hand.view.live.simulation_thread import SimulationThread
 
 HOSTILE = "<img src=x onerror=alert(1)> **a** &amp;"
 
@@ -77,18 +80,39 @@ def test_sliders_follow_the_hand_and_an_object_can_be_chosen_again(browser, hand
             assert hand.world.bodies["offered"].position == pytest.approx(held_out_at)
 
 
-@pytest.mark.slow
-def test_the_plots_have_numbers_in_time_and_a_small_range_when_slack(browser, hand):
+def test_plots_keep_their_time_ticks_and_buttons_and_pale_links_can_be_seen(browser, hand):
     axes = """() => {
         const chart = Object.values(window.__viserTestpoints?.uplots ?? {})[0]?.chart;
         return chart?.axes[0]._values?.length > 2 && [chart.axes[0]._values, chart.scales.y.min, chart.scales.y.max];
     }"""
-    with LiveView(hand, port=0, paused=True) as view:
+
+    def plotted():
+        times, low, high = browser.page.wait_for_function(axes, polling=50).json_value()
+        assert (times[0], times[-1], low) == ("-10", "0", 0)
+        return high
+
+    hand.model.geom_rgba[:] = 1
+    with LiveView(hand, port=0) as view:
         browser.open(view.url)
-        for size in ({"width": 1280, "height": 720}, {"width": 768, "height": 1024}):
-            browser.page.set_viewport_size(size)
-            times, low, high = browser.page.wait_for_function(axes, polling=50).json_value()
-            assert (times[0], times[-1], low, high) == ("-10", "0", 0, 1)
+        assert plotted() == 1
+        browser.resize(390, 844)  # where the panels are made anew, while data keeps coming
+        browser.page.wait_for_selector("[data-dock-region]", state="detached")
+        browser.resize(768, 1024)
+        browser.page.wait_for_selector("[data-dock-region]", state="attached")
+        assert plotted() == 1
+
+        for name in ("Step", "Reset"):
+            button = browser.page.get_by_role("button", name=name)
+            color = np.array(button.evaluate(r"each => getComputedStyle(each).color.match(/\d+/g)"), float) / 255
+            luminance = ((color + 0.055) / 1.055) ** 2.4 @ (0.2126, 0.7152, 0.0722)
+            assert button.bounding_box()["height"] >= 24 and 1.05 / (luminance + 0.05) > 4.5  # as WCAG 2.2 asks
+
+        browser.page.get_by_role("checkbox").evaluate("each => each.checked || each.click()")
+        shade = """() => {
+            const mesh = window.__viserMutable.nodeRefFromName["/bodies/0"]?.getObjectByProperty("isMesh", true);
+            return mesh?.material.transparent && mesh.colorsTexture && mesh.getColorAt(0).r;
+        }"""
+        assert browser.page.wait_for_function(shade, polling=50).json_value() < 0.4
 
 
 @pytest.mark.slow
@@ -216,6 +240,23 @@ def test_a_scene_is_served_and_another_can_be_chosen(browser):
         finally:
             program.send_signal(signal.SIGINT)
         assert program.wait(60) == 0 and program.stderr.read() == ""
+
+
+def test_reload_takes_an_edited_spec_with_its_motors_and_a_bad_one_keeps_the_hand(spec):
+    edited = overlay(spec, "")
+    load = partial(Hand.load, edited)
+    backend = SimulationThread({"hand": load}, "hand", paused=True, reload=load)
+    assert backend.snapshot()[0].can_reload and not backend.snapshot()[0].motors
+    overlay(spec, f"mount: {{model: {ROOT}/examples/arm/arm.xml, body: flange}}")
+    backend.reload()
+    overlay(spec, "fingers: [")
+    with pytest.raises(InputError, match=r"overlay\.yaml"):
+        backend.reload()
+    backend.command("move", {"reach": 0.1})
+    for _ in range(40):
+        backend.step()
+    capabilities, status, _ = backend.snapshot()
+    assert capabilities.motors["reach"][1] == 0.25 and status.motors["reach"] == pytest.approx(0.1, abs=0.005)
 
 
 def test_an_address_that_cannot_be_had_is_an_error():

@@ -1,16 +1,29 @@
 """The interface between the page and what it shows: a simulation here, a ROS node, or any other hand."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.errors import TendonHandError
 from tendon_hand.view.camera import ALONG_Y, Viewpoint
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.poses import POSES, pose_closures
 
-Verb = Literal["flex", "pull"]
+Verb = Literal["flex", "pull", "move"]
+
+
+class NoAnswerError(TendonHandError):
+    """A request has not reached the hand, as far as is known."""
+
+
+class Alert(NamedTuple):
+    """A message over the 3D view. A `danger` stays in sight when the page is no longer live."""
+
+    level: Literal["danger", "fault", "warning", "note"]
+    text: str
 
 
 @dataclass(frozen=True)
@@ -22,24 +35,30 @@ class Capabilities:
         fingers: By finger: the top of its force slider [N].
         closing_cords: By finger: the cords that its commands pull.
         poses: By named pose: each finger's closure.
+        motors: By joint with a motor: the ends of its slider [rad, or m for a slide].
         objects: The shapes that `spawn_object` takes.
         movable: By each of the spec's objects that `place` takes: where it starts [m].
         scenes: The names that `load_scene` takes.
         scene: The present one.
         controls_time: Whether `pause`, `step` and `set_speed` work.
-        is_real: Whether it is a real hand, for which `stop` works.
+        can_reset: Whether `reset` works.
+        can_reload: Whether `reload` works.
+        can_stop: Whether `stop` works.
     """
 
     viewpoint: Viewpoint = ALONG_Y
     fingers: Mapping[str, float] = field(default_factory=dict)
     closing_cords: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     poses: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    motors: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     objects: tuple[str, ...] = ()
     movable: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     scenes: tuple[str, ...] = ()
     scene: str = ""
     controls_time: bool = True
-    is_real: bool = False
+    can_reset: bool = True
+    can_reload: bool = False
+    can_stop: bool = False
 
     @classmethod
     def of_hand(cls, description: HandDescription, viewpoint: Viewpoint) -> Self:
@@ -53,53 +72,69 @@ class Capabilities:
         return cls(viewpoint, tops, cords, {pose: pose_closures(description, pose) for pose in POSES})
 
 
+def motor_ranges(description: HandDescription) -> dict[str, tuple[float, float]]:
+    """A joint with no stops gets one turn."""
+    return {joint: description.limits.get(joint) or (-math.pi, math.pi) for joint in description.motors}
+
+
 def movable_objects(description: HandDescription) -> dict[str, tuple[float, ...]]:
     return {each.name: each.value.position for each in plan_of(description).objects if each.value.kind == "dynamic"}
 
 
 @dataclass(frozen=True)
 class Status:
-    """The page's status line.
+    """All that the page shows beside the frame.
 
     Attributes:
+        activity: The first words of the status line. Default: "running" or "paused".
         paused: Whether time stands still.
         speed: The real-time factor that is asked for.
         factor: The real-time factor that is measured, if it is known.
         time: Since the last reset [s], if it is known.
-        problem: What is wrong, if anything.
-        fault: Why a real hand's torque is off, if it is.
+        stale: Why there is no current frame, if there is none.
+        alerts: What else the user must know.
+        takes_commands: False while the hand is stopped.
+        motors: By joint with a motor: its position [rad, or m for a slide].
         temperatures: Of a real hand's servos, by drive [°C].
     """
 
+    activity: str = ""
     paused: bool = False
     speed: float = 1.0
     factor: float | None = None
     time: float | None = None
-    problem: str = ""
-    fault: str = ""
+    stale: str = ""
+    alerts: tuple[Alert, ...] = ()
+    takes_commands: bool = True
+    motors: Mapping[str, float] = field(default_factory=dict)
     temperatures: Mapping[str, float] = field(default_factory=dict)
 
 
 class Backend(ABC):
-    """What a page shows and controls. Only the page's thread calls it, and a `TendonHandError` is shown to the user.
+    """What a page shows and controls. A `TendonHandError` is shown to the user.
 
-    The methods that are not abstract are called only if the backend's `Capabilities` offer them.
+    Only the page's thread calls it, but for `stop`. The methods that are not abstract are called only if the
+    backend's `Capabilities` offer them.
     """
 
     @abstractmethod
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
-        """The present state. With no current frame, the status's `problem` says why."""
+        """The present state. With no current frame, the status's `stale` says why."""
 
-    @abstractmethod
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
-        """Send closures or tensions [N], by finger."""
+        """Send closures or tensions [N] by finger, or positions by joint."""
+        raise NotImplementedError
 
-    @abstractmethod
     def reset(self) -> None:
         """Drop every command, and start again from time 0."""
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """Read the spec and the model again."""
+        raise NotImplementedError
 
     def stop(self) -> None:
-        """Switch a real hand's torque off, until `reset`."""
+        """Let every cord go, until `reset`. Another thread calls it, again and again if it raises `NoAnswerError`."""
         raise NotImplementedError
 
     def pause(self, paused: bool) -> None:

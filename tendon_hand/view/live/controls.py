@@ -2,15 +2,14 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import viser
 
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.live.backend import Backend, Capabilities, Status
+from tendon_hand.view.live.requests import Requests
 from tendon_hand.view.live.scene_graph import SceneGraph
 
 _SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -30,26 +29,29 @@ class Controls:
         backend: Backend,
         capabilities: Capabilities,
         scene: SceneGraph,
-        requests: SimpleQueue[Callable[[], None]],
+        requests: Requests,
     ) -> None:
         self._backend = backend
         self._capabilities = capabilities
         self._scene = scene
         self._requests = requests
+        self._request = requests.put
         self._paused = False
         self._frame: Frame | None = None
         self._shown_at = time.monotonic()
         self._sliders: dict[str, Any] = {}
-        self._settling: dict[str, float] = {}  # simulated seconds left, by finger
-        if capabilities.is_real:
-            _on_input(gui.add_button("Stop", color="red", icon=viser.Icon.HAND_STOP), lambda _: self._stop())
+        self._motors: dict[str, Any] = {}
+        self._commands: list[Any] = []  # the controls that a stopped hand ignores
+        self._settling: dict[int, float] = {}  # simulated seconds left, by each slider's id
         if len(capabilities.scenes) > 1:
             scenes = gui.add_dropdown("Scene", capabilities.scenes, initial_value=capabilities.scene)
             _on_input(scenes, partial(self._request, backend.load_scene))
         timed = capabilities.controls_time
         self._pause = gui.add_button("Pause", icon=viser.Icon.PLAYER_PAUSE, visible=timed)
         _on_input(self._pause, lambda _: self._request(backend.pause, not self._paused))
-        _on_input(gui.add_button_group("Time", ("Step", "Reset") if timed else ("Reset",)), self._step_or_reset)
+        offered = {"Step": timed, "Reset": capabilities.can_reset, "Reload": capabilities.can_reload}
+        if buttons := [button for button, is_offered in offered.items() if is_offered]:
+            _on_input(gui.add_button_group("Time" if timed else "Start over", buttons), self._press)
         self._speed: Any = gui.add_dropdown(
             "Speed", list(map(_speed_label, _SPEEDS)), initial_value=_speed_label(1), visible=timed
         )
@@ -59,6 +61,9 @@ class Controls:
         if capabilities.fingers:
             with gui.add_folder("Hand"):
                 self._add_hand(gui)
+        if capabilities.motors:
+            with gui.add_folder("Motors, rad or m"):
+                self._add_motors(gui)
         for name, start in capabilities.movable.items():
             with gui.add_folder(name):
                 self._add_object(gui, name, start)
@@ -72,14 +77,20 @@ class Controls:
             self._pause.icon = viser.Icon.PLAYER_PLAY if status.paused else viser.Icon.PLAYER_PAUSE
         if self._see_through.value != self._scene.see_through:
             self._see_through.value = self._scene.see_through
-        if self._requests.empty() and self._speed.value != _speed_label(status.speed):
+        if self._requests.is_empty and self._speed.value != _speed_label(status.speed):
             self._speed.options = [_speed_label(speed) for speed in sorted({*_SPEEDS, status.speed})]
             self._speed.value = _speed_label(status.speed)
         now = time.monotonic()
         simulated = 0.0 if status.paused else (now - self._shown_at) * (status.factor or status.speed)
         self._shown_at = now
-        self._settling = {finger: left - simulated for finger, left in self._settling.items() if left > simulated}
+        self._settling = {slider: left - simulated for slider, left in self._settling.items() if left > simulated}
         self._follow_hand(_DEADBAND)
+        for joint, slider in self._motors.items():
+            if joint in status.motors:
+                self._follow(slider, round(status.motors[joint], 3), _DEADBAND)
+        for control in self._commands:
+            if control.disabled == status.takes_commands:
+                control.disabled = not status.takes_commands
 
     def _add_hand(self, gui: viser.GuiApi) -> None:
         _on_input(gui.add_button_group("Pose", tuple(self._capabilities.poses)), self._pose)
@@ -90,6 +101,14 @@ class Controls:
         for finger in self._capabilities.fingers:
             self._sliders[finger] = gui.add_slider(finger, 0.0, 1.0, 0.01, 0.0)
             _on_input(self._sliders[finger], partial(self._slide, finger))
+        self._commands += self._sliders.values()
+
+    def _add_motors(self, gui: viser.GuiApi) -> None:
+        for joint, (low, high) in self._capabilities.motors.items():
+            low, high = round(low, 3), round(high, 3)
+            self._motors[joint] = gui.add_slider(joint, low, high, 0.001, min(max(0.0, low), high))
+            _on_input(self._motors[joint], partial(self._move, joint))
+        self._commands += self._motors.values()
 
     def _add_object(self, gui: viser.GuiApi, name: str, start: Any) -> None:
         position = gui.add_vector3("Position, m", start, step=0.001)
@@ -99,26 +118,21 @@ class Controls:
 
         _on_input(gui.add_button_group("Hold", ("Place", "Pin", "Let go")), act)
 
-    def _request(self, method: Callable[..., None], *arguments: object) -> None:
-        self._requests.put(partial(method, *arguments))
-
-    def _stop(self) -> None:
-        with suppress(Empty):  # nothing that was asked for earlier may delay it, or undo it
-            while True:
-                self._requests.get_nowait()
-        self._request(self._backend.stop)
-
-    def _step_or_reset(self, button: str) -> None:
-        if button == "Reset":
-            self._request(self._backend.reset)
-            self._settling.clear()
-        else:
+    def _press(self, button: str) -> None:
+        if button == "Step":
             self._request(self._backend.pause, True)
             self._request(self._backend.step)
+        else:
+            self._request(self._backend.reset if button == "Reset" else self._backend.reload)
+            self._settling.clear()
+
+    def _move(self, joint: str, position: float) -> None:
+        self._request(self._backend.command, "move", {joint: position})
+        self._settling[id(self._motors[joint])] = _SETTLING_TIME
 
     def _slide(self, finger: str, value: float) -> None:
         self._request(self._backend.command, "pull" if self._mode.value == _FORCE else "flex", {finger: value})
-        self._settling[finger] = _SETTLING_TIME
+        self._settling[id(self._sliders[finger])] = _SETTLING_TIME
 
     def _pose(self, pose: str) -> None:
         closures = self._capabilities.poses[pose]
@@ -126,7 +140,7 @@ class Controls:
         self._set_mode(_FLEXION)
         for finger, closure in closures.items():
             self._sliders[finger].value = round(closure, 2)
-            self._settling[finger] = _SETTLING_TIME
+            self._settling[id(self._sliders[finger])] = _SETTLING_TIME
 
     def _choose_object(self, shape: str) -> None:
         self._request(self._backend.spawn_object, None if shape == _NO_OBJECT else shape)
@@ -143,10 +157,13 @@ class Controls:
         if self._frame is None:
             return
         for finger, slider in self._sliders.items():
-            value = round(min(max(self._measured(self._frame, finger), 0.0), slider.max), 2)
-            is_off = abs(value - slider.value) > deadband * slider.max or value == 0 != slider.value
-            if is_off and finger not in self._settling:
-                slider.value = value
+            self._follow(slider, round(self._measured(self._frame, finger), 2), deadband)
+
+    def _follow(self, slider: Any, measured: float, deadband: float) -> None:
+        value = min(max(measured, slider.min), slider.max)
+        is_off = abs(value - slider.value) > deadband * (slider.max - slider.min) or value == 0 != slider.value
+        if is_off and id(slider) not in self._settling:
+            slider.value = value
 
     def _measured(self, frame: Frame, finger: str) -> float:
         if self._mode.value == _FLEXION:

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from threading import RLock
 
 from tendon_hand.description.hand_description import ideal_of, plan_of
 from tendon_hand.description.protocol import HandProtocol
-from tendon_hand.errors import TendonHandError
+from tendon_hand.description.state import HandState
+from tendon_hand.errors import HardwareError, TendonHandError
 from tendon_hand.hardware.emulator.emulator import Emulator
 from tendon_hand.hardware.faults import describe
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.view.frame import Frame
-from tendon_hand.view.live.backend import Backend, Capabilities, Status, Verb
+from tendon_hand.view.live.backend import Alert, Backend, Capabilities, Status, Verb, motor_ranges
 from tendon_hand.view.live.remote_hand import RemoteHandView
+from tendon_hand.view.torque_notice import is_stopped, torque_notice
 
 SILENCE = 2.0
 """Seconds with no new state after which a hand counts as gone."""
@@ -33,7 +36,8 @@ class HandBackend(Backend):
         description = hand.description
         # A state does not hold the shape of a rod, so its route is drawn.
         self._view = RemoteHandView(ideal_of(description) if plan_of(description).rods else description)
-        self._capabilities = replace(self._view.capabilities, controls_time=False)
+        motors = motor_ranges(description) if hasattr(hand, "move") else {}
+        self._capabilities = replace(self._view.capabilities, controls_time=False, motors=motors)
         self._time: float | None = None
         self._changed_at = time.monotonic()
         self._problem = ""
@@ -51,10 +55,10 @@ class HandBackend(Backend):
 
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
         try:
-            frame = self._frame()
+            state = self._state()
         except TendonHandError as error:
-            return self._capabilities, Status(problem=str(error)), None
-        return self._capabilities, Status(time=frame.time), frame
+            return self._capabilities, Status(stale=str(error)), None
+        return self._capabilities, Status(time=state.time, motors=state.angles), self._view.frame(state)
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
         with self.lock:
@@ -64,7 +68,7 @@ class HandBackend(Backend):
         with self.lock:
             self._hand.reset()
 
-    def _frame(self) -> Frame:
+    def _state(self) -> HandState:
         if self._problem:
             raise TendonHandError(self._problem)
         with self.lock:
@@ -76,7 +80,7 @@ class HandBackend(Backend):
             raise TendonHandError("the hand's time stands still.")
         if missing := [joint for joint in self._view.description.joints if joint not in state.angles]:
             raise TendonHandError(f"the hand reports no angle for {', '.join(missing)}.")
-        return self._view.frame(state)
+        return state
 
 
 class RealHandBackend(HandBackend):
@@ -86,15 +90,25 @@ class RealHandBackend(HandBackend):
         super().__init__(hand)
         self._real = hand
         self._view = RemoteHandView(hand.description)
-        self._capabilities = replace(self._capabilities, is_real=True)
+        self._capabilities = replace(self._capabilities, can_stop=True, motors={})
 
     def wait(self, seconds: float) -> None:
         time.sleep(seconds)
 
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
         state = self._real.state()
-        troubles = describe(state.diagnoses)
-        status = Status(time=state.time, problem=troubles, fault=state.fault or "", temperatures=state.temperatures)
+        alerts = [
+            Alert("danger" if state.unconfirmed else "fault", torque_notice(state)),
+            Alert("fault", describe(state.diagnoses)),
+            *(Alert("warning", warning) for warning in state.warnings.values()),
+        ]
+        status = Status(
+            activity="stopped" if is_stopped(state) else "real hand",
+            time=state.time,
+            alerts=tuple(alerts),
+            takes_commands=not is_stopped(state),
+            temperatures=state.temperatures,
+        )
         return self._capabilities, status, self._view.frame(state, goals=state.goals)
 
     def reset(self) -> None:
@@ -102,7 +116,8 @@ class RealHandBackend(HandBackend):
             self._real.reset(wait=False)
 
     def stop(self) -> None:
-        self._real.stop()  # without the lock, which the user's program may hold
+        with suppress(HardwareError):  # the state names the servos that have not confirmed it
+            self._real.stop()  # without the lock, which the user's program may hold
 
 
 class EmulatorBackend(Backend):
@@ -118,11 +133,8 @@ class EmulatorBackend(Backend):
         try:
             state = self._emulator.state()
         except TendonHandError as error:
-            return self._capabilities, Status(problem=str(error)), None
+            return self._capabilities, Status(stale=str(error)), None
         return self._capabilities, Status(time=state.time), self._view.frame(state)
-
-    def command(self, verb: Verb, values: Mapping[str, float]) -> None:
-        raise TendonHandError(f"an emulated hand takes commands only on {self._emulator.port}.")
 
     def reset(self) -> None:
         self._emulator.clear_faults()

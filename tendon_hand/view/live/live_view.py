@@ -89,6 +89,7 @@ def serve(
     port: int | None,
     stopped: Callable[[], bool],
     on_ready: Callable[[str], None],
+    reload: Callable[[], Steppable] | None = None,
 ) -> None:
     """Serve a simulation from the calling thread. The page also offers the shipped hand and the ready-made scenes.
 
@@ -99,13 +100,14 @@ def serve(
         port: As for `LiveView`.
         stopped: Polled once a frame; serving ends when it is true.
         on_ready: Called with the page's address.
+        reload: Reads the subject from its files again, for the page's Reload.
     """
     from tendon_hand.view.live.page import Page
 
     scenes: dict[str, Callable[[], Steppable]] = {"hand": Hand.load}
     scenes |= {each: partial(Scene.load, each) for each in SCENES}
     scenes[name] = lambda: subject
-    simulation = SimulationThread(scenes, name)
+    simulation = SimulationThread(scenes, name, reload=reload)
     with Page(simulation, host, port) as page, simulation:
         on_ready(page.url)
         page.serve(stopped)

@@ -1,6 +1,7 @@
 """The page's numbers: a table of cords, and short plots of them."""
 
 from collections import deque
+from collections.abc import Mapping
 from html import escape
 from itertools import cycle
 from typing import Any
@@ -10,7 +11,6 @@ import viser
 
 from tendon_hand.view.cords import RAMP, SLACK, Color, CordReading
 from tendon_hand.view.frame import Frame
-from tendon_hand.view.live.backend import Status
 from tendon_hand.view.plots.style import COLORS
 
 _SPAN = 10.0  # s
@@ -18,26 +18,10 @@ _MOST_SAMPLES = 600
 _MOST_ROWS = 60
 _SERIES = (*COLORS, "#7b3294", "#a6b800", "#8c510a", "#00308f", "#ff8a80")
 _FIXED_NOTE = "◯ A fixed tendon: its length is a weighted sum of joint positions, so neither value has a unit."
+_REAL_NOTE = "The solid hand is estimated from its servos. The blue one is what was commanded."
 _PUSH_NOTE = "A negative tension is a push. A coupling, a lock or a servo with no bound acts both ways, as a rod does."
 # The tension axis shows 0 to 1 at the least. With every cord slack, uPlot's own range would be 0 to 100.
 _TENSION_RANGE = {"min": {"soft": 0, "mode": 1, "pad": 0.1}, "max": {"soft": 1, "mode": 1, "pad": 0.1}}
-
-
-def status_line(status: Status, is_real: bool = False) -> str:
-    """HTML that says whether, and how fast, the simulation runs; or how a real hand is."""
-    parts = ["stopped" if status.fault else "real hand" if is_real else "paused" if status.paused else "running"]
-    if status.time is not None:
-        parts.append(f"time {status.time:.2f} s")
-    if status.factor is not None and not (status.paused or is_real):
-        parts.append(f"real-time factor {status.factor:.2f}")
-    alerts = [status.fault and f"Torque is off: {status.fault} Press Reset to go on.", status.problem]
-    html = "".join(f'<p role="alert">{escape(alert)}</p>' for alert in alerts if alert)
-    if is_real:
-        html += "<p>The solid hand is estimated from its servos. The blue one is what was commanded.</p>"
-    if status.temperatures:
-        rows = "".join(f"<tr><td>{escape(name)}<td>{each:.0f} °C</tr>" for name, each in status.temperatures.items())
-        html += f"<table><tr><th>Servo<th>Temperature</tr>{rows}</table>"
-    return f'<div class="twin"><p role="status">{" · ".join(parts)}</p>{html}</div>'
 
 
 class Readouts:
@@ -67,9 +51,9 @@ class Readouts:
     def remove(self) -> None:
         self._panel.remove()
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame, temperatures: Mapping[str, float]) -> None:
         self._has_pushed |= any(round(reading.tension, 2) < 0 for reading in frame.readings.values())
-        self._table.content = self._tables(frame)
+        self._table.content = self._tables(frame, temperatures)
         history = self._history
         if history and frame.time == history[-1][0]:
             return
@@ -100,7 +84,7 @@ class Readouts:
         )
         self._plots.append((plot, names, part, scale))
 
-    def _tables(self, frame: Frame) -> str:
+    def _tables(self, frame: Frame, temperatures: Mapping[str, float]) -> str:
         closures = " · ".join(f"{escape(name)}&nbsp;{value:z.0%}" for name, value in frame.closures.items())
         rows = "".join(_row(name, color, frame.readings[name]) for name, color in self._colors.items())
         notes = [_FIXED_NOTE] if any(self._kinds.values()) else []
@@ -108,10 +92,14 @@ class Readouts:
             notes.append(_PUSH_NOTE)
         if (more := len(frame.readings) - len(self._colors)) > 0:
             notes.append(f"{more} more are drawn, and not listed.")
+        if frame.commanded:
+            notes.append(_REAL_NOTE)
+        heat = "".join(f"<tr><td>{escape(name)}<td>{each:.0f} °C</tr>" for name, each in temperatures.items())
         return (
             f'<div class="twin">{_legend(frame)}'
             + f'<p aria-label="Closures"><b>Closure</b> {closures}</p>' * bool(closures)
             + f"<table><tr><th>Cord<th>Length<th>Tension</tr>{rows}</table>"
+            + f"<table><tr><th>Servo<th>Temperature</tr>{heat}</table>" * bool(heat)
             + "".join(f"<p>{note}</p>" for note in notes)
             + "</div>"
         )

@@ -21,6 +21,7 @@ _SMOOTH = [getattr(mujoco.mjtGeom, f"mjGEOM_{kind}").value for kind in ("SPHERE"
 _EDITABLE = ("geom_rgba", "geom_size", "geom_pos", "geom_quat")
 _COMPILED = ("geom_type", "geom_bodyid", "geom_group", "geom_matid", "geom_dataid", "mat_rgba", "mesh_vert")
 _MOST_ZOOM_OUT = 2.0  # for a body that falls for ever
+_PALEST_SEE_THROUGH = 0.55  # a paler body that is not opaque vanishes against the white page
 _COMMANDED_COLOR = (0.0, 0.45, 0.7)
 _COMMANDED_OPACITY = 0.35
 _SAME_POSE = 0.02  # of a quaternion's parts, about 2°; a commanded body this near its estimate is not drawn
@@ -128,9 +129,12 @@ class SceneGraph:
         for number, ((body, is_smooth, *rgb, alpha), geoms) in enumerate(groups.items()):
             shape = merge_geoms(model, geoms)
             opacity = min(alpha, SEE_THROUGH) if self.see_through else alpha
+            color = np.array([rgb])
+            if opacity < 1 and color.mean() > _PALEST_SEE_THROUGH:
+                color *= _PALEST_SEE_THROUGH / color.mean()
             mesh = self._scene.add_batched_meshes_simple(
                 f"/bodies/{number}", shape.vertices, shape.faces, frame.orientations[[body]], frame.positions[[body]],
-                batched_colors=_linear_light(np.array([rgb])), opacity=None if opacity == 1 else float(opacity),
+                batched_colors=_linear_light(color), opacity=None if opacity == 1 else float(opacity),
                 flat_shading=not is_smooth, lod="off", cast_shadow=False, receive_shadow=False,
             )  # fmt: skip
             self._meshes.append((body, mesh))

@@ -8,6 +8,7 @@ import re
 import socket
 import time
 from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,9 +17,11 @@ import websockets.asyncio.server
 from viser._messages import RunJavascriptMessage
 
 from tendon_hand.errors import InputError
+from tendon_hand.view.live.status_bar import StatusBar
 
 _USUAL_PORTS = range(8080, 8180)
 _THIS_MACHINE = r"(localhost|127(\.\d+){3}|\[?::1\]?)"
+_DRAIN_TIME = 0.2  # s
 _Result = TypeVar("_Result")
 
 
@@ -29,11 +32,12 @@ class Server(viser.ViserServer):
     raise, or lose the wake-up, after which a browser stays connected and is sent nothing more.
     """
 
-    def __init__(self, host: str, port: int | None) -> None:
-        """With no port, the first free one from 8080. viser would move on from any, and hang on a bad host."""
+    def __init__(self, host: str, port: int | None, on_stop: Callable[[], None] = lambda: None) -> None:
+        """With no port, the first free one from 8080. `on_stop` is called in the event loop when Stop is pressed."""
+        # viser would move on from any port that is taken, and hang on a bad host.
         port = _free_port(host, _USUAL_PORTS if port is None else [port])
         is_ready = asyncio.Event()
-        with contextlib.redirect_stdout(io.StringIO()), _restricted(host, is_ready):  # viser prints a banner
+        with contextlib.redirect_stdout(io.StringIO()), _restricted(host, is_ready, on_stop):  # viser prints a banner
             super().__init__(host=host, port=port, label="tendon_hand", verbose=False)
         self._last_heartbeat: RunJavascriptMessage | None = None
         self.call(self._install_script)
@@ -53,11 +57,18 @@ class Server(viser.ViserServer):
 
         return asyncio.run_coroutine_threadsafe(run(), self.get_event_loop()).result()
 
-    def send_heartbeat(self, problem: str) -> None:
-        """Tell the browsers that all that was sent is current; or, with a `problem`, why it is not. See page.js."""
+    def send_heartbeat(self, bar: StatusBar) -> None:
+        """Tell the browsers that all that was sent is current, and what their bar says. See page.js."""
         self._websock_server.get_message_buffer().remove_from_buffer(lambda each: each is self._last_heartbeat)
-        self._last_heartbeat = RunJavascriptMessage(f"twinPage.heartbeat({time.monotonic()}, {json.dumps(problem)})")
+        self._last_heartbeat = RunJavascriptMessage(
+            f"twinPage.heartbeat({time.monotonic()}, {json.dumps(asdict(bar))})"
+        )
         self._websock_server.queue_message(self._last_heartbeat)
+
+    def drain(self) -> None:
+        """Send what is waiting. `stop` would drop it."""
+        self.call(self.flush)
+        asyncio.run_coroutine_threadsafe(asyncio.sleep(_DRAIN_TIME), self.get_event_loop()).result()
 
     def request_share_url(self, verbose: bool = True) -> Any:
         """Do nothing. viser would open a tunnel to an outside service, which a client can ask for with no button."""
@@ -74,11 +85,12 @@ class Server(viser.ViserServer):
 
 
 @contextlib.contextmanager
-def _restricted(host: str, is_ready: asyncio.Event) -> Iterator[None]:
-    """Give the socket server that viser starts inside this block two rules for which viser has no setting.
+def _restricted(host: str, is_ready: asyncio.Event, on_stop: Callable[[], None]) -> Iterator[None]:
+    """Give the socket server that viser starts inside this block three rules for which viser has no setting.
 
     On loopback it refuses the pages of other sites, which a browser lets through. And connections wait until
-    `is_ready`, since viser's constructor makes updates from the calling thread.
+    `is_ready`, since viser's constructor makes updates from the calling thread. A connection to `/stop` is a press
+    of Stop, and is answered.
     """
     module: Any = websockets.asyncio.server
     serve = module.serve
@@ -87,7 +99,12 @@ def _restricted(host: str, is_ready: asyncio.Event) -> Iterator[None]:
     def serve_restricted(handler: Callable[[Any], Awaitable[None]], *arguments: Any, **settings: Any) -> Any:
         async def handle_when_ready(connection: Any) -> None:
             await is_ready.wait()
-            await handler(connection)
+            if connection.request.path == "/stop":
+                on_stop()
+                with contextlib.suppress(websockets.ConnectionClosed):
+                    await connection.send("arrived")
+            else:
+                await handler(connection)
 
         return serve(handle_when_ready, *arguments, origins=origins, **settings)
 

@@ -9,7 +9,7 @@ from typing import Self
 from tendon_hand.errors import TendonHandError
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.grasp_object import SHAPES
-from tendon_hand.view.live.backend import Backend, Capabilities, Status, Verb, movable_objects
+from tendon_hand.view.live.backend import Alert, Backend, Capabilities, Status, Verb, motor_ranges, movable_objects
 from tendon_hand.view.stepper import Steppable, Stepper
 from tendon_hand.world.pacer import SECOND, Pacer
 
@@ -18,12 +18,23 @@ _LEAST_REST = 0.0005  # s; without it, a slow simulation would never let go of t
 
 
 class SimulationThread(Backend):
-    """Steps one of `scenes`, which are loaders by name, for the length of a `with` block."""
+    """Steps one of `scenes`, which are loaders by name, for the length of a `with` block.
 
-    def __init__(self, scenes: Mapping[str, Callable[[], Steppable]], first: str, paused: bool = False) -> None:
+    `reload` reads the `first` scene from its files again.
+    """
+
+    def __init__(
+        self,
+        scenes: Mapping[str, Callable[[], Steppable]],
+        first: str,
+        paused: bool = False,
+        reload: Callable[[], Steppable] | None = None,
+    ) -> None:
         self.lock = RLock()
         """While it is held, the simulation stands still."""
-        self._scenes = scenes
+        self._scenes = dict(scenes)
+        self._first = first
+        self._reload = reload
         self._status = Status(paused=paused)
         self._stop = Event()
         self._thread = Thread(target=self._run, name="physics", daemon=True)
@@ -41,12 +52,14 @@ class SimulationThread(Backend):
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
         with self.lock:
             if self._thread.ident and not self._thread.is_alive():
-                return self._capabilities, Status(problem="The simulation has ended. See the terminal."), None
+                return self._capabilities, Status(stale="The simulation has ended. See the terminal."), None
             try:
                 frame = self.stepper.frame()
             except TendonHandError as error:  # an edit has broken the world
-                return self._capabilities, replace(self._status, problem=str(error)), None
-            return self._capabilities, replace(self._status, time=frame.time), frame
+                return self._capabilities, replace(self._status, stale=str(error)), None
+            hand = self.stepper.hand
+            motors = hand.state().angles if hand and self._capabilities.motors else {}
+            return self._capabilities, replace(self._status, time=frame.time, motors=motors), frame
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
         with self.lock:
@@ -54,7 +67,7 @@ class SimulationThread(Backend):
 
     def pause(self, paused: bool) -> None:
         with self.lock:
-            self._status = replace(self._status, paused=paused, factor=None, problem="")
+            self._status = replace(self._status, paused=paused, factor=None, alerts=())
             self._pacer.restart()
 
     def step(self) -> None:
@@ -67,6 +80,12 @@ class SimulationThread(Backend):
         with self.lock:
             self.stepper.reset()
             self.pause(self._status.paused)
+
+    def reload(self) -> None:
+        assert self._reload
+        subject = self._reload()
+        self._scenes[self._first] = lambda: subject
+        self._load(self._first)
 
     def set_speed(self, speed: float) -> None:
         with self.lock:
@@ -97,8 +116,9 @@ class SimulationThread(Backend):
                 hand.statics.travel(finger, 0.0)
             capabilities = replace(Capabilities.of_hand(hand.description, stepper.viewpoint), objects=SHAPES)
             movable = {name: at for name, at in movable_objects(hand.description).items() if name in hand.objects}
-            capabilities = replace(capabilities, movable=movable)
+            capabilities = replace(capabilities, movable=movable, motors=motor_ranges(hand.description))
         capabilities = replace(capabilities, viewpoint=stepper.viewpoint, scenes=tuple(self._scenes), scene=scene)
+        capabilities = replace(capabilities, can_reload=bool(self._reload) and scene == self._first)
         with self.lock:
             self.stepper = stepper
             self._capabilities = capabilities
@@ -121,4 +141,4 @@ class SimulationThread(Backend):
         try:
             advance()
         except TendonHandError as error:
-            self._status = replace(self._status, paused=True, problem=str(error))
+            self._status = replace(self._status, paused=True, alerts=(Alert("fault", str(error)),))
