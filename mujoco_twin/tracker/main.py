@@ -44,7 +44,7 @@ def _track(arguments: argparse.Namespace, stop: StopRequest) -> None:
                     node.follow(landmarker.observe(*frame))
         else:
             with LandmarkSource(arguments.source or 0, arguments.model, arguments.sha256) as source:
-                for observation in source.observations(real_time=True, stopped=stop.__bool__):
+                for observation in source.observations(True, stop.__bool__, node.note_silence):
                     node.follow(observation)
             if not stop and not node.has_seen_a_hand:
                 raise InputError(f"{arguments.source}: no hand was found in it.")

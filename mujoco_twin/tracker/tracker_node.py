@@ -10,14 +10,15 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image, JointState
 
-from mujoco_twin.interface import TARGET_TOPICS
+from mujoco_twin.interface import TARGET_TOPICS, UNATTENDED
 from tendon_hand import HandDescription, Retargeter
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.vision.follower import Follower
 from tendon_hand.vision.landmarks import Observation, Picture
+from tendon_hand.vision.sources import SILENCE
 
 _NEWEST_ONLY = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-_SILENCE = 5.0  # s with no picture, before a warning
+_WARN_AFTER = 5.0  # s with no picture, before a warning
 _WARNING_PERIOD = 2.0  # s
 # By encoding: the bytes of a pixel, and OpenCV's name for its conversion.
 _ENCODINGS = {
@@ -44,6 +45,7 @@ class TrackerNode:
         self._follower = Follower(retargeter, self._twin_closures)
         self._status = ""
         self._is_heard = False
+        self._is_attended = False
         self._publisher = self._node.create_publisher(JointState, TARGET_TOPICS["flex"], 1)
         self._states = self._node.create_subscription(JointState, "joint_states", self._keep_pose, _NEWEST_ONLY)
 
@@ -59,13 +61,16 @@ class TrackerNode:
             if self._publisher.get_subscription_count():
                 self._node.destroy_subscription(self._states)
                 self._is_heard = True
-        if closures := self._follower.update(observation):
-            message = JointState(name=list(closures), position=list(closures.values()))
-            message.header.stamp = self._node.get_clock().now().to_msg()
-            self._publisher.publish(message)
+        self._follower.update(observation)
+        self._publish(is_attended=observation.points is not None)
         if self._follower.status != self._status:
             self._status = self._follower.status
             self._log.info(self._status)
+
+    def note_silence(self) -> None:
+        """No frame is coming. Say once that the operator is lost."""
+        if self._is_attended:
+            self._publish(is_attended=False)
 
     def pictures(self, topic: str, stopped: Callable[[], bool]) -> Iterator[tuple[float, Picture]]:
         """The newest on a topic each time, with when it was taken from there [s]."""
@@ -85,8 +90,18 @@ class TrackerNode:
                     self._log.warning(f"dropped an image on {name}: {error}", throttle_duration_sec=_WARNING_PERIOD)
                 else:
                     yield heard_at, picture
-            elif time.monotonic() - heard_at > _SILENCE:
-                self._log.warning(f"no image on {name}. Is the camera's node up?", throttle_duration_sec=_SILENCE)
+            elif (silence := time.monotonic() - heard_at) > SILENCE:
+                self.note_silence()
+                if silence > _WARN_AFTER:
+                    self._log.warning(f"no image on {name}. Is its node up?", throttle_duration_sec=_WARN_AFTER)
+
+    def _publish(self, is_attended: bool) -> None:
+        self._is_attended = is_attended
+        if closures := self._follower.closures:
+            message = JointState(name=list(closures), position=list(closures.values()))
+            message.header.stamp = self._node.get_clock().now().to_msg()
+            message.header.frame_id = "" if is_attended else UNATTENDED
+            self._publisher.publish(message)
 
     def _keep_pose(self, state: JointState) -> None:
         known = self._description.joints

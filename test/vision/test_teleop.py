@@ -7,10 +7,19 @@ from itertools import islice
 import numpy as np
 import pytest
 from hardware_support import wired, write_spec
-from vision_support import BALL, FILM, commanded, landmarks, model_in, needs_recordings, write_landmarks
+from vision_support import (
+    BALL,
+    FILM,
+    commanded,
+    landmarks,
+    model_in,
+    needs_recordings,
+    synthetic_landmarks,
+    write_landmarks,
+)
 
 from support import refusal, report, succeeds
-from tendon_hand import Emulator, TendonHandError, teleop
+from tendon_hand import Emulator, HardwareError, TendonHandError, teleop
 from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.vision import landmark_model
 from tendon_hand.vision.real_time import NewestFrames
@@ -79,6 +88,42 @@ def test_it_drives_a_real_hand_and_leaves_its_torque_off(tmp_path):
     assert "angle_servo_middle" in header and "middle_pip" not in header
     times, closures = commanded(tmp_path / "run.csv")
     assert times[-1] < 90 and closures[-1, 2] > 0.6 > 0.3 > closures[-1, 1]
+
+
+@pytest.mark.parametrize("is_silent", [False, True], ids=["no hand in the picture", "no picture"])
+def test_a_hobby_servo_is_released_once_the_operator_is_lost(tmp_path, is_silent):
+    spec = wired(tmp_path, "firmata", hardware={"stall_seconds": 0.3})
+    source = write_landmarks(tmp_path / "a.csv", 40 * [synthetic_landmarks(curl=0.8)] + 1800 * [None])
+    if is_silent:
+        rows = source.read_text().splitlines()
+        source.write_text("\n".join([*rows[:41], rows[-1]]))
+    closures = [0.0]
+    with Emulator(spec) as emulator:
+
+        def has_opened_again():
+            closures.append(emulator.state().closures["index"])
+            return max(closures) > 0.3 and closures[-1] < 0.05
+
+        assert teleop(source, spec=spec, port=emulator.port, stopped=has_opened_again).seconds < 59
+    assert max(closures) > 0.3 and closures[-1] < 0.05
+
+
+def test_the_other_fingers_follow_when_one_servo_is_switched_off(tmp_path):
+    spec = wired(tmp_path, "hls")
+    source = write_landmarks(tmp_path / "a.csv", 1800 * [synthetic_landmarks(curl=0.8)])
+    said = [""]
+    with Emulator(spec) as emulator:
+
+        def note(words):
+            said.append(words)
+            emulator.add_fault("hot", "thumb", 90)
+
+        def is_done():
+            return "Switched off pull_thumb" in said[-1] and emulator.state().closures["index"] > 0.5
+
+        with pytest.raises(HardwareError, match="Switched off pull_thumb"):
+            teleop(source, spec=spec, port=emulator.port, out=tmp_path / "run.csv", stopped=is_done, progress=note)
+    assert commanded(tmp_path / "run.csv")[0][-1] < 59
 
 
 @needs_recordings
