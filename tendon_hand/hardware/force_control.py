@@ -67,9 +67,9 @@ class LoadLoop:
         self._over_since = min(self._over_since, now) if excess > 0 and setpoint >= angle else math.inf
         if self.ceiling < math.inf:
             gain = _LOOP_GAIN * self._compliance
-            if excess > 0:
+            if excess * (angle - self._contact) >= 0:
                 self._contact = angle
-            elif angle > self._contact + _PAST_CONTACT:  # the finger gives way, so it takes far more cord
+            elif abs(angle - self._contact) > _PAST_CONTACT:  # the finger gives way, so it takes far more cord
                 gain = max(gain, _FREE_GAIN * self._no_load_speed * min(now - self._updated_at, _CONTACT_SECONDS))
             self.ceiling -= gain * excess
             if excess < 0 and setpoint < self.ceiling - _PAST_CONTACT:

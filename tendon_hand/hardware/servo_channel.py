@@ -259,6 +259,8 @@ class ServoChannel:
             elif last:
                 self.setpoint = min(max(self.setpoint, min(here, self.aim)), max(here, self.aim))
         is_below_limit = abs(self.latest.effort) < _AT_LIMIT * min(self._limit, self.servo.max_effort * self._supply)
+        if self.servo.limiter is Limiter.DRIVER:  # nothing else stops it, and a moving horn's load says little
+            is_below_limit = self.latest.load < _AT_LIMIT * self._effort
         has_arrived = self.setpoint == self.aim < min(self.travel, self._load_loop.ceiling)
         if target.holds_effort and is_below_limit and has_arrived and self.latest.angle <= self.setpoint + _SAG:
             self._tension_goal.push_on(max_step)
