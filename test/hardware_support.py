@@ -135,7 +135,7 @@ def hold_a_ball(folder, kind, **hardware):
         for step in range(1, 41):
             real.flex(dict.fromkeys(FINGERS, step / 40))
             real.advance(0.03)
-        real.advance(0.8)
+        real.advance(2.5 if kind == "sts" else 0.8)
         body = hand_of(emulator).world.bodies["ball"]
         body.pinned = False
         real.advance(0.5)
