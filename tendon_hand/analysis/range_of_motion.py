@@ -78,7 +78,11 @@ def rated_tension(hand: Hand, finger: str) -> float:
     return min(plan_of(hand.description).drives[drive].max_tension for drive in hand.closers[finger])
 
 
+def is_slider(hand: Hand, joint: str) -> bool:
+    return bool(hand.model.joint(joint).type[0] == mujoco.mjtJoint.mjJNT_SLIDE.value)
+
+
 def where(hand: Hand, joint: str, angle: float) -> str:
-    if hand.model.joint(joint).type[0] == mujoco.mjtJoint.mjJNT_SLIDE.value:
+    if is_slider(hand, joint):
         return f"{joint} at {1e3 * angle:z.1f} mm"
     return f"{joint} at {math.degrees(angle):z.0f}°"

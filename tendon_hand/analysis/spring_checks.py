@@ -1,17 +1,17 @@
 """The check for a finger that snaps from open to shut, and the return springs that would mend it."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
 
 from tendon_hand.analysis.finding import Finding
-from tendon_hand.analysis.range_of_motion import JointSweep, closing_cords, rated_tension
+from tendon_hand.analysis.range_of_motion import JointSweep, closing_cords, is_slider, rated_tension
 from tendon_hand.sim.hand import Hand
+from tendon_hand.spec.joint_units import in_own_unit, own_key
 
 # Each as a share of the drive's rated tension.
 _LEAST_SPAN = 0.03  # between starting to close and being closed
 _PROPOSED_CLOSING = 0.15
-_PROPOSED_PRELOAD_DEG = 6
+_PROPOSED_PRELOAD = 1 / 15  # of a knuckle's travel
 _AMPLE_SPAN = 1.5  # N; a finger that closes over more is no switch, however strong its drive
 
 
@@ -22,8 +22,9 @@ def check_switch(hand: Hand, finger: str, sweeps: Sequence[JointSweep]) -> Itera
     springs = propose_springs(hand, finger, sweeps)
     if reach > 0.5 and ends - starts < min(_LEAST_SPAN * rated, _AMPLE_SPAN):
         entries = "".join(
-            f"\n    {json.dumps(joint)}: {{stiffness: {stiffness:.2g}, preload_deg: {_PROPOSED_PRELOAD_DEG}}}"
-            for joint, stiffness in springs.items()
+            f"\n    {json.dumps(each.joint)}: {{stiffness: {springs[each.joint]:.2g}, {_preload_entry(hand, each)}}}"
+            for each in sweeps
+            if each.joint in springs
         )
         yield Finding(
             "warning",
@@ -34,12 +35,18 @@ def check_switch(hand: Hand, finger: str, sweeps: Sequence[JointSweep]) -> Itera
         )
 
 
+def _preload_entry(hand: Hand, sweep: JointSweep) -> str:
+    slides = is_slider(hand, sweep.joint)
+    return f"{own_key('preload_deg', slides)}: {in_own_unit(_PROPOSED_PRELOAD * sweep.angles[-1], slides):.2g}"
+
+
 def propose_springs(hand: Hand, finger: str, sweeps: Sequence[JointSweep]) -> dict[str, float]:
     """Stiffnesses with which all the knuckles arrive together: each balances its mean moment arm when closed."""
     tension = _PROPOSED_CLOSING * rated_tension(hand, finger)
     cords = closing_cords(hand, finger)
     arms = {each.joint: sum(float(each.arms[cord].mean()) for cord in cords) for each in sweeps}
-    preload = math.radians(_PROPOSED_PRELOAD_DEG)
     return {
-        each.joint: tension * arms[each.joint] / (each.angles[-1] + preload) for each in sweeps if arms[each.joint] > 0
+        each.joint: tension * arms[each.joint] / (each.angles[-1] * (1 + _PROPOSED_PRELOAD))
+        for each in sweeps
+        if arms[each.joint] > 0
     }

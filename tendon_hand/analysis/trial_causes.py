@@ -6,12 +6,13 @@ import mujoco
 import numpy as np
 
 from tendon_hand.analysis.geometry_checks import touching_links
-from tendon_hand.analysis.range_of_motion import closing_cords, straight_angle, travel, where
+from tendon_hand.analysis.range_of_motion import closing_cords, is_slider, straight_angle, travel, where
 from tendon_hand.analysis.settling import LONGEST, Settled
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.servo_limits import short_of_torque, short_of_travel
 from tendon_hand.description.statics import curves_of
 from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
+from tendon_hand.spec.joint_units import own_key
 from tendon_hand.tendons.readings import moment_arms
 
 _NEAR = 0.05  # of closure, or of a range
@@ -34,7 +35,7 @@ def not_open(hand: Hand, finger: str, joint: str, settled: Settled) -> Cause:
     """`joint` is the knuckle that stays curled."""
     stays = f"it stays with {where(hand, joint, settled.angles[joint])}"
     unloaded = hand.statics.pose(finger, 0.0)[joint] - straight_angle(hand, joint)
-    spring = f"Give joints.{joint} more stiffness or preload_deg"
+    spring = f"Give joints.{joint} more stiffness or {own_key('preload_deg', is_slider(hand, joint))}"
     if unloaded > 2 * _NEAR * travel(hand, joint):
         return Cause("spring", f"{stays}, where gravity, other springs or a coupling hold it. {spring}.")
     if not settled.is_still:

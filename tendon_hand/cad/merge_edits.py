@@ -1,6 +1,5 @@
 """What to do about hand edits: take them into the spec, discard them, or refuse to go on."""
 
-import math
 import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from tendon_hand.errors import InputError
 from tendon_hand.files import read_text, write_atomically
 from tendon_hand.mjcf.differences import Difference
 from tendon_hand.spec.hand_spec import HandSpec, load_spec
+from tendon_hand.spec.joint_units import in_own_unit, own_key
 from tendon_hand.tendons.description import Point
 from tendon_hand.yaml_file import MOST_BYTES
 
@@ -126,7 +126,8 @@ def _entries(difference: Difference, plan: Plan, held: set[str]) -> dict[_Keys, 
             return {("joints", name if name in joints else "*", key): float(text or 0)}
         case "joint", "springref" if name in joints:
             preload = joints[name].sign * (joints[name].zero - float(text or 0))
-            return {("joints", name, "preload_deg"): round(math.degrees(preload), 6)}
+            slides = joints[name].is_slider
+            return {("joints", name, own_key("preload_deg", slides)): round(in_own_unit(preload, slides), 6)}
         case "option", "timestep" if text:
             return {("timestep",): float(text)}
     return None

@@ -33,7 +33,7 @@ TITLES = r"The \w+ fidelity of \w+, fitted to its rod\."
 _SAMPLE_PERIOD = 0.02  # s
 _COMMAND_PERIOD = 0.002  # s
 _TRAINING_PERIOD = 1.4  # times that of the motion on which the fit is judged
-_FITTED_KEYS = ("stiffness", "preload_deg", "damping", "armature", "slack", "axial_stiffness")
+_FITTED_KEYS = ("stiffness", "preload_deg", "preload", "damping", "armature", "slack", "axial_stiffness")
 
 
 @dataclass(frozen=True)

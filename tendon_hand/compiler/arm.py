@@ -15,6 +15,7 @@ from tendon_hand.errors import InputError, unknown
 from tendon_hand.files import read_text
 from tendon_hand.mjcf.xml_limits import MOST_BYTES
 from tendon_hand.spec.hand_spec import HandSpec
+from tendon_hand.spec.joint_units import check_units, position_in
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import JointEntry
 from tendon_hand.world.engine_errors import engine_errors_in
@@ -65,6 +66,7 @@ def plan_mount(plan: Plan, spec: HandSpec, export: CadExport) -> Plan:
     settings = spec.joints.settings_among(names, ignored="*")  # which was written for the hand
     servos = {joint: at for at in range(model.nactuator) if (joint := _joint_of(model, at)) in names}
     joints = tuple(_plan_joint(model, name, servos.get(name), settings[name]) for name in names)
+    check_units(spec.files, {joint.name: joint.is_slider for joint in joints})
     tied = {model.joint(at).name for at in _tied_joints(model)}
     limp = [joint.name for joint in joints if not (joint.motor or joint.stiffness or joint.name in tied)]
     cure = "Give each `joints.NAME.motor: {stiffness: ...}`."
@@ -147,7 +149,8 @@ def _plan_joint(model: mujoco.MjModel, name: str, actuator: int | None, setting:
     given = entry.model_dump(include=set(setting.places))
     low, high = joint.range.tolist() if joint.limited[0] else (0.0, 0.0)
     start = model.key_qpos[0, joint.qposadr[0]] if model.nkey else joint.qpos0[0]
-    home = math.radians(entry.hold_deg) if "hold_deg" in given else float(start)
+    is_slider = bool(joint.type[0] == mujoco.mjtJoint.mjJNT_SLIDE.value)
+    home = position_in(setting, "hold_deg", is_slider, float(start))
     motor = None if actuator is None else _own_motor(model, name, actuator)
     damping = given.get("damping", float(joint.damping[0]))
     wanted = entry.motor.model_dump(exclude_none=True) if entry.motor else {}
@@ -168,7 +171,8 @@ def _plan_joint(model: mujoco.MjModel, name: str, actuator: int | None, setting:
         armature=given.get("armature", float(joint.armature[0])),
         damping=damping,
         stiffness=given.get("stiffness", float(joint.stiffness[0])),
-        preload=math.radians(entry.preload_deg) if "preload_deg" in given else -float(joint.qpos_spring[0]),
+        preload=position_in(setting, "preload_deg", is_slider, -float(joint.qpos_spring[0])),
+        is_slider=is_slider,
         lower=low,
         home=min(max(home, low), high) if low < high else home,
         motor=motor if motor and motor.stiffness else None,

@@ -59,6 +59,7 @@ class Joint:
     """Its angle at the lower stop, which is 0 for a knuckle."""
     has_own_stop: bool = field(default=False, kw_only=True)
     """Whether the spec gives its travel, and not the CAD."""
+    is_slider: bool = field(default=False, kw_only=True)
     home: float = 0.0
     """Its angle in the open hand, which is 0 unless a servo holds it elsewhere."""
     motor: Motor | None = None

@@ -16,6 +16,7 @@ from tendon_hand.compiler.motors import DAMPING_TIME
 from tendon_hand.compiler.plan import NEVER, DriveParams, Finger, Joint, Motor, Plan, open_positions
 from tendon_hand.compiler.routing import Routing, check_bends, rubbing_at_bends
 from tendon_hand.spec.hand_spec import HandSpec
+from tendon_hand.spec.joint_units import check_units, position_in
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import CordEntry, JointEntry
 from tendon_hand.tendons.description import Drive, TendonDescription
@@ -91,6 +92,8 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
         for finger in spec.fingers
         for knuckle in finger.value.knuckles
     }
+    slides = {name: bool(joint.type[0] == mujoco.mjtJoint.mjJNT_SLIDE.value) for name, joint in cad.joints.items()}
+    check_units(spec.files, slides)
     joints = {}
     for name in [*closers, *sorted(cad.joints.keys() - closers.keys())]:
         entry = settings[name].value
@@ -102,16 +105,24 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
             # A joint that can only go backwards has a flipped axis, which users should not see.
             zero = float(cad.joints[name].qpos0[0])
             sign = -1.0 if low < high <= zero and not (entry.hold or entry.stiffness or entry.motor) else 1.0
-        joints[name] = _plan_joint(settings[name], sign, zero, (low, high), is_knuckle=name in closers)
+        joints[name] = _plan_joint(
+            settings[name], sign, zero, (low, high), is_knuckle=name in closers, is_slider=slides[name]
+        )
         if entry.closed_deg:
-            if name not in closers or cad.joints[name].type[0] != mujoco.mjtJoint.mjJNT_HINGE.value:
+            if name not in closers or slides[name]:
                 raise settings[name].at("closed_deg").error(f"{name} is no hinged knuckle. Set its limits in the CAD.")
             joints[name] = replace(joints[name], travel=math.radians(entry.closed_deg), has_own_stop=True)
     return joints
 
 
 def _plan_joint(
-    setting: Setting[JointEntry], sign: float, zero: float, stops: tuple[float, float], is_knuckle: bool
+    setting: Setting[JointEntry],
+    sign: float,
+    zero: float,
+    stops: tuple[float, float],
+    *,
+    is_knuckle: bool,
+    is_slider: bool,
 ) -> Joint:
     entry = setting.value
     low, high = stops
@@ -132,8 +143,9 @@ def _plan_joint(
     # A servo that holds an angle is a second spring, and two springs are one.
     stiffness = entry.stiffness + hold
     held_share = hold / stiffness if hold else 0.0
-    preload = math.radians((1 - held_share) * entry.preload_deg - held_share * entry.hold_deg)
-    home = math.radians(entry.hold_deg) if motor else -preload if hold and not is_knuckle else 0.0
+    held_at = position_in(setting, "hold_deg", is_slider)
+    preload = (1 - held_share) * position_in(setting, "preload_deg", is_slider) - held_share * held_at
+    home = held_at if motor else -preload if hold and not is_knuckle else 0.0
     if (motor or hold) and low < high:
         home = min(max(home, lower), lower + high - low)
     return Joint(
@@ -147,6 +159,7 @@ def _plan_joint(
         stiffness=stiffness,
         preload=preload,
         lower=lower,
+        is_slider=is_slider,
         home=home + 0.0,
         motor=motor,
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tendon_hand.design.goal import Goal
 from tendon_hand.design.scores import Outcome
 from tendon_hand.design.search_space import Design
+from tendon_hand.spec.joint_units import SLIDER_KEYS
 from tendon_hand.spec.paths import ParameterPath
 
 _LENGTH = 0.0002  # m, as a filament printer holds
@@ -63,6 +64,6 @@ def tolerance_costs(
 
 
 def _tolerance(key: ParameterPath, value: float) -> float:
-    if key.key in _LENGTH_KEYS:
+    if key.key in (*_LENGTH_KEYS, *SLIDER_KEYS.values()):
         return _LENGTH
     return _ANGLE if key.key.endswith("_deg") else float(f"{_SHARE * abs(value):.3g}")

@@ -11,6 +11,7 @@ from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.logs.column_names import rename_example
 from tendon_hand.logs.log import PREFIXES, Command, Log
 from tendon_hand.sim.drives import MOST_TRAVEL
+from tendon_hand.spec.joint_units import position_in
 from tendon_hand.tendons.readings import Array
 
 _MOST_STRAYS = 0.05  # of a series
@@ -49,7 +50,7 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
     settings = plan.spec.joints.with_defaults(description.joints)
     for joint in (joint for finger in plan.fingers for joint in finger.knuckles if joint.name in log.angles):
         values = log.angles[joint.name].values
-        zero = math.radians(settings[joint.name].value.sensor_zero_deg)
+        zero = position_in(settings[joint.name], "sensor_zero_deg", joint.is_slider)
         limits = (zero, zero + joint.travel)
         if _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MOST_STRAYS:
             cure = "A knuckle's angle is 0 when open. Check the sensor's zero and unit."

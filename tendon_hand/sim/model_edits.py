@@ -48,10 +48,11 @@ def joint_friction(binding: Binding, path: ParameterPath, value: float) -> None:
     model.dof_solref[joint.dofadr], model.dof_solimp[joint.dofadr] = friction_params(model.opt)
 
 
-def joint_preload(binding: Binding, path: ParameterPath, degrees: float) -> None:
+def joint_preload(binding: Binding, path: ParameterPath, preload: float) -> None:
+    """In degrees, or in metres on a slider."""
     joint = _joint(binding, path.name)
     element = binding.compiled.model.joint(binding.prefix + path.name)
-    element.qpos_spring = joint.zero - joint.sign * math.radians(degrees)
+    element.qpos_spring = joint.zero - joint.sign * (preload if joint.is_slider else math.radians(preload))
 
 
 def joint_stop(binding: Binding, path: ParameterPath, degrees: float) -> None:

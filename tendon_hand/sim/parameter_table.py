@@ -9,8 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-import mujoco
-
 from tendon_hand.compiler.plan import DriveParams, Horn, Joint
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, spec_of
 from tendon_hand.sim import model_edits
@@ -140,6 +138,16 @@ def _all_names(description: HandDescription, section: str) -> list[str]:
     return [""]
 
 
+def _hinges(description: HandDescription, section: str) -> list[str]:
+    sliders = _sliders(description, section)
+    return [name for name in _all_names(description, section) if name not in sliders]
+
+
+def _sliders(description: HandDescription, section: str) -> list[str]:
+    names = _all_names(description, section)
+    return [joint.name for joint in plan_of(description).joints if joint.is_slider and joint.name in names]
+
+
 def _driven_cords(description: HandDescription, section: str) -> list[str]:
     return [params.cord for params in description.drive_params.values()]
 
@@ -186,11 +194,6 @@ def _closed_stop(entry: Entry) -> SearchRange:
     return SearchRange(travel, travel / 6, travel / 3, min(1.4 * travel, 360))
 
 
-def _is_slider(entry: Entry) -> str:
-    model, _ = model_of(entry.description)
-    return "" if model.joint(entry.path.name).type[0] == mujoco.mjtJoint.mjJNT_HINGE.value else "it is a slider"
-
-
 def _guide_offset(entry: Entry) -> SearchRange:
     offsets = {guide.name: guide.value.offset for guide in spec_of(entry.description).guides}
     offset = offsets.get(entry.path.name, (0, 0, 0))[cast(int, entry.path.part)]
@@ -221,8 +224,16 @@ TABLE: dict[tuple[str, str], Row] = {
     ),
     ("joints", "preload_deg"): Row(
         "°",
-        _all_names,
+        _hinges,
         lambda it: SearchRange(math.degrees(it.joint.preload), 15, -180, 180),
+        model_edits.joint_preload,
+        _is_held,
+        affects_statics=True,
+    ),
+    ("joints", "preload"): Row(
+        "m",
+        _sliders,
+        lambda it: SearchRange(it.joint.preload, it.joint.travel / 6, -2 * it.joint.travel, 2 * it.joint.travel),
         model_edits.joint_preload,
         _is_held,
         affects_statics=True,
@@ -242,8 +253,8 @@ TABLE: dict[tuple[str, str], Row] = {
         model_edits.joint_friction,
     ),
     ("joints", "armature"): Row("kg·m²", _all_names, _armature, model_edits.joint_attribute),
-    ("joints", "closed_deg"): Row("°", _all_names, _closed_stop, model_edits.joint_stop, _is_slider, only_in_fits=True),
-    ("joints", "sensor_zero_deg"): Row("°", _all_names, _sensor_zero, model_edits.nothing, _is_slider),
+    ("joints", "closed_deg"): Row("°", _hinges, _closed_stop, model_edits.joint_stop, only_in_fits=True),
+    ("joints", "sensor_zero_deg"): Row("°", _hinges, _sensor_zero, model_edits.nothing),
     ("guides", "offset"): Row(
         "m", _all_names, _guide_offset, model_edits.guide_offset, changes_lengths=True, only_in_fits=True
     ),

@@ -54,7 +54,7 @@ def find_paths(description: HandDescription, pattern: ParameterPath) -> list[Par
     """The hand's values that a path with `*` or placeholders stands for. Raises `InputError` if there is none."""
     if not (names := row_of(pattern).names(description, pattern.section)):
         cure = ' Load it with drive="servo".' if pattern.section == "servos" else ""
-        raise pattern.error(f"this hand has no {pattern.section}.{cure}")
+        raise pattern.error(f"this hand has no {pattern.section} with such a value.{cure}")
     return pattern.matches(names, description.knuckles)
 
 
@@ -65,7 +65,8 @@ def finger_paths(description: HandDescription, finger: str) -> list[ParameterPat
         entries += [("cords", description.drive_params[drive].cord), ("drives", drive)]
         entries += [("servos", drive)] * (drive in description.servos)
     keys = [(section, key) for section, key in TABLE if key != "linear_arms"]
-    return [ParameterPath(section, name, key) for section, name in entries for of, key in keys if of == section]
+    paths = [ParameterPath(section, name, key) for section, name in entries for of, key in keys if of == section]
+    return [path for path in paths if path.name in row_of(path).names(description, path.section)]
 
 
 def default_parameter(description: HandDescription, path: ParameterPath) -> Parameter:

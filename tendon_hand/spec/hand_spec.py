@@ -11,6 +11,7 @@ from tendon_hand.errors import InputError, nearest, unknown
 from tendon_hand.mjcf.xml_limits import model_files
 from tendon_hand.spec import schema
 from tendon_hand.spec.extends import beside, find_base
+from tendon_hand.spec.joint_units import migrated
 from tendon_hand.spec.patterns import Entry, Fingers, Section, Setting, bindings, fill
 from tendon_hand.spec.shipped import spec_file
 from tendon_hand.yaml_file import Place, read_yaml, validated
@@ -112,8 +113,10 @@ def _overlay(entries: Mapping[str, object], argument: str) -> _File:
 
 
 def _merge(files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[], Path]) -> HandSpec:
+    current = [(migrated(file), top) for file, top in files]
+
     def section(name: str, kind: str, entry: type[Entry], fingers: Fingers) -> Section[Entry]:
-        return Section(kind, entry, [(getattr(file, name), top / name) for file, top in files], fingers)
+        return Section(kind, entry, [(getattr(file, name), top / name) for file, top in current], fingers)
 
     finger_section = section("fingers", "finger", schema.FingerEntry, {})
     if not 0 < len(names := finger_section.declared_names()) <= MOST_FINGERS:
@@ -131,7 +134,7 @@ def _merge(files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[
         objects=section("objects", "object", schema.ObjectEntry, knuckles).declared(),
         intervals={
             (part, name, key): interval
-            for file, _ in files
+            for file, _ in current
             for part, entries in file.calibration.intervals.items()
             for name, entry in entries.items()
             for key, interval in entry.items()

@@ -82,6 +82,7 @@ def write_overlay(
     check_overlay_path(path, base, own, merges=merge is not None, force=force)
     parent = load_spec(base).paths[-1]
     extends: str | list[str] | None = _reference(parent, path.resolve().parent)
+    version = VERSION
     if merge and _is_own(path, own) and (path.samefile(parent) or not force):
         file, top = read_yaml(path, SpecFile, VERSION)
         earlier = file.model_dump(mode="json", exclude_unset=True, exclude={"version", "extends"})
@@ -93,11 +94,11 @@ def write_overlay(
                 f"{path}: has values that were found for another spec than {parent}, and is left as it is. "
                 "To add to them, give it as `spec=`. Or name another file, or pass `force=True`."
             )
-        entries = both
+        entries, version = both, file.version  # which says what the earlier entries mean
     yaml = YAML()
     yaml.default_flow_style = None
     yaml.width = 120
-    yaml.dump({"version": VERSION, "extends": extends, **entries}, text := io.StringIO())
+    yaml.dump({"version": version, "extends": extends, **entries}, text := io.StringIO())
     write_output(path, f"# {title}\n{text.getvalue()}".encode(), YAML_COMMENT)
 
 

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter
 
 from tendon_hand.yaml_file import NotNegative, NoTruthValue, Number, Positive, Table
 
-VERSION = 1
+VERSION = 2
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Fraction = Annotated[float, Field(ge=0, le=1), NoTruthValue]
@@ -61,16 +61,22 @@ class JointEntry(Table):
     """The return spring, N·m/rad."""
     preload_deg: Degrees = 0
     """How far the return spring is already wound when the knuckle is open, in degrees."""
+    preload: Number = 0
+    """How far a slider's return spring is already stretched when it is open, in metres."""
     closed_deg: Annotated[float, Field(ge=1, le=360), NoTruthValue] | None = None
     """A knuckle's angle at its closed stop, in degrees from open. Default: the CAD's limit."""
     link_length: Positive | None = None
     """Metres from this knuckle to the next, or to the fingertip. Default: the CAD's."""
     sensor_zero_deg: Degrees = 0
     """What its sensor reads at an angle of 0, in degrees. Replay and calibration allow for it."""
+    sensor_zero: Number = 0
+    """What a slider's sensor reads at a position of 0, in metres."""
     hold: NotNegative = 0
     """The stiffness of a servo that holds the joint still, N·m/rad. It brings its own damping."""
     hold_deg: Degrees = 0
     """The angle at which that servo holds the joint, or at which its motor starts, in degrees."""
+    hold_position: Number = 0
+    """Where that servo holds a slider, or where its motor starts, in metres."""
     motor: MotorEntry | None = None
     """A position servo on the joint, which `move` commands."""
 
@@ -301,7 +307,7 @@ class Calibration(Table):
 class SpecFile(Table):
     """A tendon-driven hand: all that its CAD export does not say."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     """The version of this file's format."""
     extends: str | Annotated[list[str], Field(min_length=1, max_length=8)] | None = None
     """A spec that this one changes, relative to this file."""

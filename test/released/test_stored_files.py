@@ -1,33 +1,66 @@
 """What users stored with a release opens whole today."""
 
 import json
+import math
 import shutil
+import warnings
 from pathlib import Path
 
 import pytest
 
 from support import refusal, replace_in, report, succeeds
-from tendon_hand import Hand, World, replay
+from tendon_hand import Hand, Hands, World, replay
+from tendon_hand.spec.hand_spec import load_spec
+from tendon_hand.vision.operator_profile import OperatorProfile
 
-# As 0.1.0 simulated them, in radians.
+# As each release simulated them, in radians, or metres for a slider.
 ANGLES = {
-    "hand.yaml": {"alpha_j0": 0.87325, "alpha_j1": 0.89237, "beta_j0": 0.32784, "beta_j1": 0.35103},
-    "calibrated.yaml": {"alpha_j0": 0.44773, "alpha_j1": 0.88872, "beta_j0": 0.32784, "beta_j1": 0.35103},
+    "0.1.0": {
+        "hand.yaml": {"alpha_j0": 0.87325, "alpha_j1": 0.89237, "beta_j0": 0.32784, "beta_j1": 0.35103},
+        "calibrated.yaml": {"alpha_j0": 0.44773, "alpha_j1": 0.88872, "beta_j0": 0.32784, "beta_j1": 0.35103},
+    },
+    "0.2.0": {
+        "hand.yaml": {"alpha_j0": 0.87325, "alpha_j1": 0.89237, "beta_slide": 0.00696, "lift": 0},
+        "real.yaml": {"alpha_j0": 0.44773, "alpha_j1": 0.88872, "beta_slide": 0.00462, "lift": 0.00998},
+        "calibrated.yaml": {"alpha_j0": 0.44772, "alpha_j1": 0.88871, "beta_slide": 0.00456, "lift": 0},
+        "best.yaml": {"alpha_j0": 0.96239, "alpha_j1": 0.98042, "beta_slide": 0.00696, "lift": 0},
+    },
 }
+SWEPT = {"0.1.0": "joints.<knuckle>.stiffness", "0.2.0": "joints.alpha_*.stiffness"}
+only_latest = pytest.mark.parametrize("release", ["0.2.0"])
+
+
+@pytest.fixture(params=ANGLES)
+def release(request):
+    return request.param
 
 
 @pytest.fixture
-def stored(tmp_path):
-    return shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "moved")
+def stored(tmp_path, release):
+    return shutil.copytree(Path(__file__).with_name(release), tmp_path / "moved")
 
 
-@pytest.mark.parametrize("name", ANGLES)
-def test_a_spec_and_a_calibration_move_as_they_did(stored, name):
-    hand = Hand.load(stored / "hand" / name)
-    hand.pull(alpha=3.0)
-    hand.reel(beta=0.005)
-    hand.advance(2)
-    assert dict(hand.state().angles) == pytest.approx(ANGLES[name], abs=0.002)
+def test_specs_and_calibrations_move_as_they_did(stored, release):
+    for name, angles in ANGLES[release].items():
+        hand = Hand.load(stored / "hand" / name)
+        hand.pull(alpha=3.0, beta=2.0)
+        if release == "0.1.0":
+            hand.reel(beta=0.005)
+        hand.advance(2)
+        assert dict(hand.state().angles) == pytest.approx(angles, rel=0.004, abs=2e-5), name
+
+
+@only_latest
+def test_a_sliders_interval_in_degrees_is_drawn_in_metres(stored):
+    with warnings.catch_warnings(action="ignore"):
+        values = Hands.load(stored / "hand" / "calibrated.yaml", count=20, vary="calibration", seed=0).values
+    assert {key for key in values if "preload" in key} == {
+        "joints.alpha_j0.preload_deg",
+        "joints.alpha_j1.preload_deg",
+        "joints.beta_slide.preload",
+    }
+    drawn = values["joints.beta_slide.preload"]
+    assert math.radians(-1.447) <= drawn.min() < drawn.max() - 0.03 < math.radians(2.011) - 0.03
 
 
 def test_a_recording_replays(stored):
@@ -41,11 +74,18 @@ def test_a_recording_replays(stored):
     assert servos.rms["angles"] < 0.005
 
 
-def test_a_recording_calibrates(stored):
+@only_latest
+def test_a_calibration_is_known_as_ours_and_is_added_to(stored):
     folder = stored / "hand"
-    succeeds("calibrate", folder / "run.csv", "--spec", folder / "hand.yaml", "--out", folder / "again.yaml")
-    stiffness = Hand.load(folder / "again.yaml").model.joint("alpha_j0").stiffness[0]
-    assert stiffness == pytest.approx(0.06, rel=0.02)
+    rows = [line.split(",") for line in (folder / "run.csv").read_text().splitlines()]
+    alpha = [at for at, heading in enumerate(rows[0]) if heading in ("time", "pull_alpha", "alpha_j0", "alpha_j1")]
+    (log := folder / "alpha.csv").write_text("".join(",".join(row[at] for at in alpha) + "\n" for row in rows))
+    succeeds("calibrate", log, "--spec", folder / "hand.yaml", "--out", folder / "calibrated.yaml")
+    model = Hand.load(folder / "calibrated.yaml").model
+    assert model.joint("alpha_j0").stiffness[0] == pytest.approx(0.06, rel=0.02)
+    assert model.joint("beta_slide").stiffness[0] == 216.7
+    assert model.joint("beta_slide").qpos_spring[0] == pytest.approx(-math.radians(0.2801))
+    assert load_spec(folder / "calibrated.yaml").files[-1][0].calibration.logs == ["run.csv", "alpha.csv"]
 
 
 def test_an_exported_world_moves_as_it_did(stored):
@@ -64,14 +104,41 @@ def test_a_build_stamp_tells_an_edit_from_none(stored):
     assert 'stiffness="0.05"' in (spec.parent / "model" / "robot.xml").read_text()
 
 
-def test_a_sweep_resumes(stored):
+def test_a_sweep_resumes(stored, release):
     folder = stored / "hand"
     journal = folder / "sweep" / "journal.jsonl"
     header, first, second = journal.read_text().splitlines(keepends=True)
     journal.write_text(header + first)
+    tables = [path.read_bytes() for path in journal.parent.glob("designs.csv")]
     arguments = ["--spec", folder / "hand.yaml", "--out", journal.parent, "--finger", "alpha", "--workers", 1]
-    kept, scored = report("sweep", *arguments, "--vary", "joints.<knuckle>.stiffness=0.03,0.05")["rows"]
+    rows = report("sweep", *arguments, "--vary", f"{SWEPT[release]}=0.03,0.05")["rows"]
+    kept, scored = (rows[json.loads(line)["design"]] for line in (first, second))
     assert journal.read_text().startswith(header + first)
     assert len(journal.read_text().splitlines()) == 3
     assert kept.items() >= json.loads(first).items()
     assert scored["closing_force"] == pytest.approx(json.loads(second)["closing_force"], rel=0.01)
+    assert [path.read_bytes() for path in journal.parent.glob("designs_earlier.csv")] == tables
+
+
+@only_latest
+def test_a_search_resumes_and_replaces_its_result(stored):
+    folder = stored / "hand"
+    arguments = ["--spec", folder / "hand.yaml", "--out", folder / "best.yaml", "--finger", "alpha", "--workers", 1]
+    search = ["--designs", 2, "--batch", 2, "--minimize", "closing_force"]
+    result = report("optimize", *arguments, *search, "--vary", "joints.alpha_*.stiffness=0.03:0.05")
+    assert result["resumed"] == 2
+    assert result["values"] == {"joints.alpha_*.stiffness": pytest.approx(0.0379, abs=1e-4)}
+
+
+@only_latest
+def test_a_hands_wiring_is_read(stored):
+    spec = load_spec(stored / "wired.yaml")
+    (ring,) = (each.value for each in spec.servos.settings_among(["pull_ring"]).values())
+    assert (spec.hardware.bus, ring.id, ring.open_position) == ("firmata", 5, 565)
+    assert Hand.load(stored / "wired.yaml").description.servos
+
+
+@only_latest
+def test_an_operators_profile_is_read(stored):
+    profile = OperatorProfile.load(stored / "operator.json")
+    assert (profile.opened[0], profile.fist[1]) == pytest.approx((math.radians(30.1), math.radians(189.1)))

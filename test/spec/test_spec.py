@@ -26,7 +26,7 @@ def line_of(spec, text):
         ("stiffness: 0.042", "stiffness: 0,042", "decimal comma"),
         ("stiffness: 0.042", "stiffness: 42 mN", "no unit"),
         ("timestep: 0.001", "timestep: 0", "timestep"),
-        ("version: 1", "version: 2", "Upgrade"),
+        ("version: 1", "version: 3", "Upgrade"),
         ("  ring:", "  index:  # again", "duplicate key"),
         ("  ring:", "\tring:", "tab"),
         ("  ring:", "  ring finger:", "ROS topic"),
@@ -85,7 +85,7 @@ def test_specs_cannot_extend_each_other_in_a_circle(spec):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("", "version: 1"),
+        ("", "version: 2"),
         ("a: " + "[" * 5000 + "]" * 5000, "16 levels"),
         ("a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}1]\n" for n in range(12)), "aliases"),
         ("#" * 300_000, "256 KiB"),

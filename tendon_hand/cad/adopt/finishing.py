@@ -10,6 +10,7 @@ from tendon_hand.cad.adopt.source import Source
 from tendon_hand.cad.build import build
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim.hand import Hand
+from tendon_hand.spec.joint_units import own_key
 from tendon_hand.spec.schema import DriveEntry
 
 _RATINGS = [DriveEntry().max_tension * 2**doublings for doublings in range(5)]  # N, for a drive with no limit
@@ -53,8 +54,9 @@ def _stiffened(trial: FingerTrial, draft: Draft, guessed: Collection[str], write
     for factor in _STIFFER:
         for name, entry in before.items():
             # A knuckle that snaps shut needs a steeper spring, and not a more wound one.
-            preload = entry["preload_deg"] / (factor if reopens else 1)
-            draft.joints[name] = entry | {"stiffness": entry["stiffness"] * factor, "preload_deg": preload}
+            key = own_key("preload_deg", is_slider="preload" in entry)
+            preload = entry[key] / (factor if reopens else 1)
+            draft.joints[name] = entry | {"stiffness": entry["stiffness"] * factor, key: preload}
         (again,) = try_fingers(HandDescription.load(write()), [trial.finger])
         if again.works:
             return again

@@ -13,6 +13,7 @@ from tendon_hand.cad.adopt.draft import Entries
 from tendon_hand.cad.adopt.source import Source
 from tendon_hand.cad.adopt.springs import CLOSING_TENSION, Loads, measure_loads, return_spring
 from tendon_hand.cad.adopt.tree import LEAST_ARM, Tree
+from tendon_hand.spec.joint_units import in_own_unit, own_key
 from tendon_hand.spec.schema import CordEntry, DriveEntry
 
 _EXPORTER_DEFAULTS = {"frictionloss": 0.1, "armature": 0.005}  # they lock a small finger
@@ -74,8 +75,9 @@ class Joints:
     def _spring(self, joint: int, zero: float, sign: float) -> dict[str, float]:
         stiffness = self._model.jnt_stiffness[joint]
         rest = self._model.qpos_spring[self._model.jnt_qposadr[joint]]
-        preload = np.clip(round(math.degrees(sign * (zero - rest)), 4), -360, 360)
-        return {"stiffness": stiffness, "preload_deg": preload} if stiffness else {}
+        slides = self._tree.slides[joint]
+        preload = np.clip(round(in_own_unit(sign * (zero - rest), slides), 6 if slides else 4), -360, 360)
+        return {"stiffness": stiffness, own_key("preload_deg", slides): preload} if stiffness else {}
 
     def _guessed_spring(self, digit: Digit, joint: int, loads: Loads, entry: dict[str, Any]) -> dict[str, float]:
         rating = min(self._ratings(math.inf)[cord] for cord in digit.closers)
@@ -88,14 +90,16 @@ class Joints:
         self.guessed_springs.add(self._tree.names[joint])
         own = entry.get("stiffness", 0)
         stiffness = own + float(f"{spring.stiffness:.2g}")
-        preload = (own * math.radians(entry.get("preload_deg", 0)) + spring.preload) / stiffness
+        slides = self._tree.slides[joint]
+        key = own_key("preload_deg", slides)
+        preload = (own * entry.get(key, 0) + in_own_unit(spring.preload, slides)) / stiffness
         text = "Their own springs would not reopen these knuckles, so they got stronger ones, which are guesses"
         if not own:
             text = "Nothing would reopen these knuckles, so their return springs are guesses"
         self._notes[text].append(self._tree.names[joint])
         return {
             "stiffness": stiffness,
-            "preload_deg": float(f"{np.clip(math.degrees(preload), -360, 360):.2g}"),
+            key: float(f"{np.clip(preload, -360, 360):.2g}"),
             "damping": entry["damping"] or stiffness / 4,
         }
 
@@ -133,7 +137,8 @@ class Joints:
             return {}
         if not (servo or joint in self._anatomy.spools.values() or (bears_load and not entry.get("stiffness"))):
             return {}
-        angle = {"hold_deg": math.degrees(tree.rest[joint] - self._model.qpos0[self._model.jnt_qposadr[joint]])}
+        rest = tree.rest[joint] - self._model.qpos0[self._model.jnt_qposadr[joint]]
+        angle = {own_key("hold_deg", tree.slides[joint]): in_own_unit(rest, tree.slides[joint])}
         sag = _SLIDER_SAG if tree.slides[joint] else _SAG
         guess = float(f"{max((pulls + tree.weights[joint]) / sag, _LEAST_HOLD):.2g}")
         if servo and joint not in self._anatomy.spools.values():

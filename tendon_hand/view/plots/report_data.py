@@ -118,7 +118,7 @@ def _shortfalls(finger: str, design: FingerDesign) -> Iterator[str]:
     elif design.closing_force is None:
         yield (
             f"{finger} has no closing force: even with no friction, its max_tension does not move it. "
-            "Raise that, lower its stiffness or preload_deg, or lengthen its moment arms."
+            "Raise that, lower its stiffness or preload, or lengthen its moment arms."
         )
     if design.reach < HALF_CLOSED:
         yield f"{finger} does not reach half closed, so its fingertip force is that at {design.reach:z.0%} closed."

@@ -18,7 +18,7 @@ def test_folding_a_spec_changes_no_value(tmp_path, tunings, detours):
     }
     drives = {f"pull_{finger}": {"cord": f"cord_{finger}", "closes": finger} for finger in FINGERS}
     fingers = {finger: {"knuckles": [f"{finger}_1", f"{finger}_2"]} for finger in FINGERS}
-    text = spec_text(Draft(0.001, fingers, joints, cords, drives), "model.xml", ["a note\nversion: 2"])
+    text = spec_text(Draft(0.001, fingers, joints, cords, drives), "model.xml", ["a note\nversion: 3"])
     (tmp_path / "model").mkdir(exist_ok=True)
     for name in ("model/robot.xml", "model/scene.xml", "hand.yaml"):
         (tmp_path / name).write_text(text)
