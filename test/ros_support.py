@@ -19,6 +19,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+from warm_start import WarmProcess
 
 PATIENCE = 60  # s; only a failing test waits this long
 _numbers = itertools.count()
@@ -41,9 +42,14 @@ def path(names, *points, speeds=None):
 
 
 class Program:
-    def __init__(self, command, **options):
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self.process = subprocess.Popen(list(map(str, command)), stdout=self._log, stderr=subprocess.STDOUT, **options)
+    def __init__(self, command, module=None, **options):
+        """With a `module`, `command` is its arguments."""
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        words = list(map(str, command))
+        if module:
+            self.process = WarmProcess(module, words, self._log.name)
+        else:
+            self.process = subprocess.Popen(words, stdout=self._log, stderr=subprocess.STDOUT, **options)
 
     @property
     def log(self):
@@ -84,11 +90,13 @@ class Peer:
         self._programs.append(Program(command, **options))
         return self._programs[-1]
 
-    def start(self, module, *words, namespace="", **parameters):
-        """Start one of our executables in this test's namespace."""
+    def start(self, module, *words, namespace="", cold=False, **parameters):
+        """Start one of our executables in this test's namespace. If `cold`, it gets a new interpreter."""
         ros = ["--ros-args", "-r", f"__ns:={self.namespace}{namespace}"]
         ros += [word for name, value in parameters.items() for word in ("-p", f"{name}:={value}")]
-        return self.run(sys.executable, "-m", f"mujoco_twin.{module}", *words, *ros)
+        if cold:
+            return self.run(sys.executable, "-m", f"mujoco_twin.{module}", *words, *ros)
+        return self.run(*words, *ros, module=f"mujoco_twin.{module}")
 
     def twin(self, **parameters):
         """Start the node, and wait for its first state."""

@@ -18,7 +18,7 @@ from support import ROOT, replace_in
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_it_cleanly(peer, number):
-    twin = peer.twin()
+    twin = peer.twin(cold=number == signal.SIGINT)
     twin.process.send_signal(number)
     assert twin.wait() == 0 and "Traceback" not in twin.log
 
@@ -52,7 +52,6 @@ def test_parameters_are_listed_described_and_checked(peer, spec):
     peer.more_states(3)
 
 
-@pytest.mark.slow
 def test_the_client_pulls_and_prints_what_comes_back(peer):
     peer.twin(real_time_factor=4)
     client, typo = peer.start("client.pull_fingers", "index=20", "thumb=4"), peer.start("client.pull_fingers", "indx=1")
