@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -86,9 +87,17 @@ class Place:
 
 def read_yaml(path: Path, model: type[Model], version: int) -> tuple[Model, Place]:
     """Read a versioned file. Returns its content, and the place of its top level."""
+    text = read_text(path, MOST_BYTES)
     lines: dict[Keys, int] = {}
     top = Place(path, lines)
-    data = _plain(parse_yaml(path), top, lines)
+    try:
+        tree = _parse(text)
+    except MarkedYAMLError as error:
+        line = (error.problem_mark or error.context_mark).line
+        raise InputError(f"{path}:{line + 1}: {_syntax_advice(error, text.split(chr(10))[line])}") from None
+    except (YAMLError, ValueError, TypeError, KeyError, AssertionError, RecursionError) as error:
+        raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0][:200]}") from None
+    data = _plain(tree, top, lines)
     if not isinstance(data, dict):
         raise top.error(f"expected `key: value` entries, starting with `version: {version}`.")
     if isinstance(written := data.get("version"), int) and written > version:
@@ -104,18 +113,12 @@ def validated(data: Mapping[str, Any], model: type[Model], top: Place) -> Model:
         raise InputError("\n".join(messages)) from None
 
 
-def parse_yaml(path: Path) -> Any:
-    """The file's round-trip tree, which knows its comments and lines."""
-    text = read_text(path, MOST_BYTES)
+@lru_cache(maxsize=32)  # parsing is a third of loading a hand, and most verbs load a spec several times
+def _parse(text: str) -> Any:
+    """The round-trip tree, which knows its lines. It is shared, so it must not be changed."""
     parser = YAML()
     parser.max_depth = MOST_DEPTH
-    try:
-        return parser.load(text)
-    except MarkedYAMLError as error:
-        line = (error.problem_mark or error.context_mark).line
-        raise InputError(f"{path}:{line + 1}: {_syntax_advice(error, text.split(chr(10))[line])}") from None
-    except (YAMLError, ValueError, TypeError, KeyError, AssertionError, RecursionError) as error:
-        raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0][:200]}") from None
+    return parser.load(text)
 
 
 def _syntax_advice(error: MarkedYAMLError, line: str) -> str:

@@ -1,8 +1,10 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support import replace_in
 from tendon_hand import Hand
 from tendon_hand.cad.project import init
 from tendon_hand.world.engine_errors import keep_engine_log_out_of_files
@@ -19,6 +21,12 @@ os.environ["ROS_DOMAIN_ID"] = str(90 + os.getpid() % 10)
 os.environ.pop("ROS_STATIC_PEERS", None)
 
 
+def pytest_collection_finish():
+    # Each full collection would search all that the test modules have imported.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture
 def hand():
     return Hand.load()
@@ -28,6 +36,31 @@ def hand():
 def spec(tmp_path):
     """The spec of an editable copy of the shipped hand."""
     return init(tmp_path / "hand")
+
+
+@pytest.fixture
+def index_spec(spec):
+    """The same with its index alone, which is quick to verify."""
+    replace_in(spec, "  thumb:\n    knuckles: [thumb_cmc, thumb_mp, thumb_ip]\n", "")
+    replace_in(spec, "  middle:\n  ring:\n  pinky:\n", "")
+    return spec
+
+
+@pytest.fixture
+def scheduler(tmp_path_factory):
+    """The address of a Dask cluster inside this process, which starts at once."""
+    distributed = pytest.importorskip("distributed", reason="the `sweep` extra is not installed")
+    with distributed.LocalCluster(
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        local_directory=tmp_path_factory.mktemp("dask"),
+    ) as cluster:
+        yield cluster.scheduler_address
 
 
 @pytest.fixture

@@ -79,6 +79,22 @@ def replace_in(path, old, new):
     path.write_text(text.replace(old, new, 1))
 
 
+def slow(*values):
+    """A case that only `make test-all` runs, since others like it are in `make test`."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def each_once(firsts, seconds):
+    """Every pair as a case. Enough of them to have each value once are quick, and the rest are `slow`."""
+    firsts, seconds = list(firsts), list(seconds)
+    quick = {(at % len(firsts), at % len(seconds)) for at in range(max(len(firsts), len(seconds)))}
+    return [
+        (pytest.param if (row, column) in quick else slow)(first, second)
+        for row, first in enumerate(firsts)
+        for column, second in enumerate(seconds)
+    ]
+
+
 def overlay(spec, text, name="overlay.yaml"):
     """A spec that extends `spec` with `text`."""
     path = spec.with_name(name)

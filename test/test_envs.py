@@ -47,7 +47,6 @@ def test_reach_rewards_the_tensions_that_the_statics_give(hand):
     assert [step[3] for step in steps] == [False] * 99 + [True]
 
 
-@pytest.mark.slow
 def test_hold_needs_a_firmer_grip_as_the_tugs_grow():
     def survivors(disturbance):
         envs = gymnasium.make_vec(HOLD, 6, disturbance=disturbance)

@@ -51,7 +51,6 @@ def test_a_killed_writers_draft_goes_at_the_next_write_and_a_live_one_stays(tmp_
 
 
 @pytest.mark.parametrize("exists", [True, False])
-@pytest.mark.slow
 def test_a_killed_project_is_whole_or_can_be_made_again(tmp_path, exists):
     def make(text="first"):
         with new_project(folder) as draft:

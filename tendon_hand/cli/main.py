@@ -2,6 +2,8 @@
 
 import sys
 import warnings
+from collections.abc import Callable
+from functools import cache
 from typing import Annotated, NoReturn
 
 import typer
@@ -61,12 +63,18 @@ def _before_any_verb(
     keep_engine_log_out_of_files()
 
 
+@cache
+def _command() -> Callable[..., object]:
+    """Typer would read every verb's signature again at each call."""
+    return typer.main.get_command(app)
+
+
 def main(arguments: list[str] | None = None) -> None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
-            app(arguments, prog_name="tendon-hand")
+            _command()(arguments, prog_name="tendon-hand")
     except TendonHandError as error:
         _fail(as_flags(str(error)))
     except OSError as error:

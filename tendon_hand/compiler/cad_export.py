@@ -33,6 +33,7 @@ class CadExport:
         self.file = file
         self.bare = _without_spec(file.root)
         self.fixed_roots = _fix_roots(self.bare)
+        self._bare_xml = ET.tostring(self.bare, encoding="unicode")
         self._edits: Sequence[Callable[[mujoco.MjSpec], None]] = ()
 
     @property
@@ -62,7 +63,7 @@ class CadExport:
 
     def _parse_robot(self) -> mujoco.MjSpec:
         with engine_errors_in(self.file.path):
-            spec = mujoco.MjSpec.from_string(ET.tostring(self.bare, encoding="unicode"))
+            spec = mujoco.MjSpec.from_string(self._bare_xml)
         spec.modelfiledir = f"{self.file.path.parent}/"
         return spec
 
@@ -83,7 +84,7 @@ class CadExport:
     def included(self, with_robot: bool) -> bytes:
         """What stands for robot.xml in the scene."""
         if with_robot:
-            return ET.tostring(self.bare)
+            return self._bare_xml.encode()
         settings = ET.Element("mujoco")
         settings.extend(section for section in self.bare if section.tag in _SETTINGS)
         return ET.tostring(settings)

@@ -22,18 +22,27 @@ class Kinematics:
         self.reference = mujoco.MjData(self.model)
         """At the model's own zero pose, in whose world frame new bodies are placed."""
         mujoco.mj_forward(self.model, self.reference)
-        self.open = self.posed(0.0)
-        self.half_closed = self.posed(0.5)
+        self.open, self.half_closed, self._scratch = (mujoco.MjData(self.model) for _ in range(3))
+        for data, closure in ((self.open, 0.0), (self.half_closed, 0.5)):
+            self._pose(data, closure)
+            mujoco.mj_fwdPosition(self.model, data)
+        self._known_lengths: dict[tuple[float, Joint | None], Array] = {}
 
-    def posed(self, closure: float, only: Joint | None = None) -> mujoco.MjData:
+    def _pose(self, data: mujoco.MjData, closure: float, only: Joint | None = None) -> None:
         """With every knuckle, or `only` one, at this share of its range."""
-        data = mujoco.MjData(self.model)
+        data.qpos = self.model.qpos0
         for name, position in self._plan.open_pose.items():
             data.joint(name).qpos = position
         for joint in [only] if only else [joint for finger in self._plan.fingers for joint in finger.knuckles]:
             data.joint(joint.name).qpos = joint.zero + joint.sign * (joint.lower + closure * joint.travel)
-        mujoco.mj_fwdPosition(self.model, data)
-        return data
+        mujoco.mj_fwdKinematics(self.model, data)
+
+    def _lengths(self, closure: float, only: Joint | None) -> Array:
+        """Of every cord in that pose."""
+        if (closure, only) not in self._known_lengths:
+            self._pose(self._scratch, closure, only)
+            self._known_lengths[closure, only] = self._scratch.ten_length.copy()
+        return self._known_lengths[closure, only]
 
     def open_length(self, cord: str) -> float:
         return float(self.open.tendon(cord).length[0])
@@ -51,7 +60,7 @@ class Kinematics:
         return max(-self._stroke(cord, 1.0), self._sum_of_strokes(cord, -1.0))
 
     def _stroke(self, cord: str, closure: float, only: Joint | None = None) -> float:
-        return self.open_length(cord) - float(self.posed(closure, only).tendon(cord).length[0])
+        return self.open_length(cord) - float(self._lengths(closure, only)[self.model.tendon(cord).id])
 
     def _sum_of_strokes(self, cord: str, sign: float) -> float:
         """Over the knuckles that a cord crosses: the most that each shortens it, or with a negative sign lengthens."""
@@ -68,7 +77,7 @@ class Kinematics:
         for joint in self._plan.joints:
             if model.joint(joint.name).dofadr[0] in dofs:
                 span = joint.travel or 1e-3
-                start, end = (self.posed(share, replace(joint, travel=span)).ten_length[tendon] for share in (0, 1))
+                start, end = (self._lengths(share, replace(joint, travel=span))[tendon] for share in (0, 1))
                 arms[joint.name] = float(start - end) / span
         return {joint: arm for joint, arm in arms.items() if abs(arm) > 1e-9}
 

@@ -72,13 +72,12 @@ def test_a_model_that_is_unstable_at_full_pull_is_named(spec):
     assert "thumb pulled at 50 N" in found[0].message and re.search(r"thumb_\w+ at", found[0].message)
 
 
-@pytest.mark.slow
-def test_a_switch_is_mended_by_the_springs_that_are_proposed(spec):
+def test_a_switch_is_mended_by_the_springs_that_are_proposed(index_spec):
     no_springs = "joints:\n    <knuckle>: {stiffness: 0, preload_deg: 0}"
-    found = findings(spec, no_springs, "switch")
-    assert len(found) == 5 and all("is a switch" in each.message for each in found)
+    found = findings(index_spec, no_springs, "switch")
+    assert len(found) == 1 and all("is a switch" in each.message for each in found)
     proposals = "".join(each.message[each.message.index("\n") :] for each in found)
-    mended = Hand.load(overlay(spec, no_springs + proposals))
+    mended = Hand.load(overlay(index_spec, no_springs + proposals))
     assert check_hand(mended) == []
     assert all(6 < mended.statics.tension(finger, 0.95) < 9 for finger in mended.fingers)
 

@@ -39,9 +39,8 @@ def test_the_scene_is_not_in_the_way(tmp_path):
 
 
 @pytest.mark.parametrize(("entry", "word"), [("stall_torque: 0.1", "torque"), ("travel_deg: 90", "travel")])
-@pytest.mark.slow
-def test_verify_and_the_notes_name_a_servo_that_falls_short(spec, entry, word):
-    changed = overlay(spec, f"drive: servo\nservos: {{pull_ring: {{{entry}}}}}")
+def test_verify_and_the_notes_name_a_servo_that_falls_short(index_spec, entry, word):
+    changed = overlay(index_spec, f"drive: servo\nservos: {{pull_index: {{{entry}}}}}")
     (failure,) = verify(changed).failures
     (note,) = HandDescription.load(changed).notes
-    assert failure.subject == "ring" and word in failure.message and "pull_ring" in note and word in note
+    assert failure.subject == "index" and word in failure.message and "pull_index" in note and word in note

@@ -9,7 +9,7 @@ import mujoco
 import pytest
 from cad_support import bare_export, needs_exporter, one_finger_hand
 
-from support import contents, killed, refusal, replace_in, succeeds
+from support import contents, killed, refusal, replace_in, slow, succeeds
 from tendon_hand import Hand
 from tendon_hand.cad import reexport as reexporting
 from tendon_hand.cad.model_folder import ModelFolder
@@ -55,22 +55,21 @@ def round_(tmp_path_factory):
     return Round(tmp_path_factory.mktemp("kills"))
 
 
-@pytest.mark.slow
-def test_fifty_kills_at_random_moments_leave_fifty_whole_models(round_, tmp_path, monkeypatch):
+@pytest.mark.parametrize("kills", [8, slow(50)])
+def test_kills_at_random_moments_leave_whole_models(round_, kills, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # a kill leaves its stage behind
     # The sweeps touch no file, and take most of the time.
     monkeypatch.setattr(reexporting, "verify_export", lambda *_: Verification([]))
     dice, bound, ages = random.Random(3), 200, []
-    while len(ages) < 50:
+    while len(ages) < kills or len(set(ages)) < 2:
         round_.restore()
         if killed(round_.run, round_.model, moment := dice.randrange(bound)):
             ages.append(round_.age())
         else:
             bound = moment
-    assert set(ages) == {"old", "new"}
+        assert len(ages) < 200, "every kill came on one side of the swap"
 
 
-@pytest.mark.slow
 def test_a_kill_at_each_step_of_the_swap_leaves_a_whole_model_and_nothing_in_the_way(round_, monkeypatch):
     swap_in, ages = reexporting.swap_in, []
 

@@ -77,17 +77,18 @@ def test_a_changed_dimension_is_one_command_and_a_second_run_changes_no_byte(spe
     assert (model / "scene.xml").stat().st_mtime_ns == scene.st_mtime_ns
 
 
-@pytest.mark.slow
 def test_a_bare_export_and_a_build_give_the_same_bytes(bench):
     replace_in(bench.model / "dimensions.yaml", "[44, 26, 24]", "[48, 26, 24]")
     by_hand = shutil.copytree(bench.spec.parent, bench.folder / "by_hand")
     bare_export(by_hand / "model", seed=7)
     succeeds("build", "--spec", by_hand / "hand.yaml")
     before = contents(bench.spec.parent)
-    assert "Would write" in succeeds("reexport", "--spec", bench.spec, "--dry-run", "--restart")
+    said = succeeds("reexport", "--spec", bench.spec, "--dry-run", "--restart")
+    assert "Would write" in said and "index_dip, index_pip: moved 4.00 mm" in said
     assert contents(bench.spec.parent) == before
     succeeds("reexport", "--spec", bench.spec)
     assert contents(bench.spec.parent) == contents(by_hand) != before
+    assert report("reexport", "--spec", bench.spec)["written"] == []
 
 
 def test_a_flipped_axis_another_order_and_other_body_names_change_nothing_that_a_user_sees(bench):

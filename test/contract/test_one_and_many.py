@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from support import slow
 from tendon_hand import Hand, Hands
 from tendon_hand.spec.schema import CordEntry, DriveEntry
 
@@ -24,6 +25,10 @@ CASES = {
     },
     "drive": {f"{DRIVE}.max_tension": 6, f"{DRIVE}.flex_tension": 3, f"{DRIVE}.delay": 0.02},
 }
+QUICK = {case: [("spatial", "force"), ("linear", "servo")] for case in CASES} | {
+    "capstan": [("spatial", "servo")],
+    "drive": [("rod", "force"), ("linear", "servo")],
+}
 COURSE = [("pull", 8.0), ("reel", 0.02), ("flex", 0.7), ("pull", 0.0)]
 
 
@@ -33,9 +38,15 @@ def test_the_cases_cover_every_key_that_acts():
 
 
 @pytest.mark.filterwarnings("ignore:.*(cannot express|too stiff)")
-@pytest.mark.parametrize("drive", ["force", "servo"])
-@pytest.mark.parametrize("fidelity", ["linear", "spatial", pytest.param("rod", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    ("case", "fidelity", "drive"),
+    [
+        (pytest.param if (fidelity, drive) in QUICK[case] else slow)(case, fidelity, drive)
+        for case in CASES
+        for fidelity in ("linear", "spatial", "rod")
+        for drive in ("force", "servo")
+    ],
+)
 def test_they_agree(case, fidelity, drive):
     options = {"fidelity": {"index": fidelity}, "drive": drive, "overrides": CASES[case]}
     hand, hands = Hand.load(**options), Hands.load(count=2, threads=1, **options)

@@ -144,7 +144,6 @@ def test_a_local_sweep_stays_on_loopback_and_resumes_after_an_interrupt(bench, s
     assert "What differs: model" in refusal(*words)
 
 
-@pytest.mark.slow
 def test_only_the_design_that_crashes_its_worker_is_blamed():
     import dask
 
@@ -183,7 +182,6 @@ def test_a_scheduler_that_does_not_answer_is_named(bench, tmp_path, monkeypatch)
     assert f"--scheduler '{address}'" in said
 
 
-@pytest.mark.slow
 def test_the_function_is_the_verb(bench, tmp_path):
     result = sweep({"joints.*.damping": np.array([0.5, 1.0])}, out=tmp_path / "out", spec=bench, workers=1)
     said = report("sweep", "--spec", bench, "--vary", "joints.*.damping=0.5,1.0", "--out", tmp_path / "out")

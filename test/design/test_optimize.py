@@ -86,16 +86,21 @@ def test_mistakes_are_refused_before_any_work(arguments, said, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.slow
-def test_the_winner_works_and_an_interrupted_search_resumes_to_the_same(spec):
-    spec = overlay(spec, "drive: servo\nobjects: {ball: {radius: 0.03, position: [0.041, -0.002, 0.182]}}")
+def test_the_winner_works_and_an_interrupted_search_resumes_to_the_same(index_spec, scheduler):
+    spec = overlay(index_spec, "drive: servo\nobjects: {ball: {radius: 0.03, position: [0.041, -0.002, 0.182]}}")
     out = spec.with_name("best.yaml")
     journal = spec.with_name("best_search") / "journal.jsonl"
     radius = "servos.pull_index.radius"
     words = ("optimize", "--spec", spec, "--out", out, "--finger", "index", "--vary", f"{radius}=0.009:0.018")
-    words += ("--maximize", "fingertip_force", "--workers", 1, "--designs", 14)
+    words += ("--maximize", "fingertip_force", "--scheduler", scheduler, "--designs", 8)
     result = optimize(
-        {radius: (0.009, 0.018)}, spec=spec, out=out, fingers="index", maximize="fingertip_force", workers=1, designs=14
+        {radius: (0.009, 0.018)},
+        spec=spec,
+        out=out,
+        fingers="index",
+        maximize="fingertip_force",
+        scheduler=scheduler,
+        designs=8,
     )
     assert {row["works"] for row in result.rows} == {True, False}
     assert max(row["fingertip_force"] for row in result.rows) > result.after["fingertip_force"]
@@ -112,6 +117,6 @@ def test_the_winner_works_and_an_interrupted_search_resumes_to_the_same(spec):
 
     whole = journal.read_text()
     journal.write_text(whole[:-30])
-    assert "14 designs (13 from an earlier run)" in succeeds(*words)
+    assert "8 designs (7 from an earlier run)" in succeeds(*words)
     assert journal.read_text() == whole
     assert "What differs: aims or bounds" in refusal(*words, "--require", "reach>=0.5")

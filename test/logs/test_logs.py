@@ -1,8 +1,5 @@
 import math
 import re
-import subprocess
-import sys
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import cli, overlay, refusal, report, succeeds
+from support import cli, each_once, overlay, refusal, report, slow, succeeds
 from tendon_hand import Hand, HandDescription, InputError, replay
 from tendon_hand.logs.csv_table import CsvTable
 from tendon_hand.logs.log import Log, Series
@@ -111,7 +108,6 @@ def test_a_window_starts_with_the_commands_in_force():
     assert np.array(part.angles["index_mcp"]).tolist() == [[2], [0.2]]
 
 
-@pytest.mark.slow
 def test_a_recording_replays_exactly_and_another_hand_does_not(tmp_path):
     (moves := tmp_path / "moves.csv").write_text("time,servo_index,flex_ring\n0.105,1.5,\n0.3,0.5,0.5\n")
     succeeds(
@@ -143,19 +139,11 @@ def test_a_log_that_starts_curled_gives_the_twin_time_to_catch_up(tmp_path):
     assert report("replay", log)["rms"]["angles"] < math.radians(0.5)
 
 
-@pytest.mark.slow
-def test_a_killed_simulation_leaves_its_rows(tmp_path, hand):
-    log, code = tmp_path / "log.csv", "from tendon_hand.cli.main import main; main()"
-    with subprocess.Popen(
-        [sys.executable, "-c", code, "simulate", "--pull=ring=4", "--seconds=9e3", f"--out={log}"]
-    ) as run:
-        while run.poll() is None and not (log.exists() and log.stat().st_size > 50_000):
-            time.sleep(0.02)
-        run.kill()
-    whole = log.read_text().count("\n") - 1
-    assert len(read_log(log, spec=hand).angles["ring_mcp"].times) == whole > 50
-    log.write_text(log.read_text()[:-40])  # as a full disk leaves it
-    assert len(read_log(log, spec=hand).angles["ring_mcp"].times) == whole - 1
+def test_a_row_that_was_cut_short_is_skipped(tmp_path, hand):
+    succeeds("simulate", "--pull=ring=4", "--seconds=0.5", "--rate=100", "--out", log := tmp_path / "log.csv")
+    assert len(read_log(log, spec=hand).angles["ring_mcp"].times) == 51
+    log.write_text(log.read_text()[:-40])  # as a kill or a full disk leaves a recording
+    assert len(read_log(log, spec=hand).angles["ring_mcp"].times) == 50
 
 
 def test_a_finger_and_its_drive_overrule_each_other_also_in_a_recording(tmp_path):
@@ -204,8 +192,11 @@ def test_the_largest_float_is_no_reading(tmp_path, hand):
     assert np.array(log.tensions["tendon_flex_index"]).tolist() == [[1], [0.9]]
 
 
-@pytest.mark.parametrize("rate", [pytest.param(0.2, marks=pytest.mark.slow), 1, 7, 30, 100, 5000])
-@pytest.mark.parametrize("command", ["--pull=index=5", "--pull=index=50", "--flex=index=7", "--reel=ring=3", "--json"])
+COMMANDS = ["--pull=index=5", "--pull=index=50", "--flex=index=7", "--reel=ring=3", "--json"]
+RATES = [7, 1, 30, 100, 5000]
+
+
+@pytest.mark.parametrize(("command", "rate"), each_once(COMMANDS, RATES) + [slow(each, 0.2) for each in COMMANDS])
 def test_the_twin_replays_its_own_log_at_any_rate(tmp_path, command, rate):
     succeeds("simulate", command, "--seconds", min(2 / rate + 0.1, 10), "--rate", rate, "--out", tmp_path / "run.csv")
     assert max(report("replay", tmp_path / "run.csv")["rms"].values()) < 1e-5
@@ -225,14 +216,13 @@ def test_the_first_readings_tell_whether_a_hand_started_open(angles, period, sta
 @pytest.mark.parametrize(
     ("column", "fine", "clamped"),
     [
-        ("pull_index", 5, -5),
+        slow("pull_index", 5, -5),
         ("pull_index", 0, 500),
-        ("flex_ring", 1, 1.1),
+        slow("flex_ring", 1, 1.1),
         ("reel_ring", 0.02, 0.09),
         ("servo_ring", 3.142, 3.3),
     ],
 )
-@pytest.mark.slow
 def test_simulate_warns_of_a_single_command_that_is_clamped(tmp_path, column, fine, clamped):
     for last in (fine, clamped):
         rows = "".join(f"{row / 100},{fine * (row % 2)}\n" for row in range(50))

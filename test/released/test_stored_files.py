@@ -104,13 +104,13 @@ def test_a_build_stamp_tells_an_edit_from_none(stored):
     assert 'stiffness="0.05"' in (spec.parent / "model" / "robot.xml").read_text()
 
 
-def test_a_sweep_resumes(stored, release):
+def test_a_sweep_resumes(stored, release, scheduler):
     folder = stored / "hand"
     journal = folder / "sweep" / "journal.jsonl"
     header, first, second = journal.read_text().splitlines(keepends=True)
     journal.write_text(header + first)
     tables = [path.read_bytes() for path in journal.parent.glob("designs.csv")]
-    arguments = ["--spec", folder / "hand.yaml", "--out", journal.parent, "--finger", "alpha", "--workers", 1]
+    arguments = ["--spec", folder / "hand.yaml", "--out", journal.parent, "--finger", "alpha", "--scheduler", scheduler]
     rows = report("sweep", *arguments, "--vary", f"{SWEPT[release]}=0.03,0.05")["rows"]
     kept, scored = (rows[json.loads(line)["design"]] for line in (first, second))
     assert journal.read_text().startswith(header + first)
@@ -121,9 +121,18 @@ def test_a_sweep_resumes(stored, release):
 
 
 @only_latest
-def test_a_search_resumes_and_replaces_its_result(stored):
+def test_a_search_resumes_and_replaces_its_result(stored, scheduler):
     folder = stored / "hand"
-    arguments = ["--spec", folder / "hand.yaml", "--out", folder / "best.yaml", "--finger", "alpha", "--workers", 1]
+    arguments = [
+        "--spec",
+        folder / "hand.yaml",
+        "--out",
+        folder / "best.yaml",
+        "--finger",
+        "alpha",
+        "--scheduler",
+        scheduler,
+    ]
     search = ["--designs", 2, "--batch", 2, "--minimize", "closing_force"]
     result = report("optimize", *arguments, *search, "--vary", "joints.alpha_*.stiffness=0.03:0.05")
     assert result["resumed"] == 2

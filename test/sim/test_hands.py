@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from synthetic_hands import CORDS, MOTORS, TWO, adopted, model
 
-from support import overlay
+from support import overlay, slow
 from tendon_hand import Hand, Hands, InputError
 from tendon_hand.sim.hands import rollouts_of
 
@@ -71,12 +71,13 @@ def test_a_held_joint_keeps_its_hold(spec):
     ("options", "vary"),
     [
         ({}, {"guides.proximal_flex_index.offset[0]": (0.001, 0.003), "joints.index_pip.damping": (0.01, 0.03)}),
-        ({}, {"drives.pull_index.flex_tension": (2, 3), "cords.tendon_ext_index.stiffness": (30, 60)}),
-        ({}, {"cords.tendon_flex_index.frictionloss": (0, 3), "contacts.friction": (0.3, 0.5)}),
-        ({"drive": "servo"}, {"servos.pull_index.stall_torque": (0.04, 0.06), "drives.pull_index.delay": (0, 0.05)}),
+        slow({}, {"drives.pull_index.flex_tension": (2, 3), "cords.tendon_ext_index.stiffness": (30, 60)}),
+        slow({}, {"cords.tendon_flex_index.frictionloss": (0, 3), "contacts.friction": (0.3, 0.5)}),
+        slow(
+            {"drive": "servo"}, {"servos.pull_index.stall_torque": (0.04, 0.06), "drives.pull_index.delay": (0, 0.05)}
+        ),
     ],
 )
-@pytest.mark.slow
 def test_a_value_outside_the_table_varies_by_recompiling(spec, options, vary):
     spec = overlay(spec, "guides: {proximal_flex_index: {offset: [0, 0, 0]}}")
     hands = Hands.load(spec, count=2, vary=vary, **options)

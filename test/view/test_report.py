@@ -21,7 +21,6 @@ def short_spec(spec):
     return spec
 
 
-@pytest.mark.slow
 def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spec, tmp_path):
     weak = overlay(short_spec, "servos: {pull_index: {stall_torque: 0.05}}\njoints: {thumb_ip: {frictionloss: 0.03}}")
     weak = weak.rename(weak.with_name("<script>x.yaml"))
@@ -52,7 +51,6 @@ def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spe
         ("servos: {pull_thumb: {stall_torque: 0.01}}", "thumb has no fingertip force"),
     ],
 )
-@pytest.mark.slow
 def test_a_figure_that_is_missing_or_zero_is_explained(short_spec, entries, said):
     replace_in(short_spec, "  index:\n", "")
     assert said in " ".join(report("report", "--spec", overlay(short_spec, entries))["notes"])
@@ -89,7 +87,6 @@ def test_servos_are_named_as_the_spec_gives_them(short_spec):
     )
 
 
-@pytest.mark.slow
 def test_reexport_refreshes_the_report_unless_it_is_a_dry_run(short_spec, tmp_path):
     replace_in(short_spec, "  index:\n", "")
     succeeds("build", "--spec", short_spec)

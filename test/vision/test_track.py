@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from support import refusal, report, succeeds
+from support import refusal, report, slow, succeeds
 from tendon_hand import Hand, HandDescription, InputError, track
 from tendon_hand.logs.log import Command
 
@@ -79,8 +79,7 @@ def tracked(tmp_path, monkeypatch):
 CURLING = np.outer(np.clip(np.sin(np.linspace(2, 8, 50)), 0, 1), [1.2, 1.4, 0.9])  # it starts curled
 
 
-@pytest.mark.parametrize("side", [1, -1])
-@pytest.mark.slow
+@pytest.mark.parametrize("side", [slow(1), -1])
 def test_either_side_of_a_finger_and_a_wild_or_hidden_marker(tracked, side):
     corners = projected(CURLING, side, seed=side + 1)
     corners[5:9, 7] = np.nan
@@ -90,7 +89,6 @@ def test_either_side_of_a_finger_and_a_wild_or_hidden_marker(tracked, side):
     assert np.degrees(np.nanmax(np.abs(angles - CURLING))) < 1.5
 
 
-@pytest.mark.slow
 def test_a_doubtful_film_is_refused_or_warned_of(tracked):
     with pytest.raises(InputError, match="hardly moves"):
         tracked(projected(0.02 * CURLING))

@@ -122,12 +122,9 @@ def test_an_old_hand_keeps_its_tuning_and_hears_of_its_two_copies(old_hand):
     assert "part_" not in next(content for name, content in files.items() if name.name == "hand.yaml").decode()
 
 
-@pytest.mark.slow
 def test_an_old_hand_is_called_a_switch_and_survives_a_new_export(old_hand, tmp_path):
     _, said = old_hand
     spec = shutil.copytree(Path(said["spec"]).parent, tmp_path / "hand") / "hand.yaml"
-    verdict = cli("verify", "--spec", spec).out
-    assert all(re.search(f"{finger} is a switch.*\\n.*stiffness", verdict) for finger in FINGERS), verdict
 
     def pose():
         return report("simulate", "--spec", spec, "--pull", "index=1", "--pull", "ring=1", "--seconds", 1)["angles"]
@@ -135,7 +132,8 @@ def test_an_old_hand_is_called_a_switch_and_survives_a_new_export(old_hand, tmp_
     before = pose()
     again = shutil.copytree(spec.parent / "model", tmp_path / "again")
     export(again, lambda robot: as_the_old_checklist_has_it(robot, first_part=4))
-    succeeds("reexport", "--spec", spec, "--from", again)
+    verdict = succeeds("reexport", "--spec", spec, "--from", again)
+    assert all(re.search(f"{finger} is a switch.*\\n.*stiffness", verdict) for finger in FINGERS), verdict
     assert "part_24" in (spec.parent / "model" / "robot.xml").read_text()
     assert pose() == pytest.approx(before, abs=1e-6) and before["index_mcp"] > 0.1
 

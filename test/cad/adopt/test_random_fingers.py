@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from support import slow
 from tendon_hand import Hand, adopt
 
 
@@ -63,7 +64,7 @@ def random_finger(seed):
     return text, signs * travels
 
 
-@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(10, 30))])
+@pytest.mark.parametrize("seed", [*range(4), *map(slow, range(4, 30))])
 def test_a_random_finger_works(seed, tmp_path):
     text, closed = random_finger(seed)
     (source := tmp_path / "model.xml").write_text(text)

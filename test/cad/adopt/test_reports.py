@@ -5,7 +5,7 @@ import re
 import pytest
 from synthetic_hands import CORDS, MOTORS, TWO, adopted, finger, flexor, model
 
-from support import succeeds
+from support import slow, succeeds
 from tendon_hand import Hand, InputError, adopt
 
 ONE = finger("alpha", 0)
@@ -41,10 +41,9 @@ def test_a_wrist_keeps_its_motor(tmp_path):
     assert hand.data.joint("wrist").qpos[0] == pytest.approx(0.3, abs=0.01)
 
 
-@pytest.mark.parametrize("drive", ["force", "servo"])
-@pytest.mark.slow
-def test_our_own_export_is_adopted(drive, tmp_path):
-    hand = Hand.load(drive=drive)
+@pytest.mark.parametrize("drive", [slow("force"), "servo"])
+def test_our_own_export_is_adopted(drive, index_spec, tmp_path):
+    hand = Hand.load(index_spec, drive=drive)
     hand.world.export(tmp_path / "world.xml")
     adoption = adopt(tmp_path / "world.xml", tmp_path / "out")
     assert {name: tuple(each["knuckles"]) for name, each in adoption.fingers.items()} == hand.knuckles

@@ -27,7 +27,6 @@ def test_knuckles_that_bend_back_against_an_elastic_cord_reopen(tmp_path):
     succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")
 
 
-@pytest.mark.slow
 def test_knuckles_whose_limits_allow_a_whole_turn_still_curl(tmp_path):
     hand, _ = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-180 180"'))
     angles = pulled(hand, {"alpha": 15}).angles
