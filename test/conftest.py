@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support import replace_in
-from tendon_hand import Hand
+from tendon_hand import Hand, HandDescription
 from tendon_hand.cad.project import init
 from tendon_hand.world.engine_errors import keep_engine_log_out_of_files
 
@@ -27,9 +27,15 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+@pytest.fixture(scope="session")
+def shipped():
+    """The shipped hand's description, which is immutable."""
+    return HandDescription.load()
+
+
 @pytest.fixture
-def hand():
-    return Hand.load()
+def hand(shipped):
+    return Hand(shipped)
 
 
 @pytest.fixture

@@ -171,7 +171,9 @@ def test_a_wheel_runs_the_shipped_hand_outside_the_checkout(peer, tmp_path):
     subprocess.run([*pip, "wheel", *offline, "--no-build-isolation", source, "--wheel-dir", tmp_path], check=True)
     shutil.rmtree(source)
     (wheel,) = tmp_path.glob("*.whl")
-    subprocess.run([*pip, "install", *offline, "--ignore-installed", "--prefix", prefix, wheel], check=True)
+    subprocess.run(
+        [*pip, "install", *offline, "--ignore-installed", "--no-compile", "--prefix", prefix, wheel], check=True
+    )
     (package,) = prefix.rglob("*-packages/tendon_hand")
     assert (package / "view/plots/report.css").is_file() and (prefix / "share/tendon_hand/config/twin.rviz").is_file()
     paths = [str(package.parent), *filter(None, [os.environ.get("PYTHONPATH")])]

@@ -144,7 +144,7 @@ def _limits(hand: Hand) -> Iterator[str]:
     if plan.spec.intervals:
         yield "It has the calibrated values, and not their intervals."
     if pinned := [name for name in hand.objects if hand.world.bodies[name].pinned]:
-        yield f"Nothing is pinned, so these fall: {', '.join(pinned)}."
+        yield f"MJCF has no pins, so in other programs these fall: {', '.join(pinned)}."
 
 
 def _drop_files(spec: mujoco.MjSpec, model: mujoco.MjModel) -> list[str]:

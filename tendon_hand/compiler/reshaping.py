@@ -23,6 +23,7 @@ from tendon_hand.yaml_file import Place
 _STRETCHED = (0.4, 0.6)
 _STRETCHED_IN_MESHES = (0.25, 0.75)  # wider, so that a mesh does not fold at half its length
 _RATIOS = (0.55, 2.0)
+_MAX_LINKAGE_GAP = 1e-5  # m
 _UPRIGHT = np.array([1.0, 0.0, 0.0, 0.0])
 _Geom = mujoco.mjtGeom
 _LONG_AXES = {
@@ -59,7 +60,29 @@ def reshaped(export: CadExport, spec: HandSpec) -> CadExport:
                 edits += _stretch_link(cad, finger, joints[name])
         if _is_moved(finger):
             edits += _move_finger(cad, spec, finger)
-    return export.edited(edits)
+    _check_linkages(cad, edited := export.edited(edits), spec)
+    return edited
+
+
+def _check_linkages(drawn: CadModel, edited: CadExport, spec: HandSpec) -> None:
+    """Two sites that an equality joins must still meet, or the linkage would start out strained."""
+    model = drawn.model
+    joins_sites = model.eq_objtype == mujoco.mjtObj.mjOBJ_SITE.value
+    if not joins_sites.any():
+        return
+
+    def gap(cad: CadModel, first: str, second: str) -> float:
+        mujoco.mj_kinematics(cad.model, data := mujoco.MjData(cad.model))
+        return float(np.linalg.norm(data.site(first).xpos - data.site(second).xpos))
+
+    changed = CadModel(edited)
+    for pair in zip(model.eq_obj1id[joins_sites], model.eq_obj2id[joins_sites], strict=True):
+        first, second = (model.site(at).name for at in pair)
+        if (apart := abs(gap(changed, first, second) - gap(drawn, first, second))) > _MAX_LINKAGE_GAP:
+            raise spec.files[-1][1].error(
+                f"link_length, offset or rotation_deg pulls a linkage apart: {first} is {1000 * apart:.2f} mm from "
+                f"{second}, to which it is joined. Change a linkage's dimensions in the CAD."
+            )
 
 
 def _is_moved(finger: Setting[FingerEntry]) -> bool:

@@ -184,7 +184,7 @@ class Body(BodyFrame):
 
         A pinned body is weightless, and so heavily damped that 1 N moves 1 kg by 0.1 µm a second.
         It stays pinned through edits and resets, but for a spec's object, which a reset leaves as the spec has it.
-        Only a free body can be pinned, and an export leaves the pin out.
+        Only a free body can be pinned. `World.load` restores an export's pins, which other programs do not see.
         """
         return self.name in self._sim.records.pins
 

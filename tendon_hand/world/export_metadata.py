@@ -1,4 +1,4 @@
-"""What an exported world records about its tendons beyond MJCF. Stock MuJoCo ignores it."""
+"""What an exported world records about its tendons and pins beyond MJCF. Stock MuJoCo ignores it."""
 
 import json
 from dataclasses import asdict
@@ -10,6 +10,7 @@ from tendon_hand.tendons import checks
 from tendon_hand.tendons.coupling import CouplingDescription
 from tendon_hand.tendons.description import TendonDescription
 from tendon_hand.tendons.winch import Servo, Winch
+from tendon_hand.world.pinning import Pin
 from tendon_hand.world.simulation import Records
 
 VERSION = 1
@@ -28,7 +29,8 @@ def write_notes(records: Records, read_back: Records) -> str:
             "parked": cord.parked,
         }
     couplings = {coupling.name: asdict(coupling) for coupling in records.tendons.couplings.values()}
-    return json.dumps({"version": VERSION, "tendons": tendons, "couplings": couplings, "home": records.home})
+    notes = {"tendons": tendons, "couplings": couplings, "home": records.home, "pinned": list(records.pins)}
+    return json.dumps({"version": VERSION, **notes})
 
 
 def read_notes(text: str, records: Records, joints: set[str], source: object) -> None:
@@ -39,6 +41,7 @@ def read_notes(text: str, records: Records, joints: set[str], source: object) ->
             raise InputError(f"they are of version {notes['version']!r}, and this release reads {VERSION}")
         _read(notes, records)
         records.home = {name: float(position) for name, position in notes["home"].items() if name in joints}
+        records.pins = {name: Pin() for name in notes.get("pinned", ()) if name in records.bodies}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = " ".join(str(error).split())[:200]
         raise InputError(

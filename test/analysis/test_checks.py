@@ -38,15 +38,15 @@ def test_a_flexor_whose_arm_changes_sign_fails_at_the_angle_where_its_guides_lin
     assert angle_in(found.message) == pytest.approx(90 - math.degrees(math.atan2(6, 22)), abs=1)
 
 
-def test_an_extensor_whose_arm_changes_sign_is_a_warning(spec):
-    (found,) = findings(spec, "guides: {palm_out_ext_ring: {offset: [-0.016, 0, 0]}}", "moment_arm")
-    assert found.level == "warning" and "tendon_ext_ring changes sign with ring_mcp" in found.message
+def test_an_extensor_whose_arm_changes_sign_is_a_warning(index_spec):
+    (found,) = findings(index_spec, "guides: {palm_out_ext_index: {offset: [-0.016, 0, 0]}}", "moment_arm")
+    assert found.level == "warning" and "tendon_ext_index changes sign with index_mcp" in found.message
 
 
-def test_an_arm_that_vanishes_is_named(spec):
-    guides = "guides: {palm_out_flex_ring: {offset: [0, -0.006, 0]}, proximal_flex_ring: {offset: [0, -0.006, 0]}}"
-    (found,) = findings(spec, guides, "moment_arm")
-    assert found.level == "failure" and "tendon_flex_ring vanishes (0.0 mm) with ring_mcp at 0°" in found.message
+def test_an_arm_that_vanishes_is_named(index_spec):
+    guides = "guides: {palm_out_flex_index: {offset: [0, -0.006, 0]}, proximal_flex_index: {offset: [0, -0.006, 0]}}"
+    (found,) = findings(index_spec, guides, "moment_arm")
+    assert found.level == "failure" and "tendon_flex_index vanishes (0.0 mm) with index_mcp at 0°" in found.message
 
 
 def test_links_that_touch_at_rest_are_named(spec):
@@ -54,22 +54,22 @@ def test_links_that_touch_at_rest_are_named(spec):
     assert any("index_mcp and middle_mcp touch" in each.message and each.level == "failure" for each in found)
 
 
-def test_a_spring_too_strong_for_the_drive_is_named(spec):
-    text = "joints: {pinky_pip: {stiffness: 1}}"
-    (found,) = findings(spec, text, "closes")
-    assert found.level == "failure" and "pinky" in found.message and "pinky_pip at" in found.message
+def test_a_spring_too_strong_for_the_drive_is_named(index_spec):
+    text = "joints: {index_pip: {stiffness: 1}}"
+    (found,) = findings(index_spec, text, "closes")
+    assert found.level == "failure" and "index" in found.message and "index_pip at" in found.message
 
 
-def test_a_finger_that_stays_shut_is_named(spec):
-    (found,) = findings(spec, "joints: {middle_dip: {preload_deg: -60}}", "reopens")
-    assert found.level == "failure" and "middle_dip" in found.message
+def test_a_finger_that_stays_shut_is_named(index_spec):
+    (found,) = findings(index_spec, "joints: {index_dip: {preload_deg: -60}}", "reopens")
+    assert found.level == "failure" and "index_dip" in found.message
     assert angle_in(found.message) == pytest.approx(60, abs=3)
 
 
-def test_a_model_that_is_unstable_at_full_pull_is_named(spec):
-    text = "timestep: 0.01\njoints: {'thumb_*': {armature: 0, damping: 0}}"
-    found = findings(spec, text, "unstable")
-    assert "thumb pulled at 50 N" in found[0].message and re.search(r"thumb_\w+ at", found[0].message)
+def test_a_model_that_is_unstable_at_full_pull_is_named(index_spec):
+    text = "timestep: 0.01\njoints: {'index_*': {armature: 0, damping: 0}}"
+    found = findings(index_spec, text, "unstable")
+    assert "index pulled at 50 N" in found[0].message and re.search(r"index_\w+ at", found[0].message)
 
 
 def test_a_switch_is_mended_by_the_springs_that_are_proposed(index_spec):

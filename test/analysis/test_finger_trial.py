@@ -4,6 +4,7 @@ from wrist_hand import wrist_hand
 from support import overlay
 from tendon_hand import HandDescription, verify
 from tendon_hand.analysis.finger_trial import try_fingers
+from tendon_hand.cad.build import build
 
 SERVO = {"drive": "servo"}
 
@@ -40,6 +41,7 @@ def test_the_scene_is_not_in_the_way(tmp_path):
 
 @pytest.mark.parametrize(("entry", "word"), [("stall_torque: 0.1", "torque"), ("travel_deg: 90", "travel")])
 def test_verify_and_the_notes_name_a_servo_that_falls_short(index_spec, entry, word):
+    build(index_spec)
     changed = overlay(index_spec, f"drive: servo\nservos: {{pull_index: {{{entry}}}}}")
     (failure,) = verify(changed).failures
     (note,) = HandDescription.load(changed).notes

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from support import ROOT, overlay, succeeds
+from support import ROOT, overlay, replace_in, succeeds
 from tendon_hand import Hand, HandDescription, InputError, urdf
 from tendon_hand.cad.reference.dimensions import read_dimensions
 from tendon_hand.description.hand_description import extended
@@ -69,3 +69,11 @@ def test_dimensions_apply_once_and_reach_every_output_but_the_built_files(spec, 
 def test_a_length_that_cannot_be_is_refused(key, said):
     with pytest.raises(InputError, match=said):
         HandDescription.load(overrides={f"joints.{key}.link_length": 50})
+
+
+def test_a_length_that_would_pull_a_linkage_apart_is_refused(spec):
+    joined = '<equality><connect site1="tip_index" site2="palm_out_flex_index"/></equality></mujoco>'
+    replace_in(spec.parent / "model" / "robot.xml", "</mujoco>", joined)
+    HandDescription.load(spec, overrides={"joints.ring_mcp.link_length": 0.05})
+    with pytest.raises(InputError, match="pulls a linkage apart: tip_index"):
+        HandDescription.load(spec, overrides={"joints.index_mcp.link_length": 0.05})

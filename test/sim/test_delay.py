@@ -23,3 +23,13 @@ def test_a_waiting_tension_is_never_taken_for_a_length(spec):
     hand.reel(index=0)
     hand.step(25)
     assert hand.state().tensions["tendon_flex_index"] < 0.1
+
+
+def test_a_waiting_command_survives_a_new_model(spec):
+    hand = Hand.load(overlay(spec, "drives: {'*': {delay: 0.05}}"))
+    hand.pull(index=5)
+    hand.step(30)
+    hand.world.add_sphere("far", 0.01, position=(1, 0, 0))
+    for steps, tension in ((15, 0), (10, 5)):
+        hand.step(steps)
+        assert hand.state().tensions["tendon_flex_index"] == pytest.approx(tension, abs=0.05)

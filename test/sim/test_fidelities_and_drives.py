@@ -4,11 +4,12 @@ import math
 
 import pytest
 
-from support import OUTSIDE_HANDS, needs_outside_hands, overlay, succeeds
+from support import OUTSIDE_HANDS, needs_outside_hands, overlay, slow, succeeds
 from tendon_hand import Hand, World
 
 CORD = "tendon_flex_index"
-KINDS = [(fidelity, drive) for fidelity in ("linear", "spatial", "rod") for drive in ("force", "servo")]
+KINDS = [("linear", "servo"), ("spatial", "force"), ("spatial", "servo"), ("rod", "force")]
+KINDS += [slow(("linear", "force")), slow(("rod", "servo"))]
 
 
 @pytest.fixture(scope="module", params=KINDS, ids="-".join)

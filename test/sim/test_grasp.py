@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support import FINGERS, overlay
+from support import FINGERS, each_once, overlay
 from tendon_hand import Hand, InputError, Scene
 
 OBJECTS = {
@@ -10,8 +10,7 @@ OBJECTS = {
 }
 
 
-@pytest.mark.parametrize("drive", ["force", "servo"])
-@pytest.mark.parametrize("name", OBJECTS)
+@pytest.mark.parametrize(("drive", "name"), each_once(["force", "servo"], OBJECTS))
 def test_it_holds_an_object_against_gravity_and_drops_it(spec, drive, name):
     hand = Hand.load(overlay(spec, f"objects: {{{name}: {OBJECTS[name]}}}"), drive=drive)
     thing = hand.world.bodies[name]

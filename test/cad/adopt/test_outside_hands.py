@@ -40,9 +40,9 @@ def test_each_finger_curls_from_its_topic(adopted, peer):
     assert all(len(rows[name]) >= len(finger["knuckles"]) for name, finger in adopted["fingers"].items())
 
 
-@pytest.mark.slow
-def test_the_index_cable_of_aero_travels_as_on_the_real_hand(tmp_path):
-    hand = Hand.load(report("adopt", OUTSIDE_HANDS / "aero_hand/right_hand.xml", "--out", tmp_path)["spec"])
+@pytest.mark.parametrize("adopted", ["aero_hand/right_hand.xml"], indirect=True)
+def test_the_index_cable_of_aero_travels_as_on_the_real_hand(adopted):
+    hand = Hand.load(adopted["spec"])
     assert hand.statics.travel("index", 1) == pytest.approx(0.04553, rel=0.02)
     open_length = hand.state().lengths["if_tendon0"]
     hand.pull(index=40)
