@@ -100,6 +100,7 @@ def absorb(host: Simulation, guest: Simulation, prefix: str, parent: str, positi
     records = host.records
     records.bodies |= {prefix + name: key for name, key in guest.records.bodies.items()}
     records.home |= {prefix + name: value for name, value in guest.records.home.items()}
+    records.pins |= {prefix + name: pin for name, pin in guest.records.pins.items()}
     for cord in guest.records.tendons.cords.values():
         cord.description = cord.description.prefixed(prefix)
         if cord.winch and cord.description.drive:

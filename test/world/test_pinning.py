@@ -44,10 +44,10 @@ def test_a_steady_force_moves_it_at_the_stated_speed_however_often_it_is_pinned(
 def test_an_export_keeps_a_pin_and_a_new_body_of_its_name_has_none(world, tmp_path):
     world.export(tmp_path / "world.xml")
     loaded = World.load(tmp_path / "world.xml")
-    (host := World()).add_mechanism(tmp_path / "world.xml", prefix="")
-    for each in (loaded, host):
+    (host := World()).add_mechanism(tmp_path / "world.xml")
+    for each, name in ((loaded, "ball"), (host, "world/ball")):
         each.advance(0.1)
-        assert each.bodies["ball"].position == pytest.approx([0, 0, 1], abs=1e-9)
+        assert each.bodies[name].position == pytest.approx([0, 0, 1], abs=1e-9)
     loaded.bodies["ball"].pinned = False
     world.bodies["ball"].remove()
     world.add_sphere("ball", 0.03, position=(0, 0, 1))
