@@ -65,9 +65,10 @@ def prose_of(page):
 
 def test_each_link_leads_to_a_file_and_a_heading_and_the_readme_to_each_page():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    linking = [*pages, ROOT / "CHANGELOG.md"]
     headings = {page: re.findall(r"^#+ (.+)", prose_of(page).lower(), re.MULTILINE) for page in pages}
     anchors = {page: [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings[page]] for page in pages}
-    for page in pages:
+    for page in linking:
         for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
             target = (page.parent / name).resolve() if name else page
             assert target.exists() and (not anchor or anchor in anchors[target]), f"{page.name}: {name}#{anchor}"
