@@ -1,11 +1,16 @@
 """A synthetic real hand: the shipped one with other values, and logs of it with a sensor's faults."""
 
+import json
+import math
 from pathlib import Path
 
 import numpy as np
+from hardware_support import emulated
 
-from tendon_hand import Hand
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand import Hand, RealHand, commission, play, replay
+from tendon_hand.calibration.routine import routine
+from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.logs.commands import write_commands
 from tendon_hand.logs.log import Command
 from tendon_hand.logs.playback import Player
 from tendon_hand.spec.hand_spec import load_spec
@@ -69,6 +74,11 @@ def readings(hand, commands, seconds, angles, tensions=()):
     return np.array(rows)
 
 
+def write_columns(path, columns):
+    np.savetxt(path, np.column_stack(list(columns.values())), "%.7f", ",", header=",".join(columns), comments="")
+    return path
+
+
 def write_log(path, hand, commands, seconds, fingers, tensions=False, seed=0):
     """With 0.5 degrees or 0.1 N of noise, and 2% of readings anywhere in the range."""
     joints = [joint for finger in fingers for joint in hand.knuckles[finger]]
@@ -93,6 +103,74 @@ def error_deg(twin, truth, commands, seconds, fingers):
     joints = [joint for finger in fingers for joint in truth.knuckles[finger]]
     errors = np.degrees(readings(twin, commands, seconds, joints) - readings(truth, commands, seconds, joints))
     return dict(zip(fingers, np.sqrt(np.mean(errors.reshape(len(errors), -1, 3) ** 2, axis=(0, 2))), strict=True))
+
+
+def emulated_truth(folder, base, bus, preset, seed):
+    """Writes `true.yaml`: `base` on a bus, with each knuckle's spring, damping and friction and each cord its own."""
+    draw, entries = np.random.default_rng(seed), {"joints": {}, "cords": {}}
+    description = HandDescription.load(base)
+    for finger in plan_of(description).fingers:
+        common = draw.uniform(0.7, 1.3)
+        for joint in finger.knuckles:
+            entries["joints"][joint.name] = {
+                "stiffness": joint.stiffness * common * draw.uniform(0.9, 1.1),
+                "preload_deg": math.degrees(joint.preload) + draw.uniform(0, 4),
+                "damping": joint.damping * draw.uniform(0.8, 1.2),
+                "frictionloss": joint.frictionloss + draw.uniform(0, 0.001),
+            }
+    for params in description.drive_params.values():
+        entries["cords"][params.cord] = {
+            "slack": draw.uniform(0.0005, 0.004),
+            "axial_stiffness": params.stiffness * draw.uniform(0.4, 1),
+        }
+    for cord in plan_of(description).spec.cords:
+        if cord.value.stiffness and cord.name not in entries["cords"]:  # a return spring, which no fit changes
+            entries["cords"][cord.name] = {"stiffness": cord.value.stiffness * draw.uniform(0.8, 1.2)}
+    wiring = {"drive": "servo", "hardware": {"bus": bus, "rate": 50}, "servos": {"*": {"preset": preset}}}
+    (path := folder / "true.yaml").write_text(json.dumps({"version": 1, "extends": str(base), **wiring, **entries}))
+    return path
+
+
+def record_emulated_hand(truth, base, seed):
+    """Beside `truth`: `mine.yaml` from `commission`, `run.csv` from playing its routine, and `unseen.csv`."""
+    mine, moves, start = (truth.with_name(name) for name in ("mine.yaml", "routine.csv", "start.yaml"))
+    with emulated(truth) as emulator:
+        bus, servos, closers = emulator.to_dict()["bus"], emulator.to_dict()["servos"], emulator.description.closers
+        # Cords that share a finger cannot be felt one by one, so their wiring is given.
+        given = {drive: servos[drive] for drives in closers.values() if len(drives) > 1 for drive in drives}
+        entries = {"drive": "servo", "hardware": {"bus": bus, "rate": 50}, "servos": given}
+        start.write_text(json.dumps({"version": 1, "extends": str(base), **entries}))
+        ids = {drive: servo["id"] for drive, servo in servos.items() if drive not in given}
+        commission(start, port=emulator.port, ids=ids, fingers=list(ids), out=mine)
+        write_commands(moves, routine(HandDescription.load(mine)))
+        play(moves, spec=mine, port=emulator.port, record=truth.with_name("run.csv"))
+        _record_unseen(emulator, mine, truth.with_name("unseen.csv"), seed)
+
+
+def _record_unseen(emulator, spec, path, seed):
+    """Jumps to random closures, as the horns' goals and the true angles. The thumb moves first, and then the others."""
+    draw, rows = np.random.default_rng(seed), []
+    with RealHand.connect(spec, port=emulator.port) as real:
+        fingers, knuckles = real.description.fingers, sum(real.description.knuckles.values(), ())
+        for is_thumbs_turn in (True, False):
+            for is_on in (*[True] * 5, False):
+                moves = [finger for finger in fingers if is_on and (finger == "thumb") == is_thumbs_turn]
+                real.flex({finger: draw.uniform(0.1, 0.85) * (finger in moves) for finger in fingers})
+                goals = real.state().goals
+                for _ in range(10):
+                    rows.append([0.1 * len(rows), *goals.values(), *map(emulator.state().angles.get, knuckles)])
+                    real.advance(0.1)
+    header = ",".join(["time", *(f"servo_{drive}" for drive in goals), *knuckles])
+    np.savetxt(path, rows, "%.5f", ",", header=header, comments="")
+
+
+def replayed_error_deg(log, spec):
+    """RMS, by finger."""
+    description = HandDescription.load(spec)
+    tracks = replay(log, spec=description).angles
+    measured = {finger: names for finger, names in description.knuckles.items() if names[0] in tracks}
+    errors = {finger: [tracks[name].errors for name in names] for finger, names in measured.items()}
+    return {finger: math.degrees(np.sqrt(np.mean(np.concatenate(each) ** 2))) for finger, each in errors.items()}
 
 
 class Hardware:

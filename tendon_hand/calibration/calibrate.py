@@ -1,11 +1,14 @@
 """`calibrate`: a hand's spec fitted to logs of the real one."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
+from tendon_hand.analysis.finger_trial import try_fingers
+from tendon_hand.calibration.assumed_motion import assume_motion, keep_assumed_motion
 from tendon_hand.calibration.clocks import retimed, runs_of
-from tendon_hand.calibration.dataset import dataset_of, episodes_of
+from tendon_hand.calibration.dataset import Dataset, dataset_of, episodes_of
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.gauss_newton import GaussNewton
 from tendon_hand.calibration.known_values import Known, KnownValues, paths_matching
@@ -15,13 +18,16 @@ from tendon_hand.calibration.observability import (
     CLOCKS,
     clock_parameters,
     fittable_paths,
+    in_series,
     is_optional,
     observable_parameters,
+    sees_knuckles,
 )
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.restarts import search_further
 from tendon_hand.calibration.result import Calibration, Estimate, FingerFit, fitted_entries
-from tendon_hand.calibration.uncertainty import intervals, is_determined, is_misfit
+from tendon_hand.calibration.sent_commands import as_sent
+from tendon_hand.calibration.uncertainty import covariance, intervals, is_determined, is_misfit
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
 from tendon_hand.errors import InputError
 from tendon_hand.logs.log import Log
@@ -55,7 +61,8 @@ def calibrate(
     """Fit each finger's springs, friction, cord, delay and servo to logs of a real hand.
 
     A fifth of the readings is held out, and a finger's fit is kept only if it does better on those. Stops, sensors'
-    zeros, moment arms and a servo's dynamics are fitted too, where they help on those readings.
+    zeros, moment arms and a servo's dynamics are fitted too, where they help on those readings. From motors' loads
+    alone, the fit changes a finger's forces and keeps its motion.
 
     Args:
         logs: One or more: each the path of a CSV or a ROS 2 bag, or a `Log`. Each is a run of its own, but a file with
@@ -89,17 +96,19 @@ def calibrate(
     files = [comparable(description, log) for log in as_logs(logs, description, rename, angles, settled)]
     known_values = KnownValues(description, known, files)
     fixed |= {each.path for each in known_values.parameters}
-    runs = runs_of(description, files)
+    runs = runs_of(description, [as_sent(description, log) for log in files])
     episodes = episodes_of(description, runs)
     fits, problems = set_up_fits(description, episodes, fixed)
     if problems:
+        episodes = assume_motion(description, episodes, problems, known_values)
         fitter = Fitter(description, episodes, list(problems.values()), progress, known_values)
         for finger, problem in problems.items():
             fits[finger].before = problem.dataset.held_out_rms(problem.residuals)
         _fit(fitter, list(problems.values()))
         episodes = fitter.evaluator.episodes
+        with_unfitted = fitter.with_unfitted_terms(list(problems.values()))
         for finger, problem in problems.items():
-            _record_estimates(description, finger, problem, fits[finger])
+            _record_estimates(description, finger, problem, with_unfitted[problem], fits[finger])
         progress("Checking the fit on readings that were held out")
         fitted = extended(description, fitted_entries(description, fits.values()))
         after = [predict(Hand(known_values.applied(fitted, episode)), episode) for episode in episodes]
@@ -108,6 +117,7 @@ def calibrate(
             fits[finger].after = problem.dataset.held_out_rms(residuals)
             fits[finger].repeatability = problem.dataset.repeatability
             fits[finger].misfit = describe_misfit(problem.dataset, residuals)
+            _record_trial(description, fitted, finger, problem.dataset, fits[finger])
 
     choices = shorthands(spec, fidelity, drive)
     changes = [(parse_path(text, "overrides"), value) for text, value in (overrides or {}).items()]
@@ -138,7 +148,7 @@ def set_up_fits(
         parameters, unobservable = observable_parameters(description, finger, episodes, dataset)
         if free := [each for each in parameters if each.path not in fixed]:
             reasons = {each: why for each, why in unobservable.items() if each.path not in fixed}
-            fits[finger] = FingerFit(undetermined=reasons)
+            fits[finger] = FingerFit(undetermined=reasons, from_loads_alone=dataset.has_only_motors)
             problem = GaussNewton(free + clock_parameters(dataset), dataset)
             is_usual = ~np.array([is_optional(each) for each in problem.parameters])
             problems[finger] = problem.variant(active=is_usual if is_usual.any() else None)
@@ -152,9 +162,10 @@ def _fit(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
     fitter.search(problems)
     _retime(fitter, problems)
     fitter.polish(problems)
-    if misfits := [each for each in problems if is_misfit(each) and not each.dataset.has_only_motors]:
+    if misfits := [each for each in problems if is_misfit(each)]:
         search_further(fitter, misfits)
     fitter.put_back_needless(problems)
+    keep_assumed_motion(fitter, problems)
     _retime(fitter, problems)
 
 
@@ -170,14 +181,30 @@ def _retime(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
             problem.x = np.clip(moved, problem.lower, problem.upper)
 
 
-def _record_estimates(description: HandDescription, finger: str, problem: GaussNewton, fit: FingerFit) -> None:
+def _record_trial(
+    description: HandDescription, fitted: HandDescription, finger: str, dataset: Dataset, fit: FingerFit
+) -> None:
+    """Note where the fitted finger fails the trial of `verify`, if the spec's passes that step."""
+    if not fit.is_better or not (failed := [step for step in try_fingers(fitted, [finger])[0].steps if not step.ok]):
+        return
+    known = {step.name for step in try_fingers(description, [finger])[0].steps if not step.ok}
+    fit.failed_trial = next((step.line() for step in failed if step.name not in known), "")
+    # A real finger can stick, or fall short. Its twin should too, but only on the word of a measured pose.
+    fit.is_refused = bool(fit.failed_trial) and not sees_knuckles(description, finger, dataset)
+
+
+def _record_estimates(
+    description: HandDescription, finger: str, problem: GaussNewton, with_unfitted: GaussNewton, fit: FingerFit
+) -> None:
     timestep = plan_of(description).timestep
-    ends = intervals(problem)
-    is_narrow = is_determined(*ends)
-    if problem.dataset.has_only_motors and len(description.knuckles[finger]) > 1:
-        is_narrow &= [
-            each.path.section != "joints" for each in problem.parameters
-        ]  # any knuckle could be the stiff one
+    ends = intervals(problem, with_unfitted)
+    is_narrow = is_determined(*ends) & (not problem.dataset.has_only_motors)  # a load includes the gears' losses
+    for parameter in in_series(description, problem.parameters, problem.dataset):
+        at = problem.parameters.index(parameter)
+        is_narrow[at] = False
+        ends[1][at] = problem.upper[at]
+        if parameter.path.key == "droop_deg":
+            ends[0][at] = problem.lower[at]
     columns = (problem.values(x) for x in (problem.x, *ends))
     for at, (parameter, value, low, high) in enumerate(zip(problem.parameters, *columns, strict=True)):
         if parameter.path.section == CLOCKS or (is_optional(parameter) and not problem.x[at]):
@@ -193,6 +220,12 @@ def _record_estimates(description: HandDescription, finger: str, problem: GaussN
             fit.ambiguous[parameter] = estimate
         else:
             fit.undetermined[parameter] = UNIDENTIFIABLE
+    has_interval = np.array([each in fit.fitted and each.path.part is None for each in problem.parameters])
+    if has_interval.any():
+        chosen = list(compress(problem.parameters, has_interval))
+        slopes = np.array([each.slope for each in chosen])
+        factor = slopes[:, None] * np.linalg.cholesky(covariance(problem, has_interval))
+        fit.factors = {each: row[: at + 1].tolist() for at, (each, row) in enumerate(zip(chosen, factor, strict=True))}
     if any(parameter.path.key in _GEOMETRY for parameter in fit.values):
         derived = [path for path in fittable_paths(description, finger) if path.key in _FROM_GEOMETRY]
         fit.pinned = [default_parameter(description, path) for path in derived]

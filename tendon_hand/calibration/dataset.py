@@ -1,6 +1,6 @@
 """The data of a fit: which parts of the logs are replayed, and which readings are for training or held out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -33,7 +33,8 @@ _LEAST_HELD_OUT = 4
 class Source(NamedTuple):
     """One signal of one episode. `clock` names its file, if that was joined to the commands'.
 
-    `start` is the time in the whole log at which the episode starts [s].
+    `start` is the time in the whole log at which the episode starts [s]. A signal that `is_assumed` was not measured:
+    it is the spec's own motion, which the fit has to keep.
     """
 
     episode: int
@@ -42,6 +43,7 @@ class Source(NamedTuple):
     clock: str | None
     settled: bool
     start: float
+    is_assumed: bool
 
     @property
     def can_ring(self) -> bool:
@@ -74,7 +76,12 @@ class Dataset:
 
     @property
     def has_only_motors(self) -> bool:
-        return all(source.signal[0] in MOTOR_LOADS for source in self.sources)
+        return all(source.signal[0] in MOTOR_LOADS or source.is_assumed for source in self.sources)
+
+    @property
+    def is_assumed(self) -> NDArray[np.bool_]:
+        """For each reading, whether it is the spec's own and not a measurement."""
+        return np.array([source.is_assumed for source in self.sources])[self.source_of]
 
     @property
     def can_ring(self) -> NDArray[np.bool_]:
@@ -134,7 +141,7 @@ def dataset_of(
     """A finger's readings; or, if they cannot tell anything, the reason."""
     signals = signals_of(description, finger)
     sources = [
-        Source(at, signal, log.measured[signal].times, _clock_of(log, signal), log.settled, log.origin)
+        Source(at, signal, log.measured[signal].times, _clock_of(log, signal), log.settled, log.origin, False)
         for at, log in enumerate(episodes)
         for signal in signals
         if signal in log.measured
@@ -159,6 +166,26 @@ def dataset_of(
     repeats = repeatability(episodes, signals)
     noise = _noise(sources, readings, repeats)
     return Dataset(sources, np.concatenate(readings), source_of, parts, is_training, is_held_out, repeats, noise)
+
+
+def with_assumed(dataset: Dataset, episodes: Sequence[Log], signals: Collection[Signal]) -> Dataset:
+    """With these signals of the episodes too, as a prior. All of their readings are fitted."""
+    sources, values = list(dataset.sources), [dataset.values]
+    for at, log in enumerate(episodes):
+        for signal in signals:
+            sources.append(Source(at, signal, log.measured[signal].times, None, log.settled, log.origin, True))
+            values.append(log.measured[signal].values)
+    source_of = np.repeat(np.arange(len(sources)), [len(source.times) for source in sources])
+    added = (0, len(source_of) - len(dataset.values))
+    return replace(
+        dataset,
+        sources=sources,
+        values=np.concatenate(values),
+        source_of=source_of,
+        parts=np.array([source.signal[0] for source in sources])[source_of],
+        is_training=np.pad(dataset.is_training, added, constant_values=True),
+        is_held_out=np.pad(dataset.is_held_out, added),
+    )
 
 
 def _clock_of(log: Log, signal: Signal) -> str | None:

@@ -12,6 +12,7 @@ from tendon_hand.calibration.evaluator import Evaluator
 from tendon_hand.calibration.gauss_newton import GaussNewton
 from tendon_hand.calibration.known_values import KnownValues
 from tendon_hand.calibration.noise import rms
+from tendon_hand.calibration.observability import USUAL_DROOP_DEG
 from tendon_hand.calibration.uncertainty import is_misfit, needless
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import SimulationError
@@ -34,6 +35,8 @@ _CONVERGED = 4.0  # chi squared; a step that gains less has moved hardly anythin
 _SLOW = 0.03  # of the squared error: a gain that is worth no new Jacobian
 _HANDOVER = 0.4  # likewise, where the long step's own error would soon be all that is fitted
 _HARMLESS = 10.0  # chi squared
+_UNFITTED_STD = 0.5  # normalised: a term that was not fitted is taken to be within one large change of the spec's
+_UNFITTED_STEP = 0.2  # normalised
 
 Problems = Sequence[GaussNewton]
 
@@ -121,6 +124,7 @@ class Fitter:
         for iteration, (timestep, is_pair) in enumerate(self._jacobian_timesteps()):
             self.update_jacobians(problems)
             gains = self.refit(problems, exact, _LATER_STEPS if iteration else _FIRST_STEPS)
+            problems = [each for each in problems if not each.dataset.has_only_motors]  # which get no intervals
             if is_pair:
                 may_gain = [each for each in gains if gains[each] > _share_of_readings(each, _SLOW)]
                 problems = list(filter(is_misfit, problems if self._jacobian_timestep < timestep else may_gain))
@@ -133,6 +137,24 @@ class Fitter:
             self.update_jacobians(problems)
             if is_pair:
                 return
+
+    def with_unfitted_terms(self, problems: Problems) -> dict[GaussNewton, GaussNewton]:
+        """Each problem as its intervals see it: with the terms that it left at the spec's values active too.
+
+        The column of such a term is the effect of one standard deviation of its prior. A servo's droop counts as one
+        even if it was fitted, since a fit can stop far short of it and make up the rest with other values.
+        """
+        fitted = {
+            each.variant(active=each.is_active & [one.path.key != "droop_deg" for one in each.parameters]): each
+            for each in problems
+        }
+        steps = {each: _unfitted_steps(each) for each in fitted if not each.is_active.all()}
+        trials = {each: [each.x, *(each.x + own)] for each, (own, _) in steps.items()}
+        widened = {each: each for each in problems}
+        for problem, rows in self.evaluator.residuals(trials, self._jacobian_timestep).items() if trials else ():
+            columns = (rows[1:] - rows[0]).T / steps[problem][1]
+            widened[fitted[problem]] = problem.with_all_terms(*np.hsplit(columns, 2))
+        return widened
 
     def refit(self, problems: Problems, timestep: float, steps: int = _MOST_REFITS) -> dict[GaussNewton, float]:
         """A few steps with the Jacobians that they have. Returns each one's fall in chi squared."""
@@ -170,7 +192,9 @@ class Fitter:
             problem.set_jacobian((moved - at_x).T / differences[problem][problem.is_active])
             if take_residuals:
                 problem.set_residuals(at_x)
-            elif not self.is_settled and _change_over_noise(problem, at_x) > _UNFAITHFUL:
+            elif self.is_settled or problem.dataset.has_only_motors:
+                continue
+            elif _change_over_noise(problem, at_x) > _UNFAITHFUL:
                 self._jacobian_timestep = max(timestep / 2, self.evaluator.timestep)
         self._direction *= -1
 
@@ -221,6 +245,18 @@ class Fitter:
             for each, residuals in self.evaluator.residuals(trials, timestep).items() if trials else ():
                 gains[each] = each.accept_best(trials[each], residuals)
         return gains
+
+
+def _unfitted_steps(problem: GaussNewton) -> tuple[Array, Array]:
+    """Steps in each inactive parameter, up and then down: as rows to add to `x`, and in its prior's deviations."""
+    unfitted = np.flatnonzero(~problem.is_active)
+    steps = np.outer((1, -1), np.full(len(unfitted), _UNFITTED_STEP))
+    deviations = steps / _UNFITTED_STD
+    for column, at in enumerate(unfitted):
+        if (parameter := problem.parameters[at]).path.key == "droop_deg":  # many times the default, on a real servo
+            steps[:, column] = parameter.normalised(parameter.initial + USUAL_DROOP_DEG)
+            deviations[:, column] = 1.0
+    return np.tile(np.eye(len(problem.x))[unfitted], (2, 1)) * steps.reshape(-1, 1), deviations.ravel()
 
 
 def _share_of_readings(problem: GaussNewton, share: float) -> float:

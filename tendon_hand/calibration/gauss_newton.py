@@ -25,6 +25,7 @@ _MOST_DISCOUNT = 20.0  # readings that count as one. With more, the prior would 
 _MOST_LAGS = 500  # readings
 _MOST_RADIUS = 2.0
 _NEGLIGIBLE = 1e-6
+_POSE_PRIOR = np.radians(1.0)  # the standard deviation of an assumed angle. Any less, and no force can change
 
 
 class GaussNewton:
@@ -71,6 +72,20 @@ class GaussNewton:
         other.reset_trust_region()
         return other
 
+    def with_all_terms(self, first: Array, second: Array) -> "GaussNewton":
+        """The same problem with every parameter active, given two estimates of the columns that its Jacobian lacks."""
+        other = self.variant(active=np.ones(len(self.x), bool))
+        is_dropped = self.dataset.can_ring[self.dataset.is_training] & ~self.jacobians[-1].any(axis=1)
+
+        def completed(jacobian: Array, columns: Array) -> Array:
+            jacobian = jacobian.copy()
+            jacobian[:, ~self.is_active] = np.nan_to_num(columns[self.dataset.is_training]) * ~is_dropped[:, None]
+            return jacobian
+
+        other.jacobians = [completed(self.jacobians[0], first), completed(self.jacobians[-1], second)]
+        other._secant = completed(self._secant, (first + second) / 2)
+        return other
+
     def adopt(self, other: "GaussNewton") -> None:
         """Take over the state of a variant."""
         vars(self).update(vars(other))
@@ -98,7 +113,8 @@ class GaussNewton:
         for part in np.unique(parts):
             quantile, z = _NOISE_QUANTILES[part == "tensions"]
             noise_std = np.quantile(sizes[parts == part], quantile) / z
-            self.noise_std[parts == part] *= max(noise_std, RESOLUTION[part])
+            is_prior = self.dataset.is_assumed[self.dataset.is_training][parts == part].any()
+            self.noise_std[parts == part] *= _POSE_PRIOR if is_prior else max(noise_std, RESOLUTION[part])
         self.correlation_time = _correlation_time(np.clip(training / self.noise_std, -3, 3))
         self.discount = min(self.correlation_time, _MOST_DISCOUNT)
 

@@ -6,12 +6,11 @@ describes. At rest it is the cord's load, which only pulls. So its sign, which s
 
 import math
 import warnings
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.calibration.sensors import amperes_per_torque
+from tendon_hand.calibration.sent_commands import following_horn
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.errors import InputError
@@ -39,18 +38,15 @@ def comparable(description: HandDescription, log: Log) -> Log:
         for part, _ in signals:
             times, values = measured.pop((part, drive))
             is_resting = _is_resting(log, horn, targets, times)
-            if part == "currents" and drive not in amperes_per_torque(description):
+            if part == "currents" and not horn.servo.stall_current:
                 lost.append(f"the current of {drive} is ignored, until the spec has servos.{drive}.stall_current.")
             elif not is_resting.any():
                 lost.append(f"the load of {drive} is ignored, as its horn never rests. Hold each command for longer.")
             else:
                 measured[part, drive] = Series(times[is_resting], np.abs(values[is_resting]))
-        if any(signal in measured for signal in signals) and horn.servo.joint in log.angles and log.commands:
-            times, angles = measured.pop(("angles", horn.servo.joint))
-            commands = {key: series for key, series in log.commands.items() if key[1] not in targets}
-            commands["turn", drive] = Series(times, angles / horn.gain + horn.zero)
-            log = replace(log, commands=commands)
         log = with_measured(log, measured)
+        if any(signal in measured for signal in signals) and horn.servo.joint in log.angles and log.commands:
+            log = following_horn(description, log, horn)
     if lost and not log.measured:
         raise InputError(f"{log.name}: has nothing to compare: {lost[0]}")
     for message in lost:

@@ -1,13 +1,13 @@
 """What the twin's sensors read at each of a log's measurements, under the log's commands."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.calibration.sensors import amperes_per_torque, sensor_zeros
+from tendon_hand.calibration.sensors import reported_current, sensor_zeros
 from tendon_hand.calibration.settled import as_timed, starting_pose
+from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.logs.log import AXES, Log, Signal
@@ -23,8 +23,7 @@ Prediction = dict[Signal, Array]
 def predict(hand: Hand, log: Log, progress: Callable[[float], None] = lambda share: None) -> Prediction:
     """A value for each measurement. Raises `SimulationError` if the hand diverges."""
     sampler = _Sampler(hand.description, log, hand.model.opt.timestep)
-    motors = _motor_matrix(hand.description, hand.model)
-    drives = list(hand.description.servos)
+    horns = {horn.servo.name: horn for horn in plan_of(hand.description).horns}
     table = np.empty((len(sampler.times), len(sampler.rows)))
     hand.reset()
     sampler.set_starting_pose(indices_of(hand), hand.data.qpos)
@@ -34,7 +33,8 @@ def predict(hand: Hand, log: Log, progress: Callable[[float], None] = lambda sha
             if part == "fingertips":
                 table[row, column] = state.fingertips[name[:-2]][AXES.index(name[-1])]
             elif part in ("currents", "torques"):
-                table[row, column] = hand.data.actuator_force @ motors[:, drives.index(name)]
+                pull = _pull_on(horns[name], list(state.tensions)) @ list(state.tensions.values())
+                table[row, column] = pull * horns[name].radius
             else:
                 table[row, column] = getattr(state, part)[name]
         if not row % 100:
@@ -45,15 +45,17 @@ def predict(hand: Hand, log: Log, progress: Callable[[float], None] = lambda sha
 def predict_batch(description: HandDescription, hands: Rollouts, log: Log) -> Prediction:
     """A row for each hand, and a column for each measurement. The row of a hand that diverged is NaN."""
     sampler = _Sampler(description, log, hands.timestep, fold=True)
-    motors = _motor_matrix(description, hands.batch.model)
+    horns = plan_of(description).horns
+    pulls = np.transpose([_pull_on(horn, hands.names["tensions"]) for horn in horns])
+    radii = np.transpose([hands.horn_radii(horn.servo.name) for horn in horns])
     tips = list(hands.indices.tips.values())
-    names = hands.names | {part: list(description.servos) for part in ("currents", "torques")}
+    names = hands.names | {part: [horn.servo.name for horn in horns] for part in ("currents", "torques")}
     names["fingertips"] = [f"{finger}_{axis}" for finger in hands.indices.tips for axis in AXES]
     readers: dict[str, Callable[[], Array]] = {
         "angles": hands.angles,
         "tensions": hands.tensions,
         "fingertips": lambda: hands.placed("site_xpos")[:, tips].reshape(-1, len(names["fingertips"])),
-        **dict.fromkeys(("currents", "torques"), lambda: hands.batch.bind("actuator_force") @ motors),
+        **dict.fromkeys(("currents", "torques"), lambda: hands.tensions() @ pulls * radii),
     }
     readings: dict[str, list[Array]] = {part: [] for part, _ in sampler.rows}
     hands.reset()
@@ -68,13 +70,12 @@ def predict_batch(description: HandDescription, hands: Rollouts, log: Log) -> Pr
     }
 
 
-def _motor_matrix(description: HandDescription, model: mujoco.MjModel) -> Array:
-    """From `actuator_force` to the torque of each servo's motor."""
-    horns = plan_of(description).horns
-    matrix = np.zeros((len(model.actuator_ctrladr), len(horns)))
-    for column, horn in enumerate(horns):
-        matrix[[model.actuator(name).id for name in horn.servo.actuators], column] = 1
-    return matrix
+def _pull_on(horn: Horn, cords: Sequence[str]) -> Array:
+    """From the cords' tensions to the net pull on a horn's rim.
+
+    That is a real motor's load at rest. The twin's own motor will not do: it jolts at each step of a logged angle.
+    """
+    return np.array([(cord == horn.cord) - (cord == horn.extensor) for cord in cords], float)
 
 
 class _Sampler:
@@ -87,7 +88,7 @@ class _Sampler:
 
     def __init__(self, description: HandDescription, log: Log, timestep: float, fold: bool = False) -> None:
         self._zeros = sensor_zeros(description, log)
-        self._amperes = amperes_per_torque(description)
+        self._servos = {horn.servo.name: horn.servo for horn in plan_of(description).horns}
         self._pose = starting_pose(description, log)
         when_open = {("angles", joint): zero for joint, zero in self._zeros.items()}
         for finger, tip in description.fingertips({}).items() if log.fingertips else ():
@@ -120,4 +121,4 @@ class _Sampler:
         values = by_stop[self.rows[signal]]
         if part == "angles":
             return values + self._zeros[name]
-        return values * self._amperes[name] if part == "currents" else values
+        return reported_current(self._servos[name], values) if part == "currents" else values

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.gauss_newton import GaussNewton
-from tendon_hand.calibration.observability import OPTIONAL_TERMS, is_optional
+from tendon_hand.calibration.observability import OPTIONAL_TERMS, USUAL_DROOP_DEG, is_optional
 from tendon_hand.tendons.readings import Array
 
 _HELPS = 0.98  # of the held-out error without it
@@ -65,9 +65,13 @@ def _starts(fitter: Fitter, problems: Sequence[GaussNewton], count: int) -> dict
 
 
 def _servo_start(problem: GaussNewton) -> list[GaussNewton]:
-    """The spec's values, with the servo's free too. Without them, a slow servo is taken for a damped finger."""
+    """The spec's values, with the servo's free too. Without them, a slow servo is taken for a damped finger.
+
+    It starts with a soft servo, since a stiff one's droop has hardly any gradient.
+    """
     is_servo = np.array([each.path.key in OPTIONAL_TERMS["servo"] for each in problem.parameters])
-    return [problem.variant(np.zeros(len(is_servo)), problem.is_active | is_servo)] if is_servo.any() else []
+    x = [each.normalised(USUAL_DROOP_DEG) if each.path.key == "droop_deg" else 0.0 for each in problem.parameters]
+    return [problem.variant(np.maximum(x, 0), problem.is_active | is_servo)] if is_servo.any() else []
 
 
 def _with_extremes(problem: GaussNewton) -> Array:

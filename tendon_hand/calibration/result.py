@@ -37,10 +37,14 @@ class FingerFit:
         ambiguous: Those that it did not, but that the fit needs.
         undetermined: The others, each with the reason. They stay as they were.
         pinned: Those that are saved as they were, since their defaults would follow a fitted stop or guide.
+        factors: For each of `fitted` that is a whole value: its row of the Cholesky factor of their covariance.
         before: The RMS error on the held-out readings, by kind of reading, in SI units.
         after: The same, with the fitted values.
         repeatability: The hand's own, where the logs have repeats.
         misfit: Where the error is and what to check, if it is far above the noise.
+        failed_trial: The step of `verify`'s trial that the fitted finger fails, and the spec's does not.
+        is_refused: Whether the fit is dropped for that.
+        from_loads_alone: Whether only motors' loads were measured, so that its motion was kept as it was.
         has_data: Whether the logs could tell anything at all.
     """
 
@@ -48,10 +52,14 @@ class FingerFit:
     ambiguous: dict[Parameter, Estimate] = field(default_factory=dict)
     undetermined: dict[Parameter, str] = field(default_factory=dict)
     pinned: list[Parameter] = field(default_factory=list)
+    factors: dict[Parameter, list[float]] = field(default_factory=dict)
     before: dict[str, float] = field(default_factory=dict)
     after: dict[str, float] = field(default_factory=dict)
     repeatability: dict[str, float] = field(default_factory=dict)
     misfit: str = ""
+    failed_trial: str = ""
+    is_refused: bool = False
+    from_loads_alone: bool = False
     has_data: bool = True
 
     @property
@@ -61,9 +69,22 @@ class FingerFit:
         return {parameter: float(parameter.initial) for parameter in self.pinned} | estimates
 
     @property
+    def distribution(self) -> list[dict[str, Any]]:
+        """The joint distribution of `fitted`, as a spec stores it."""
+        return [
+            {
+                "path": str(parameter.path),
+                "mean": self.fitted[parameter].value,
+                "log_scale": parameter.log_scale,
+                "factors": [float(f"{factor:.3g}") for factor in row],
+            }
+            for parameter, row in self.factors.items()
+        ]
+
+    @property
     def reasons(self) -> dict[str, str]:
         """By the path of each value that is not determined."""
-        reasons = self.undetermined | dict.fromkeys(self.ambiguous if self.is_better else (), AMBIGUOUS)
+        reasons = self.undetermined | dict.fromkeys(self.ambiguous if self.is_kept else (), AMBIGUOUS)
         return {str(parameter.path): why for parameter, why in reasons.items()}
 
     @property
@@ -72,20 +93,32 @@ class FingerFit:
         ratios = [(self.after[part] + RESOLUTION[part]) / (self.before[part] + RESOLUTION[part]) for part in self.after]
         return bool(ratios) and min(ratios) < _BETTER and min(ratios) * max(ratios) < 1
 
+    @property
+    def is_kept(self) -> bool:
+        return self.is_better and not self.is_refused
+
+    @property
+    def outcome(self) -> str:
+        if not self.has_data:
+            return "cannot be determined"
+        return "fails the trial" if self.is_refused else "calibrated" if self.is_better else "no better"
+
     def to_dict(self) -> dict[str, Any]:
         def rows(estimates: Mapping[Parameter, Estimate]) -> dict[str, Any]:
             return {
                 str(parameter.path): {"was": float(parameter.initial), "value": value, "interval": [low, high]}
                 for parameter, (value, low, high) in estimates.items()
-                if self.is_better
+                if self.is_kept
             }
 
         return {
-            "outcome": "cannot be determined" if not self.has_data else "calibrated" if self.is_better else "no better",
+            "outcome": self.outcome,
             "before": dict(self.before),
             "after": dict(self.after),
             "repeatability": dict(self.repeatability),
             "misfit": self.misfit or None,
+            "failed_trial": self.failed_trial or None,
+            "from_loads_alone": self.from_loads_alone,
             "values": rows(self.fitted),
             "ambiguous": rows(self.ambiguous),
             "undetermined": self.reasons,
@@ -98,7 +131,7 @@ def fitted_entries(description: HandDescription, fits: Iterable[FingerFit]) -> d
 
 
 class Calibration:
-    """What `calibrate` returns. A finger that the fit made no better keeps the values that it had."""
+    """What `calibrate` returns. A finger whose outcome is not "calibrated" keeps the values that it had."""
 
     def __init__(
         self,
@@ -117,7 +150,7 @@ class Calibration:
         self._poses = sum(int(episode.end) + 1 for episode in episodes if episode.settled)
         self._offsets = {file: clock.offset for episode in episodes for file, clock in episode.clocks.items()}
         self._fits = fits
-        self._kept = [fit for fit in fits.values() if fit.is_better]
+        self._kept = [fit for fit in fits.values() if fit.is_kept]
         self._estimates = {each.path: estimate for fit in self._kept for each, estimate in fit.fitted.items()}
 
     def __repr__(self) -> str:
@@ -169,7 +202,7 @@ class Calibration:
     def _parts(self) -> set[tuple[str, str]]:
         """The section and name of each joint, cord, drive, servo and guide of the fingers that it has values for."""
         parts = {(each.path.section, each.path.name) for fit in self._kept for each in [*fit.values, *fit.undetermined]}
-        for finger in (finger for finger, fit in self._fits.items() if fit.is_better):
+        for finger in (finger for finger, fit in self._fits.items() if fit.is_kept):
             parts |= {("joints", knuckle) for knuckle in self._description.knuckles[finger]}
             for drive in self._description.closers[finger]:
                 parts |= {("drives", drive), ("servos", drive), ("cords", self._description.drive_params[drive].cord)}
@@ -181,5 +214,11 @@ class Calibration:
             if path.part is None:
                 intervals.setdefault(path.section, {}).setdefault(path.name, {})[path.key] = [low, high]
         undetermined = [path for fit in self._kept for path in fit.reasons]
-        record = {"logs": self._logs, "intervals": intervals, "undetermined": undetermined}
+        distributions = {finger: fit.distribution for finger, fit in self._fits.items() if fit.is_kept}
+        record = {
+            "logs": self._logs,
+            "intervals": intervals,
+            "distributions": distributions,
+            "undetermined": undetermined,
+        }
         return merged(self._choices, fitted_entries(self._description, self._kept)) | {"calibration": record}

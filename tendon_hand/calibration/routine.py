@@ -1,9 +1,9 @@
 """The commands to play on a real hand, so that its log can tell the values apart."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from tendon_hand.calibration.calibrate import UNIDENTIFIABLE, refuse_rods, set_up_fits
 from tendon_hand.calibration.fitter import Fitter
+from tendon_hand.calibration.observability import in_series
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MOST_STD, standard_deviations
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, source_files
@@ -28,45 +29,57 @@ PERIOD = 0.02
 ASSUMED_NOISE = math.radians(0.5)
 _REACH = 0.9  # of a full closure
 # Each piece: whether it is by tension, its length in seconds, and the closures that it passes, in a ramp or in jumps.
-_PIECES = (
+Piece = tuple[bool, float, str, tuple[float, ...]]
+_WINCH_PIECES: tuple[Piece, ...] = (
     (True, 4.5, "ramp", (0, 1, 0)),  # slow: the slope is the springs, and the loop is friction
     (True, 4.5, "jumps", (0.5, 0.15, 0.9, 0.55, 1, 0.3, 0.7, 0)),  # fast: damping and delay, at several loads
     (False, 2.5, "ramp", (0, 0.3, 1, 0.6, 0)),  # where motion starts is slack, and its slope the horn's radius
-    (False, 3.5, "jumps", (0.25, 0.8, 0.4, 1, 0.1, 0.6, 0)),  # a sudden load stretches the cord and slows a servo
+    (False, 3.5, "jumps", (0.25, 0.8, 0.4, 1, 0.1, 0.6, 0)),  # a sudden load stretches the cord
+)
+_SERVO_PIECES: tuple[Piece, ...] = (
+    (False, 3.6, "ramp", (0, 1, 0)),
+    (False, 7.2, "jumps", (0.2, 0.45, 0.7, 1, 0.8, 0.55, 0.3, 0)),  # short steps, long holds: a load counts at rest
+    (False, 4.2, "jumps", (0.5, 0.15, 0.9, 0.55, 1, 0.3, 0)),
 )
 
 
 def routine(description: HandDescription) -> list[Command]:
-    """Fingers that could touch move in turn. A servo gets only angles, since that is all that a real one takes."""
+    """Fingers that could touch move in turn, and no command is outside what its drive takes.
+
+    A servo gets only angles, which mean the same to every real one, and whatever values are being fitted.
+    """
     groups = _groups(description)
     commands = []
-    length = sum(piece[1] for piece in _PIECES)
+    pieces = _SERVO_PIECES if description.servos else _WINCH_PIECES
+    length = sum(piece[1] for piece in pieces)
     horns = {horn.servo.name: horn for horn in plan_of(description).horns}
     for number in range(max(len(groups), round(SECONDS / length))):
-        for finger, (time, by_tension, closure) in product(groups[number % len(groups)], _course()):
+        for finger, (time, by_tension, closure) in product(groups[number % len(groups)], _course(pieces)):
             time = round(time + number * length, 6)
             tension, travels = curves_of(description.statics).at(finger, _REACH * closure)
             for drive, travel in travels.items():
                 target = finger if len(travels) == 1 else drive
-                travel += description.drive_params[drive].slack * bool(closure)
+                params = description.drive_params[drive]
+                travel = max(travel + params.slack, 0.0) * bool(closure)  # one of several cords may be paid out
                 if horn := horns.get(drive):
-                    verb = "turn"
-                    value = min(travel / horn.radius, horn.servo.travel) + horn.zero
+                    verb, value = "turn", horn.zero + _rounded_down(min(travel / horn.radius, horn.servo.travel))
+                elif by_tension:
+                    verb, value = "pull", _rounded_down(min(max(tension, 0.0), params.max_tension) * bool(closure))
                 else:
-                    verb, value = ("pull", tension) if by_tension else ("reel", travel)
-                commands.append(Command(time, verb, target, float(f"{value:.4g}") if closure or horn else 0.0))
+                    verb, value = "reel", _rounded_down(travel)
+                commands.append(Command(time, verb, target, value))
     return sorted(commands, key=lambda command: command.time)
 
 
 def write_routine(path: Path, description: HandDescription, *, force: bool = False) -> dict[str, Any]:
-    """Write the routine as a CSV. Returns its length in `seconds`, and what it leaves `undetermined`, with reasons."""
+    """Write it as a CSV. Returns its `seconds`, whether it is for `servos`, and what it leaves `undetermined`."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"{path}: a routine is a CSV. Name a .csv file.")
     check_replaceable(path, source_files(description), force=force)
     commands = routine(description)
     undetermined = {str(each.path): why for each, why in check_identifiability(description, commands).items()}
     write_commands(path, commands)
-    return {"seconds": commands[-1].time, "undetermined": undetermined}
+    return {"seconds": commands[-1].time, "servos": bool(description.servos), "undetermined": undetermined}
 
 
 def check_identifiability(description: HandDescription, commands: list[Command]) -> dict[Parameter, str]:
@@ -84,17 +97,24 @@ def check_identifiability(description: HandDescription, commands: list[Command])
     fits, by_finger = set_up_fits(description, episodes)
     reasons = {parameter: why for fit in fits.values() for parameter, why in fit.undetermined.items()}
     if problems := list(by_finger.values()):
-        Fitter(description, episodes, problems).linearise(problems)
-    for problem in problems:
-        stds = zip(problem.parameters, standard_deviations(problem), strict=True)
-        reasons |= {parameter: UNIDENTIFIABLE for parameter, std in stds if std > MOST_STD}
+        fitter = Fitter(description, episodes, problems)
+        fitter.linearise(problems)
+        for problem, with_unfitted in fitter.with_unfitted_terms(problems).items():
+            confounded = in_series(description, problem.parameters, problem.dataset)
+            is_unknown = standard_deviations(with_unfitted) > MOST_STD
+            is_unknown |= [each in confounded for each in problem.parameters]
+            reasons |= dict.fromkeys(compress(problem.parameters, is_unknown & problem.is_active), UNIDENTIFIABLE)
     return reasons
 
 
-def _course() -> Iterator[tuple[float, bool, float]]:
+def _rounded_down(value: float) -> float:
+    return math.floor(1e6 * value) / 1e6
+
+
+def _course(pieces: Sequence[Piece]) -> Iterator[tuple[float, bool, float]]:
     """One finger's pass. For each period: the time, whether it is by tension, and the closure."""
     start = 0.0
-    for by_tension, seconds, shape, closures in _PIECES:
+    for by_tension, seconds, shape, closures in pieces:
         for time in np.arange(0, seconds - PERIOD / 2, PERIOD).tolist():
             ramp = np.interp(time / seconds, np.linspace(0, 1, len(closures)), closures)
             jumps = closures[int(time / seconds * len(closures))]

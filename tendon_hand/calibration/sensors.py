@@ -3,6 +3,8 @@
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
 from tendon_hand.logs.log import AXES, Log, Signal
 from tendon_hand.spec.joint_units import position_in
+from tendon_hand.tendons.readings import Array
+from tendon_hand.tendons.servo import HobbyServo
 
 
 def signals_of(description: HandDescription, finger: str) -> list[Signal]:
@@ -28,7 +30,10 @@ def sensor_zeros(description: HandDescription, log: Log) -> dict[str, float]:
     }
 
 
-def amperes_per_torque(description: HandDescription) -> dict[str, float]:
-    """By each drive whose servo has a known stall current [A/(N·m)]."""
-    servos = [horn.servo for horn in plan_of(description).horns]
-    return {servo.name: servo.stall_current / servo.stall_torque for servo in servos if servo.stall_current}
+def reported_current(servo: HobbyServo, torques: Array) -> Array:
+    """What a servo at rest reports for its motor's torques [A].
+
+    Its supply's current is its motor's times the duty, and at rest the duty too is the share of the stall torque.
+    """
+    shares = torques / servo.stall_torque
+    return servo.stall_current * shares * (abs(shares) if servo.reports_supply_current else 1.0)

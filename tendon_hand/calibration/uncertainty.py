@@ -1,8 +1,8 @@
 """How far each fitted value may be from the truth, and which values the data leaves free.
 
-The covariance is the sandwich estimate, over all parameters of the model. It allows for residuals that are correlated,
-and for a model that does not fit: the error that the fit absorbed into its values is taken to be as large as the
-error that it left.
+The covariance is the sandwich estimate, over all parameters of the model, fitted or not. It allows for residuals that
+are correlated, and for a model that does not fit: the error that the fit absorbed into its values is taken to be as
+large as the error that it left.
 """
 
 import numpy as np
@@ -27,7 +27,7 @@ def systematic_shares(problem: GaussNewton) -> dict[str, float]:
     sizes = np.clip(np.nan_to_num(problem.residuals[dataset.is_training]) / problem.noise_std, -3, 3)
     parts = dataset.parts[dataset.is_training]
     shares = {}
-    for part in map(str, np.unique(parts)):
+    for part in map(str, np.unique(dataset.parts[dataset.is_training & ~dataset.is_assumed])):
         own = sizes[parts == part]
         if any(source.settled and source.signal[0] == part for source in dataset.sources):
             # One pose says nothing of the next, so only repeats can tell noise from error.
@@ -41,34 +41,48 @@ def systematic_shares(problem: GaussNewton) -> dict[str, float]:
 
 
 def is_misfit(problem: GaussNewton) -> bool:
-    """Whether the residuals hold more than noise. A table of poses is too small to rule that out."""
+    """Whether the residuals hold more than noise, and so are worth more work.
+
+    A table of poses is too small to rule that out. Motors' loads always do, since the twin's gears have no friction.
+    """
+    if problem.dataset.has_only_motors:
+        return False
     return any(each.settled for each in problem.dataset.sources) or max(systematic_shares(problem).values()) > _MISFIT
 
 
 def standard_deviations(problem: GaussNewton) -> Array:
     """Of each normalised parameter, whatever the other active ones are. It is 0 for one that is not active."""
-    active = problem.is_active
-    parts = problem.dataset.parts[problem.dataset.is_training]
-    inflation = np.empty(len(parts))
-    for part, share in systematic_shares(problem).items():
-        absorbed = 1 + share * (parts == part).sum() / active.sum()
-        inflation[parts == part] = max(absorbed, problem.correlation_time) / problem.discount
-    identity = np.eye(active.sum())
-    bread = np.linalg.inv(_information(problem, active) + identity)
-    meat = _information(problem, active, inflation) + identity
-    std = np.zeros(len(active))
-    std[active] = np.sqrt(np.diag(bread @ meat @ bread))
+    std = np.zeros(len(problem.x))
+    std[problem.is_active] = np.sqrt(np.diag(covariance(problem, problem.is_active)))
     return std
 
 
-def intervals(problem: GaussNewton) -> tuple[Array, Array]:
-    """The ends of each normalised parameter's 95% interval.
+def covariance(problem: GaussNewton, chosen: NDArray[np.bool_]) -> Array:
+    """Of some active, normalised parameters, while the others stay as they are. Assumed readings tell nothing."""
+    parts = problem.dataset.parts[problem.dataset.is_training]
+    is_measured = ~problem.dataset.is_assumed[problem.dataset.is_training]
+    precision = meat = np.eye(chosen.sum())
+    for part, share in systematic_shares(problem).items():
+        absorbed = 1 + share * (parts == part).sum() / problem.is_active.sum()
+        # Kind by kind, so that the meat has no direction that the bread lacks.
+        information = _information(problem, chosen, 1.0 * (is_measured & (parts == part)))
+        precision = precision + information
+        meat = meat + information * max(absorbed, problem.correlation_time) / problem.discount
+    bread = np.linalg.inv(precision)
+    return np.asarray(bread @ meat @ bread)
+
+
+def intervals(problem: GaussNewton, with_unfitted: GaussNewton) -> tuple[Array, Array]:
+    """The ends of each normalised parameter's 95% interval, whether or not the unfitted terms are as the spec says.
 
     It also covers the step that would remain if every active parameter were free, and the search had converged.
     """
-    half_width = _Z_95 * standard_deviations(problem)
-    optimum = problem.solve(problem.is_active, _MOST_CORRECTION)
-    return np.minimum(problem.x, optimum) - half_width, np.maximum(problem.x, optimum) + half_width
+    ends = []
+    for each in (problem, with_unfitted):
+        half_width = _Z_95 * standard_deviations(each)
+        optimum = each.solve(each.is_active, _MOST_CORRECTION)
+        ends += [np.minimum(each.x, optimum) - half_width, np.maximum(each.x, optimum) + half_width]
+    return np.min(ends, axis=0), np.max(ends, axis=0)
 
 
 def is_determined(low: Array, high: Array) -> NDArray[np.bool_]:

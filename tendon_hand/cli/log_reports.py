@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 _HEADINGS = {
@@ -11,6 +11,10 @@ _HEADINGS = {
     "fingertips": "fingertip, mm",
     "currents": "current, mA",
     "torques": "torque, mN·m",
+}
+_VERDICTS = {
+    "no better": " The fit is no better, so the finger is left as it was.",
+    "fails the trial": " The fit fails the trial of `verify`, so the finger is left as it was.",
 }
 
 
@@ -40,10 +44,10 @@ def print_calibration(report: Mapping[str, Any]) -> None:
             reason = next(iter(fit["undetermined"].values()))
             print(f"\n{finger}: cannot be determined: {reason}. It is left as it was.")
             continue
-        verdict = " The fit is no better, so the finger is left as it was." if fit["outcome"] == "no better" else ""
+        verdict = _VERDICTS.get(fit["outcome"], "")
         print(f"\n{finger}: {'; '.join(_errors(fit, part) for part in fit['after'])}.{verdict}")
-        if fit["misfit"]:
-            print(textwrap.fill(fit["misfit"], 118, initial_indent="  ", subsequent_indent="  "))
+        for note in _notes(fit):
+            print(textwrap.fill(note, 118, initial_indent="  ", subsequent_indent="  "))
         if verdict:
             continue
         width = max(map(len, ["value", *fit["values"], *fit["ambiguous"]]))
@@ -61,6 +65,15 @@ def print_undetermined(reasons: Mapping[str, str]) -> None:
         by_reason[why].append(name)
     for why, names in by_reason.items():
         print(f"  These cannot be determined, and are left alone: {why}.", *names, sep="\n    ")
+
+
+def _notes(fit: Mapping[str, Any]) -> Iterator[str]:
+    is_kept = fit["outcome"] == "calibrated"
+    if is_kept and fit["from_loads_alone"]:
+        yield "Loads cannot tell a pose, so its forces are corrected and its motion is as it was. To fit that, film it."
+    if is_kept and fit["failed_trial"]:
+        yield "To match the measured motion, the twin now fails this step of `verify`. Check the real finger for it."
+    yield from filter(None, (fit["failed_trial"], fit["misfit"]))
 
 
 def _extent(report: Mapping[str, Any]) -> str:

@@ -149,7 +149,9 @@ def _write_routine(path: Path, description: "HandDescription", as_json: bool, fo
     if as_json:
         print_json(report)
         return
-    print(f"Wrote {path}: {report['seconds']:.0f} s of commands.")
+    print(f"Wrote {path}: {report['seconds']:.0f} s of commands, for {'servos' if report['servos'] else 'winches'}.")
+    if not report["servos"]:
+        print("Do not play it on servos, which do not take `pull` as newtons. For those, give the hand's own --spec.")
     print("Tried on the twin, with each knuckle's angle logged at 50 Hz to 0.5°, it determines ", end="")
     print("all values but these." if report["undetermined"] else "every value.")
     print_undetermined(report["undetermined"])

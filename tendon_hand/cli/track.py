@@ -60,7 +60,7 @@ def track(
         print(f"Wrote {written}")
     if out:
         own = f" --spec {shlex.quote(str(spec))}" if spec else ""
-        print(f"Next: tendon-hand calibrate COMMANDS.csv {shlex.quote(str(out))}{own} --out calibrated.yaml")
+        print(f"Next: tendon-hand calibrate RUN.csv {shlex.quote(str(out))}{own} --out calibrated.yaml")
 
 
 VERBS = (track,)

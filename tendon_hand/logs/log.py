@@ -71,6 +71,7 @@ class Log:
         settled: Whether it is a table of commands and resting poses. Its times are then the rows' numbers, from 0.
         origin: The time in its file that is 0 here [s].
         clocks: By the name of each file of readings that was joined to it.
+        followed: The drives whose `turn` commands are their horns' measured angles, as a replay may make them.
     """
 
     name: str
@@ -87,6 +88,7 @@ class Log:
     settled: bool = False
     origin: float = 0.0
     clocks: dict[str, Clock] = field(default_factory=dict)
+    followed: frozenset[str] = frozenset()
 
     def __repr__(self) -> str:
         return f"<Log {self.name}: {len(self.commands)} commanded and {len(self.measured)} measured series>"

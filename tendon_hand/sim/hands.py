@@ -116,7 +116,7 @@ class Hands:
             drive: "force" or "servo". Default: the spec's.
             overrides: Spec values by path, the same for all hands.
             vary: By path: the range (least, most) from which each hand draws a value of its own. Or "calibration", for
-                the intervals of the spec's calibration. Or a list of both, in which the later wins.
+                the distribution of the spec's calibration. Or a list of both, in which the later wins.
             seed: Of those draws.
             threads: The number that step the hands; 0 is one a core.
 

@@ -39,6 +39,11 @@ class Parameter:
     def normalised_bounds(self) -> tuple[float, float]:
         return self.normalised(self.low), self.normalised(self.high)
 
+    @property
+    def slope(self) -> float:
+        """The change in the value, or on a log scale in its logarithm, for each unit of `x`."""
+        return math.log1p(self.scale / self.initial) if self.log_scale else self.scale
+
     def normalised(self, value: float) -> float:
         if self.log_scale:
             return math.log(value / self.initial) / math.log1p(self.scale / self.initial)

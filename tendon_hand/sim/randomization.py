@@ -1,12 +1,15 @@
 """Domain randomisation: from the `vary` argument to each hand's own values."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
 from tendon_hand.errors import InputError, shown
-from tendon_hand.sim.parameter_table import row_of
+from tendon_hand.sim.joint_distribution import JointDistribution, distributions_of
+from tendon_hand.sim.parameter_table import Entry, row_of
 from tendon_hand.sim.parameters import Parameter, find_paths, why_recompiled
 from tendon_hand.spec.overrides import spec_entries
 from tendon_hand.spec.paths import ParameterPath, parse_path
@@ -18,39 +21,80 @@ Vary = Ranges | str | Sequence[Ranges | str] | None
 CALIBRATION = "calibration"
 
 
+@dataclass(frozen=True, kw_only=True)
+class CorrelatedParameter(Parameter):
+    """A parameter that is drawn together with the others of its `distribution`."""
+
+    distribution: JointDistribution
+
+
 def varied_parameters(description: HandDescription, vary: Vary) -> list[Parameter]:
     """One for each value that differs from hand to hand, with its range as its bounds. In a list, the later wins."""
-    ranges: dict[ParameterPath, tuple[float, float]] = {}
-    for part in vary if isinstance(vary, list | tuple) else [vary]:
-        ranges |= _ranges(description, part)
-    ordered = sorted(ranges.items(), key=lambda item: (item[0].section, item[0].name, item[0].key, str(item[0].part)))
-    return [Parameter(path, low, high - low, low, high) for path, (low, high) in ordered]
+    parts = vary if isinstance(vary, list | tuple) else [vary]
+    by_path = {each.path: each for part in parts for each in _parameters(description, part)}
+    return [by_path[path] for path in sorted(by_path, key=lambda it: (it.section, it.name, it.key, str(it.part)))]
 
 
-def _ranges(description: HandDescription, vary: object) -> dict[ParameterPath, tuple[float, float]]:
-    ranges: dict[ParameterPath, tuple[float, float]] = {}
+def _parameters(description: HandDescription, vary: object) -> list[Parameter]:
     if isinstance(vary, Mapping):
+        parameters = []
         patterns = [(parse_path(text, "vary"), span) for text, span in vary.items()]
         for pattern, span in sorted(patterns, key=lambda item: item[0].exactness):
             paths = _varied_paths(description, pattern)
-            ranges |= dict.fromkeys(paths, _checked_range(description, pattern, span))
-    elif vary == CALIBRATION:
-        spec = spec_of(description)
-        if not spec.intervals:
-            raise InputError(f"{spec.paths[-1]} has no calibration. Give a spec that `tendon-hand calibrate` wrote.")
-        for (section, name, key), span in spec.intervals.items():
-            path = ParameterPath(section, name, key, argument="vary")
-            if name in row_of(path).names(description, section):
-                ranges[path] = span
-    elif vary is not None:
+            low, high = _checked_range(description, pattern, span)
+            parameters += [Parameter(path, low, high - low, low, high) for path in paths]
+        return parameters
+    if vary == CALIBRATION:
+        return _calibrated(description)
+    if vary is not None:
         raise InputError(f'vary takes ranges by spec value, "{CALIBRATION}", or a list of those; not {shown(vary)}')
-    return ranges
+    return []
+
+
+def _calibrated(description: HandDescription) -> list[Parameter]:
+    """A finger that has a joint distribution is drawn from that alone. Any other interval is a range of its own."""
+    spec = spec_of(description)
+    distributions = distributions_of(spec)
+    of_path = {path: each for each in distributions.values() for path in each.paths}
+    parameters: list[Parameter] = []
+    for (section, name, key), (low, high) in spec.intervals.items():
+        path = ParameterPath(section, name, key, argument="vary")
+        if name not in row_of(path).names(description, section):
+            continue
+        if distribution := of_path.get(str(path)):
+            parameters.append(CorrelatedParameter(path, low, high - low, low, high, distribution=distribution))
+        elif Entry(description, path).finger not in distributions:
+            parameters.append(Parameter(path, low, high - low, low, high))
+    was_fitted = any(file.calibration.logs for file, _ in spec.files)
+    if not parameters:
+        cure = "Its logs determined no value." if was_fitted else "Give a spec that `tendon-hand calibrate` wrote."
+        raise InputError(f"{spec.paths[-1]} has no calibration's intervals. {cure}")
+    if was_fitted and not all(isinstance(each, CorrelatedParameter) for each in parameters):
+        warnings.warn(
+            f"{spec.paths[-1]}: an earlier release calibrated it, and did not store how its values vary together. "
+            "Each is drawn by itself, so some hands will not match the log. Calibrate it again.",
+            stacklevel=2,
+        )
+    return parameters
 
 
 def draw(parameters: list[Parameter], count: int, random: np.random.Generator) -> Array:
-    """Uniformly from each range. A hand's values do not depend on how many hands come after it."""
+    """Uniformly from each range, or from a calibration's distribution.
+
+    A hand's values do not depend on how many hands come after it.
+    """
+    columns: dict[JointDistribution, list[int]] = {}
+    for at, each in enumerate(parameters):
+        if isinstance(each, CorrelatedParameter):
+            columns.setdefault(each.distribution, []).append(at)
+    widths = np.cumsum([len(parameters), *(each.uniforms_needed for each in columns)])
+    shares, *others = np.hsplit(random.random((count, widths[-1])), widths[:-1])
     low, high = np.array([(each.low, each.high) for each in parameters]).reshape(-1, 2).T
-    return random.uniform(low, high, (count, len(parameters)))
+    drawn = low + (high - low) * shares
+    for (distribution, own), uniforms in zip(columns.items(), others, strict=True):
+        places = [distribution.paths.index(str(parameters[at].path)) for at in own]
+        drawn[:, own] = distribution.values(uniforms)[:, places]
+    return np.asarray(drawn)
 
 
 def _varied_paths(description: HandDescription, pattern: ParameterPath) -> list[ParameterPath]:

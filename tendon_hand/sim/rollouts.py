@@ -168,6 +168,12 @@ class Rollouts:
         """A column for each cord [N]."""
         return self._tensions.read(self.failed)
 
+    def horn_radii(self, drive: str) -> Array:
+        """Each hand's, of one servo [m]."""
+        servo = self._drives.by_name[drive]
+        assert isinstance(servo, ServoDrive)
+        return np.broadcast_to(servo.horn.radius, len(self._values))
+
     def contact_forces(self) -> Array:
         """A column for each finger [N]. A batch keeps no contacts, so each hand that has any is read in turn."""
         forces = np.zeros((len(self._values), len(self._description.fingers)))

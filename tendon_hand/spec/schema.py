@@ -293,6 +293,19 @@ class Contacts(Table):
     """Pairs of links that never collide. Two links that share a joint need no entry."""
 
 
+class CalibratedValue(Table):
+    """One of a finger's values, in their joint normal distribution."""
+
+    path: Name
+    """As section.name.key."""
+    mean: Number
+    """The fitted value."""
+    log_scale: bool = False
+    """Whether it is the value's logarithm that is normal."""
+    factors: Annotated[list[Number], Field(min_length=1)]
+    """Its row of the Cholesky factor of their covariance."""
+
+
 class Calibration(Table):
     """What `tendon-hand calibrate` found. It changes nothing in the simulation."""
 
@@ -300,6 +313,8 @@ class Calibration(Table):
     """The names of the logs that were fitted."""
     intervals: dict[Literal["joints", "cords", "drives", "servos"], dict[Name, dict[Name, tuple[Number, Number]]]] = {}
     """The 95% interval of each fitted value, under the same section, name and key as the value."""
+    distributions: dict[Name, list[CalibratedValue]] = {}
+    """By finger: how the values that have intervals vary together. `vary="calibration"` draws from it."""
     undetermined: list[str] = []
     """The values that the logs could not determine, as section.name.key."""
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from calibration_support import error_deg, hand_with, perturbed, wandering, write_log
+from calibration_support import SMALL_HAND, error_deg, hand_with, perturbed, wandering, write_log
 
 from support import cli, refusal, report, succeeds
-from tendon_hand import Hand, HandDescription, InputError, calibrate, read_log
+from tendon_hand import Hand, HandDescription, InputError, calibrate, read_log, replay
 from tendon_hand.cad.project import init
 from tendon_hand.calibration.dataset import MOST_SECONDS, episodes_of
 from tendon_hand.calibration.result import TITLE
@@ -17,6 +17,23 @@ from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.spec.overlay import write_overlay
 
 INDEX = ["index"]
+
+
+def test_a_fit_finds_the_truth_of_a_small_hand(tmp_path):
+    true = {"cords.alpha_cord.slack": 0.003, "drives.pull_alpha.delay": 0.02, "joints.alpha_j0.frictionloss": 0.001}
+    true |= {"joints.alpha_j0.stiffness": 0.055, "joints.alpha_j1.stiffness": 0.03, "joints.alpha_j1.damping": 0.008}
+    true |= {"joints.alpha_j0.preload_deg": 6, "joints.alpha_j1.preload_deg": 4}
+    truth = Hand.load(SMALL_HAND, overrides=true)
+    commands = [each for each in routine(HandDescription.load(SMALL_HAND)) if each.target == "alpha"]
+    log = write_log(tmp_path / "log.csv", truth, [each for each in commands if each.time < 15], 15, ["alpha"])
+    fingers = report("calibrate", log, "--spec", SMALL_HAND, "--out", mine := tmp_path / "mine.yaml")["fingers"]
+    found = fingers["alpha"]["values"]
+    for path, value in true.items():
+        assert found[path]["value"] == pytest.approx(value, rel=0.03 if "stiffness" in path else 0.2), path
+    holds = [row["interval"][0] <= true.get(path, row["was"]) <= row["interval"][1] for path, row in found.items()]
+    assert np.mean(holds) > 0.7
+    assert replay(log, spec=mine).rms["angles"] < np.radians(1) < np.radians(5) < fingers["alpha"]["before"]["angles"]
+    assert fingers["beta"]["outcome"] == "cannot be determined" and "beta" not in mine.read_text()
 
 
 @pytest.mark.slow

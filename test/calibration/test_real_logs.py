@@ -5,19 +5,15 @@ import math
 import numpy as np
 import pytest
 import yaml
-from calibration_support import SMALL_HAND
+from calibration_support import SMALL_HAND, write_columns
 
 from support import refusal, report, succeeds
-from tendon_hand import Hand, InputError, calibrate, read_log, replay
+from tendon_hand import Hand, Hands, InputError, calibrate, read_log, replay
+from tendon_hand.spec.hand_spec import load_spec
 
 KNUCKLES = ("alpha_j0", "alpha_j1")
 SPRINGS = {"joints.alpha_j0.stiffness": 0.055, "joints.alpha_j1.stiffness": 0.03}
 ONLY_SPRINGS = [f"joints.*.{key}" for key in ("preload_deg", "frictionloss", "armature")] + ["cords.*.capstan"]
-
-
-def write(path, columns):
-    np.savetxt(path, np.column_stack(list(columns.values())), "%.7f", ",", header=",".join(columns), comments="")
-    return path
 
 
 def pulled(hand, pulls, times):
@@ -58,7 +54,7 @@ def settled_table(path, overrides, zeros_deg=(0, 0), trials=3):
         states.append(hand.state())
     angles = angles_of(states)
     sensed = {name: angles[name] + math.radians(zero) for name, zero in zip(KNUCKLES, zeros_deg, strict=True)}
-    return write(path, {"pull_alpha": pulls, **sensed})
+    return write_columns(path, {"pull_alpha": pulls, **sensed})
 
 
 def test_a_settled_table_tells_a_stop_and_a_sensors_zero(tmp_path):
@@ -81,7 +77,7 @@ def test_a_settled_table_tells_a_stop_and_a_sensors_zero(tmp_path):
 
 
 def test_a_calibrated_sensors_zero_is_no_reading_out_of_range(tmp_path, recwarn):
-    table = write(tmp_path / "poses.csv", {"pull_alpha": [0, 9, 0], "alpha_j0": np.radians([30, 115, 30])})
+    table = write_columns(tmp_path / "poses.csv", {"pull_alpha": [0, 9, 0], "alpha_j0": np.radians([30, 115, 30])})
     replay(table, spec=SMALL_HAND, settled=True, overrides={"joints.alpha_j0.sensor_zero_deg": 30})
     assert not recwarn
     with pytest.warns(UserWarning, match="alpha_j0 has values from 30"):
@@ -133,7 +129,7 @@ def test_a_film_on_another_clock_is_joined_and_its_offset_reported(tmp_path, run
     frames = frames[(frames < 3) | (frames > 3.7)]
     states = pulled(Hand.load(SMALL_HAND, overrides=SPRINGS), commands["pull_alpha"][::20], frames)
     film = {"time": frames + offset, **angles_of(states)}
-    files = [write(tmp_path / "commands.csv", commands), write(tmp_path / "film.csv", film)]
+    files = [write_columns(tmp_path / "commands.csv", commands), write_columns(tmp_path / "film.csv", film)]
     result = calibrate(files, spec=SMALL_HAND, fix=ONLY_SPRINGS)
     assert result.clock_offsets["film.csv"] == pytest.approx(offset, abs=0.004)
     assert {path: result.values[path] for path in SPRINGS} == pytest.approx(SPRINGS, rel=0.02)
@@ -147,8 +143,8 @@ def test_a_film_on_another_clock_is_joined_and_its_offset_reported(tmp_path, run
 def test_files_that_do_not_belong_together_are_refused(tmp_path, run):
     commands, states = run
     noise = {"time": commands["time"], "alpha_j0": np.random.default_rng(0).uniform(0, 1, 400)}
-    files = [write(tmp_path / "commands.csv", commands), write(tmp_path / "film.csv", noise)]
-    whole = write(tmp_path / "whole.csv", commands | angles_of(states))
+    files = [write_columns(tmp_path / "commands.csv", commands), write_columns(tmp_path / "film.csv", noise)]
+    whole = write_columns(tmp_path / "whole.csv", commands | angles_of(states))
     for logs, said in ((files, "at no offset"), (files[1:] * 2, "no command"), ([whole, whole], "separate runs")):
         with pytest.raises(InputError, match=said):
             replay(logs, spec=SMALL_HAND)
@@ -159,12 +155,35 @@ def test_fingertip_positions_alone_tell_the_springs(tmp_path, run):
     tips = 1e3 * np.array([state.fingertips["alpha"] for state in states])
     tips += np.random.default_rng(0).normal(0, 0.2, tips.shape)
     columns = {f"tip_alpha_{axis} (mm)": values for axis, values in zip("xyz", tips.T, strict=True)}
-    log = write(tmp_path / "tips.csv", commands | columns)
+    log = write_columns(tmp_path / "tips.csv", commands | columns)
     assert replay(log, spec=SMALL_HAND, overrides=SPRINGS).rms["fingertips"] == pytest.approx(2e-4, rel=0.2)
     values = calibrate(log, spec=SMALL_HAND, fix=ONLY_SPRINGS).values
     assert {path: values[path] for path in SPRINGS} == pytest.approx(SPRINGS, rel=0.03)
     with pytest.raises(InputError, match="world frame"):
-        read_log(write(log, commands | {"tip_alpha_z": tips[:, 2]}), spec=SMALL_HAND)
+        read_log(write_columns(log, commands | {"tip_alpha_z": tips[:, 2]}), spec=SMALL_HAND)
+
+
+def test_hands_drawn_from_a_calibration_match_its_log(tmp_path, run):
+    """Over a narrow range of pulls, a stiffer spring makes up for less preload."""
+    commands, _ = run
+    pulls, times = 2 + commands["pull_alpha"][::20] / 4, commands["time"]
+    states = pulled(Hand.load(SMALL_HAND, overrides=SPRINGS | {"joints.alpha_*.preload_deg": 8}), pulls, times)
+    log = write_columns(tmp_path / "log.csv", {"time": times, "pull_alpha": np.repeat(pulls, 20), **angles_of(states)})
+    fix = [each for each in ONLY_SPRINGS if "preload" not in each]
+    calibrate(log, spec=SMALL_HAND, fix=fix).save(mine := tmp_path / "mine.yaml")
+    intervals = {".".join(keys): interval for keys, interval in load_spec(mine).intervals.items()}
+
+    def spread_deg(vary):
+        hands = Hands.load(mine, count=40, vary=vary, seed=1)
+        assert all(low <= min(hands.values[path]) < max(hands.values[path]) <= high for path, (low, high) in pairs)
+        hands.pull(alpha=2.4)
+        hands.advance(2)
+        return math.degrees(hands.angles[:, :2].std(axis=0).max())
+
+    pairs = [(path, interval) for path, interval in intervals.items() if path in SPRINGS]
+    assert len(pairs) == 2
+    assert spread_deg("calibration") < 0.1  # the readings' noise is 0.3°, and there are hundreds of them
+    assert spread_deg(intervals) > 4 * spread_deg("calibration")
 
 
 def test_a_motors_current_is_its_load_over_its_torque_constant(tmp_path):
@@ -187,9 +206,9 @@ def test_a_misfit_is_named_with_its_place_and_widens_the_intervals(tmp_path, run
     angles = angles_of(states)
     optional = ["joints.*.sensor_zero_deg", "joints.*.closed_deg", "guides.*.offset"]
     fit = {"spec": SMALL_HAND, "fix": ONLY_SPRINGS + optional}
-    clean = calibrate(write(tmp_path / "log.csv", commands | angles), **fit)
+    clean = calibrate(write_columns(tmp_path / "log.csv", commands | angles), **fit)
     angles["alpha_j1"] += np.radians(np.linspace(-2, 8, 400))  # a marker that slips
-    slipped = calibrate(write(tmp_path / "log.csv", commands | angles), **fit)
+    slipped = calibrate(write_columns(tmp_path / "log.csv", commands | angles), **fit)
     assert clean.to_dict()["fingers"]["alpha"]["misfit"] is None
     said = slipped.to_dict()["fingers"]["alpha"]["misfit"]
     assert "alpha_j1" in said
@@ -209,7 +228,7 @@ def test_springs_that_only_lengths_were_asked_of_are_not_listed_as_fitted(tmp_pa
         states.append(hand.state())
         hand.reel(alpha=reel)
         hand.advance(0.02)
-    log = write(tmp_path / "log.csv", {"time": times, "reel_alpha": reels, **angles_of(states)})
+    log = write_columns(tmp_path / "log.csv", {"time": times, "reel_alpha": reels, **angles_of(states)})
     result = calibrate(log, spec=SMALL_HAND, fix=ONLY_SPRINGS)
     assert not SPRINGS.keys() & result.intervals.keys()
     assert SPRINGS.keys() <= result.undetermined.keys()
@@ -221,11 +240,11 @@ def test_a_timed_log_that_repeats_shows_its_repeatability(tmp_path):
     times = np.arange(300) * 0.02
     wobble = np.random.default_rng(0).normal(0, 0.01, 300)
     columns = {"time": times, "pull_alpha": np.tile(np.repeat([0, 2, 1, 3], 25), 3), "alpha_j0": 0.3 + wobble}
-    assert replay(write(tmp_path / "a.csv", columns), spec=SMALL_HAND).repeatability["angles"] == pytest.approx(
+    assert replay(write_columns(tmp_path / "a.csv", columns), spec=SMALL_HAND).repeatability["angles"] == pytest.approx(
         0.01, rel=0.2
     )
     columns["pull_alpha"] = times
-    assert replay(write(tmp_path / "a.csv", columns), spec=SMALL_HAND).repeatability == {}
+    assert replay(write_columns(tmp_path / "a.csv", columns), spec=SMALL_HAND).repeatability == {}
 
 
 def test_a_servos_gain_and_droop_are_as_the_spec_says():
