@@ -17,6 +17,7 @@ from tendon_hand.outputs import XML_COMMENT, check_replaceable
 from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity, Overrides
+from tendon_hand.tendons.servo import control_for
 from tendon_hand.world.model_file import exported_root, write_root
 from tendon_hand.world.world import simulation_of
 
@@ -74,13 +75,15 @@ def export_mjcf(
     check_replaceable(path, source_files(description), comment=XML_COMMENT, force=force)
     hand = Hand(description)
     notes = [*hand.notes, *_limits(hand)]
+    leads = _limit_servos(hand)
     sim = simulation_of(hand.world)
     model = hand.model
     notes += _drop_files(sim.restructure(), model)
     root = exported_root(sim, path, inline_all_meshes=True)
     custom = root.findall("custom")[-1]
     for name, table in _flex_tables(description).items():
-        ET.SubElement(custom, "numeric", name=f"flex:{name}", data=" ".join(f"{each:.8g}" for each in table))
+        values = " ".join(f"{each + leads.get(name, 0.0):.8g}" for each in table)
+        ET.SubElement(custom, "numeric", name=f"flex:{name}", data=values)
     controls = dict(_controls(hand))
     lines = ["Written by `tendon-hand mjcf`.", *(f"{name}: {meaning}" for name, meaning in controls.items()), *notes]
     comment = "".join(f"\n    {line}" for line in lines) + "\n  "
@@ -89,12 +92,25 @@ def export_mjcf(
     return MjcfResult(path, controls, notes)
 
 
+def _limit_servos(hand: Hand) -> dict[str, float]:
+    """Give each bus servo its `flex_tension`. Returns, by drive, what that adds to the control of its angle [rad]."""
+    plan = plan_of(hand.description)
+    model, data = hand.model, hand.data
+    leads = {}
+    for horn in (horn for horn in plan.horns if horn.servo.limits_torque):
+        name = horn.servo.name
+        control_for(horn.servo, model, data).turn(0.0, plan.drives[name].flex_tension * horn.radius)
+        leads[name] = float(data.ctrl[model.actuator_ctrladr[model.actuator(name).id]])
+    return leads
+
+
 def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
     plan = plan_of(hand.description)
 
     def entry(actuator: str) -> int:
         return int(hand.model.actuator_ctrladr[hand.model.actuator(actuator).id])
 
+    ctrl = hand.data.ctrl
     horns = {horn.servo.name: horn for horn in plan.horns}
     for name, params in plan.drives.items():
         at = entry(name)
@@ -104,9 +120,11 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
         is_plain = horn.zero == 0 and horn.gain == 1
         zero = "" if is_plain else f" That is {horn.gain:.6g} times (the command of `turn` less {horn.zero:.6g})."
         angle = f"ctrl[{at}] is the horn's angle, from 0 to {horn.servo.travel:.6g} rad.{zero}"
-        yield name, f"{angle} Leave ctrl[{at + 1}] at 0."
+        if horn.servo.limits_torque:
+            angle += f" Add {ctrl[at]:.6g}. The keyframe's other controls limit it to {params.flex_tension:g} N."
+        yield name, f"{angle} Leave ctrl[{at + 1}] at {ctrl[at + 1]:z.6g}."
         for other in horn.servo.actuators[1:]:
-            yield other, f"Leave ctrl[{entry(other)}] at 0."
+            yield other, f"Leave ctrl[{entry(other)}] at {ctrl[entry(other)]:z.6g}."
     for joint in plan.motor_joints.values():
         assert joint.motor
         home = f", less {joint.home:.6g}" if joint.home else ""

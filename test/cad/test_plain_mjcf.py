@@ -29,6 +29,16 @@ def test_stock_mujoco_follows_the_hand_from_the_files_own_table(spec, tmp_path, 
     assert hand.state().closures["index"] == pytest.approx(0.6, abs=0.02)
 
 
+def test_a_blocked_bus_servo_keeps_to_its_flex_tension_in_stock_mujoco(index_spec, tmp_path):
+    changed = overlay(index_spec, "drive: servo\nservos: {'*': {preset: sts3215}}")
+    model = mujoco.MjModel.from_xml_path(str(export_mjcf(changed, out=tmp_path / "hand.xml").out))
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, 0)
+    data.ctrl[model.actuator_ctrladr[model.actuator("pull_index").id]] = 4.0  # far past the closed finger's stops
+    mujoco.mj_step(model, data, 5000)
+    assert abs(data.joint("pull_index:rotor").qfrc_actuator[0]) / 0.017 == pytest.approx(10, rel=0.05)
+
+
 def test_it_needs_no_other_file_and_says_what_it_left_out(spec, tmp_path):
     Image.new("RGB", (4, 4)).save(spec.parent / "model" / "wood.png")
     asset = '<texture name="a--b" type="2d" file="../wood.png"/><material name="wood" texture="a--b"/>'
