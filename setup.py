@@ -27,7 +27,8 @@ PLOT = ["matplotlib>=3.6"]
 VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=12.3", "websockets>=15"]  # 15 matches origins by pattern
 VIDEO = ["av>=12"]
 LEARN = ["gymnasium>=1.1", "cma>=4"]
-SWEEP = ["dask[distributed]>=2024.8", "optuna>=5.1,<6", *PLOT]  # design/interrupts.py knows its module `distributed.gc`
+# design/interrupts.py knows the module `distributed.gc`, and Dask makes its TLS keys with cryptography.
+SWEEP = ["dask[distributed]>=2024.8", "cryptography>=42", "optuna>=5.1,<6", *PLOT]
 HARDWARE = ["dynamixel-sdk>=4.1", "ftservo-python-sdk>=2.0.1", "aero-open-sdk>=0.1.0.dev1", "pyfirmata2>=2.5.1"]
 # Later releases of MediaPipe send usage data. This one has no wheel for ARM Linux, where `track` still works.
 VISION = ['mediapipe==0.10.33; platform_machine != "aarch64"', "opencv-contrib-python>=4.11", *PLOT, *VIDEO]

@@ -72,10 +72,8 @@ def sweep(
 
 
 def _print_summary(report: dict[str, Any]) -> None:
-    from tendon_hand.design.results_table import may_work
-
     rows = report["rows"]
-    working = list(filter(may_work, rows))
+    working = [row for row in rows if row["works"]]
     grasped = report["grasped"]
     failed = [row for row in rows if row["error"]]
     held = sum(bool(row["grasp_held"]) for row in rows)
@@ -98,8 +96,6 @@ def _print_summary(report: dict[str, Any]) -> None:
         print(f"Servos judged: {report['servos']}.")
     if faulty := [row for row in rows if row["fault"]]:
         print(f"Left out above: {len(faulty)} that did not work. Design {faulty[0]['design']}: {faulty[0]['fault']}")
-    if untried := sum(row["works"] is None for row in working):
-        print(f"Release 0.1.0 scored {untried} of them, and did not try whether they work.")
     if failed:
         print(f"Design {failed[0]['design']} failed: {failed[0]['error']}")
     print(f"Wrote {', '.join(map(str, [report['table'], report['plot'], *report['kept']]))}")

@@ -26,6 +26,7 @@ _MOST_WORKERS = 4096
 def check_cluster(workers: int | None, scheduler: str | None) -> None:
     """Raise now what would keep `connect` from starting."""
     with needs_extra("sweep"):
+        import cryptography  # noqa: F401
         import distributed  # noqa: F401
     if workers is not None and scheduler is not None:
         raise InputError("a scheduler has its own workers. Give `workers=` or `scheduler=`, not both.")
@@ -35,11 +36,12 @@ def check_cluster(workers: int | None, scheduler: str | None) -> None:
 
 @contextmanager
 def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterator["Client"]:
-    """With no scheduler, one that listens on loopback only, and by default has a worker for each core."""
+    """With no scheduler, a local one, by default with a worker for each core. It is on loopback, under TLS."""
     import dask
     from dask.system import CPU_COUNT
     from distributed import Client, LocalCluster
 
+    security = None
     with ExitStack() as stack:
         log = logging.getLogger("distributed.client")  # it logs tracebacks for faults that we report in a line
         stack.callback(log.setLevel, log.level)
@@ -53,6 +55,7 @@ def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterato
                     n_workers=min(workers or CPU_COUNT, designs),
                     threads_per_worker=1,
                     host=_LOOPBACK,
+                    security=True,  # with throwaway keys, or any user of this machine could run code as this one
                     # Even with no dashboard there is a page of health, which would listen on every interface.
                     dashboard_address=f"{_LOOPBACK}:0",
                     scheduler_kwargs={"dashboard": False},
@@ -60,8 +63,9 @@ def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterato
                     silence_logs=logging.CRITICAL,
                 )
                 scheduler = stack.enter_context(cluster).scheduler_address
+                security = cluster.security
         try:
-            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client = Client(scheduler, security=security, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(
                 f"`scheduler=` {shown(scheduler)}: {error}. Give the address that `dask scheduler` prints, "

@@ -33,6 +33,8 @@ class Journal:
         self._file = file
         self.outcomes: dict[int, Outcome] = {}
         """By the design's number."""
+        self.untried: dict[int, Outcome] = {}
+        """The scores of each design that version 1 recorded with no trial. It counts as not yet scored."""
         self.designs: dict[int, tuple[Any, ...]] = {}
         """The values of each design of a search. A sweep's follow from its arguments."""
         self.release: object = __version__
@@ -60,7 +62,8 @@ class Journal:
             file.truncate(len(content) - len(lines[-1]))
 
     def add(self, number: int, outcome: Outcome, design: tuple[Any, ...] | None = None) -> None:
-        """It is on the disk when this returns."""
+        """It is on the disk when this returns. The scores that an untried design has are kept."""
+        outcome = outcome | self.untried.pop(number, {})
         self._append(_line({"design": number, **outcome} | ({} if design is None else {"values": design})))
         if design is not None:
             self.designs[number] = design
@@ -106,6 +109,9 @@ class Journal:
             and all(entry.get(name) is None or _is_number(entry[name]) for name in SCORES)
         ):
             raise self._damaged(at)
+        if "works" not in entry and not entry["error"]:
+            self.untried[number] = {name: value for name, value in entry.items() if value is not None}
+            return
         if design:
             self.designs.setdefault(number, tuple(design))
         self.outcomes.setdefault(number, {name: entry.get(name) for name in (*SCORES, *_TEXTS)})

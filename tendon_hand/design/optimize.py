@@ -68,7 +68,7 @@ def optimize(
         spec: The path of a `hand.yaml`. Default: the shipped hand.
         designs: How many to try.
         seed: Of the search. The result does not depend on the workers.
-        fingers: Those that are scored. Default: all.
+        fingers: Those that are scored. Default: all. The winner breaks none of the others.
         fidelity: As for `Hand.load`.
         drive: As for `Hand.load`.
         batch: How many designs are scored at once. Raise it to keep more workers busy.
@@ -116,6 +116,7 @@ def optimize(
         search = _Search(scorer, journal, axes, goal)
         try:
             search.run(designs, batch, seed, progress or (lambda share: None))
+            search.spare_other_fingers()
         except KeyboardInterrupt:
             _warn(f"stopped with {len(journal.outcomes)} of {designs} designs. Run the same command to resume.")
             raise
@@ -129,7 +130,6 @@ def optimize(
         specs = _write_front(tried, front if len(goal.aims) > 1 else [], folder, force)
         (after,) = scorer.score([design], frozenset(SCORES))
         tolerances = tolerance_costs(study.keys, design, goal, lambda builds: scorer.score(builds, goal.scores))
-        _warn_of_other_fingers(scorer, design)
     if goal.front([before, after]) == [0]:
         _warn("no design that was tried beats the unchanged hand. Try more `designs=`, or other ranges.")
     return Optimization(
@@ -194,6 +194,20 @@ class _Search:
             self.outcomes += [journal.outcomes[number] for number in numbered]
         progress(1.0)
 
+    def spare_other_fingers(self) -> None:
+        """Fail each design that would be on the front, and breaks a working finger that was not scored."""
+        study = self._scorer.study
+
+        def trials(fingers: Sequence[str], designs: Sequence[Design | None]) -> list[Outcome]:
+            return replace(self._scorer, study=study.of_fingers(fingers)).score(designs, frozenset())
+
+        working = [finger for finger in study.other_fingers if trials([finger], [None])[0]["works"]]
+        tried: set[int] = set()
+        while working and (numbers := [at for at in self._goal.front(self.outcomes) if at not in tried]):
+            tried.update(numbers)
+            for at, trial in zip(numbers, trials(working, [self.designs[at] for at in numbers]), strict=True):
+                self.outcomes[at] = self.outcomes[at] | {key: trial[key] for key in ("works", "fault", "error")}
+
     def _score(self, designs: dict[int, Design]) -> None:
         numbers = list(designs)
 
@@ -201,14 +215,6 @@ class _Search:
             self._journal.add(numbers[at], outcome, designs[numbers[at]])
 
         self._scorer.score(list(designs.values()), self._goal.scores, record)
-
-
-def _warn_of_other_fingers(scorer: _Scorer, design: Design) -> None:
-    """A pattern in a varied key also changes fingers that were not scored."""
-    if others := scorer.study.of_other_fingers():
-        before, after = replace(scorer, study=others).score([None, design], frozenset())
-        if before["works"] and not after["works"]:
-            _warn(f"the design breaks a finger that `fingers=` left out: {after['fault'] or after['error']}")
 
 
 def _write(study: Study, number: int, path: Path, force: bool) -> Path:

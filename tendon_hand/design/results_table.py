@@ -51,11 +51,6 @@ def check_results(journal: Path, results: Sequence[Path], inputs: Sequence[Path]
         check_replaceable(path, (), force=force)
 
 
-def may_work(row: Row) -> bool:
-    """Whether it passed the fingers' trial, or was scored by release 0.1.0, which had none."""
-    return row.get("works") is not False and not row["error"]
-
-
 def idle_keys(keys: Sequence[str], rows: Sequence[Row]) -> list[str]:
     """Those that change no score between designs that differ in nothing else."""
 

@@ -86,12 +86,16 @@ class Study:
         study.context = replace(self.context, wanted=wanted)
         return study
 
-    def of_other_fingers(self) -> Self | None:
-        """The same, but scoring the fingers that this does not; if there are any."""
-        others = tuple(finger.name for finger in self._base.fingers if finger.name not in self.context.fingers)
+    @property
+    def other_fingers(self) -> list[str]:
+        """Those that are not scored."""
+        return [finger.name for finger in self._base.fingers if finger.name not in self.context.fingers]
+
+    def of_fingers(self, fingers: Sequence[str]) -> Self:
+        """The same, but scoring these."""
         study = copy(self)
-        study.context = replace(self.context, fingers=others)
-        return study if others else None
+        study.context = replace(self.context, fingers=tuple(fingers))
+        return study
 
     def changes(self, number: int) -> list[tuple[ParameterPath, Any]]:
         design = self.designs[number]

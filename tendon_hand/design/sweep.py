@@ -110,7 +110,8 @@ def sweep(
     check_results(folder / JOURNAL, [folder / TABLE, folder / PLOT], list(load_spec(spec).source_files()), force)
     with open_journal(folder / JOURNAL, study.identity, len(designs)) as journal:
         check_plot_file(folder / PLOT)
-        if (resumed := len(journal.outcomes)) and resumed < len(designs) and journal.release != __version__:
+        resumed = len(journal.outcomes | journal.untried)
+        if resumed and len(journal.outcomes) < len(designs) and journal.release != __version__:
             _warn(f"release {journal.release} began this sweep, and {__version__} scores the rest of its designs.")
         try:
             _run(study, journal, scheduler, workers, progress or (lambda share: None))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tendon_hand.design.results_table import Row, best_trade_offs, may_work
+from tendon_hand.design.results_table import Row, best_trade_offs
 from tendon_hand.view.plots.style import COLORS, GREY, legend_by_title, plot_file
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _trade_off(axes: "Axes", across: _Score, up: _Score, rows: Sequence[Row]) ->
     _scatter(axes, xs, ys, rows)
     axes.set(xlabel=across.label, ylabel=up.label)
     axes.locator_params(axis="x", nbins=6)
-    working = [at for at, row in enumerate(rows) if may_work(row)]
+    working = [at for at, row in enumerate(rows) if row["works"]]
     front = [working[at] for at in best_trade_offs([(across.sign * xs[at], up.sign * ys[at]) for at in working])]
     line = [xs[at] for at in front], [ys[at] for at in front]
     axes.plot(*line, color=GREY, linewidth=1, zorder=1, label="best trade-offs, with their numbers in the table")
@@ -102,6 +102,6 @@ def _scatter(axes: "Axes", xs: Sequence[Any], ys: Sequence[float], rows: Sequenc
 
 
 def _label(row: Row) -> str:
-    if not may_work(row):
+    if not row["works"]:
         return "does not work"
     return "grasp held" if row["grasp_held"] else "dropped"

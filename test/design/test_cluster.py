@@ -160,6 +160,17 @@ def test_only_the_design_that_crashes_its_worker_is_blamed():
     assert errors == [(0, "reached 0"), (1, "its worker died each time that it was tried"), (2, "reached 2")]
 
 
+def test_a_local_cluster_takes_no_client_without_its_keys():
+    from distributed import Client
+
+    with connect(None, 1, 1) as client:
+        assert client.submit(abs, -2).result() == 2
+        protocol, _, place = client.scheduler.address.partition("://")
+        assert protocol == "tls" and place.startswith("127.0.0.1:")
+        with pytest.raises(OSError, match=r"reset|closed|Timed out"):
+            Client(f"tcp://{place}", timeout=0.3, set_as_default=False)
+
+
 def test_mistakes_are_refused_before_any_work(bench, tmp_path):
     words = ("sweep", "--spec", bench, "--out", tmp_path / "out", "--vary")
     assert "Did you mean 'hinge_" in refusal(*words, "joints.hinge1.damping=0,1")

@@ -2,8 +2,10 @@
 
 import json
 import math
+import shutil
 
 import pytest
+from calibration_support import SMALL_HAND
 
 from support import overlay, refusal, succeeds
 from tendon_hand import Hand, InputError, optimize
@@ -120,3 +122,15 @@ def test_the_winner_works_and_an_interrupted_search_resumes_to_the_same(index_sp
     assert "8 designs (7 from an earlier run)" in succeeds(*words)
     assert journal.read_text() == whole
     assert "What differs: aims or bounds" in refusal(*words, "--require", "reach>=0.5")
+
+
+def test_the_winner_breaks_no_finger_that_was_left_out(tmp_path, scheduler):
+    """The spring is what opens the second finger, and the weaker it is the less tension closes the first."""
+    hand = shutil.copytree(SMALL_HAND.parent, tmp_path / "hand") / "hand.yaml"
+    spec = overlay(hand, "joints: {'*': {preload_deg: 30}, beta_*: {frictionloss: 0.004, preload_deg: 8}}")
+    vary = {"joints.<knuckle>.stiffness": [0.01, 0.045]}
+    options = {"fingers": "alpha", "minimize": "closing_force", "designs": 2, "batch": 2, "scheduler": scheduler}
+    result = optimize(vary, spec=spec, out=tmp_path / "best.yaml", seed=4, **options)
+    assert list(result.values.values()) == [0.045]
+    (weak,) = (row for row in result.rows if not row["works"])
+    assert weak["fault"].startswith("beta") and weak["closing_force"] < result.after["closing_force"]

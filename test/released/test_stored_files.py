@@ -114,7 +114,8 @@ def test_a_sweep_resumes(stored, release, scheduler):
     rows = report("sweep", *arguments, "--vary", f"{SWEPT[release]}=0.03,0.05")["rows"]
     kept, scored = (rows[json.loads(line)["design"]] for line in (first, second))
     assert journal.read_text().startswith(header + first)
-    assert len(journal.read_text().splitlines()) == 3
+    assert len(journal.read_text().splitlines()) == 3 + ("works" not in first)  # 0.1.0 had no trial
+    assert kept["works"] is True
     assert kept.items() >= json.loads(first).items()
     assert scored["closing_force"] == pytest.approx(json.loads(second)["closing_force"], rel=0.01)
     assert [path.read_bytes() for path in journal.parent.glob("designs_earlier.csv")] == tables
