@@ -66,7 +66,7 @@ def plan_mount(plan: Plan, spec: HandSpec, export: CadExport) -> Plan:
     settings = spec.joints.settings_among(names, ignored="*")  # which was written for the hand
     servos = {joint: at for at in range(model.nactuator) if (joint := _joint_of(model, at)) in names}
     joints = tuple(_plan_joint(model, name, servos.get(name), settings[name]) for name in names)
-    check_units(spec.files, {joint.name: joint.is_slider for joint in joints})
+    check_units(spec.files, spec.knuckles, {joint.name: joint.is_slider for joint in (*plan.joints, *joints)})
     tied = {model.joint(at).name for at in _tied_joints(model)}
     limp = [joint.name for joint in joints if not (joint.motor or joint.stiffness or joint.name in tied)]
     cure = "Give each `joints.NAME.motor: {stiffness: ...}`."

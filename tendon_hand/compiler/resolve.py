@@ -93,7 +93,7 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
         for knuckle in finger.value.knuckles
     }
     slides = {name: bool(joint.type[0] == mujoco.mjtJoint.mjJNT_SLIDE.value) for name, joint in cad.joints.items()}
-    check_units(spec.files, slides)
+    check_units(spec.files, spec.knuckles, slides)
     joints = {}
     for name in [*closers, *sorted(cad.joints.keys() - closers.keys())]:
         entry = settings[name].value

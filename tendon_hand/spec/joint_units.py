@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import Fingers, Setting, expand, matching
 from tendon_hand.spec.schema import JointEntry, SpecFile
 from tendon_hand.yaml_file import Place
 
@@ -28,16 +28,18 @@ def position_in(setting: Setting[JointEntry], hinge_key: str, is_slider: bool, d
     return value if is_slider else math.radians(value)
 
 
-def check_units(files: Iterable[tuple[SpecFile, Place]], is_slider: Mapping[str, bool]) -> None:
-    """Refuse a key of the other kind of joint under a joint's own name. A pattern gives each kind its own keys."""
+def check_units(files: Iterable[tuple[SpecFile, Place]], fingers: Fingers, is_slider: Mapping[str, bool]) -> None:
+    """Refuse a key that reaches only joints of the other kind. A pattern gives each kind its own keys."""
     for file, top in files:
-        for name in file.joints.keys() & is_slider.keys():
-            given, place = file.joints[name].model_fields_set, top / "joints" / name
+        for pattern, entry in file.joints.items():
+            given, place = entry.model_fields_set, top / "joints" / pattern
+            names = matching(expand(pattern, fingers, place), is_slider)
+            kinds = {is_slider[name] for name in names}
             for hinge_key, slider_key in SLIDER_KEYS.items():
-                if is_slider[name] and hinge_key in given and file.version > 1:
-                    raise (place / hinge_key).error(f"{name} is a slider. Give {slider_key}, in metres.")
-                if not is_slider[name] and slider_key in given:
-                    raise (place / slider_key).error(f"{name} is a hinge. Give {hinge_key}, in degrees.")
+                if kinds == {True} and hinge_key in given and file.version > 1:
+                    raise (place / hinge_key).error(f"{names[0]} is a slider. Give {slider_key}, in metres.")
+                if kinds == {False} and slider_key in given and hinge_key not in given:
+                    raise (place / slider_key).error(f"{names[0]} is a hinge. Give {hinge_key}, in degrees.")
 
 
 def migrated(file: SpecFile) -> SpecFile:

@@ -54,7 +54,11 @@ def test_a_pattern_in_degrees_reaches_a_slider_only_in_version_1(spec, version, 
 
 @pytest.mark.parametrize(
     ("path", "cure"),
-    [("joints.jaw.preload_deg", "Give preload, in metres"), ("joints.pin.preload", "Give preload_deg")],
+    [
+        ("joints.jaw.preload_deg", "Give preload, in metres"),
+        ("joints.j*.preload_deg", "Give preload, in metres"),
+        ("joints.pin.preload", "Give preload_deg"),
+    ],
 )
 def test_a_key_of_the_other_kind_is_refused(spec, path, cure):
     with pytest.raises(InputError, match=cure):
