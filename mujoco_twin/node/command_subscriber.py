@@ -21,13 +21,12 @@ from mujoco_twin.node.joint_targets import JointTargets, positions_by_name
 from mujoco_twin.node.parameters import Settings
 from mujoco_twin.node.recording import Recording
 from mujoco_twin.node.state_publisher import StatePublisher
-from mujoco_twin.node.trajectory import Code, Trajectory, TrajectoryError
 from tendon_hand import Hand, HandProtocol, RealHand
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.errors import HardwareError, InputError, finite
+from tendon_hand.logs.trajectory import SAMPLE_PERIOD, Code, Trajectory, TrajectoryError
 
 WARNING_PERIOD = 2.0
-_SAMPLE_PERIOD = 0.005  # s of simulated time between two commands of a trajectory
 
 _Handler = Callable[[bytes], None]
 _Sender = tuple[str, frozenset[bytes]]  # a topic, and who was on it
@@ -110,7 +109,7 @@ class CommandSubscriber:
         """Take engine steps, and follow the trajectory or the goal meanwhile."""
         while (self._trajectory or self.goal) and n:
             self._sender = self._motion_sender
-            steps = min(n, max(round(_SAMPLE_PERIOD / self._timestep), 1)) if isinstance(self._hand, Hand) else n
+            steps = min(n, max(round(SAMPLE_PERIOD / self._timestep), 1)) if isinstance(self._hand, Hand) else n
             self._steps += steps
             if self._trajectory:
                 self._sample(self._trajectory)

@@ -14,9 +14,9 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 
 from mujoco_twin.node.command_subscriber import CommandSubscriber
 from mujoco_twin.node.goals import Goal, GripGoal, Motion, Outcome, Tolerances, TrajectoryGoal
-from mujoco_twin.node.trajectory import Code, TrajectoryError
 from tendon_hand import InputError
 from tendon_hand.errors import finite
+from tendon_hand.logs.trajectory import Code, TrajectoryError
 
 if TYPE_CHECKING:
     from mujoco_twin.node.twin_node import TwinNode

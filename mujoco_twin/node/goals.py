@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mujoco_twin.node.trajectory import Code, Trajectory
 from tendon_hand import HandDescription, HandState
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.statics import curves_of
+from tendon_hand.logs.trajectory import Code, Trajectory
 
 Send = Callable[[str, dict[str, float]], object]
 """Takes a verb, and its values by name."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from sensor_msgs.msg import JointState
 
-from mujoco_twin.node.trajectory import Code, TrajectoryError
 from tendon_hand import HandDescription, HandState
 from tendon_hand.description.position_targets import position_targets
 from tendon_hand.errors import InputError, finite, shown, unknown
+from tendon_hand.logs.trajectory import Code, TrajectoryError
 
 
 class JointTargets:

@@ -91,9 +91,11 @@ class Recording:
                 self._in_force[drive] = Command(0.0, verb, self._targets[drive], value)
 
     def note_reset(self) -> None:
-        """No cord is pulled, and each motor holds its joint where it now is."""
+        """No cord is pulled, and each motor holds its joint where it now is. A twin's log marks it by a second row."""
         self.note("pull", dict.fromkeys(self._hand.description.drives, 0.0))
         self.note("move", {joint: self._hand.state().angles[joint] for joint in self._motors})
+        if not self._is_of_hardware:
+            self._write_row()
 
     def note_hardware(self, reading: Reading) -> None:
         assert self._heard is not None
@@ -106,7 +108,13 @@ class Recording:
         diagnostics.set_status("recording", level, self._failure or "recording", self._values)
 
     def step(self, n: int) -> None:
-        if n and self._recorder:
+        if n:
+            self._write_row()
+        self._steps += n
+        self._step(n)
+
+    def _write_row(self) -> None:
+        if self._recorder:
             measured = self._measure(_MAX_AGE) if self._heard is None else self._heard
             try:
                 self._recorder.write(self._time(), self._in_force.values(), measured)
@@ -116,5 +124,3 @@ class Recording:
                 self._file.close()
                 self._recorder = None
             measured.clear()
-        self._steps += n
-        self._step(n)

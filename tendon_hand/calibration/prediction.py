@@ -110,7 +110,7 @@ class _Sampler:
 
     def run(self, hand: Hand | Rollouts) -> Iterator[int]:
         """Yields the number of each stop, once the commands of that step are given."""
-        player = Player(hand, schedule(self._log), self._timestep)
+        player = Player(hand, schedule(self._log), self._timestep, resets=self._log.resets)
         for row, time in enumerate(self.times.tolist()):
             player.advance_to(time)
             yield row

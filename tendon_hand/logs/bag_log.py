@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
-from tendon_hand.description.position_targets import position_targets
+from tendon_hand.description.position_targets import PositionTarget, position_targets
 from tendon_hand.errors import InputError
-from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, Topic, read_topics
+from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, Topic, read_topics
+from tendon_hand.logs.bag_trajectories import sample_trajectories
 from tendon_hand.logs.channels import Channel, log_of
 from tendon_hand.logs.column_names import (
     ANGLE_PREFIX,
@@ -29,6 +30,7 @@ HARDWARE = "hardware/joint_states"
 JOINTS = "joint_states"
 CORDS = "tendon_states"
 POSITIONS = "joint_commands"
+PATHS = "joint_trajectory"
 TARGETS = {"hand/target_flexions": "flex", "hand/target_reels": "reel", "hand/target_horns": "turn"}
 _HOUSEKEEPING = ("/rosout", "/parameter_events", "/events/write_split", "/clock", "/diagnostics")  # never data
 _ROLES = (HARDWARE, JOINTS, CORDS, POSITIONS, *TARGETS)
@@ -37,9 +39,12 @@ _ROLES = (HARDWARE, JOINTS, CORDS, POSITIONS, *TARGETS)
 def read_bag(path: Path, description: HandDescription, renaming: Renaming, needs_commands: bool = True) -> Log:
     bag = _Bag(path, description, renaming)
     topics = read_topics(path, bag.choose)
-    for role, name in sorted(bag.roles.items(), key=lambda item: item[0] == HARDWARE):
+    for role, name in sorted(bag.roles.items(), key=lambda item: (item[0] == HARDWARE, item[0] == PATHS)):
         before = len(bag.channels) + len(bag.ignored)
-        bag.add(role, name, topics[name])
+        if role == PATHS:
+            bag.add_trajectories(name, topics[name], max(topic.end for topic in topics.values()))
+        else:
+            bag.add(role, name, topics[name])
         if len(bag.channels) + len(bag.ignored) == before:
             bag.ignored.append(f"{name} (it has no values)")
     log = log_of(path.name, bag.channels, list(dict.fromkeys(bag.ignored)), description, renaming)
@@ -71,7 +76,7 @@ class _Bag:
             folded(d): Meaning("pull", d) for d in description.drives if folded(d) not in self._known
         }
         self._servos = {folded(name): drive for name, drive in servo_names(description).items()}
-        renaming.check([*self._floats, *_ROLES, *self._servos, *map(folded, description.fingers)])
+        renaming.check([*self._floats, *_ROLES, PATHS, *self._servos, *map(folded, description.fingers)])
         self.roles: dict[str, str] = {}
         """The topic that plays each role."""
         self.channels = list[Channel]()
@@ -82,7 +87,7 @@ class _Bag:
         """A topic is known by the end of its name, in any namespace. One that the user maps comes first."""
         mapped = {topic: alias.name for topic in kinds if (alias := self._alias(topic))}
         for topic, kind in kinds.items():
-            roles = {FLOAT: self._floats, JOINT_STATE: _ROLES}.get(kind, ())
+            roles = {FLOAT: self._floats, JOINT_STATE: _ROLES, TRAJECTORY: (PATHS,)}.get(kind, ())
             if mapped.get(topic) and mapped[topic] not in roles:
                 raise InputError(
                     f"{self._path}: {topic} is a {kind}, which cannot be {mapped[topic]}. Check `rename=`."
@@ -136,14 +141,46 @@ class _Bag:
                 meaning = Meaning("tensions", horn.cord)
                 self.channels.append(Channel(f"{self._path}: {name}", meaning, "", times, np.abs(loads) / horn.radius))
 
+    def add_trajectories(self, name: str, topic: Topic, end: float) -> None:
+        """After the other commands and the measured angles, since a trajectory sets off from those."""
+        targets = position_targets(self._description)
+        others = {entry: self._commands_to(target) for entry, target in targets.items()}
+        place = f"{self._path}: {name}"
+        for entry, series in sample_trajectories(place, topic.trajectories, others, self._position_at, end).items():
+            self._command(f"{place}: {entry}", targets[entry], *series)
+
+    def _commands_to(self, target: PositionTarget) -> Series:
+        """As positions; NaN for a command of another kind."""
+        closers = self._description.closers
+        drives = set(closers.get(target.name, [target.name]))
+        times, positions = [np.empty(0)], [np.empty(0)]
+        for channel in self.channels:
+            verb, name = channel.meaning
+            if verb in PREFIXES and drives.intersection(closers.get(name, [name])):
+                times.append(channel.times)
+                positions.append((channel.values - target.offset) / (target.scale if verb == target.verb else np.nan))
+        order = np.argsort(np.concatenate(times), kind="stable")
+        return Series(np.concatenate(times)[order], np.concatenate(positions)[order])
+
+    def _position_at(self, name: str, time: float) -> float:
+        """A joint's angle or a finger's closure: as measured, or else as the hand starts."""
+        starts = {joint.name: joint.home for joint in plan_of(self._description).joints}
+        angles = {joint: starts.get(joint, 0.0) for joint in self._description.knuckles.get(name, [name])}
+        for channel in self.channels:
+            if channel.meaning.kind == "angles" and channel.meaning.target in angles:
+                angles[channel.meaning.target] = float(np.interp(time, channel.times, channel.values))
+        return angles[name] if name in angles else self._description.closures(angles)[name]
+
+    def _command(self, place: str, target: PositionTarget, times: Array, positions: Array) -> None:
+        meaning = Meaning(target.verb, target_of(self._description, target.name))
+        self.channels.append(Channel(place, meaning, "", times, target.scale * positions + target.offset, True))
+
     def _add_positions(self, name: str, topic: Topic) -> None:
         known = {folded(name): target for name, target in position_targets(self._description).items()}
         for entry, times, values in topic.series("position", stamped=False):
             alias = self._renaming.alias(folded(entry))
             if target := known.get(alias.name):
-                meaning = Meaning(target.verb, target_of(self._description, target.name))
-                values = target.scale * alias.sign * values + target.offset
-                self.channels.append(Channel(f"{self._path}: {name}: {entry}", meaning, "", times, values, True))
+                self._command(f"{self._path}: {name}: {entry}", target, times, alias.sign * values)
             elif alias.name:
                 self.ignored.append(f"{entry} in {name}")
 

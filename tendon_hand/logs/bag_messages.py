@@ -1,4 +1,4 @@
-"""The numbers in a ROS 2 bag's `Float64` and `JointState` topics."""
+"""The numbers in a ROS 2 bag's `Float64`, `JointState` and `JointTrajectory` topics."""
 
 import os
 import re
@@ -8,16 +8,19 @@ from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tendon_hand.errors import InputError, TendonHandError, needs_extra
 from tendon_hand.files import read_bytes
+from tendon_hand.logs.trajectory import MAX_POINTS
 from tendon_hand.tendons.readings import Array
 
 FLOAT = "std_msgs/msg/Float64"
 JOINT_STATE = "sensor_msgs/msg/JointState"
+TRAJECTORY = "trajectory_msgs/msg/JointTrajectory"
 BAG_SUFFIXES = (".mcap", ".db3")
 MOST_BYTES = 2 * 1024**3
 _MOST_METADATA_BYTES = 16 * 2**20
@@ -25,6 +28,7 @@ _MCAP_MAGIC = b"\x89MCAP0\r\n"
 _COMPRESSED = re.compile(rb"compression_mode:\s*['\"]?(file|message)", re.IGNORECASE)
 _MOST_LAYOUTS = 1_000
 _CLOCK_SKEW = 1.0  # s; a header that is further from the recorder's clock is on another
+_MAX_LEAD = 86_400.0  # s; the same for a trajectory, which may be stamped for later
 
 
 class _Layout:
@@ -63,42 +67,93 @@ class _Layout:
         return np.ndarray(len(self.arrivals), self.order + kind, self.rows, offset, (width,)).astype(float)
 
     def _read_joint_state(self, raw: bytes) -> None:
-        """By hand: rosbags refuses rclpy's messages with no velocity or effort, and takes several times as long."""
-        at = 12  # past the encoding and the stamp
-
-        def count() -> int:
-            nonlocal at
-            at += -at % 4 + 4
-            (number,) = struct.unpack_from(self.order + "I", raw, at - 4)
-            if number > len(raw):
-                raise ValueError("a message is garbled")
-            self.fixed.append((at - 4, raw[at - 4 : at]))
-            return number
-
-        def text() -> str:
-            nonlocal at
-            size = count()
-            at += size
-            return raw[at - size : at - 1].decode(errors="replace")
-
-        text()
-        names = [text() for _ in range(count())]
-        self.fixed[1:] = [(12, raw[12:at])]
-        self.first = at
+        cursor = _Cursor(raw)
+        names = cursor.names()
+        self.fixed.append((12, raw[12 : cursor.at]))
+        self.first = cursor.at
         for field in ("position", "velocity", "effort"):
-            if size := count():
-                at += -(at - 4) % 8
-                if size == len(names):
-                    self.fields |= {(name, field): at + 8 * index for index, name in enumerate(names)}
-                at += 8 * size
+            size = cursor.count()
+            self.fixed.append((cursor.at - 4, raw[cursor.at - 4 : cursor.at]))
+            start = cursor.skip_doubles(size)
+            if size == len(names):
+                self.fields |= {(name, field): start + 8 * index for index, name in enumerate(names)}
+
+
+class _Cursor:
+    """Reads a stamped message. rosbags refuses rclpy's messages with empty arrays, and takes several times as long."""
+
+    def __init__(self, raw: bytes) -> None:
+        self._raw = raw
+        self._order = "<" if raw[1] & 1 else ">"
+        self.at = 4  # past the encoding
+        self.stamp = self.time()
+
+    def time(self) -> SimpleNamespace:
+        self.at += -self.at % 4 + 8
+        sec, nanosec = struct.unpack_from(self._order + "iI", self._raw, self.at - 8)
+        return SimpleNamespace(sec=sec, nanosec=nanosec)
+
+    def count(self) -> int:
+        self.at += -self.at % 4 + 4
+        (number,) = struct.unpack_from(self._order + "I", self._raw, self.at - 4)
+        if number > len(self._raw):
+            raise ValueError("a message is garbled")
+        return int(number)
+
+    def names(self) -> list[str]:
+        """Those that follow the header's frame."""
+        self._text()
+        return [self._text() for _ in range(self.count())]
+
+    def skip_doubles(self, size: int) -> int:
+        """Returns where they start."""
+        start = self.at + (-(self.at - 4) % 8 if size else 0)
+        self.at = start + 8 * size
+        return start
+
+    def doubles(self) -> tuple[float, ...]:
+        size = self.count()
+        return struct.unpack_from(f"{self._order}{size}d", self._raw, self.skip_doubles(size))
+
+    def _text(self) -> str:
+        size = self.count()
+        self.at += size
+        return self._raw[self.at - size : self.at - 1].decode(errors="replace")
+
+
+class TimedTrajectory(NamedTuple):
+    """A `JointTrajectory`, with its time of arrival and the time that its points count from [s]."""
+
+    arrival: float
+    start: float
+    message: SimpleNamespace
+
+
+def _read_trajectory(raw: bytes, arrival: float) -> TimedTrajectory:
+    cursor = _Cursor(raw)
+    message = SimpleNamespace(joint_names=cursor.names(), points=[])
+    for _ in range(min(cursor.count(), MAX_POINTS + 1)):
+        positions, velocities, *_ = (cursor.doubles() for _ in range(4))
+        message.points.append(
+            SimpleNamespace(positions=positions, velocities=velocities, time_from_start=cursor.time())
+        )
+    stamp = cursor.stamp.sec + cursor.stamp.nanosec / 1e9
+    return TimedTrajectory(arrival, stamp if stamp and abs(stamp - arrival) < _MAX_LEAD else arrival, message)
 
 
 class Topic:
     def __init__(self, kind: str) -> None:
         self.kind = kind
+        self.trajectories = list[TimedTrajectory]()
+        self.end = 0.0
+        """When its last message arrived [s]."""
         self._layouts = list[_Layout]()
 
     def add(self, raw: bytes, arrival: int) -> None:
+        self.end = arrival / 1e9
+        if self.kind == TRAJECTORY:
+            self.trajectories.append(_read_trajectory(raw, self.end))
+            return
         for layout in self._layouts:
             if layout.takes(raw, arrival):
                 return

@@ -124,7 +124,10 @@ def read_csv(
     log = log_of(path.name, channels, strangers, description, renaming)
     if not log.commands and (needs_commands or not log.measured):
         raise InputError(f"{path}: has a header and no commands. Add rows below it.")
-    return replace(log, starts_at_reset=bool(is_twin and times[0] == 0), is_simulated=is_twin, settled=settled)
+    if is_twin:  # it writes a second row at the time of a reset
+        resets = tuple(np.unique(times[1:][np.diff(times) == 0]).tolist())
+        log = replace(log, is_simulated=True, starts_at_reset=bool(times[0] == 0), resets=resets)
+    return replace(log, settled=settled)
 
 
 def _with_usual_names(

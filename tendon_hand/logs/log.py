@@ -71,6 +71,7 @@ class Log:
         settled: Whether it is a table of commands and resting poses. Its times are then the rows' numbers, from 0.
         origin: The time in its file that is 0 here [s].
         clocks: By the name of each file of readings that was joined to it.
+        resets: The times at which the twin that recorded it was reset [s].
         followed: The drives whose `turn` commands are their horns' measured angles, as a replay may make them.
     """
 
@@ -88,6 +89,7 @@ class Log:
     settled: bool = False
     origin: float = 0.0
     clocks: dict[str, Clock] = field(default_factory=dict)
+    resets: tuple[float, ...] = ()
     followed: frozenset[str] = frozenset()
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """Playing timed commands on any hand: simulated, real, remote, or a batch."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class Player:
         commands: Iterable[Command],
         timestep: float | None = None,
         read: Callable[[], HandState] | None = None,
+        resets: Iterable[float] = (),
     ) -> None:
         """Nothing is sent yet.
 
@@ -30,6 +32,7 @@ class Player:
             timestep: A simulation's [s]. Every time is then rounded to a whole step, so that a run repeats exactly.
                 Without it the hand's own clock, `state().time`, says how long to wait, so delays do not add up.
             read: Takes the place of the hand's `state`.
+            resets: The times at which a simulated hand is reset, in order. The commands in force then go on.
         """
         self._hand = hand
         self._timestep = timestep
@@ -37,6 +40,8 @@ class Player:
         self._waiting = iter(commands)
         self._next = next(self._waiting, None)
         self._now = 0.0
+        self._resets = deque(map(self.rounded, resets))
+        self._in_force: dict[str, Command] = {}
 
     @property
     def next_time(self) -> float:
@@ -53,12 +58,23 @@ class Player:
         while self._next and self.next_time <= time + _TOLERANCE:
             self._next.apply(self._hand)
             sent.append(self._next)
+            self._in_force.pop(self._next.target, None)
+            self._in_force[self._next.target] = self._next
             self._next = next(self._waiting, None)
         return sent
 
     def advance_to(self, time: float) -> list[Command]:
         """Run the hand until `time` [s]. Returns the commands that it got on the way, and those due at `time`."""
         time = self.rounded(time)
+        sent = []
+        while self._resets and self._resets[0] <= time + _TOLERANCE:
+            sent += self._run_until(self._resets.popleft())
+            self._hand.reset()
+            for command in self._in_force.values():
+                command.apply(self._hand)
+        return sent + self._run_until(time)
+
+    def _run_until(self, time: float) -> list[Command]:
         sent = []
         while (due := self.next_time) <= time + _TOLERANCE:
             self._wait_until(due)

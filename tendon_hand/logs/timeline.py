@@ -44,7 +44,8 @@ def shifted(log: Log, seconds: float) -> Log:
     def shift(series: Series) -> Series:
         return Series(series.times + seconds, series.values)
 
-    later = replace(log, commands=_each(log.commands, shift), origin=log.origin - seconds)
+    resets = tuple(time + seconds for time in log.resets if time + seconds > 0)
+    later = replace(log, commands=_each(log.commands, shift), origin=log.origin - seconds, resets=resets)
     return with_measured(later, _each(log.measured, shift))
 
 

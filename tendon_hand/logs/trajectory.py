@@ -1,14 +1,16 @@
-"""A `JointTrajectory`, checked, and sampled in simulated time."""
+"""A `JointTrajectory`, checked and sampled: for the node that follows it, and for the reader of a bag."""
 
 from collections.abc import Collection, Mapping
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
-from trajectory_msgs.msg import JointTrajectory
 
 from tendon_hand.errors import InputError, shown
+from tendon_hand.tendons.readings import Array
 
 MAX_POINTS = 10_000
+SAMPLE_PERIOD = 0.005  # s between two of its commands
 
 
 class Code(IntEnum):
@@ -39,11 +41,11 @@ class Trajectory:
         end: When it is over, in the hand's time [s].
     """
 
-    def __init__(self, message: JointTrajectory, present: Mapping[str, float], now: float, start: float) -> None:
+    def __init__(self, message: Any, present: Mapping[str, float], now: float, start: float) -> None:
         """Check a message that has at least one point.
 
         Args:
-            message: The trajectory.
+            message: The trajectory, with the fields of `trajectory_msgs/JointTrajectory`.
             present: The position of each of its names, from which it sets off.
             now: The hand's time [s].
             start: The hand's time that its points count from [s].
@@ -90,6 +92,13 @@ class Trajectory:
         """By each of `names`: its position."""
         return {name: position for name, (position, *_) in self.motion_at(time).items()}
 
+    def positions_at(self, times: Array) -> dict[str, Array]:
+        """As `at`, for many times."""
+        positions = np.tile(self._positions[-1], (len(times), 1))
+        if (is_moving := times < self.end).any():
+            positions[is_moving] = self._between(times[is_moving])[0]
+        return {name: positions[:, self._columns[name]] for name in self.names}
+
     def motion_at(self, time: float) -> dict[str, list[float]]:
         """By each of `names`: its position, velocity and acceleration. After its end it is at rest."""
         last = self._positions[-1]
@@ -100,16 +109,16 @@ class Trajectory:
         """Stop driving these."""
         self.names = [name for name in self.names if name not in names]
 
-    def _between(self, time: float) -> list[np.ndarray]:
-        after = max(int(np.searchsorted(self._times, time, side="right")), 1)
-        span = self._times[after] - self._times[after - 1]
-        share = (time - self._times[after - 1]) / span
-        start, end = self._positions[after - 1 : after + 1]
+    def _between(self, time: float | Array) -> list[Array]:
+        after = np.maximum(np.searchsorted(self._times, time, side="right"), 1)
+        span = (self._times[after] - self._times[after - 1])[..., None]
+        share = (time - self._times[after - 1])[..., None] / span
+        start, end = self._positions[after - 1], self._positions[after]
         straight = start + share * (end - start)
         if self._speeds is None:
             return [straight, (end - start) / span, 0 * start]
         # A cubic Hermite segment, as the straight line and what its end slopes add to it.
-        first, last = span * self._speeds[after - 1 : after + 1] - (end - start)
+        first, last = (span * self._speeds[at] - (end - start) for at in (after - 1, after))
         return [
             straight + share * (1 - share) * ((1 - share) * first - share * last),
             (end - start + (1 - share) * (1 - 3 * share) * first + share * (3 * share - 2) * last) / span,

@@ -166,3 +166,45 @@ def test_joint_commands_mean_what_they_do_to_the_node(tmp_path):
     path = bag(tmp_path / "bag", [(0, "/joint_commands", positions), (1, "/joint_states", joints(1, {"reach": 0.1}))])
     commands = {key: series.values[0] for key, series in read_log(path, spec=arm).commands.items()}
     assert commands == pytest.approx({("move", "reach"): 0.1, ("flex", "index"): 0.4, ("turn", "ring"): 1 + np.pi / 6})
+
+
+def trajectory(names, *points, stamp=0.0):
+    """Each point is a time, positions and velocities."""
+
+    def split(seconds):
+        return int(seconds), round(seconds % 1 * 1e9)
+
+    kind, types = "trajectory_msgs/msg/JointTrajectory", STORE.types
+    points = [
+        types[f"{kind}Point"](
+            *(np.array(each, dtype=float) for each in (positions, velocities, [], [])),
+            types["builtin_interfaces/msg/Duration"](*split(time)),
+        )
+        for time, positions, velocities in points
+    ]
+    header = types["std_msgs/msg/Header"](types["builtin_interfaces/msg/Time"](*split(stamp)), "")
+    return kind, STORE.serialize_cdr(types[kind](header, names, points), kind)
+
+
+def test_a_trajectory_sets_off_from_the_last_target_until_another_command_takes_over(tmp_path):
+    arm = HandDescription.load(ROOT / "examples/arm/hand.yaml")
+    messages = [
+        (0.0, "/joint_states", joints(0, {"wrist": 0.2, "reach": 0.09})),
+        (0.0, "/joint_commands", joints(0, {"reach": 0.1})),
+        (1.0, "/joint_trajectory", trajectory(["reach", "wrist", "index"], (2, [0.2, 1.0, 0.8], []))),
+        (1.5, "/pull_index", number(2.0)),
+        (1.7, "/joint_trajectory", trajectory(["elbow"], (1, [0], []))),
+        (2.0, "/joint_trajectory", trajectory(["wrist"], (0.5, [0.0], [0.0]), stamp=EPOCH + 2.5)),
+        (4.0, "/joint_states", joints(0, {"wrist": 0.2})),
+    ]
+    with pytest.warns(UserWarning, match="skipped 1 that the node would drop.*elbow"):
+        commands = read_log(bag(tmp_path / "bag", messages), spec=arm).commands
+
+    def commanded(verb, name, *times):  # each command is where the trajectory is 5 ms later
+        return np.interp(np.array(times) - 0.005, *commands[verb, name])
+
+    assert commanded("move", "reach", 1.5, 2, 4) == pytest.approx([0.125, 0.15, 0.15], abs=1e-4)
+    smoothstep = [0.6 * (1 - 3 * share**2 + 2 * share**3) for share in (0.25, 0.5, 1)]
+    assert commanded("move", "wrist", 1.5, 2.25, 2.5, 3) == pytest.approx([0.4, *smoothstep], abs=1e-3)
+    assert commanded("flex", "index", 1.25, 4) == pytest.approx([0.1, 0.2], abs=3e-3)
+    assert commands["flex", "index"].times[-1] < 1.5

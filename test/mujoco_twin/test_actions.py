@@ -11,9 +11,9 @@ from rclpy.action import ActionClient
 from ros_support import path
 
 from mujoco_twin.node.goals import GripGoal, Motion, Tolerances, TrajectoryGoal
-from mujoco_twin.node.trajectory import Code, Trajectory
 from support import ROOT
 from tendon_hand import Hand
+from tendon_hand.logs.trajectory import Code, Trajectory
 
 ARM = ROOT / "examples/arm/hand.yaml"
 LAG = 0.2 * 200 / 8000  # m: the slide's speed, times its damping over its stiffness

@@ -9,14 +9,16 @@ import pytest
 pytest.importorskip("rclpy")
 
 from geometry_msgs.msg import PoseStamped, WrenchStamped
+from rclpy.serialization import serialize_message
 from ros_support import Peer, nanoseconds, path
 from sensor_msgs.msg import CameraInfo, Image, Imu, JointState
 from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
 
-from mujoco_twin.node.trajectory import Code, Trajectory
 from support import ROOT, overlay
 from tendon_hand import Hand, InputError, replay
+from tendon_hand.logs.bag_messages import TRAJECTORY, Topic
+from tendon_hand.logs.trajectory import Code, Trajectory
 
 SPEC = ROOT / "examples/arm/hand.yaml"
 
@@ -58,6 +60,13 @@ def test_a_cubic_trajectory_is_the_cubic_through_its_points():
     for time in np.linspace(0, 2, 21):
         motion = [cubic.deriv(order)(time) for order in range(3)] if time < 1.5 else [cubic(1.5), 0, 0]
         assert trajectory.motion_at(10 + time)["a"] == pytest.approx(motion, abs=1e-9)
+
+
+def test_a_bag_s_reader_takes_a_trajectory_as_rclpy_writes_it():
+    message = path(["a", "wrist"], (0.4, 1, 2), (1.5, 3, 4))
+    (topic := Topic(TRAJECTORY)).add(serialize_message(message), 7 * 10**9)
+    ((arrival, start, read),) = topic.trajectories
+    assert Trajectory(read, {"a": 0, "wrist": 0}, arrival, start).at(7.95) == pytest.approx({"a": 2, "wrist": 3})
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,11 @@ def test_a_killed_recording_replays_exactly_and_is_never_overwritten(peer, tmp_p
     peer.pull("index", 5)
     peer.send("hand/target_reels", JointState(name=["ring"], position=[0.02]))
     peer.until(lambda: min(peer.angle("index_mcp"), peer.angle("ring_mcp")) > 20)
+    for _ in range(2):  # a reset opens the hand at once, which no command does
+        assert peer.call("reset").success
+        peer.more_states(2)
+        peer.pull("index", 5)
+        peer.until(lambda: peer.angle("index_mcp") > 20)
     peer.more_states(3)
     seen = math.radians(peer.angle("index_mcp"))
     peer.more_states(2)
