@@ -220,7 +220,6 @@ class _Interview:
                     yield names[answer], marks
         if missing := [drive for drive in self.drives if drive not in found]:
             raise HardwareError(f"no servo was found for {', '.join(missing)}. Check that each cord is whole and tied.")
-        return found
 
     def _is_by_eye(self, drive: str) -> bool:
         """An antagonist pulls against the open finger's stops, which feel like its horn's own."""
