@@ -32,9 +32,9 @@ def test_a_swept_moment_arm_is_that_of_the_triangle_round_the_knuckle(hand):
         assert arm == pytest.approx(first * second * math.sin(apex) / chord, abs=2e-6)
 
 
-def test_a_flexor_whose_arm_changes_sign_fails_at_the_angle_where_its_guides_line_up(spec):
-    (found,) = findings(spec, "guides: {palm_out_flex_ring: {offset: [0.008, 0, 0]}}", "moment_arm")
-    assert found.level == "failure" and "tendon_flex_ring changes sign with ring_mcp" in found.message
+def test_a_flexor_whose_arm_changes_sign_fails_at_the_angle_where_its_guides_line_up(index_spec):
+    (found,) = findings(index_spec, "guides: {palm_out_flex_index: {offset: [0.008, 0, 0]}}", "moment_arm")
+    assert found.level == "failure" and "tendon_flex_index changes sign with index_mcp" in found.message
     assert angle_in(found.message) == pytest.approx(90 - math.degrees(math.atan2(6, 22)), abs=1)
 
 
@@ -83,43 +83,43 @@ def test_a_switch_is_mended_by_the_springs_that_are_proposed(index_spec):
 
 
 def round_a_pulley(radius, side):
-    """The ring's extensor, over a pulley on its middle knuckle."""
+    """The index's extensor, over a pulley on its middle knuckle."""
     return f"""
-pulleys: {{drum: {{at: ring_pip, radius: {radius}}}}}
-guides: {{beside: {{at: ring_pip, offset: {side}}}}}
+pulleys: {{drum: {{at: index_pip, radius: {radius}}}}}
+guides: {{beside: {{at: index_pip, offset: {side}}}}}
 cords:
-  tendon_ext_ring:
-    route: [palm_out_ext_ring, proximal_ext_ring, {{wrap: drum, side: beside}}, intermediate_out_ext_ring]
+  tendon_ext_index:
+    route: [palm_out_ext_index, proximal_ext_index, {{wrap: drum, side: beside}}, intermediate_out_ext_index]
 """
 
 
-def test_a_cord_that_runs_well_round_a_pulley_has_no_fault(spec):
-    assert check_hand(Hand.load(overlay(spec, round_a_pulley(0.005, [-0.005, -0.01, 0])))) == []
+def test_a_cord_that_runs_well_round_a_pulley_has_no_fault(index_spec):
+    assert check_hand(Hand.load(overlay(index_spec, round_a_pulley(0.005, [-0.005, -0.01, 0])))) == []
 
 
-def test_a_cord_that_cuts_its_pulley_is_named(spec):
+def test_a_cord_that_cuts_its_pulley_is_named(index_spec):
     # The pulley is wrapped before the knuckle, and the next straight run is in its way as the finger curls.
     text = """
-pulleys: {drum: {at: ring_pip, offset: [-0.008, 0.014, 0], radius: 0.003}}
+pulleys: {drum: {at: index_pip, offset: [-0.008, 0.014, 0], radius: 0.003}}
 cords:
-  tendon_flex_ring:
-    route: [palm_in_flex_ring, palm_out_flex_ring, drum, proximal_flex_ring, intermediate_out_flex_ring]
+  tendon_flex_index:
+    route: [palm_in_flex_index, palm_out_flex_index, drum, proximal_flex_index, intermediate_out_flex_index]
 """
-    (found,) = findings(spec, text, "pulley")
-    assert found.level == "failure" and "tendon_flex_ring cuts through its pulley drum with ring_pip" in found.message
+    (found,) = findings(index_spec, text, "pulley")
+    assert found.level == "failure" and "tendon_flex_index cuts through its pulley drum with index_pip" in found.message
     assert 10 < angle_in(found.message) < 90
 
 
-def test_a_guide_inside_its_pulley_is_named(spec):
-    (found,) = findings(spec, round_a_pulley(0.024, [0, -0.04, 0]), "pulley")
-    assert "tendon_ext_ring cuts through its pulley drum" in found.message and angle_in(found.message) == 0
+def test_a_guide_inside_its_pulley_is_named(index_spec):
+    (found,) = findings(index_spec, round_a_pulley(0.024, [0, -0.04, 0]), "pulley")
+    assert "tendon_ext_index cuts through its pulley drum" in found.message and angle_in(found.message) == 0
 
 
-def test_a_length_that_jumps_is_named(spec):
+def test_a_length_that_jumps_is_named(index_spec):
     # The side point turns with the link until it is nearer to the other way round.
-    (found,) = findings(spec, round_a_pulley(0.005, [0.005, -0.01, 0]), "length_jump")
-    assert found.level == "failure" and "tendon_ext_ring jumps" in found.message and "ring_pip at" in found.message
+    (found,) = findings(index_spec, round_a_pulley(0.005, [0.005, -0.01, 0]), "length_jump")
+    assert found.level == "failure" and "tendon_ext_index jumps" in found.message and "index_pip at" in found.message
 
 
-def test_a_strong_drive_does_not_make_a_finger_a_switch(spec):
-    assert findings(spec, "drives: {pull_ring: {max_tension: 400}}", "switch") == []
+def test_a_strong_drive_does_not_make_a_finger_a_switch(index_spec):
+    assert findings(index_spec, "drives: {pull_index: {max_tension: 400}}", "switch") == []

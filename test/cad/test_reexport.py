@@ -16,7 +16,7 @@ import pytest
 from cad_support import Bench, bare_export, named, needs_exporter, one_finger_hand, rewrite, setting, stiffness
 
 import tendon_hand
-from support import ROOT, cli, contents, refusal, replace_in, report, succeeds
+from support import ROOT, cli, contents, refusal, replace_in, report, slow, succeeds
 from tendon_hand import Hand
 from tendon_hand.cad.reference.export import prepare_export
 
@@ -338,7 +338,7 @@ def exported_from(bench, first_instance):
     return bench.taking()
 
 
-@pytest.mark.parametrize("first", ["index_distal", "index_proximal", "horn_index"])
+@pytest.mark.parametrize("first", ["index_distal", slow("index_proximal"), "horn_index"])
 def test_a_tree_that_starts_at_a_moving_part_is_refused(bench, first):
     message = bench.refuses(*exported_from(bench, first))
     assert f"starts at {first}" in message and "first instance" in message

@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
+from support import slow
 from tendon_hand import Hand, Hands, HandState
 
 SIMULATED = [(fidelity, drive) for fidelity in ("linear", "spatial", "rod") for drive in ("force", "servo")]
@@ -69,9 +70,11 @@ IMPLEMENTATIONS = [
     *((over_ros, kind) for kind in [("spatial", "force"), ("linear", "servo")]),
     *((on_the_emulator, (kind,)) for kind in ["dynamixel"]),
 ]
+SLOW = [(simulated, ("rod", "servo")), (over_ros, ("linear", "servo"))]
+CASES = [slow(each) if each in SLOW else each for each in IMPLEMENTATIONS]
 
 
-@pytest.fixture(scope="module", params=IMPLEMENTATIONS, ids=lambda each: "-".join([each[0].__name__, *each[1]]))
+@pytest.fixture(scope="module", params=CASES, ids=lambda each: "-".join([each[0].__name__, *each[1]]))
 def implementation(request):
     make, arguments = request.param
     yield from make(*arguments)
