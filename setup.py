@@ -73,7 +73,8 @@ setup(
     install_requires=[
         "mujoco>=4.2,<4.3",
         "numpy>=1.26",
-        "scipy>=1.16",  # earlier, SLSQP warns of its own rounding at a joint's stop
+        "scipy>=1.16",
+        "daqp>=0.11",  # quadratic programs with priorities
         "pydantic>=2.11,<3",
         "ruamel.yaml>=0.19,<0.20",
         "typer>=0.19",

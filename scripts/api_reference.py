@@ -13,8 +13,7 @@ import tendon_hand
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.calibration.replay import Track
 from tendon_hand.compiler.plan import DriveParams
-from tendon_hand.description.reach import Reach
-from tendon_hand.description.statics import Statics
+from tendon_hand.description.statics import Reach, Solution, Statics
 from tendon_hand.envs import register
 from tendon_hand.files import write_atomically
 from tendon_hand.hardware.commissioning.result import CommissionedServo
@@ -29,7 +28,7 @@ All that `tendon_hand` exports, and the types that those return. This is the pub
 every later release. Units are in brackets, and [The hand](hand.md#terms) has the terms. `make reference` writes this
 page from the docstrings.
 """
-RETURNED = (Statics, Reach, DriveParams, Finding, Track, CommissionedServo)
+RETURNED = (Statics, Reach, Solution, DriveParams, Finding, Track, CommissionedServo)
 # By the package that defines it. Any other is a verb, or a verb's result.
 CHAPTERS = {
     "Hands": ("description", "sim", "compiler", "hardware"),

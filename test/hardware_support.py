@@ -7,7 +7,6 @@ import pytest
 
 from support import FINGERS, ROOT
 from tendon_hand import Emulator, RealHand
-from tendon_hand.description.closing_curves import ClosingCurves
 from tendon_hand.description.hand_description import HandDescription, export_of, plan_of
 from tendon_hand.hardware import clock
 from tendon_hand.hardware.emulator.emulator import device_of, hand_of
@@ -59,21 +58,11 @@ class LockStep:
         self._repeats += held
 
 
-_CURVES = {}
 _PLANS = {}
 
 
-def _shared_curve(curves, finger, solve=ClosingCurves.curve):
-    """Solving the same statics again would be half of each test's time."""
-    curves._drop_outdated()
-    key = (curves._signature, finger, curves.max_tension(finger))
-    if key not in _CURVES:
-        _CURVES[key] = solve(curves, finger)
-    return _CURVES[key]
-
-
 def _shared_plan(description, spec, export=None, plan=None, compile_it=HandDescription.__init__):
-    """And compiling the same spec again would be half of the rest. `hardware` is no part of a plan."""
+    """Compiling the same spec again would be half of a test's time. `hardware` is no part of a plan."""
     key = repr([file.model_dump(exclude={"hardware"}) for file, _ in spec.files])
     known = _PLANS.get(key) if plan is None else None
     compile_it(description, spec, *(known or (export, plan)))
@@ -85,7 +74,6 @@ def _shared_plan(description, spec, export=None, plan=None, compile_it=HandDescr
 def lock_step():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(HandDescription, "__init__", _shared_plan)
-        patch.setattr(ClosingCurves, "curve", _shared_curve)
         patch.setattr(clock, "CLOCK", LockStep())
         yield clock.CLOCK
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tendon_hand import HandDescription, HandState
 from tendon_hand.description.hand_description import plan_of
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.logs.trajectory import Code, Trajectory
 
 Send = Callable[[str, dict[str, float]], object]
@@ -117,7 +117,7 @@ class _Finger:
     """A finger's statics, which relate its cord's tension to the force at its tip by virtual work."""
 
     def __init__(self, description: HandDescription, name: str) -> None:
-        curves = curves_of(description.statics)
+        curves = transmission_of(description.statics)
         poses = {each.closure: each for each in reversed(curves.curve(name).equilibria)}
         self._closures = sorted(poses)
         self._tensions = [poses[closure].tension for closure in self._closures]

@@ -34,7 +34,6 @@ from tendon_hand import (
 )
 from tendon_hand.cad.urdf import urdf
 from tendon_hand.description.hand_description import plan_of
-from tendon_hand.sim.hand import use_solved_statics
 from tendon_hand.world.pacer import Pacer
 
 
@@ -179,9 +178,6 @@ class TwinNode(Node):
             if is_ending():
                 return
             description.statics.travel(finger, 0.0)
-        if isinstance(hand, Hand):
-            with self.lock:
-                use_solved_statics(hand)
         notes = hand.notes if isinstance(hand, Hand) else description.notes
         for note in notes[len(_planned_notes(description)) :]:
             self.get_logger().info(note)

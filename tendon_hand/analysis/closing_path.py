@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.analysis.range_of_motion import closing_cords, rated_tension
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
 from tendon_hand.tendons.readings import Array
@@ -89,7 +89,7 @@ def closing_path(hand: Hand, finger: str) -> ClosingPath:
     indices = indices_of(hand)
     model = hand.model
     data = mujoco.MjData(hand.model)
-    rests = curves_of(hand.statics).curve(finger).equilibria
+    rests = transmission_of(hand.statics).curve(finger).equilibria
     at = indices.knuckles[finger]
     # Of the rests at which the finger has stopped, only the first tells what it takes to get there.
     rests = rests[: 1 + next(n for n, rest in enumerate(rests) if rest.closure > rests[-1].closure - 1e-6)]

@@ -10,7 +10,7 @@ from tendon_hand.analysis.range_of_motion import closing_cords, is_slider, strai
 from tendon_hand.analysis.settling import LONGEST, Settled
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.servo_limits import short_of_torque, short_of_travel
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
 from tendon_hand.spec.joint_units import own_key
 from tendon_hand.tendons.readings import moment_arms
@@ -52,8 +52,8 @@ def falls_short(hand: Hand, finger: str, target: float, settled: Settled) -> Cau
         return Cause("contact", blocked)
     joint = min(hand.knuckles[finger], key=lambda name: settled.angles[name] / travel(hand, name))
     stops = f"it stops with {where(hand, joint, settled.angles[joint])}"
-    curves = curves_of(hand.statics)
-    if (utmost := curves.solver(finger).solve(_AMPLE * curves.max_tension(finger))).closure < target - _NEAR:
+    curves = transmission_of(hand.statics)
+    if (utmost := curves.solver(finger).solve(_AMPLE * curves.solver(finger).max_tension)).closure < target - _NEAR:
         return _out_of_reach(hand, finger, utmost.angles)
     if limited := _drive_limit(hand, finger, target):
         return Cause(limited.kind, f"{stops}. {limited.message}")
@@ -103,7 +103,7 @@ def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
     cords = closing_cords(hand, finger)
     pulled = [indices.cords[cord] for cord in cords]
     leverage = np.array([arms[pulled].sum(axis=0), open_arms[pulled].sum(axis=0)]) * indices.travels[at]
-    if curves_of(hand.statics).solver(finger).is_coupled:
+    if transmission_of(hand.statics).solver(finger).is_coupled:
         cure = "Narrow that joint's range to what it reaches, or take it off the finger's knuckles."
         return Cause("coupling", f"{stops}: an equality ties it to other joints. {cure}")
     if leverage[0, worst] > _LEAST_ARM * np.abs(leverage).max():
@@ -117,7 +117,7 @@ def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
     state = hand.state()
     plan = plan_of(hand.description)
     horns = {horn.servo.name: horn for horn in plan.horns}
-    curves = curves_of(hand.statics)
+    curves = transmission_of(hand.statics)
     needed, travels = curves.at(finger, target - _NEAR)
     is_beyond = curves.curve(finger).equilibria[-1].closure < target - _NEAR
     for drive in hand.closers[finger]:

@@ -12,7 +12,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription, plan_of, source_files
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.outputs import XML_COMMENT, check_replaceable
 from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.spec.hand_spec import SpecPath
@@ -135,7 +135,7 @@ def _flex_tables(description: HandDescription) -> dict[str, list[float]]:
     """By each drive that closes a finger: the control that gives each of `_CLOSURES`."""
     plan = plan_of(description)
     horns = {horn.servo.name: horn for horn in plan.horns}
-    curves = curves_of(description.statics)
+    curves = transmission_of(description.statics)
     tables: dict[str, list[float]] = {}
     for finger in description.fingers:
         for tension, travels in (curves.at(finger, closure) for closure in _CLOSURES):

@@ -14,7 +14,7 @@ from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.gauss_newton import GaussNewton
 from tendon_hand.calibration.noise import rms
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError, finite, unknown
 from tendon_hand.logs.commands import log_of_commands
 from tendon_hand.logs.log import Command, Series
@@ -154,7 +154,7 @@ def compare(
         fidelity: HandDescription.load(spec, fidelity={"*": "spatial", finger: fidelity}, drive="force")
         for fidelity in FIDELITIES
     }
-    _, travels = curves_of(descriptions["spatial"].statics).at(finger, 1.0)
+    _, travels = transmission_of(descriptions["spatial"].statics).at(finger, 1.0)
     if (longest := max(travels.values())) <= 0:
         raise InputError(f"no tension closes {finger}. Verify the hand to see why.")
     stroke = stroke or longest

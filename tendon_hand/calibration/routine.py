@@ -16,7 +16,7 @@ from tendon_hand.calibration.observability import in_series
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MOST_STD, standard_deviations
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, source_files
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
 from tendon_hand.logs.commands import log_of_commands, write_commands
 from tendon_hand.logs.log import Command, Series
@@ -56,7 +56,7 @@ def routine(description: HandDescription) -> list[Command]:
     for number in range(max(len(groups), round(SECONDS / length))):
         for finger, (time, by_tension, closure) in product(groups[number % len(groups)], _course(pieces)):
             time = round(time + number * length, 6)
-            tension, travels = curves_of(description.statics).at(finger, _REACH * closure)
+            tension, travels = transmission_of(description.statics).at(finger, _REACH * closure)
             for drive, travel in travels.items():
                 target = finger if len(travels) == 1 else drive
                 params = description.drive_params[drive]

@@ -7,7 +7,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
 from tendon_hand.logs.column_names import ANGLE_PREFIX, TORQUE_PREFIX, folded, target_of
 from tendon_hand.logs.log import PREFIXES, Log, Series
@@ -97,7 +97,7 @@ def _angles(description: HandDescription, horn: Horn, fingers: list[str], verb: 
     if verb == "reel" or not fingers:
         return np.asarray(horn.angle_for(values * (verb == "reel")))
     params = description.drive_params[drive := horn.servo.name]
-    curve = [curves_of(description.statics).at(fingers[0], closure) for closure in _CLOSURES.tolist()]
+    curve = [transmission_of(description.statics).at(fingers[0], closure) for closure in _CLOSURES.tolist()]
     reels = [params.reel_for(travels[drive], tension) for tension, travels in curve]
     if verb == "flex":
         return np.asarray(horn.angle_for(np.interp(values, _CLOSURES, reels)))

@@ -7,7 +7,7 @@ from tendon_hand.compiler.arm import plan_mount
 from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.horns import plan_horn
 from tendon_hand.compiler.kinematics import Kinematics
-from tendon_hand.compiler.plan import NEVER, Finger, Horn, Joint, Plan
+from tendon_hand.compiler.plan import NEVER, DriveParams, Finger, Horn, Joint, Plan
 from tendon_hand.compiler.rods import WINCH_STIFFNESS_RATIO, RodDesign
 from tendon_hand.compiler.routing import check_bends, rubbing_at_bends
 from tendon_hand.spec.hand_spec import HandSpec
@@ -46,9 +46,10 @@ def _with_fidelities_and_drives(plan: Plan, spec: HandSpec, export: CadExport) -
     if not (refined.rods or refined.horns):
         return refined
     # An extensor that a horn pays out as the finger closes does not hold the finger back.
-    paid_out = {horn.extensor for horn in refined.horns}
+    paid_out = {horn.extensor for horn in refined.horns if horn.servo.name not in plan.antagonists}
     tendons = tuple(_slackened(each) if each.name in paid_out else each for each in ideal.tendons)
-    return replace(refined, ideal=replace(ideal, tendons=tendons, objects=()))
+    stands_for = {horn.servo.name: (refined.drives[horn.servo.name], horn) for horn in refined.horns}
+    return replace(refined, ideal=replace(ideal, tendons=tendons, objects=(), stands_for=stands_for))
 
 
 class _Refiner:
@@ -87,12 +88,16 @@ class _Refiner:
 
     def make_rods(self, fingers: list[Finger]) -> None:
         """The cords that close these fingers become rods. The others stay spatial."""
-        driven = {tendon.drive.name: tendon for tendon in self._plan.tendons if tendon.drive}
+        driven = {drive: self._plain[params.cord] for drive, params in self._plan.drives.items()}
+        closers = [drive for finger in self._plan.fingers for drive in finger.flex_tensions]
         entries = self._spec.rods.with_defaults([tendon.name for tendon in driven.values()])
         designs = []
         for finger in fingers:
             for drive, grip in finger.flex_tensions.items():
                 cord = driven[drive]
+                if drive in self._plan.antagonists or closers.count(drive) > 1:
+                    self._omit(f"{cord.name} stays spatial: a rod cannot share its spool, or run through two fingers.")
+                    continue
                 entry = entries[driven[drive].name].value
                 if cord.terms or any(isinstance(each, Branch) for each in cord.route):
                     cure = f"Give {finger.name} another fidelity."
@@ -105,9 +110,11 @@ class _Refiner:
             self._make_rod(design, number)
 
     def add_servos(self) -> None:
-        driven = {tendon.drive.name: tendon.name for tendon in self._plan.tendons if tendon.drive}
+        driven = {drive: params.cord for drive, params in self._plan.drives.items()}
         alone = {
-            next(iter(each.flex_tensions)): each.name for each in self._plan.fingers if len(each.flex_tensions) == 1
+            next(iter(each.flex_tensions)): each.name
+            for each in reversed(self._plan.fingers)
+            if len(each.flex_tensions) == 1
         }
         for drive, setting in self._spec.servos.with_defaults(list(driven)).items():
             horn, joint = plan_horn(setting, self._plain[driven[drive]], alone.get(drive), self._plan, self._kinematics)
@@ -118,10 +125,7 @@ class _Refiner:
             self._extend(horns=(*self._plan.horns, horn), joints=tuple(joints.values()))
             if setting.value.travel_deg and setting.value.travel_deg > (most := math.degrees(horn.servo.travel)) + 1:
                 self._omit(f"{drive} turns only {most:.0f}°, as far as the hinge {joint.name} does. Widen its limits.")
-            self._wind_flexor(horn, joint)
-            if horn.extensor:
-                turns = -(_SPARE_TURNS + horn.servo.travel / math.tau)
-                self._tendons[horn.extensor] = self._wound(self._tendons[horn.extensor], horn, joint, turns)
+            self._wind(horn, joint)
         wound = Kinematics(self.result(), self._export)
         for name in self._spooled:
             self._tendons[name] = _lengthened(
@@ -154,17 +158,30 @@ class _Refiner:
             notes=(*plan.notes, design.note(plan.timestep)),
         )
 
-    def _wind_flexor(self, horn: Horn, joint: Joint) -> None:
-        """With no winch to give, the cord's own spring is its axial stiffness."""
-        cord = self._tendons[horn.cord]
-        slack = self._settings[horn.cord].value.slack
+    def _wind(self, horn: Horn, joint: Joint) -> None:
+        servo = horn.servo
+        params = self._plan.drives[servo.name]
+        if not params.antagonist and self._settings[horn.cord].value.slack is None:
+            params = replace(params, slack=_SERVO_SLACK)
+            self._extend(drives=self._plan.drives | {servo.name: params})
+        loose = horn.payout - servo.home * horn.radius
+        self._tendons[horn.cord] = self._wound(self._elastic(params, loose), horn, joint, _SPARE_TURNS)
+        if horn.extensor:
+            second = self._plan.antagonists.get(servo.name)
+            extensor = self._elastic(second, -loose) if second else self._tendons[horn.extensor]
+            self._tendons[horn.extensor] = self._wound(extensor, horn, joint, -(_SPARE_TURNS + servo.travel / math.tau))
+        if servo.home and servo.shaft != servo.joint:
+            self._extend(homes=self._plan.homes | {servo.shaft: servo.sign * servo.home})
+
+    def _elastic(self, params: DriveParams, loose: float) -> TendonDescription:
+        """With no winch to give, a cord's own spring is its axial stiffness. It is this `loose` when open [m]."""
+        cord = self._tendons[params.cord]
         assert cord.drive
-        slack = _SERVO_SLACK if slack is None else slack
         stiffness = cord.drive.axial_stiffness
         taut = self._kinematics.open_length(cord.name) - self._plan.length_offsets.get(cord.name, 0.0)
         if cord.is_limited or cord.friction:
             self._omit(f"{cord.name} is on a servo's horn, which cannot express its length limits or frictionloss.")
-        elastic = replace(
+        return replace(
             cord,
             min_length=None,
             max_length=None,
@@ -172,11 +189,8 @@ class _Refiner:
             drive=None,
             stiffness=stiffness,
             damping=0.0 if cord.is_fixed else stiffness * self._plan.timestep,
-            rest=(-NEVER if cord.is_fixed else 0.0, taut + slack + horn.payout),
+            rest=(-NEVER if cord.is_fixed else 0.0, taut + params.slack + loose - params.pretension / stiffness),
         )
-        self._tendons[cord.name] = self._wound(elastic, horn, joint, _SPARE_TURNS)
-        params = replace(self._plan.drives[horn.servo.name], slack=slack)
-        self._extend(drives=self._plan.drives | {horn.servo.name: params})
 
     def _check_ringing(self, cord: TendonDescription, wound: Kinematics) -> None:
         """A cord that rings faster than the time step can follow gives wild tensions, and never diverges."""
@@ -193,7 +207,7 @@ class _Refiner:
         self._extend(unwound_routes=self._plan.unwound_routes | {cord.name: rubbing_at_bends(cord.route, False)})
         if cord.is_fixed:
             term = JointTerm(joint.name, joint.sign * horn.radius * (1 if turns > 0 else -1))
-            added = term.coefficient * joint.zero
+            added = term.coefficient * joint.position(joint.home)
             offset = self._plan.length_offsets.get(cord.name, 0.0) - added
             self._extend(length_offsets=self._plan.length_offsets | {cord.name: offset})
             return _lengthened(replace(cord, route=(term, *cord.route)), added)

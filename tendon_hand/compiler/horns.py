@@ -20,6 +20,7 @@ from tendon_hand.tendons.servo import HobbyServo, compensated_share
 
 _DRUM_HALF_WIDTH = 0.001
 _USABLE_TRAVEL = 0.8  # of a servo's, for a horn whose radius nothing gives
+_MIN_PAYOUT = 1e-4  # m
 
 
 def plan_horn(
@@ -30,7 +31,10 @@ def plan_horn(
     model = kinematics.model
     sheet = SERVO_PRESETS[entry.preset] | entry.model_dump(exclude_none=True)
     knuckles = {joint.name for each in plan.fingers for joint in each.knuckles}
-    hinges = {joint.name: joint for joint in plan.joints if joint.name not in knuckles and not joint.motor}
+    hinges = {each.name: each for each in plan.joints if not (each.name in knuckles or each.motor or each.two_way)}
+    antagonist = plan.drives[setting.name].antagonist
+    if antagonist and entry.extensor:
+        raise setting.at("extensor").error(f"{antagonist} is wound the other way on this horn already. Leave this out.")
 
     def chosen(key: str, usual: str, known: list[str] | dict[str, Joint], kind: str) -> str | None:
         if (name := getattr(entry, key)) is None:
@@ -41,7 +45,7 @@ def plan_horn(
 
     name = chosen("horn", f"servo_{finger}", hinges, "free hinge")
     passive = [each.name for each in plan.tendons if not each.drive]
-    extensor = chosen("extensor", f"tendon_ext_{finger}", passive, "passive cord")
+    extensor = antagonist or chosen("extensor", f"tendon_ext_{finger}", passive, "passive cord")
     horn_body = model.joint(name).bodyid[0] if name else -1
     sites = [model.site(at).name for at in np.flatnonzero(model.site_bodyid == horn_body)]
     starts = {cord.name: chosen("flexor_site", f"horn_flex_{finger}", sites, "site on the horn")}
@@ -51,6 +55,10 @@ def plan_horn(
     travel = math.radians(sheet["travel_deg"])
     payout = _payout(setting, cord, plan, kinematics)
     radius = entry.radius or _radius(name, starts[cord.name], cord, travel, payout, kinematics)
+    if antagonist and entry.payout is None:  # what travel it has to spare is shared between its two ends
+        spare = travel * radius - payout - kinematics.most_taken_in(cord.name)
+        payout = round(min(max(payout + spare / 2, 0.0), travel * radius), 6)
+    home = min(payout / radius, travel) if antagonist else 0.0
     direction = -1.0 if entry.reversed else 1.0
     if name:
         low, high = model.joint(name).range.tolist()
@@ -67,6 +75,7 @@ def plan_horn(
         centre = np.zeros(3)
         axis = np.array([0.0, 0.0, 1.0])
         added = _place(body, cord, radius, kinematics)
+    joint = replace(joint, home=home)
     orientation = np.empty(4)
     rim = np.empty(3)
     mujoco.mju_quatZ2Vec(orientation, axis)
@@ -78,6 +87,7 @@ def plan_horn(
         sign=joint.sign,
         zero=joint.zero,
         travel=min(travel, joint.travel or travel),
+        home=home,
         stall_torque=sheet["stall_torque"],
         no_load_speed=no_load_speed,
         backlash=math.radians(sheet["backlash_deg"]),
@@ -98,14 +108,26 @@ def plan_horn(
 
 
 def _payout(setting: Setting[ServoEntry], cord: TendonDescription, plan: Plan, kinematics: Kinematics) -> float:
-    """A drive that closes no finger starts with as much loose cord as the closing hand draws out."""
-    if any(setting.name in finger.flex_tensions for finger in plan.fingers):
-        if setting.value.payout:
-            raise setting.at("payout").error(f"{setting.name} closes a finger. Give its cord a `slack` instead.")
-        return 0.0
+    """As much cord as the joints can draw out; but none for a drive that alone curls one-way knuckles."""
     if setting.value.payout is not None:
         return setting.value.payout
-    return round(kinematics.most_drawn_out(cord.name), 6)
+    drawn = round(kinematics.most_drawn_out(cord.name), 6)
+    if plan.drives[setting.name].antagonist or not any(setting.name in each.flex_tensions for each in plan.fingers):
+        return drawn
+    crossed = kinematics.mean_arms(cord.name).keys()
+    if any(joint.two_way and joint.name in crossed for joint in plan.joints):
+        return drawn
+    others = (each.cord for name, each in plan.drives.items() if name != setting.name)
+    knuckles = crossed & {joint.name for finger in plan.fingers for joint in finger.knuckles}
+    if drawn < _MIN_PAYOUT or not any(knuckles & kinematics.mean_arms(other).keys() for other in others):
+        return 0.0
+    # In version 1 such a servo had no payout, and a real one's `open_position` was measured so.
+    wired_in = setting.places.get("open_position")
+    return (
+        0.0
+        if wired_in and any(top.path == wired_in.path and file.version == 1 for file, top in plan.spec.files)
+        else drawn
+    )
 
 
 def _radius(

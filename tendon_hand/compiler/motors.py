@@ -31,6 +31,7 @@ class MotorControl:
     def __init__(self, joint: Joint, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
         assert joint.motor
         self.joint = joint
+        self._stiffness = joint.motor.stiffness
         self._limits = joint.limits if joint.travel else (-_MOST_ANGLE, _MOST_ANGLE)
         self._control = data.ctrl[model.actuator_ctrladr[model.actuator(prefix + joint.motor.name).id] :][:1]
 
@@ -41,3 +42,7 @@ class MotorControl:
 
     def move(self, angle: Values) -> None:
         self._control[0] = clip(angle, *self._limits) - self.joint.home
+
+    def hold(self, angle: Values, torque: Values) -> None:
+        """Aim beyond an angle by as much as gives a torque there [N·m]."""
+        self.move(angle + torque / self._stiffness)

@@ -1,14 +1,16 @@
 """`hand.yaml` resolved against the CAD model: every name is found, and every number is known."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import ObjectEntry
 from tendon_hand.tendons.description import Route, TendonDescription
-from tendon_hand.tendons.elementwise import Values
+from tendon_hand.tendons.elementwise import Values, clip
 from tendon_hand.tendons.rod import Rod
 from tendon_hand.tendons.servo import HobbyServo
 
@@ -56,17 +58,32 @@ class Joint:
     stiffness: float
     preload: float
     lower: float = 0.0
-    """Its angle at the lower stop, which is 0 for a knuckle."""
+    """Its angle at the lower stop, which is 0 for a knuckle that bends one way."""
+    span: float = field(default=0.0, kw_only=True)
+    """From open to closed, with its sign. It is 0 for all but the knuckles that curl."""
+    two_way: bool = field(default=False, kw_only=True)
+    is_held: bool = field(default=False, kw_only=True)
+    """Whether part of its stiffness is that of a servo which holds it still."""
     has_own_stop: bool = field(default=False, kw_only=True)
     """Whether the spec gives its travel, and not the CAD."""
     is_slider: bool = field(default=False, kw_only=True)
     home: float = 0.0
-    """Its angle in the open hand, which is 0 unless a servo holds it elsewhere."""
+    """Its angle in the open hand, which is 0 unless it is two-way or a servo holds it elsewhere."""
     motor: Motor | None = None
 
     @property
     def limits(self) -> tuple[float, float]:
         return self.lower, self.lower + self.travel
+
+    @property
+    def sweep(self) -> tuple[float, float]:
+        """Its limits; or if it has none, a quarter turn or 5 cm each way, which serves to size things by."""
+        half = 0.05 if self.is_slider else math.pi / 2
+        return self.limits if self.travel else (self.home - half, self.home + half)
+
+    def position(self, angle: float) -> float:
+        """Its `qpos` at an angle."""
+        return self.zero + self.sign * angle
 
 
 @dataclass(frozen=True)
@@ -76,6 +93,11 @@ class Finger:
     tip: str
     flex_tensions: dict[str, float]
     """The `flex_tension` of each drive that closes the finger [N]."""
+
+    @cached_property
+    def curling(self) -> tuple[Joint, ...]:
+        """The knuckles that count towards its closure. The others spread it."""
+        return tuple(joint for joint in self.knuckles if joint.span)
 
 
 @dataclass(frozen=True)
@@ -107,6 +129,8 @@ class DriveParams:
         stiffness: Of the cord, while the drive holds a length [N/m].
         slack: Cord that it takes in before the cord is taut [m].
         delay: From a command until the drive acts on it [s].
+        antagonist: The cord that it pays out as it takes in `cord`, if it is a spool with two.
+        pretension: In both of a spool's cords, in the open hand [N].
     """
 
     cord: str
@@ -115,6 +139,8 @@ class DriveParams:
     stiffness: float
     slack: float
     delay: float
+    antagonist: str | None = None
+    pretension: float = 0.0
 
     def reel_for(self, travel: Values, tension: Values) -> Values:
         """What to `reel` in so that the finger's end of the cord moves: the travel, slack and stretch together.
@@ -144,13 +170,18 @@ class Horn:
     added: Shape | None
     """Its body's name, parent and pose, if the CAD has no horn."""
     payout: float = 0.0
-    """Loose cord while it is at its start, so that an idle antagonist lets the hand close [m]."""
+    """Cord that it has let out at its start, counted from the open hand [m]. An idle single cord is that loose."""
     gain: float = 1.0
     """The angle that it turns from its start, for each that is commanded."""
 
     def angle_for(self, travel: Values) -> Values:
         """The commanded angle [rad] that takes in `travel` of cord [m]."""
         return (travel + self.payout) / (self.radius * self.gain) + self.zero
+
+    def lost_motion(self, force: Values) -> Values:
+        """The cord that droop and backlash give back under a pull of `force` [N], in metres."""
+        servo = self.servo
+        return self.radius * (force * self.radius / servo.stiffness + servo.backlash / 2 * clip(force * 10, -1.0, 1.0))
 
 
 @dataclass(frozen=True)
@@ -169,6 +200,8 @@ class Plan:
     """The bodies that float free in the export, and that are fixed to the world here."""
     drives: dict[str, DriveParams] = field(default_factory=dict)
     """By drive."""
+    antagonists: dict[str, DriveParams] = field(default_factory=dict)
+    """By each drive that is a spool with two cords: the same parameters, for its second."""
     first_frictions: dict[str, float] = field(default_factory=dict)
     """By cord: the capstan coefficient that its first guide has once a horn is behind it."""
     objects: tuple[Setting[ObjectEntry], ...] = ()
@@ -187,6 +220,8 @@ class Plan:
     mount: Mount | None = None
     ideal: "Plan | None" = None
     """The same hand with winches and with no rods, if this one is not that. Statics are worked out on it."""
+    stands_for: dict[str, tuple[DriveParams, Horn]] = field(default_factory=dict)
+    """In such an ideal plan, by drive: the servo that its winch stands for."""
 
     @property
     def open_pose(self) -> dict[str, float]:
@@ -197,17 +232,23 @@ class Plan:
         return {joint.name: joint for joint in self.joints if joint.motor}
 
     def actuators_of(self, drive: str) -> tuple[str, ...]:
-        return next((horn.servo.actuators for horn in self.horns if horn.servo.name == drive), (drive,))
+        winches = (drive, antagonist_winch(drive)) if drive in self.antagonists else (drive,)
+        return next((horn.servo.actuators for horn in self.horns if horn.servo.name == drive), winches)
+
+
+def antagonist_winch(drive: str) -> str:
+    """Under the force drive, a spool is two winches that are commanded together. This names the second."""
+    return f"{drive}:antagonist"
 
 
 def open_positions(joints: Iterable[Joint]) -> dict[str, float]:
     """By joint: its `qpos` in the open hand."""
-    return {joint.name: joint.zero + joint.sign * joint.home for joint in joints}
+    return {joint.name: joint.position(joint.home) for joint in joints}
 
 
 def closures_at(fingers: Iterable[Finger], angles: Mapping[str, float]) -> dict[str, float]:
-    """By finger: the mean of its knuckles' angles, each over its range."""
+    """By finger: the mean of how far its curling knuckles are from open to closed."""
     return {
-        finger.name: sum([angles[joint.name] / joint.travel for joint in finger.knuckles]) / len(finger.knuckles)
+        finger.name: sum([(angles[each.name] - each.home) / each.span for each in finger.curling]) / len(finger.curling)
         for finger in fingers
     }

@@ -13,7 +13,7 @@ from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.cad_model import CadModel
 from tendon_hand.compiler.collision import plan_exclusions, plan_shapes
 from tendon_hand.compiler.motors import DAMPING_TIME
-from tendon_hand.compiler.plan import NEVER, DriveParams, Finger, Joint, Motor, Plan, open_positions
+from tendon_hand.compiler.plan import NEVER, DriveParams, Finger, Joint, Motor, Plan, antagonist_winch, open_positions
 from tendon_hand.compiler.routing import Routing, check_bends, rubbing_at_bends
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.joint_units import check_units, position_in
@@ -23,6 +23,7 @@ from tendon_hand.tendons.description import Drive, TendonDescription
 from tendon_hand.tendons.mjspec import add_tendon
 
 _LEAST_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
+_MIN_SPAN = 1e-3  # rad or m; a knuckle that is closed nearer than this to open does not curl
 
 
 def compile_plan(spec: HandSpec, export: CadExport) -> Plan:
@@ -35,6 +36,7 @@ def compile_plan(spec: HandSpec, export: CadExport) -> Plan:
     joints = _plan_joints(spec, cad, cord_lengths)
     open_lengths = cord_lengths.lengths(open_positions(joints.values()))
     tendons = _plan_tendons(spec, routing, open_lengths)
+    params = _drive_params(spec, tendons)
     return Plan(
         spec=spec,
         timestep=spec.timestep,
@@ -45,7 +47,8 @@ def compile_plan(spec: HandSpec, export: CadExport) -> Plan:
         shapes=shapes,
         exclusions=exclusions,
         tendons=tendons,
-        drives=_plan_drives(spec, tendons),
+        drives={name: each for name, each in params if each.cord != each.antagonist},
+        antagonists={name: each for name, each in params if each.cord == each.antagonist},
         first_frictions={name: getattr(route[0], "friction", 0.0) for name, route in routing.routes.items()},
         objects=tuple(spec.objects),
         pulleys=tuple(routing.pulleys.values()),
@@ -80,15 +83,16 @@ def _check_knuckles(spec: HandSpec, cad: CadModel) -> None:
         for index, name in enumerate(finger.value.knuckles):
             place = finger.at("knuckles") / index
             cad.check_joint(name, place)
-            if not cad.joints[name].limited[0]:
-                raise place.error(f"{name} has no limits, so open and closed mean nothing. Set them on its mate.")
+            if not (cad.joints[name].limited[0] or spec.joints.settings_among([name])[name].value.two_way):
+                cure = f"Set them on its mate, or give joints.{name} `two_way: true`."
+                raise place.error(f"{name} has no limits, so open and closed mean nothing. {cure}")
 
 
 def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> dict[str, Joint]:
     """Knuckles in the spec's order, then the other joints by name: the export's order means nothing."""
     settings = spec.joints.with_defaults([*cad.joints, *arm_joint_names(spec)])
     closers = {
-        knuckle: [str(drive.value.cord) for drive in spec.drives if drive.value.closes == finger.name]
+        knuckle: [str(drive.value.cord) for drive in spec.drives if finger.name in drive.value.fingers]
         for finger in spec.fingers
         for knuckle in finger.value.knuckles
     }
@@ -98,21 +102,53 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
     for name in [*closers, *sorted(cad.joints.keys() - closers.keys())]:
         entry = settings[name].value
         (low, high) = cad.joints[name].range.tolist()
-        if name in closers:
-            sign = _closing_sign(name, (low, high), closers[name], cord_lengths)
+        if entry.two_way:
+            sign, zero = 1.0, 0.0
+        elif name in closers:
+            sign = _closing_sign(name, (low, high), closers[name], cord_lengths) or float(np.sign(low + high)) or 1.0
             zero = low if sign > 0 else high
         else:
             # A joint that can only go backwards has a flipped axis, which users should not see.
             zero = float(cad.joints[name].qpos0[0])
             sign = -1.0 if low < high <= zero and not (entry.hold or entry.stiffness or entry.motor) else 1.0
-        joints[name] = _plan_joint(
-            settings[name], sign, zero, (low, high), is_knuckle=name in closers, is_slider=slides[name]
-        )
-        if entry.closed_deg:
-            if name not in closers or slides[name]:
-                raise settings[name].at("closed_deg").error(f"{name} is no hinged knuckle. Set its limits in the CAD.")
-            joints[name] = replace(joints[name], travel=math.radians(entry.closed_deg), has_own_stop=True)
+        joint = _plan_joint(settings[name], sign, zero, (low, high), is_knuckle=name in closers, is_slider=slides[name])
+        if entry.closed_deg is not None and (name not in closers or slides[name]):
+            raise settings[name].at("closed_deg").error(f"{name} is no hinged knuckle. Set its limits in the CAD.")
+        if entry.two_way:
+            joint = _opened(joint, settings[name], float(cad.joints[name].qpos0[0]))
+        elif given := next((key for key in ("open_deg", "open_at") if getattr(entry, key) is not None), None):
+            raise settings[name].at(given).error(f"{name} bends one way, so it is open at 0. Give it `two_way: true`.")
+        joints[name] = _closed(joint, settings[name], closers[name], cord_lengths) if name in closers else joint
     return joints
+
+
+def _opened(joint: Joint, setting: Setting[JointEntry], drawn: float) -> Joint:
+    """A two-way joint with its open angle, from which its spring's preload counts."""
+    held = position_in(setting, "hold_deg", joint.is_slider, drawn)
+    home = position_in(setting, "open_deg", joint.is_slider, held)
+    if joint.travel:
+        home = min(max(home, joint.lower), joint.limits[1])
+    own_share = setting.value.stiffness / joint.stiffness if joint.stiffness else 1.0
+    preload = own_share * position_in(setting, "preload_deg", joint.is_slider) - home
+    return replace(joint, two_way=True, home=home, preload=preload)
+
+
+def _closed(knuckle: Joint, setting: Setting[JointEntry], cords: list[str], cord_lengths: _CordLengths) -> Joint:
+    """A knuckle with its span from open to closed."""
+    closed = None if setting.value.closed_deg is None else math.radians(setting.value.closed_deg)
+    if not knuckle.two_way:
+        if closed is None:
+            return replace(knuckle, span=knuckle.travel)
+        if closed < math.radians(1):
+            raise setting.at("closed_deg").error(f"should be at least 1, since {knuckle.name} is open at 0.")
+        return replace(knuckle, travel=closed, span=closed, has_own_stop=True)
+    low, high = knuckle.sweep
+    if closed is None:
+        sign = _closing_sign(knuckle.name, (low, high), cords, cord_lengths)
+        closed = high if sign > 0 else low if sign < 0 else knuckle.home
+    elif knuckle.travel:
+        closed = min(max(closed, low), high)
+    return replace(knuckle, span=closed - knuckle.home if abs(closed - knuckle.home) > _MIN_SPAN else 0.0)
 
 
 def _plan_joint(
@@ -133,8 +169,6 @@ def _plan_joint(
     if entry.motor:
         if entry.motor.stiffness is None:
             raise setting.at("motor").error("a motor needs a stiffness, as in `motor: {stiffness: 20}`.")
-        if is_knuckle:
-            raise setting.at("motor").error(f"{setting.name} is a knuckle, which cords move. Take it off its finger.")
         motor = Motor(f"motor_{setting.name}", entry.motor.stiffness, entry.motor.max_torque or math.inf)
         hold = 0.0  # the motor holds it
         damping = entry.damping + (
@@ -145,7 +179,7 @@ def _plan_joint(
     held_share = hold / stiffness if hold else 0.0
     held_at = position_in(setting, "hold_deg", is_slider)
     preload = (1 - held_share) * position_in(setting, "preload_deg", is_slider) - held_share * held_at
-    home = held_at if motor else -preload if hold and not is_knuckle else 0.0
+    home = 0.0 if is_knuckle else held_at if motor else -preload if hold else 0.0
     if (motor or hold) and low < high:
         home = min(max(home, lower), lower + high - low)
     return Joint(
@@ -160,19 +194,24 @@ def _plan_joint(
         preload=preload,
         lower=lower,
         is_slider=is_slider,
+        is_held=bool(hold),
         home=home + 0.0,
         motor=motor,
     )
 
 
 def _closing_sign(joint: str, limits: tuple[float, float], cords: list[str], cord_lengths: _CordLengths) -> float:
-    """A knuckle closes towards the stop at which its closing cords are shorter."""
+    """A knuckle closes towards the stop at which its closing cords are shorter. It is 0 if they do not say."""
     at_low, at_high = (cord_lengths.lengths({joint: limit}) for limit in limits)
     stroke = sum(at_low[cord] - at_high[cord] for cord in cords)
-    return float(np.sign(stroke if abs(stroke) > _LEAST_STROKE else sum(limits))) or 1.0
+    return float(np.sign(stroke)) if abs(stroke) > _LEAST_STROKE else 0.0
 
 
 def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing) -> tuple[Finger, ...]:
+    for finger in spec.fingers:
+        if not any(joints[name].span for name in finger.value.knuckles):
+            cure = "Give one a `closed_deg` that differs from its `open_deg`."
+            raise finger.at("knuckles").error(f"no knuckle of {finger.name} curls, so it has no closure. {cure}")
     return tuple(
         Finger(
             finger.name,
@@ -181,7 +220,7 @@ def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing)
             {
                 drive.name: drive.value.flex_tension or drive.value.max_tension
                 for drive in spec.drives
-                if drive.value.closes == finger.name
+                if finger.name in drive.value.fingers
             },
         )
         for finger in spec.fingers
@@ -189,7 +228,8 @@ def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing)
 
 
 def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, float]) -> tuple[TendonDescription, ...]:
-    drives = {drive.value.cord: drive for drive in spec.drives}
+    drives = {drive.value.cord: (drive.name, drive.value.max_tension) for drive in spec.drives}
+    drives |= {each.value.antagonist: (antagonist_winch(each.name), each.value.max_tension) for each in spec.drives}
     tendons = []
     for cord in spec.cords:
         entry = cord.value
@@ -215,27 +255,32 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
                 max_length=entry.max_length,
                 width=entry.width,
                 color=entry.color,
-                drive=Drive(drive.name, drive.value.max_tension, stiffness) if drive else None,
+                drive=Drive(*drive, stiffness) if drive else None,
             )
         )
     return tuple(tendons)
 
 
-def _plan_drives(spec: HandSpec, tendons: tuple[TendonDescription, ...]) -> dict[str, DriveParams]:
+def _drive_params(spec: HandSpec, tendons: tuple[TendonDescription, ...]) -> list[tuple[str, DriveParams]]:
+    """For each driven cord: the name of its drive, and the parameters of both."""
     slacks = {cord.name: cord.value.slack or 0.0 for cord in spec.cords}
-    entries = {drive.name: drive.value for drive in spec.drives}
-    return {
-        drive.name: DriveParams(
-            cord=cord.name,
-            max_tension=drive.max_tension,
-            flex_tension=entries[drive.name].flex_tension or drive.max_tension,
-            stiffness=drive.axial_stiffness,
-            slack=slacks[cord.name],
-            delay=entries[drive.name].delay,
-        )
-        for cord in tendons
-        if (drive := cord.drive)
-    }
+    drives = {cord: drive for drive in spec.drives for cord in (drive.value.cord, drive.value.antagonist)}
+    params = []
+    for cord in tendons:
+        if winch := cord.drive:
+            entry = drives[cord.name].value
+            own = DriveParams(
+                cord=cord.name,
+                max_tension=entry.max_tension,
+                flex_tension=entry.flex_tension or entry.max_tension,
+                stiffness=winch.axial_stiffness,
+                slack=slacks[cord.name],
+                delay=entry.delay,
+                antagonist=entry.antagonist,
+                pretension=entry.pretension,
+            )
+            params.append((drives[cord.name].name, own))
+    return params
 
 
 def _slack_lengths(entry: CordEntry, open_length: float) -> tuple[float, float]:

@@ -1,141 +1,192 @@
-"""Each finger's equilibria from no tension to its most, solved once and kept for as long as they hold."""
+"""A finger's path from open to closed: the equilibria along it, and what each channel does there."""
 
 from bisect import bisect_left
+from dataclasses import dataclass, replace
 
-import mujoco
 import numpy as np
+from numpy.typing import NDArray
 
-from tendon_hand.compiler.plan import Plan
-from tendon_hand.description.equilibrium import Equilibrium, EquilibriumSolver
-from tendon_hand.description.indices import ModelIndices
-from tendon_hand.errors import InputError, unknown
+from tendon_hand.compiler.plan import Finger, Plan
+from tendon_hand.description.balance import Balance, Load
+from tendon_hand.description.kinematics import Configuration
+from tendon_hand.description.routing import Routing
+from tendon_hand.description.solver import Equilibrium, Goal, hold, rest
+from tendon_hand.tendons.elementwise import Values
+from tendon_hand.tendons.readings import Array
 
+TAUT = 1.0  # N: the tension that keeps a cord taut, where the routing leaves a choice
 _CLOSURE_TOLERANCE = 5e-4  # of interpolation along a curve
-_WIDEST_CLOSURE_GAP = 0.1
-_MOST_HALVINGS = 14  # a finger that snaps shut has a true jump, which no halving removes
-_WRAPPED_GEOMS = (mujoco.mjtWrap.mjWRAP_SPHERE.value, mujoco.mjtWrap.mjWRAP_CYLINDER.value)
+_MAX_CLOSURE_GAP = 0.1
+_MAX_HALVINGS = 14  # a finger that snaps shut has a true jump, which no halving removes
+_DRIVEN_STEPS = 32
+_NEAR_END = 0.1  # a closure this near to 0 or 1 counts as open or closed
+_IDLE_SLACK = 2e-4  # m, in an antagonist that the springs do the work of
+_MAX_KEPT = 256
+
+Setpoints = dict[str, tuple[Values, Values]]
+"""By channel: its effort and its travel."""
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    tension: float
+    """The greatest in any closing cord [N]."""
+    angles: Array
+    """Of the finger's knuckles."""
+    closure: float
+    fingertip: Array
+    setpoints: Array
+    """A row for each channel: its effort and its travel."""
+    pose: Array
+    """Of all the hand's joints."""
 
 
 class ClosingCurve:
-    """A finger's equilibria from no tension to `max_tension`, dense where they change."""
+    """Points from open to closed, dense where they change.
 
-    def __init__(self, solver: EquilibriumSolver, max_tension: float) -> None:
-        self.equilibria = [solver.solve(0.0)]
-        self._extend(solver, solver.solve(max_tension), _MOST_HALVINGS)
-        self._closures = [each.closure for each in self.equilibria]
-
-    def at(self, closure: float) -> tuple[float, list[float]]:
-        """The least tension that gives `closure`, or comes nearest to it, and every tendon's length there."""
-        closure = min(closure, self._closures[-1] - 1e-9)
-        index = bisect_left(self._closures, closure)
-        if index == 0:
-            return 0.0, self.equilibria[0].lengths.tolist()
-        before, after = self.equilibria[index - 1 : index + 1]
-        share = (closure - before.closure) / (after.closure - before.closure)
-        lengths = before.lengths + share * (after.lengths - before.lengths)
-        return before.tension + share * (after.tension - before.tension), lengths.tolist()
-
-    def _extend(self, solver: EquilibriumSolver, end: Equilibrium, halvings: int) -> None:
-        start = self.equilibria[-1]
-        if halvings and end.closure - start.closure > 1e-9:
-            middle = solver.solve((start.tension + end.tension) / 2, start)
-            bend = abs(middle.closure - (start.closure + end.closure) / 2)
-            # Where the last knuckle arrives, a tiny bend can hide a large error in tension.
-            arrives = end.closure - middle.closure < 1e-9
-            if bend > _CLOSURE_TOLERANCE or arrives or end.closure - start.closure > _WIDEST_CLOSURE_GAP:
-                self._extend(solver, middle, halvings - 1)
-                self._extend(solver, end, halvings - 1)
-                return
-        self.equilibria.append(end)
-
-
-class ClosingCurves:
-    """The solvers and curves of one hand in one model. They follow edits that are made to the model directly."""
+    Attributes:
+        channels: Those that `flex` commands, closers first.
+        is_driven: Whether the finger needs its antagonists, spools or motors. If not, springs reopen it.
+    """
 
     def __init__(
-        self,
-        plan: Plan,
-        indices: ModelIndices,
-        model: mujoco.MjModel,
-        earlier: "ClosingCurves | None" = None,
-        pose: np.ndarray | None = None,
+        self, channels: list[str], joints: NDArray[np.int_], equilibria: list[CurvePoint], *, is_driven: bool
     ) -> None:
-        """`earlier` are those of the same hand in its last model. They are kept if the hand itself is unchanged.
+        self.channels = channels
+        self.joints = joints
+        self.equilibria = equilibria
+        self.is_driven = is_driven
+        self.closures: list[float] = np.maximum.accumulate([each.closure for each in equilibria]).tolist()
+        self.table = np.array([each.setpoints for each in equilibria])
+        self._rows = self.table.tolist()
 
-        `pose` is the model's `qpos` with the hand open. Default: as after a reset.
-        """
-        self._pose = pose
-        self.fingers = {finger.name: finger for finger in plan.fingers}
-        self.drives = plan.drives
-        self._indices = indices
-        self._model = model
-        self._solvers: dict[str, EquilibriumSolver] = {}
-        self._curves: dict[str, ClosingCurve] = dict(earlier._curves) if earlier else {}
-        self._signature: bytes = earlier._signature if earlier else b""
-        self._watched = (
-            model.opt.gravity, model.body_mass, model.body_pos, model.body_quat, model.site_pos,
-            model.jnt_stiffness, model.qpos_spring, model.wrap_prm,
-            model.tendon_stiffness, model.tendon_lengthspring, model.tendon_range,
-        )  # fmt: skip
-        self._watched_values = b""
+    def setpoints(self, closure: float) -> Setpoints:
+        """With the least tension that gives `closure`, or comes nearest to it."""
+        index, share = self._locate(closure)
+        pairs = zip(self.channels, self._rows[index - 1], self._rows[index], strict=True)
+        return {name: (a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])) for name, a, b in pairs}
 
-    def max_tension(self, finger: str) -> float:
-        """The most that all of a finger's drives can give [N]."""
-        return min(self.drives[drive].max_tension for drive in self.fingers[finger].flex_tensions)
+    def pose(self, closure: float) -> Array:
+        """The angles of its `joints`."""
+        index, share = self._locate(closure)
+        before, after = (each.pose[self.joints] for each in self.equilibria[index - 1 : index + 1])
+        return before + share * (after - before)
 
-    def solver(self, finger: str) -> EquilibriumSolver:
-        """Raises `InputError` if there is no such finger, or one of its cords was removed."""
-        self._drop_outdated()
-        if finger not in self.fingers:
-            raise InputError(unknown("finger", finger, self.fingers))
-        if gone := [drive for drive in self.fingers[finger].flex_tensions if drive not in self._indices.driven_cords]:
-            raise InputError(f"{finger} has no statics: the cord of {gone[0]} was removed. Load the hand again.")
-        if finger not in self._solvers:
-            self._solvers[finger] = EquilibriumSolver(self._model, self._indices, self.fingers[finger], self._pose)
-        return self._solvers[finger]
-
-    def curve(self, finger: str) -> ClosingCurve:
-        self._drop_outdated()
-        if finger not in self._curves:
-            self._curves[finger] = ClosingCurve(self.solver(finger), self.max_tension(finger))
-        return self._curves[finger]
-
-    def at(self, finger: str, closure: float) -> tuple[float, dict[str, float]]:
-        """The tension at a closure [N], and the cord travel of each drive that closes the finger [m]."""
-        tension, lengths = self.curve(finger).at(closure)
-        cords = {drive: self._indices.driven_cords[drive] for drive in self.fingers[finger].flex_tensions}
-        return tension, {drive: self._indices.open_lengths[cord] - lengths[cord] for drive, cord in cords.items()}
-
-    def _drop_outdated(self) -> None:
-        # The first comparison is cheap, and sees any change to the world. The second asks if it concerns this hand.
-        if (values := b"".join([array.tobytes() for array in self._watched])) != self._watched_values:
-            self._watched_values = values
-            if (signature := _signature(self._model, self._indices)) != self._signature:
-                self._signature = signature
-                self._solvers = {}
-                self._curves = {}
+    def _locate(self, closure: float) -> tuple[int, float]:
+        """The point after a closure, and how far that is from the point before."""
+        closure = min(closure, self.closures[-1] - 1e-9)
+        if (index := bisect_left(self.closures, closure)) == 0:
+            return 1, 0.0
+        before, after = self.closures[index - 1 : index + 1]
+        return index, (closure - before) / (after - before)
 
 
-def _signature(model: mujoco.MjModel, indices: ModelIndices) -> bytes:
-    """All that the hand's statics depend on, in the world frame, and free of the ids that a recompile shifts."""
-    data = mujoco.MjData(model)
-    data.qpos[:] = indices.open_pose
-    mujoco.mj_fwdKinematics(model, data)
-    is_link = np.isin(model.body_rootid, model.body_rootid[model.dof_bodyid[indices.dofs]])
-    masses = is_link & (model.body_mass > 0)
-    joints = is_link[model.jnt_bodyid]
-    sites = [*model.wrap_objid[model.wrap_type == mujoco.mjtWrap.mjWRAP_SITE.value], *indices.tips.values()]
-    geoms = model.wrap_objid[np.isin(model.wrap_type, _WRAPPED_GEOMS)]
-    equalities = np.ones(model.neq, bool)
-    of_bodies = model.eq_objtype == mujoco.mjtObj.mjOBJ_BODY.value
-    equalities[of_bodies] = is_link[model.eq_obj1id[of_bodies]] | is_link[model.eq_obj2id[of_bodies]]
-    arrays = (
-        model.opt.gravity, model.body_mass[masses], data.xipos[masses],
-        data.xanchor[joints], data.xaxis[joints], model.jnt_stiffness[joints],
-        model.qpos_spring[model.jnt_qposadr[joints]],
-        data.site_xpos[sites], data.geom_xpos[geoms], data.geom_xmat[geoms], model.geom_size[geoms],
-        model.wrap_prm[model.wrap_type == mujoco.mjtWrap.mjWRAP_JOINT.value], data.ten_length,
-        model.tendon_stiffness, model.tendon_lengthspring, model.tendon_limited, model.tendon_range,
-        model.eq_data[equalities], model.eq_active0[equalities],
-    )  # fmt: skip
-    return b"|".join(array.tobytes() for array in arrays)
+_KEPT: dict[bytes, ClosingCurve] = {}
+
+
+class FingerSolver:
+    """One finger as it closes. Dry friction and contacts are left out, and other fingers stay as `base` has them."""
+
+    def __init__(self, plan: Plan, configuration: Configuration, routing: Routing, finger: Finger, base: Array) -> None:
+        indices = configuration.indices
+        joints, channels = routing.closing(finger.name)
+        channels = [replace(each, horn=None) for each in channels]  # what it takes, whether or not a servo has it
+        self._finger = finger
+        self._closers = len(finger.flex_tensions)
+        self._balance = self._pulled = Balance(plan, configuration, joints, channels)
+        if any(not each.is_one_cord for each in channels[self._closers :]):
+            self._pulled = Balance(plan, configuration, joints, channels[: self._closers])
+        self._load = Load(base, {})
+        self._knuckles = indices.knuckles[finger.name]
+        self._weights = indices.closure_weights(self._knuckles)
+        self._all_weights = indices.closure_weights(self._balance.joints)  # with the fingers that share its cords
+        self._open = float(self._weights @ indices.homes)
+        self.max_tension = min(plan.drives[drive].max_tension for drive in finger.flex_tensions)
+        self.is_coupled = bool(self._balance.equality_count)
+
+    def solve(self, tension: float, start: Array | None = None) -> CurvePoint:
+        """The rest that is nearest to the pose `start`, or to open, with `tension` in each closing cord."""
+        balance = self._pulled
+        efforts = np.zeros(len(balance.channels))
+        efforts[: self._closers] = tension / balance.force
+        point = self._point(
+            balance, rest(balance, self._load, efforts, self._load.setpoints if start is None else start)
+        )
+        point.setpoints[self._closers :, 1] -= _IDLE_SLACK
+        return point
+
+    def curve(self) -> ClosingCurve:
+        """It is solved once for all hands in which this finger is the same."""
+        key = self._fingerprint()
+        if (curve := _KEPT.get(key)) is None:
+            for oldest in list(_KEPT)[:-_MAX_KEPT]:
+                _KEPT.pop(oldest, None)
+            curve = _KEPT[key] = self._solve_curve()
+        return curve
+
+    def _solve_curve(self) -> ClosingCurve:
+        balance = self._balance
+        names = [each.name for each in balance.channels]
+        if self._springs_reopen_it():
+            points = [self.solve(0.0)]
+            self._extend(points, self.solve(self.max_tension), _MAX_HALVINGS)
+            return ClosingCurve(names, balance.joints, points, is_driven=False)
+        points = [self._drive_to(closure) for closure in np.linspace(0, 1, _DRIVEN_STEPS + 1).tolist()]
+        return ClosingCurve(names, balance.joints, points, is_driven=True)
+
+    def _extend(self, points: list[CurvePoint], end: CurvePoint, halvings: int) -> None:
+        """Add points up to `end`, halving the step in tension until straight lines between them are good enough."""
+        start = points[-1]
+        if halvings and end.closure - start.closure > 1e-9:
+            middle = self.solve((start.tension + end.tension) / 2, start.pose)
+            bend = abs(self._all_weights @ (middle.pose - (start.pose + end.pose) / 2))
+            # Where the last knuckle arrives, a tiny bend can hide a large error in tension.
+            arrives = end.closure - middle.closure < 1e-9
+            if bend > _CLOSURE_TOLERANCE or arrives or end.closure - start.closure > _MAX_CLOSURE_GAP:
+                self._extend(points, middle, halvings - 1)
+                self._extend(points, end, halvings - 1)
+                return
+        points.append(end)
+
+    def _springs_reopen_it(self) -> bool:
+        """Or it has nothing else to do so."""
+        channels = self._balance.channels
+        if not all(each.is_one_cord for each in channels):
+            return False
+        if len(channels) == self._closers:
+            return True
+        closed = self.solve(self.max_tension)
+        return closed.closure > 1 - _NEAR_END and abs(self.solve(0.0, closed.pose).closure) < _NEAR_END
+
+    def _drive_to(self, closure: float) -> CurvePoint:
+        """With its knuckles as evenly curled as the routing allows."""
+        balance = self._balance
+        angles = self._load.setpoints.copy()
+        angles[self._knuckles] += closure * balance.configuration.indices.spans[self._knuckles]
+        nothing = np.zeros(balance.count, bool)
+        floors = np.array([TAUT * each.is_one_cord for each in balance.channels]) / balance.force
+        knuckles = np.isin(balance.joints, self._knuckles)
+        goal = Goal(angles, nothing, nothing, knuckles, floors, closure=(self._weights, self._open + closure))
+        return self._point(balance, hold(balance, self._load, goal, angles))
+
+    def _point(self, balance: Balance, found: Equilibrium) -> CurvePoint:
+        efforts = found.efforts * balance.units
+        setpoints = np.column_stack([efforts, balance.travels(found.point, found.efforts)])
+        closure = float(self._weights @ found.pose) - self._open
+        tip = balance.configuration.fingertip(self._finger.name)
+        return CurvePoint(
+            float(efforts[: self._closers].max()), found.pose[self._knuckles], closure, tip, setpoints, found.pose
+        )
+
+    def _fingerprint(self) -> bytes:
+        """All that the curve depends on: its limits, and the torques and geometry in poses across its range."""
+        balance = self._balance
+        model, indices = balance.configuration.model, balance.configuration.indices
+        arrays = [balance.joints, self._weights, self._load.setpoints, balance.most, balance.units]
+        for shares in (0.0, 1.0, np.linspace(0.3, 0.7, balance.count)):
+            pose = self._load.setpoints.copy()
+            pose[balance.joints] += shares * (indices.spans[balance.joints] + 0.1 * balance.scales)
+            arrays += [*balance.linearise(pose, self._load), balance.configuration.fingertip(self._finger.name)]
+        crossing = np.abs(balance.configuration.moment_arms()[:, balance.joints]).sum(axis=1) > 0
+        arrays += [model.tendon_stiffness[crossing], model.tendon_lengthspring[crossing]]
+        return repr((self._closers, balance.channels)).encode() + b"".join(each.tobytes() for each in arrays)

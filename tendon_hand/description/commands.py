@@ -7,6 +7,19 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, finite, shown, unknown
 
 
+class _Targets(dict[str, dict[str, tuple[str, ...]]]):
+    """The joints that `move` takes are worked out when they are first needed, which costs a model."""
+
+    def __init__(self, description: HandDescription, **targets: dict[str, tuple[str, ...]]) -> None:
+        super().__init__(targets)
+        self._description = description
+
+    def __missing__(self, verb: str) -> dict[str, tuple[str, ...]]:
+        if verb != "move":
+            raise KeyError(verb)
+        return self.setdefault(verb, dict.fromkeys(self._description.movable, ()))
+
+
 class CommandChecker:
     """Knows which names each verb of the hand protocol takes.
 
@@ -25,8 +38,8 @@ class CommandChecker:
             flexed |= {drive: (drive,) for drive in present}
         driven = flexed | {drive: (drive,) for drive in description.drives if drive not in missing}
         pressed: dict[str, tuple[str, ...]] = dict.fromkeys(description.fingers, ())
-        moved: dict[str, tuple[str, ...]] = dict.fromkeys(description.motors, ())
-        self.targets = {"pull": driven, "reel": driven, "turn": driven, "flex": flexed, "press": pressed, "move": moved}
+        self.targets = _Targets(description, pull=driven, reel=driven, turn=driven, flex=flexed)
+        self.targets |= dict.fromkeys(("press", "reach", "cocontract"), pressed)
 
     def check(
         self,
@@ -38,8 +51,6 @@ class CommandChecker:
         """One call's mapping and keywords, merged and checked. Raises `InputError` at the first fault."""
         if verb == "turn" and not self._has_servos:
             raise InputError('turn: this hand has no servos. Load it with drive="servo".')
-        if verb == "move" and not self.targets[verb]:
-            raise InputError("move: no joint of this hand has a motor. Give one `joints.NAME.motor` in the spec.")
         if commands is not None:
             if not isinstance(commands, Mapping):
                 example = f"{verb}({next(iter(self.targets[verb]), 'name')}=1)"
@@ -57,7 +68,9 @@ class CommandChecker:
         description = self._description
         targets = self.targets[verb]
         if verb == "move":
-            return unknown("joint with a motor", name, targets)
+            if name in description.joints:
+                return f"no cord or motor moves {name}. Route a cord across it, or give it `joints.{name}.motor`."
+            return unknown("joint", name, targets)
         if name not in description.fingers + description.drives:
             return unknown("finger", name, targets)
         if name in self.targets["pull"]:

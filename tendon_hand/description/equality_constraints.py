@@ -4,6 +4,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.tendons.readings import Array
 
 _LEAST_SLOPE = 1e-6  # m or rad, per radian; below it an equality says nothing about a joint
@@ -18,7 +19,7 @@ class EqualityConstraints:
         self._model = model
         self._data = data
         mujoco.mj_fwdKinematics(model, data)
-        jacobian = self._equalities()[1]
+        jacobian = _equalities(model, data)[1]
         involves = (np.abs(jacobian) > _LEAST_SLOPE) & np.isin(np.arange(model.nv), joints)
         moving = np.isin(np.arange(model.nv), knuckles)
         for _ in involves:  # a follower can have followers
@@ -31,14 +32,19 @@ class EqualityConstraints:
 
     def errors(self) -> tuple[Array, Array]:
         """How far the present pose is from each equation, in about radians, and the Jacobian of that."""
-        errors, jacobian = self._equalities()
+        errors, jacobian = _equalities(self._model, self._data)
         return self._mix @ errors, self._mix @ jacobian
 
-    def _equalities(self) -> tuple[Array, Array]:
-        model = self._model
-        data = self._data
-        mujoco.mj_makeConstraint(model, data)
-        jacobian = np.zeros((data.ne, model.nv))
-        for row, unit in zip(jacobian, np.eye(data.ne, data.nefc), strict=True):
-            mujoco.mj_mulJacTVec(model, data, row, unit)
-        return data.efc_pos[: data.ne].copy(), jacobian
+
+def equality_ties(configuration: Configuration) -> list[list[int]]:
+    """The degrees of freedom that each of the model's equations involves."""
+    jacobian = _equalities(configuration.model, configuration.data)[1]
+    return [np.flatnonzero(np.abs(row) > _LEAST_SLOPE).tolist() for row in jacobian]
+
+
+def _equalities(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Array, Array]:
+    mujoco.mj_makeConstraint(model, data)
+    jacobian = np.zeros((data.ne, model.nv))
+    for row, unit in zip(jacobian, np.eye(data.ne, data.nefc), strict=True):
+        mujoco.mj_mulJacTVec(model, data, row, unit)
+    return data.efc_pos[: data.ne].copy(), jacobian

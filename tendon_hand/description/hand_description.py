@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import Any, Self, TypeVar
 
 import mujoco
+import numpy as np
 
 from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.fidelities_and_drives import refine
@@ -18,11 +19,11 @@ from tendon_hand.compiler.plan import DriveParams, Plan, closures_at
 from tendon_hand.compiler.reshaping import reshaped
 from tendon_hand.compiler.resolve import compile_plan
 from tendon_hand.compiler.whole_model import hand_in_scene
-from tendon_hand.description.closing_curves import ClosingCurves
 from tendon_hand.description.indices import ModelIndices
-from tendon_hand.description.route_changes import RouteChanges
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.servo_limits import servo_notes
-from tendon_hand.description.statics import Statics, curves_of
+from tendon_hand.description.statics import Statics, transmission_of
+from tendon_hand.description.transmission import Transmission
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.mjcf.xml_file import read_xml
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath
@@ -129,8 +130,20 @@ class HandDescription:
 
     @cached_property
     def motors(self) -> tuple[str, ...]:
-        """The joints that have a motor of their own, which `move` commands."""
+        """The joints that have a motor of their own."""
         return tuple(self._plan.motor_joints)
+
+    @cached_property
+    def groups(self) -> tuple[tuple[str, ...], ...]:
+        """The sets of joints that cords, spools and equalities tie together. A wrist that they cross is no tie."""
+        groups = transmission_of(self.statics).routing.groups
+        return tuple(tuple(ideal_of(self).joints[at] for at in sorted(group.joints)) for group in groups)
+
+    @cached_property
+    def movable(self) -> tuple[str, ...]:
+        """The joints that `move` takes: those that cords or a motor can move."""
+        moved = {*self.motors, *(joint for group in self.groups for joint in group)}
+        return tuple(joint for joint in self.joints if joint in moved)
 
     @cached_property
     def objects(self) -> tuple[str, ...]:
@@ -140,15 +153,15 @@ class HandDescription:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What was chosen for each rod, what the fidelity or drive cannot express, and servos that fall short."""
-        servos = servo_notes(self._plan, curves_of(self.statics)) if self._plan.horns else ()
+        servos = servo_notes(self._plan, transmission_of(self.statics)) if self._plan.horns else ()
         return (*self._plan.notes, *self._plan.omissions, *servos)
 
     @cached_property
     def statics(self) -> Statics:
-        """What a free finger does under a steady pull."""
+        """What holds a pose, and what a free finger does under a steady pull."""
         if (ideal := ideal_of(self)) is not self:
             return ideal.statics
-        return Statics(ClosingCurves(self._plan, self._indices, self._model))
+        return Statics(Transmission(self._plan, self._indices, self._model))
 
     def closures(self, angles: Mapping[str, float]) -> dict[str, float]:
         """Each finger's closure in a pose.
@@ -157,7 +170,7 @@ class HandDescription:
             angles: By joint [rad]. A joint that is left out is open.
 
         Returns:
-            By finger: the mean of its knuckles' angles, each over its range.
+            By finger: the mean of how far its curling knuckles are from open to closed.
 
         Raises:
             InputError: A joint is unknown, or an angle is not finite.
@@ -176,13 +189,29 @@ class HandDescription:
         Raises:
             InputError: A joint is unknown, or an angle is not finite.
         """
-        indices = self._indices
-        data = self._scratch
-        pose = list(self._full_pose({} if angles is None else angles).values())
-        data.qpos[:] = indices.open_pose
-        data.qpos[indices.positions] = indices.zeros + indices.signs * pose
-        mujoco.mj_kinematics(self._model, data)
-        return {finger: data.site_xpos[site].copy() for finger, site in indices.tips.items()}
+        self._configuration.update(np.array(list(self._full_pose({} if angles is None else angles).values())))
+        return {finger: self._configuration.fingertip(finger) for finger in self.fingers}
+
+    def moment_arms(self, angles: Mapping[str, float] | None = None) -> dict[str, dict[str, float]]:
+        """The torque that each cord exerts on each joint that it crosses, for one newton of tension.
+
+        Args:
+            angles: By joint [rad]. A joint that is left out is open.
+
+        Returns:
+            By cord, and then by joint [m]. A positive arm turns the joint the positive way.
+
+        Raises:
+            InputError: A joint is unknown, or an angle is not finite.
+        """
+        pose = self._full_pose({} if angles is None else angles)
+        ideal = ideal_of(self)
+        ideal._configuration.update(np.array([pose[joint] for joint in ideal.joints]))
+        arms = ideal._configuration.moment_arms()
+        return {
+            cord: {joint: arm for joint, arm in zip(ideal.joints, arms[at].tolist(), strict=True) if abs(arm) > 1e-12}
+            for cord, at in ideal._indices.cords.items()
+        }
 
     def _full_pose(self, angles: Mapping[str, float]) -> dict[str, float]:
         if not isinstance(angles, Mapping):
@@ -206,12 +235,8 @@ class HandDescription:
         return ModelIndices(self._plan, self._model)
 
     @cached_property
-    def _route_changes(self) -> RouteChanges:
-        return RouteChanges(self._plan, self._indices, self._model)
-
-    @cached_property
-    def _scratch(self) -> mujoco.MjData:
-        return mujoco.MjData(self._model)
+    def _configuration(self) -> Configuration:
+        return Configuration(self._model, self._indices)
 
     @cached_property
     def _ideal(self) -> "HandDescription | None":
@@ -248,10 +273,6 @@ def model_of(description: HandDescription) -> tuple[mujoco.MjModel, ModelIndices
 def ideal_of(description: HandDescription) -> HandDescription:
     """The same hand with winches and no rods, on which statics are solved; or itself, if it is that."""
     return description._ideal or description
-
-
-def route_changes_of(description: HandDescription) -> RouteChanges:
-    return ideal_of(description)._route_changes
 
 
 def extended(description: HandDescription, entries: Mapping[str, Any]) -> HandDescription:

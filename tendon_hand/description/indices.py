@@ -1,11 +1,14 @@
 """The ids and addresses of a hand's joints, cords and sites in a compiled model. They are looked up once, here."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import mujoco
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from tendon_hand.compiler.plan import Plan
+from tendon_hand.tendons.readings import Array
 from tendon_hand.world.handle import Named
 
 
@@ -21,8 +24,9 @@ class ModelIndices:
         self.signs = np.array([joint.sign for joint in plan.joints])
         self.zeros = np.array([joint.zero for joint in plan.joints])
         self.travels = np.array([joint.travel for joint in plan.joints])
-        self.limits = [joint.limits if joint.travel else (-np.inf, np.inf) for joint in plan.joints]
-        self.motor_stiffnesses = np.array([joint.motor.stiffness if joint.motor else 0.0 for joint in plan.joints])
+        self.homes = np.array([joint.home for joint in plan.joints])
+        self.spans = np.array([joint.span for joint in plan.joints])
+        self.limits = np.array([joint.limits if joint.travel else (-np.inf, np.inf) for joint in plan.joints])
         # A snapshot holds the time, then the positions, then the velocities.
         self.velocities = slice(1 + model.nq, 1 + model.nq + model.nv)
         self.angle_entries = [
@@ -67,3 +71,22 @@ class ModelIndices:
         data.qpos[:] = self.open_pose
         mujoco.mj_fwdKinematics(model, data)
         self.open_lengths: list[float] = data.ten_length.tolist()
+
+    def write(self, qpos: Array, angles: ArrayLike, joints: Any = slice(None)) -> None:
+        """Put the angles of all joints, or of those at these indices, into `qpos`. It may have a row for each hand."""
+        qpos[..., self.positions[joints]] = self.zeros[joints] + self.signs[joints] * np.asarray(angles)
+
+    def read(self, qpos: Array) -> Array:
+        """The angles of all joints."""
+        return self.signs * (qpos[..., self.positions] - self.zeros)
+
+    def closure_weights(self, joints: NDArray[np.int_]) -> Array:
+        """For all joints: what a radian of each adds to the closure of those at these indices."""
+        curling = joints[self.spans[joints] != 0]
+        weights = np.zeros(len(self.spans))
+        weights[curling] = 1 / self.spans[curling] / len(curling)
+        return weights
+
+    def curled(self, closure: ArrayLike) -> Array:
+        """The angles of all joints, with each curling knuckle this share of the way from open to closed."""
+        return self.homes + self.spans * np.asarray(closure)

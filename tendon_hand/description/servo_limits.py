@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 
 from tendon_hand.compiler.plan import Horn, Plan
-from tendon_hand.description.closing_curves import ClosingCurves
+from tendon_hand.description.transmission import Transmission
 
 _ENOUGH = 0.93  # of the closure that a winch reaches
 
 
-def servo_notes(plan: Plan, curves: ClosingCurves) -> Iterator[str]:
+def servo_notes(plan: Plan, curves: Transmission) -> Iterator[str]:
     """A note for each such servo. `curves` are those of the same hand with winches."""
     horns = {horn.servo.name: horn for horn in plan.horns}
     for finger in plan.fingers if horns else ():
@@ -21,8 +21,8 @@ def servo_notes(plan: Plan, curves: ClosingCurves) -> Iterator[str]:
             params = plan.drives[drive]
             if tension > horn.servo.stall_torque / horn.radius:
                 yield f"{finger.name} does not close. {short_of_torque(horn, full_tension)}"
-            if params.reel_for(travel, tension) > horn.servo.travel * horn.radius:
-                needed = params.reel_for(full_travels[drive], full_tension)
+            if params.reel_for(travel, tension) + horn.payout > horn.servo.travel * horn.radius:
+                needed = params.reel_for(full_travels[drive], full_tension) + horn.payout
                 yield f"{finger.name} does not close. {short_of_travel(horn, needed)}"
 
 

@@ -69,7 +69,7 @@ class Study:
     @property
     def servos(self) -> str:
         """Names the servos by which the scored fingers' force and margins are judged."""
-        drives = [each.name for each in self._base.drives if each.value.closes in self.context.fingers]
+        drives = [each.name for each in self._base.drives if set(each.value.fingers) & set(self.context.fingers)]
         if any(key.section == "servos" and key.key in ("preset", "stall_torque") for key in self.keys):
             return "those that each design gives"
         return servos_named(self._base, drives)

@@ -6,16 +6,20 @@ The functions after it give the rest of the library what users do not need.
 import math
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
 from tendon_hand.description.protocol import Commands
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
 from tendon_hand.hardware.buses.base import Limiter
 from tendon_hand.hardware.estimator import Estimator
@@ -27,6 +31,7 @@ from tendon_hand.hardware.wiring import Port, line_of, wiring_of
 from tendon_hand.sim.drives import Drives, ServoDrive
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Overrides
+from tendon_hand.tendons import values
 from tendon_hand.tendons.elementwise import Values
 
 _OPENING_SECONDS = 3.0  # at most, once the horns are home
@@ -69,13 +74,13 @@ class RealHand:
         self._estimator = Estimator(description)
         self._estimating = threading.Lock()
         self._checker = CommandChecker(description)
-        self._curves = curves_of(description.statics)
+        self._curves = transmission_of(description.statics)
         for finger in description.fingers:  # solved before torque goes on, so that no command waits for it
             self._curves.curve(finger)
         self._loop = ServoLoop(line, wiring, spec_of(description).hardware)
         channels = self._loop.channels
         drives = {name: _BusDrive(description, horn, channels[name]) for name, horn in self._horns.items()}
-        self._drives = Drives(description, drives, {}, self._checker)
+        self._drives = Drives(description, drives, {}, self._checker, np.zeros(Targets.size(self._curves.plan)))
         self._start = self._loop.clock.now()
         self._warned: set[str] = set()
 
@@ -136,7 +141,7 @@ class RealHand:
             closures: By finger, or by a drive that closes one, from 0 (open) to 1 (closed).
             **more: The same, as keywords.
         """
-        flex = partial(self._drives.flex, closing_law=self._curves.at)
+        flex = partial(self._drives.flex, planner=Planner(self._curves))
         self._command(flex, self._checker.check("flex", closures, more))
 
     def turn(self, angles: Commands = None, /, **more: float) -> None:
@@ -149,17 +154,39 @@ class RealHand:
         self._command(self._drives.turn, self._checker.check("turn", angles, more))
 
     def move(self, angles: Commands = None, /, **more: float) -> None:
-        """Not offered: a real hand drives only servos that pull cords.
+        """Send joints to angles. The others keep their last targets as far as the routing lets them.
 
         Args:
             angles: By joint [rad].
             **more: The same, as keywords.
 
         Raises:
-            InputError: Always, unless no joint is named.
+            InputError: A joint has a motor of its own, which the bus does not drive.
         """
-        if joints := self._checker.check("move", angles, more):
-            raise InputError(f"move: {next(iter(joints))} has no servo on the bus, which drives only cords.")
+        joints = self._checker.check("move", angles, more)
+        if motors := joints.keys() & self._description.motors:
+            raise InputError(f"move: {min(motors)} has no servo on the bus, which drives only cords.")
+        self._command(partial(self._drives.move, planner=lambda: Planner(self._curves)), joints)
+
+    def reach(self, positions: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
+        """Send fingertips to points, or as near as they come, with a warning.
+
+        Args:
+            positions: By finger, in the world frame [m].
+            **more: The same, as keywords.
+        """
+        reach = partial(self._drives.reach, planner=Planner(self._curves))
+        self._command(reach, self._checker.check("reach", positions, more, values.vector))
+
+    def cocontract(self, tensions: Commands = None, /, **more: float) -> None:
+        """Tighten a finger's cords against each other, in its present target pose and in those that follow.
+
+        Args:
+            tensions: By finger: the least tension in its driven cords [N].
+            **more: The same, as keywords.
+        """
+        cocontract = partial(self._drives.cocontract, planner=Planner(self._curves))
+        self._command(cocontract, self._checker.check("cocontract", tensions, more))
 
     def advance(self, seconds: float) -> None:
         """Wait. Like each command, it warns once of a servo that has eased or dropped out.
@@ -243,6 +270,7 @@ class RealHand:
         Raises:
             HardwareError: What stopped the hand has not gone away.
         """
+        self._drives.targets.values[:] = 0.0
         commanded = []
         if self._loop.fault:
             self._loop.restart()

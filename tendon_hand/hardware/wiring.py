@@ -11,7 +11,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError, InputError, unknown
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
@@ -184,7 +184,7 @@ def _free_curve(description: HandDescription, horn: Horn) -> tuple[list[float], 
     """Angles of a horn [rad], and the tensions that hold its free finger there [N], up to its `max_tension`."""
     drive = horn.servo.name
     params = description.drive_params[drive]
-    curves = curves_of(description.statics)
+    curves = transmission_of(description.statics)
     points = [(0.0, 0.0)]
     for finger in (finger for finger, drives in description.closers.items() if drive in drives):
         points = [(curves.at(finger, each.closure)[1][drive], each.tension) for each in curves.curve(finger).equilibria]

@@ -3,6 +3,8 @@
 Code that writes `model.actuator_gainprm[at, 0] = gain` then serves one hand with a float, and a batch with an array.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -32,6 +34,17 @@ class BatchData:
 
     def __getattr__(self, name: str) -> Any:
         return np.moveaxis(self._batch.bind(name), 0, -1)
+
+
+@contextmanager
+def sparing(batch: Batch, spared: np.ndarray) -> Iterator[None]:
+    """Commands that are given within this leave the hands of a mask as they were."""
+    arrays = [batch.bind(name) for name in ("ctrl", "act", "history")]
+    arrays += [batch.expand(f"actuator_{name}") for name in _LAW_FIELDS]
+    before = [array[spared] for array in arrays]
+    yield
+    for array, values in zip(arrays, before, strict=True):
+        array[spared] = values
 
 
 def stack(records: list[_Record]) -> _Record:

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 
 import mujoco
+import numpy as np
 
 from tendon_hand.compiler.motors import MotorControl
-from tendon_hand.description.closing_curves import ClosingCurves
+from tendon_hand.compiler.plan import antagonist_winch
 from tendon_hand.description.commands import CommandChecker
-from tendon_hand.description.hand_description import HandDescription, plan_of, route_changes_of
+from tendon_hand.description.hand_description import HandDescription, ideal_of, plan_of
 from tendon_hand.description.indices import ModelIndices
+from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.targets import Targets
+from tendon_hand.description.transmission import Transmission
 from tendon_hand.errors import InputError
 from tendon_hand.sim.drives import Drive, Drives, ServoDrive, WinchDrive
 from tendon_hand.world.simulation import Simulation
@@ -30,7 +34,6 @@ class Binding:
         sim: Simulation,
         prefix: str,
         cord_keys: Mapping[str, int],
-        earlier: "Binding | None" = None,
     ) -> None:
         self.plan = plan = plan_of(description)
         self.compiled = sim.ready()
@@ -48,7 +51,8 @@ class Binding:
 
         horns = {horn.servo.name: horn for horn in plan.horns}
         drives: dict[str, Drive] = {}
-        for name, params in plan.drives.items():
+        seconds = {antagonist_winch(name): params for name, params in plan.antagonists.items()}
+        for name, params in (plan.drives | seconds).items():
             if params.cord in cords and name in horns:
                 drives[name] = ServoDrive(params, horns[name], prefix, model, data)
             elif params.cord in cords and (winch := cords[params.cord].winch):
@@ -56,34 +60,35 @@ class Binding:
                 drives[name] = WinchDrive(params, winch, open_length, model, data)
         self.checker = CommandChecker(description, missing=plan.drives.keys() - drives.keys())
         motors = {name: MotorControl(joint, model, data, prefix) for name, joint in plan.motor_joints.items()}
-        self.drives = Drives(description, drives, motors, self.checker)
-        self.curves: ClosingCurves = ClosingCurves(plan, self.indices, model, earlier.curves if earlier else None)
+        targets = sim.records.targets.setdefault(prefix, np.zeros(Targets.size(plan_of(ideal_of(description)))))
+        self.drives = Drives(description, drives, motors, self.checker, targets)
+        self.transmission = Transmission(plan, self.indices, model)
         self._description = description
-        self._posed: tuple[dict[str, float], ClosingCurves] = {}, self.curves
+        self._posed: tuple[dict[str, float], Transmission] = {}, self.transmission
 
     def motor_pose(self) -> dict[str, float]:
-        """By each joint with a motor that is away from its home: its angle; or its target, if cords pull on it."""
-        data = self.compiled.data
+        """By each wrist or arm joint that is away from its home: its angle; or its target, if cords pull on it."""
+        routing = transmission_of(self._description.statics).routing
+        pulled = frozenset().union(*(channel.joints for channel in routing.channels.values()))
+        joints = plan_of(ideal_of(self._description)).joints
         pose = {}
-        for name, motor in self.drives.motors.items():
-            joint = motor.joint
-            angle = joint.sign * (data.joint(self.prefix + name).qpos[0] - joint.zero)
-            if name in route_changes_of(self._description).joints:
-                angle = motor.target
+        for at in sorted(routing.carriers):
+            joint = joints[at]
+            angle = joint.home + self.drives.targets.angles[at]
+            if motor := self.drives.motors.get(joint.name):
+                position = self.compiled.data.joint(self.prefix + joint.name).qpos[0]
+                angle = motor.target if at in pulled else joint.sign * (position - joint.zero)
             if angle != joint.home:
-                pose[name] = round(float(angle), _POSE_DIGITS)
+                pose[joint.name] = round(float(angle), _POSE_DIGITS)
         return pose
 
-    def curves_at(self, pose: dict[str, float]) -> ClosingCurves:
+    def transmission_at(self, pose: dict[str, float]) -> Transmission:
         """The statics with these joints at these angles."""
         if not pose:
-            return self.curves
+            return self.transmission
         if pose != self._posed[0]:
-            qpos = self.indices.open_pose.copy()
-            for name, angle in pose.items():
-                at = self.indices.joint_names.index(name)
-                qpos[self.indices.positions[at]] = self.indices.zeros[at] + self.indices.signs[at] * angle
-            self._posed = pose, ClosingCurves(self.plan, self.indices, self.compiled.model, pose=qpos)
+            base = np.array([pose.get(joint.name, joint.home) for joint in self.plan.joints])
+            self._posed = pose, Transmission(self.plan, self.indices, self.compiled.model, base)
         return self._posed[1]
 
     def stand_like(self, other: "Binding") -> None:

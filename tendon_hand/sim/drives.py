@@ -1,25 +1,29 @@
-"""The drive law: what `pull`, `reel`, `flex` and `turn` mean to a winch and to a servo, and `move` to a motor.
+"""The drive law: what each command means to a winch, a servo, a spool with two cords and a motor.
 
 The same classes command one hand with floats, and a batch with arrays: see `batch_views.py`.
 """
 
+import warnings
 from collections.abc import Callable, Mapping
 
 import mujoco
+import numpy as np
 
 from tendon_hand.compiler.delay import delay_line
 from tendon_hand.compiler.motors import MotorControl
-from tendon_hand.compiler.plan import DriveParams, Horn
+from tendon_hand.compiler.plan import DriveParams, Horn, antagonist_winch
+from tendon_hand.description.balance import antagonist_tension
+from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.commands import CommandChecker
-from tendon_hand.description.hand_description import HandDescription, route_changes_of
+from tendon_hand.description.hand_description import HandDescription, ideal_of, plan_of
+from tendon_hand.description.targets import Planner, PoseCommand, Targets
 from tendon_hand.tendons.elementwise import Values, clip
+from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.servo import control_for
 from tendon_hand.tendons.winch import Winch
 
 MOST_TRAVEL = 10.0  # m
-
-ClosingLaw = Callable[[str, Values], tuple[Values, Mapping[str, Values]]]
-"""From a finger and a closure to the tension there [N], and the cord travel of each of its drives [m]."""
+_HEADROOM = 1.25  # a pose that takes more than `flex_tension` may pull this many times what it takes
 
 
 class WinchDrive:
@@ -46,6 +50,31 @@ class WinchDrive:
         was_reeling = ~self.winch.holds_tension()
         self.winch.pull(tension)
         self._delay_line.flush(was_reeling)
+
+
+class WinchSpool:
+    """Two winches that act as one spool: what the first takes in, the second pays out."""
+
+    def __init__(self, first: WinchDrive, second: WinchDrive) -> None:
+        self._first = first
+        self._second = second
+
+    @property
+    def params(self) -> DriveParams:
+        return self._first.params
+
+    def pull(self, tension: Values) -> None:
+        tension = clip(tension, 0.0, self.params.max_tension)
+        second = antagonist_tension(self.params, self._second.params, tension)
+        self._first.pull(tension + second)
+        self._second.pull(second)
+
+    def reel(self, travel: Values, max_tension: Values) -> None:
+        self._first.reel(travel + self.params.pretension / self.params.stiffness, max_tension)
+        self._second.reel(self.params.pretension / self._second.params.stiffness - travel, max_tension)
+
+    def start(self) -> None:
+        self.reel(0.0, self.params.max_tension)
 
 
 class ServoDrive:
@@ -75,6 +104,11 @@ class ServoDrive:
         horn = self.horn
         self._command(self._control.turn, horn.gain * (angle - horn.zero), max_tension * horn.radius)
 
+    def start(self) -> None:
+        self._control.start()
+        for line in self._delay_lines:
+            line.flush(True)
+
     def _command(self, command: Callable[..., None], *values: Values) -> None:
         held_torque = self._delay_lines and self._control.holds_torque()
         command(*values)
@@ -86,7 +120,7 @@ Drive = WinchDrive | ServoDrive
 
 
 class Drives:
-    """All of a hand's drives. It takes checked commands, by finger or by drive."""
+    """All of a hand's drives and motors. It takes checked commands, by finger, drive or joint."""
 
     def __init__(
         self,
@@ -94,45 +128,132 @@ class Drives:
         by_name: Mapping[str, Drive],
         motors: Mapping[str, MotorControl],
         checker: CommandChecker,
+        targets: Array,
     ) -> None:
-        """`motors` are by joint."""
+        """`by_name` also has the second winch of each spool. `motors` are by joint. `targets` is for `Targets`."""
         self.by_name = by_name
         self.motors = motors
-        self._description = description
-        self._names = checker.targets["pull"]
-        self._drives = {target: [by_name[name] for name in names] for target, names in self._names.items()}
+        plan = plan_of(ideal_of(description))
+        self.targets = Targets(plan, targets)
+        self._channels: dict[str, Drive | WinchSpool] = {name: by_name[name] for name in plan.drives if name in by_name}
+        for name, first in self._channels.items():
+            if isinstance(first, WinchDrive) and isinstance(second := by_name.get(antagonist_winch(name)), WinchDrive):
+                self._channels[name] = WinchSpool(first, second)
+        self._drive_at = {name: at for at, name in enumerate(plan.drives)}
+        self._finger_at = {name: at for at, name in enumerate(description.fingers)}
+        self._drives = {
+            target: [(self._channels[name], self._drive_at[name]) for name in names]
+            for target, names in checker.targets["pull"].items()
+        }
         closers = description.closers
         self._finger_of = {target: finger for finger, drives in closers.items() for target in (finger, *drives)}
+        knuckles = {joint for joints in description.knuckles.values() for joint in joints}
+        self._carrying = {
+            joint.name: at
+            for at, joint in enumerate(plan.joints)
+            if joint.name in motors and joint.name not in knuckles
+        }
+        """The motors that take their targets as they are, by their place among the joints."""
+
+    def start(self) -> None:
+        """After a reset: a spool with two cords holds the open pose, where any other drive is limp."""
+        for drive in self._channels.values():
+            if drive.params.antagonist and not isinstance(drive, WinchDrive):
+                drive.start()
 
     def pull(self, tensions: Mapping[str, Values]) -> None:
         for target, tension in tensions.items():
-            for drive in self._drives[target]:
+            for drive, at in self._drives[target]:
                 drive.pull(tension)
+                self.targets.is_posed[at] = 0.0
 
     def reel(self, travels: Mapping[str, Values]) -> None:
         for target, travel in travels.items():
-            for drive in self._drives[target]:
-                drive.reel(clip(travel, 0.0, MOST_TRAVEL), drive.params.max_tension)
-
-    def flex(self, closures: Mapping[str, Values], closing_law: ClosingLaw) -> None:
-        solved = {target: closing_law(self._finger_of[target], closure) for target, closure in closures.items()}
-        across_motors = self._taken_in_by_motors() if self.motors else None
-        for target, (tension, travels) in solved.items():
-            for name in self._names[target]:
-                drive = self.by_name[name]
-                travel = clip(drive.params.reel_for(travels[name], tension), 0.0, MOST_TRAVEL)
-                drive.reel(travel + across_motors[name] if across_motors else travel, drive.params.flex_tension)
+            for drive, at in self._drives[target]:
+                drive.reel(clip(travel, -MOST_TRAVEL, MOST_TRAVEL), drive.params.max_tension)
+                self.targets.is_posed[at] = 0.0
 
     def turn(self, angles: Mapping[str, Values]) -> None:
         for target, angle in angles.items():
-            for drive in self._drives[target]:
+            for drive, at in self._drives[target]:
                 assert isinstance(drive, ServoDrive)
                 drive.turn(angle, drive.params.max_tension)
+                self.targets.is_posed[at] = 0.0
 
-    def move(self, angles: Mapping[str, Values]) -> None:
-        for joint, angle in angles.items():
-            self.motors[joint].move(angle)
+    def flex(self, closures: Mapping[str, Values], planner: Planner) -> None:
+        """A drive that closes several of these fingers takes the mean of what they ask of it."""
+        targets = self.targets
+        solved = {target: planner.closure(self._finger_of[target], closure) for target, closure in closures.items()}
+        self._note_motors()
+        is_moved = np.count_nonzero(targets.angles)
+        asked: dict[str, list[tuple[Values, Values]]] = {}
+        for target, (setpoints, is_driven) in solved.items():
+            finger = self._finger_of[target]
+            changes = planner.route_changes(targets.angles, finger) if is_moved else None
+            for name in setpoints if target == finger else (target,):
+                effort, travel = setpoints[name]
+                if changes:
+                    travel = travel + changes.get(name, 0.0)
+                if is_driven:
+                    travel = travel + self._lost_motion(name, effort)
+                asked.setdefault(name, []).append((effort, travel))
+            targets.closures[self._finger_at[finger]] = closures[target]
+            targets.is_flexed[self._finger_at[finger]] = 1.0
+        for name, pairs in asked.items():
+            effort, travel = pairs[0] if len(pairs) == 1 else np.mean(pairs, axis=0)
+            if drive := self._channels.get(name):
+                drive.reel(drive.params.reel_for(travel, effort), drive.params.flex_tension)
+                targets.is_posed[self._drive_at[name]] = 0.0
+            elif name in self.motors:
+                self.motors[name].hold(travel, effort)
+        if np.count_nonzero(targets.cocontraction):
+            tight = tuple(
+                name
+                for name in closures
+                if name in self._finger_at and targets.cocontraction[self._finger_at[name]].any()
+            )
+            self._hold(PoseCommand(fingers=tight), "flex", planner)
 
-    def _taken_in_by_motors(self) -> dict[str, Values]:
-        routes = route_changes_of(self._description)
-        return routes.taken_in({joint: self.motors[joint].target for joint in routes.joints}) if routes.joints else {}
+    def move(self, angles: Mapping[str, Values], planner: Callable[[], Planner]) -> None:
+        """`planner` is called only if cords are concerned."""
+        for joint in self._carrying.keys() & angles.keys():
+            self.motors[joint].move(angles[joint])
+        if angles.keys() - self._carrying.keys() or self.targets.is_posed.any():
+            self._hold(PoseCommand(angles=angles), "move", planner())
+
+    def reach(self, positions: Mapping[str, Values], planner: Planner) -> None:
+        self._hold(PoseCommand(fingertips=positions), "reach", planner)
+
+    def cocontract(self, tensions: Mapping[str, Values], planner: Planner) -> None:
+        for finger, tension in tensions.items():
+            self.targets.cocontraction[self._finger_at[finger]] = clip(tension, 0.0, np.inf)
+        self._hold(PoseCommand(fingers=tuple(tensions)), "cocontract", planner)
+
+    def _hold(self, command: PoseCommand, verb: str, planner: Planner) -> None:
+        self._note_motors()
+        setpoints, missed = planner.pose(self.targets, command)
+        self._send(setpoints)
+        if missed:  # with no figures, so that a stream of commands warns once
+            warnings.warn(
+                f"{verb}: the hand cannot hold what is asked of {', '.join(missed)}, so it goes to the nearest pose "
+                "that it can. `description.statics.solve` gives that pose.",
+                stacklevel=4,
+            )
+
+    def _send(self, setpoints: Setpoints) -> None:
+        for name, (effort, travel) in setpoints.items():
+            if drive := self._channels.get(name):
+                params = drive.params
+                limit = clip(_HEADROOM * abs(effort) + params.pretension, params.flex_tension, params.max_tension)
+                drive.reel(params.reel_for(travel, effort) + self._lost_motion(name, effort), limit)
+                self.targets.is_posed[self._drive_at[name]] = 1.0
+            elif name in self.motors:
+                self.motors[name].hold(travel, effort)
+
+    def _lost_motion(self, name: str, effort: Values) -> Values:
+        drive = self._channels.get(name)
+        return drive.horn.lost_motion(effort) if isinstance(drive, ServoDrive) else 0.0
+
+    def _note_motors(self) -> None:
+        for joint, at in self._carrying.items():
+            self.targets.angles[at] = self.motors[joint].target - self.motors[joint].joint.home

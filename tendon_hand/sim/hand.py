@@ -5,6 +5,7 @@ The functions after it give the rest of the library what users do not need.
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from typing import Self
@@ -15,12 +16,12 @@ from numpy.typing import ArrayLike
 from tendon_hand.compiler.objects import add_objects, place_body, press_site
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.compiler.whole_model import hand_alone, hand_in_scene
-from tendon_hand.description.closing_curves import ClosingCurves
 from tendon_hand.description.hand_description import HandDescription, export_of, ideal_of, plan_of
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.description.protocol import Commands
 from tendon_hand.description.state import HandState
-from tendon_hand.description.statics import Statics, curves_of
+from tendon_hand.description.statics import Statics
+from tendon_hand.description.targets import Planner
 from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.mjcf.assets import make_paths_absolute
 from tendon_hand.sim.binding import Binding
@@ -152,7 +153,7 @@ class Hand:
     @property
     def statics(self) -> Statics:
         """As `description.statics`, but where it stands or its arm holds it, with the edits to its world."""
-        return Statics(ideal_hand(self)._bound().curves_at(self._bound().motor_pose()))
+        return Statics(ideal_hand(self)._bound().transmission_at(self._bound().motor_pose()))
 
     @property
     def grasped(self) -> dict[str, bool]:
@@ -192,7 +193,7 @@ class Hand:
         """Take in cord. A blocked finger is pulled with its drive's `max_tension`, or until its servo stalls.
 
         Args:
-            travels: By finger or drive, counted from the open hand [m].
+            travels: By finger or drive, counted from the open hand [m]. A negative one pays out cord.
             **more: The same, as keywords.
         """
         binding = self._bound()
@@ -207,7 +208,7 @@ class Hand:
         """
         binding = self._bound()
         if checked := binding.checker.check("flex", closures, more):
-            binding.drives.flex(checked, ideal_hand(self)._bound().curves.at)
+            binding.drives.flex(checked, self._planner())
 
     def turn(self, angles: Commands = None, /, **more: float) -> None:
         """Turn a servo's horn.
@@ -223,19 +224,40 @@ class Hand:
         binding.drives.turn(binding.checker.check("turn", angles, more))
 
     def move(self, angles: Commands = None, /, **more: float) -> None:
-        """Send joints that have a motor of their own, such as a wrist, to an angle.
+        """Send joints to angles. The others keep their last targets as far as the routing lets them.
 
-        A cord that crosses such a joint keeps its length, so its finger moves too. The next `flex` allows for that.
+        A pose that cannot be held gets the nearest, and a warning. What blocks a finger is gripped with
+        `flex_tension`. When a wrist moves, a finger keeps the pose that it was sent to; after `pull`, `reel` or `flex`,
+        it keeps its cords' tensions or lengths.
 
         Args:
-            angles: By joint, among `description.motors` [rad, or m for a slider].
+            angles: By joint, among `description.movable` [rad, or m for a slider].
             **more: The same, as keywords.
-
-        Raises:
-            InputError: The joint has no motor.
         """
         binding = self._bound()
-        binding.drives.move(binding.checker.check("move", angles, more))
+        binding.drives.move(binding.checker.check("move", angles, more), self._planner)
+
+    def reach(self, positions: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
+        """Send fingertips to points, or as near as they come, with a warning. A wrist or an arm stays as it is.
+
+        Args:
+            positions: By finger, in the world frame [m].
+            **more: The same, as keywords.
+        """
+        binding = self._bound()
+        binding.drives.reach(binding.checker.check("reach", positions, more, values.vector), self._planner())
+
+    def cocontract(self, tensions: Commands = None, /, **more: float) -> None:
+        """Tighten a finger's cords against each other, in its present target pose and in those that follow.
+
+        It warns if the routing cannot, as with one cord against springs, or a spool's fixed pretension.
+
+        Args:
+            tensions: By finger: the least tension in its driven cords [N].
+            **more: The same, as keywords.
+        """
+        binding = self._bound()
+        binding.drives.cocontract(binding.checker.check("cocontract", tensions, more), self._planner())
 
     def press(self, forces: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
         """Push on fingertips from outside, until the finger's next push or a reset.
@@ -314,11 +336,21 @@ class Hand:
         keys = self._sim.records.tendons.keys
         cord_keys = {cord: keys[prefix + cord] for cord in self._description.cords}
         self._binding = Binding(self._description, self._sim, prefix, cord_keys)
+        if plan_of(self._description).antagonists:
+            self._sim.after_reset.append(self._start)
+            self._start()
+
+    def _start(self) -> None:
+        with suppress(InputError):  # the hand has been taken out of its world
+            self._bound().drives.start()
+
+    def _planner(self) -> Planner:
+        return Planner(ideal_hand(self)._bound().transmission.checked())
 
     def _bound(self) -> Binding:
         last = self._binding
         if last.compiled is not self._sim.compiled:
-            self._binding = Binding(self._description, self._sim, last.prefix, last.cord_keys, earlier=last)
+            self._binding = Binding(self._description, self._sim, last.prefix, last.cord_keys)
         return self._binding
 
 
@@ -341,13 +373,6 @@ def ideal_hand(hand: Hand) -> Hand:
         hand._ideal._bound().stand_like(hand._bound())
     hand._ideal.model.opt.gravity = hand.model.opt.gravity
     return hand._ideal
-
-
-def use_solved_statics(hand: Hand) -> None:
-    """Let `flex` use the curves that the hand's description has solved, where they hold for the hand as it is."""
-    binding = ideal_hand(hand)._bound()
-    solved = curves_of(hand.description.statics)
-    binding.curves = ClosingCurves(binding.plan, binding.indices, binding.compiled.model, earlier=solved)
 
 
 def _simulate(spec: mujoco.MjSpec, plan: Plan) -> Simulation:

@@ -92,7 +92,7 @@ class Hands:
         indices = self._rollouts.indices
         self._to_closures = np.zeros((len(self.joints), len(self.fingers)))
         for column, knuckles in enumerate(indices.knuckles.values()):
-            self._to_closures[knuckles, column] = 1 / len(knuckles)
+            self._to_closures[knuckles, column] = (curls := indices.spans[knuckles] != 0) / curls.sum()
 
     @classmethod
     def load(
@@ -174,13 +174,33 @@ class Hands:
 
     @_explains_memory
     def move(self, angles: Commands = None, /, **more: ArrayLike) -> None:
-        """Send joints that have a motor of their own to an angle.
+        """Send joints to angles. The statics of cords are solved hand by hand, for each that differs.
 
         Args:
-            angles: Hands by `description.motors`, or a mapping by joint [rad, or m for a slider].
+            angles: A mapping by joint, or hands by `description.motors` [rad, or m for a slider].
             **more: By joint.
         """
         self._rollouts.move(self._checked("move", angles, more))
+
+    @_explains_memory
+    def reach(self, positions: Commands = None, /, **more: ArrayLike) -> None:
+        """Send fingertips to points, or as near as they come.
+
+        Args:
+            positions: Hands by fingers by 3, or a mapping by finger, in the world frame [m].
+            **more: By finger.
+        """
+        self._rollouts.reach(self._checked("reach", positions, more, 3))
+
+    @_explains_memory
+    def cocontract(self, tensions: Commands = None, /, **more: ArrayLike) -> None:
+        """Set the least tension in fingers' driven cords, in the same poses.
+
+        Args:
+            tensions: Hands by fingers, or a mapping by finger [N].
+            **more: By finger.
+        """
+        self._rollouts.cocontract(self._checked("cocontract", tensions, more))
 
     @_explains_memory
     def step(self, n: int = 1) -> None:
@@ -297,7 +317,7 @@ class Hands:
     @_explains_memory
     def closures(self) -> Array:
         """Hands by `fingers`, from 0 (open) to 1 (closed)."""
-        return _read_only((self.angles / self._rollouts.travels()) @ self._to_closures)
+        return _read_only((self.angles - self._rollouts.indices.homes) / self._rollouts.spans() @ self._to_closures)
 
     @property
     @_explains_memory
@@ -353,12 +373,12 @@ class Hands:
         readings[self._rollouts.failed] = np.nan
         return _read_only(readings)
 
-    def _checked(self, verb: str, commands: Commands, more: Mapping[str, ArrayLike]) -> dict[str, Array]:
+    def _checked(self, verb: str, commands: Commands, more: Mapping[str, ArrayLike], *parts: int) -> dict[str, Array]:
         if commands is not None and not isinstance(commands, Mapping):
             names = self.description.motors if verb == "move" else self.fingers
-            table = _shaped((len(self), len(names)), commands, verb)
-            commands = dict(zip(names, table.T, strict=True))
-        return self._rollouts.checker.check(verb, commands, more, partial(_shaped, (len(self),)))
+            table = _shaped((len(self), len(names), *parts), commands, verb)
+            commands = dict(zip(names, table.swapaxes(0, 1), strict=True))
+        return self._rollouts.checker.check(verb, commands, more, partial(_shaped, (len(self), *parts)))
 
 
 def rollouts_of(hands: Hands) -> Rollouts:

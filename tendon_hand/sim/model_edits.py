@@ -52,7 +52,9 @@ def joint_preload(binding: Binding, path: ParameterPath, preload: float) -> None
     """In degrees, or in metres on a slider."""
     joint = _joint(binding, path.name)
     element = binding.compiled.model.joint(binding.prefix + path.name)
-    element.qpos_spring = joint.zero - joint.sign * (preload if joint.is_slider else math.radians(preload))
+    element.qpos_spring = joint.position(joint.home * joint.two_way) - joint.sign * (
+        preload if joint.is_slider else math.radians(preload)
+    )
 
 
 def joint_stop(binding: Binding, path: ParameterPath, degrees: float) -> None:

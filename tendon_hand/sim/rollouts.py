@@ -10,9 +10,9 @@ from mujoco.batch import MODEL_FIELDS, Batch, SimulationError
 from numpy.typing import ArrayLike, NDArray
 
 from tendon_hand.compiler.motors import MotorControl
-from tendon_hand.description.statics import curves_of
 from tendon_hand.sim.batch_objects import BatchObjects
-from tendon_hand.sim.batch_views import BatchData, BatchModel, stack
+from tendon_hand.sim.batch_planner import BatchPlanner
+from tendon_hand.sim.batch_views import BatchData, BatchModel, sparing, stack
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.drives import Drive, Drives, ServoDrive, WinchDrive
 from tendon_hand.sim.hand import Hand, binding_of
@@ -20,12 +20,10 @@ from tendon_hand.sim.model_edits import EDITED_FIELDS
 from tendon_hand.sim.parameters import Parameter
 from tendon_hand.sim.variants import Variants
 from tendon_hand.tendons.batch_readings import BatchTensionReader
-from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.winch import Winch
 from tendon_hand.world.world import simulation_of
 
-_CLOSURES = np.linspace(0.0, 1.0, 501)
 _ARRAY_FIELDS = sorted(field for field in MODEL_FIELDS if not field.startswith("opt."))
 
 Commands = Mapping[str, ArrayLike]  # by finger or drive: one value for all hands, or one for each
@@ -63,7 +61,7 @@ class Rollouts:
         self._first_fields = {field: getattr(hand.model, field).copy() for field in fields if parameters}
         constants = self._load_values(range(len(self._values))) if parameters else [_drive_constants(binding)]
         self._constants = constants
-        self._solved: dict[str, dict[bytes, Array]] = {}
+        self._planner = BatchPlanner(self._variants, self._values)
         model = cast(mujoco.MjModel, BatchModel(self.batch))
         data = cast(mujoco.MjData, BatchData(self.batch))
         drives = {
@@ -74,9 +72,10 @@ class Rollouts:
             name: MotorControl(motor.joint, model, data, binding.prefix)
             for name, motor in binding.drives.motors.items()
         }
-        self._drives = Drives(hand.description, drives, motors, binding.checker)
+        targets = np.zeros((len(binding.drives.targets.values), len(self._values)))
+        self._drives = Drives(hand.description, drives, motors, binding.checker, targets)
+        self._has_spools = bool(binding.plan.antagonists)
         self._tensions = BatchTensionReader(self.batch, list(self.indices.cords.values()))
-        self._curves: dict[str, tuple[Array, NDArray[np.intp]]] = {}
         self._positions = self.batch.bind("qpos")
         self._raised = np.zeros(len(self._values), bool)
         self.reset()
@@ -93,9 +92,15 @@ class Rollouts:
         self._positions[hands] = self._start if self._start.ndim == 1 else self._start[hands]
         self._raised[hands] = False
         self.objects.reset(hands)
-        for drive in self._drives.by_name.values():
-            if isinstance(drive, WinchDrive):
-                drive.winch.release(hands)
+        self._drives.targets.values[:, hands] = 0.0
+        winches = [drive.winch for drive in self._drives.by_name.values() if isinstance(drive, WinchDrive)]
+        for winch in winches:
+            winch.release(hands)
+        if self._has_spools:
+            with sparing(self.batch, np.zeros(len(self._values), bool) if chosen is None else ~chosen):
+                self._drives.start()
+            for winch in winches:
+                winch.release(slice(0))  # the spared hands have other laws than it last wrote
 
     def set_values(self, chosen: NDArray[np.bool_], values: Array) -> None:
         """Give the hands of a mask a new row of values each. Reset them afterwards."""
@@ -109,7 +114,7 @@ class Rollouts:
                 drive.change_horn(others[0])
             else:
                 drive.winch.drive, drive.open_length = others
-        self._curves = {}
+        self._planner.forget()
 
     def pull(self, tensions: Commands) -> None:
         self._drives.pull(tensions)
@@ -121,11 +126,17 @@ class Rollouts:
         self._drives.turn(angles)
 
     def move(self, angles: Commands) -> None:
-        self._drives.move(angles)
+        self._drives.move(angles, lambda: self._planner)
+
+    def reach(self, positions: Commands) -> None:
+        self._drives.reach(positions, self._planner)
+
+    def cocontract(self, tensions: Commands) -> None:
+        self._drives.cocontract(tensions, self._planner)
 
     def flex(self, closures: Commands) -> None:
         """The first one for a finger solves its statics, for each hand in which they differ."""
-        self._drives.flex(closures, self._closing_law)
+        self._drives.flex(closures, self._planner)
 
     def advance(self, seconds: float) -> None:
         """Take the nearest whole number of steps."""
@@ -144,14 +155,15 @@ class Rollouts:
 
     def angles(self) -> Array:
         """A column for each joint, in the order of a hand's `state().angles` [rad]."""
-        return self.indices.signs * (self._positions[:, self.indices.positions] - self.indices.zeros)
+        return self.indices.read(self._positions)
 
-    def travels(self) -> Array:
-        """Each joint's range [rad], or 1 if it has none; with a row for each hand, if their stops differ."""
-        travels = self.indices.travels
+    def spans(self) -> Array:
+        """Each joint's angle from open to closed, or 1 if it has none. Hands whose stops differ have a row each."""
+        spans = self.indices.spans
         if (ranges := self.batch.expanded("jnt_range")) is not None:
             travels = np.ptp(ranges[:, self.batch.model.dof_jntid[self.indices.dofs]], axis=2)
-        return np.where(travels > 0, travels, 1.0)
+            spans = np.where(spans == self.indices.travels, travels, spans)
+        return np.where(spans != 0, spans, 1.0)
 
     def speeds(self) -> Array:
         """A column for each joint [rad/s]."""
@@ -208,38 +220,6 @@ class Rollouts:
                 self._start[index] = variant.data.qpos
             constants.append(_drive_constants(binding_of(variant)))
         return constants
-
-    def _closing_law(self, finger: str, closure: Values) -> tuple[Values, dict[str, Values]]:
-        if finger not in self._curves:
-            self._curves[finger] = self._solve_curves(finger)
-        curves, of_hand = self._curves[finger]
-        place = np.clip(closure, 0.0, 1.0) * (len(_CLOSURES) - 1)
-        below = np.minimum(place.astype(int), len(_CLOSURES) - 2)
-        low = curves[of_hand, below].T
-        high = curves[of_hand, below + 1].T
-        tension, *travels = low + (place - below) * (high - low)
-        return tension, dict(zip(self._description.closers[finger], travels, strict=True))
-
-    def _solve_curves(self, finger: str) -> tuple[Array, NDArray[np.intp]]:
-        """The distinct curves, each with the tension and travels at `_CLOSURES`; and which is each hand's."""
-        static = self._values[:, self._variants.static_columns(finger)]
-        if static.size:
-            _, firsts, of_hand = np.unique(static, axis=0, return_index=True, return_inverse=True)
-        else:
-            firsts = np.zeros(1, np.intp)
-            of_hand = np.zeros(len(static), np.intp)
-        earlier = self._solved.get(finger, {})  # a new draw for a few hands leaves the others' as they were
-        curves = {}
-        for first in firsts.tolist():
-            key = static[first].tobytes()
-            curves[key] = earlier[key] if key in earlier else self._solve_curve(finger, first)
-        self._solved[finger] = curves
-        return np.array(list(curves.values())), of_hand.reshape(-1)
-
-    def _solve_curve(self, finger: str, index: int) -> Array:
-        solved = curves_of(self._variants.with_values(self._values[index].tolist()).statics)
-        points = [solved.at(finger, closure) for closure in _CLOSURES.tolist()]
-        return np.array([[tension, *travels.values()] for tension, travels in points])
 
 
 def _stacked(constants: list[tuple[Any, ...]]) -> list[Any]:

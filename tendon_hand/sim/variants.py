@@ -19,6 +19,7 @@ class Variants:
 
     def __init__(self, hand: Hand, parameters: Sequence[Parameter]) -> None:
         self._hand = hand
+        self.description = hand.description
         self._parameters = parameters
         columns = range(len(parameters))
         self.recompiled = [
@@ -32,9 +33,11 @@ class Variants:
         set_parameters(hand, [self._parameters[at] for at in self._written], [row[at] for at in self._written])
         return hand
 
-    def static_columns(self, finger: str) -> list[int]:
-        """Those that a finger's statics may depend on."""
-        others = {joint for name, joints in self._hand.knuckles.items() if name != finger for joint in joints}
+    def static_columns(self, finger: str | None = None) -> list[int]:
+        """Those that a finger's statics may depend on; by default, any finger's."""
+        closers = self._hand.closers
+        apart = [name for name in closers if finger and set(closers[name]).isdisjoint(closers[finger])]
+        others = {joint for name in apart for joint in self._hand.knuckles[name]}
         paths = [parameter.path for parameter in self._parameters]
         return [
             at

@@ -284,13 +284,20 @@ def _check_drives(spec: HandSpec) -> None:
             raise drive.place.error(f"a finger has this name too. Call the drive pull_{drive.name}.")
         if entry.cord is None:
             raise _incomplete(drive, "cord", "Name the cord that it pulls.", spec.drives)
-        if entry.cord not in cords:
-            raise drive.at("cord").error(unknown("cord", entry.cord, cords))
-        if pulled_by.setdefault(entry.cord, drive.name) != drive.name:
-            raise drive.at("cord").error(f"{pulled_by[entry.cord]} already pulls {entry.cord}. A cord has one drive.")
-        if entry.closes is not None and entry.closes not in fingers:
-            raise drive.at("closes").error(unknown("finger", entry.closes, fingers))
-    closed = {drive.value.closes for drive in spec.drives}
+        for key, cord in (("cord", entry.cord), ("antagonist", entry.antagonist))[: 1 + bool(entry.antagonist)]:
+            if cord not in cords:
+                raise drive.at(key).error(unknown("cord", cord, cords))
+            if cord in pulled_by:
+                raise drive.at(key).error(f"{pulled_by[cord]} already pulls {cord}. A cord has one drive.")
+            pulled_by[cord] = drive.name
+        if entry.pretension and not entry.antagonist:
+            raise drive.at("pretension").error("one cord alone holds no pretension. Name its `antagonist`.")
+        if entry.pretension > (most := min(entry.max_tension / 2, entry.flex_tension or entry.max_tension)):
+            raise drive.at("pretension").error(f"should be at most {most:g}: flex_tension, and half of max_tension.")
+        for closes in entry.fingers:
+            if closes not in fingers:
+                raise drive.at("closes").error(unknown("finger", closes, fingers))
+    closed = {finger for drive in spec.drives for finger in drive.value.fingers}
     for finger in spec.fingers:
         if finger.name not in closed:
             raise finger.place.error(f"nothing closes this finger. Add a drive with `closes: {finger.name}`.")

@@ -7,7 +7,9 @@ from tendon_hand.spec.patterns import Fingers, Setting, expand, matching
 from tendon_hand.spec.schema import JointEntry, SpecFile
 from tendon_hand.yaml_file import Place
 
-SLIDER_KEYS = {"preload_deg": "preload", "hold_deg": "hold_position", "sensor_zero_deg": "sensor_zero"}
+SLIDER_KEYS = {
+    "preload_deg": "preload", "hold_deg": "hold_position", "sensor_zero_deg": "sensor_zero", "open_deg": "open_at",
+}  # fmt: skip
 """By a hinge's key: the same for a slider."""
 
 
@@ -22,9 +24,9 @@ def in_own_unit(position: float, is_slider: bool) -> float:
 
 def position_in(setting: Setting[JointEntry], hinge_key: str, is_slider: bool, default: float = 0.0) -> float:
     """The value of that key, or on a slider that of its counterpart [rad or m]."""
-    if (key := own_key(hinge_key, is_slider)) not in setting.places:
+    value: float | None = getattr(setting.value, key := own_key(hinge_key, is_slider))
+    if value is None or key not in setting.places:
         return default
-    value: float = getattr(setting.value, key)
     return value if is_slider else math.radians(value)
 
 
@@ -51,7 +53,9 @@ def migrated(file: SpecFile) -> SpecFile:
             update={
                 key: math.radians(getattr(entry, old))
                 for old, key in SLIDER_KEYS.items()
-                if old in entry.model_fields_set and key not in entry.model_fields_set
+                if old in entry.model_fields_set
+                and key not in entry.model_fields_set
+                and getattr(entry, old) is not None
             }
         )
         for name, entry in file.joints.items()

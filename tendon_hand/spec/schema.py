@@ -64,8 +64,18 @@ class JointEntry(Table):
     """How far the return spring is already wound when the knuckle is open, in degrees."""
     preload: Number = 0
     """How far a slider's return spring is already stretched when it is open, in metres."""
-    closed_deg: Annotated[float, Field(ge=1, le=360), NoTruthValue] | None = None
-    """A knuckle's angle at its closed stop, in degrees from open. Default: the CAD's limit."""
+    two_way: bool = False
+    """It is driven both ways, and keeps the CAD's own angle, zero and whole range."""
+    open_deg: Degrees | None = None
+    """A two-way joint's angle in the open hand, in degrees. Default: as the CAD draws it."""
+    open_at: Number | None = None
+    """A two-way slider's position in the open hand, in metres."""
+    closed_deg: Degrees | None = None
+    """A knuckle's angle at its closed stop, in degrees from open. Default: the CAD's limit.
+
+    On a two-way knuckle it moves no stop, and is the angle that counts as closed. Default: the stop that its
+    finger's cords pull it to. If that is `open_deg`, the knuckle spreads the finger and is no part of its closure.
+    """
     link_length: Positive | None = None
     """Metres from this knuckle to the next, or to the fingertip. Default: the CAD's."""
     sensor_zero_deg: Degrees = 0
@@ -161,8 +171,12 @@ class CordEntry(Table):
 class DriveEntry(Table):
     cord: Name | None = None
     """The cord that this drive pulls."""
-    closes: Name | None = None
-    """The finger whose commands go to this drive. With none, it answers to its own name only."""
+    antagonist: Name | None = None
+    """A second cord on the same spool, which is paid out as the first is taken in."""
+    pretension: NotNegative = 0
+    """The tension in both cords of a spool in the open hand, N."""
+    closes: Name | Annotated[list[Name], Field(max_length=64)] | None = None
+    """The finger or fingers whose commands go to this drive. With none, it answers to its own name only."""
     max_tension: Positive = 50
     """N."""
     flex_tension: Positive | None = None
@@ -172,6 +186,11 @@ class DriveEntry(Table):
     """
     delay: Annotated[float, Field(ge=0, le=1), NoTruthValue] = 0
     """Seconds from a command until the drive acts on it."""
+
+    @property
+    def fingers(self) -> list[str]:
+        """Those that it closes."""
+        return [self.closes] if isinstance(self.closes, str) else self.closes or []
 
 
 class ServoEntry(Table):
@@ -201,7 +220,7 @@ class ServoEntry(Table):
     reversed: bool = False
     """The cord is wound the other way, so the servo closes the finger by counting down."""
     payout: Annotated[float, Field(ge=0, le=10), NoTruthValue] | None = None
-    """Of a drive that closes no finger: metres that it pays out while idle. Default: what the closing hand draws."""
+    """Metres of cord that it can pay out from the open hand. Default: as much as the joints can draw out."""
     flexor_site: Name | None = None
     """Where the drive's cord is tied to the horn. Default: horn_flex_<finger>, if there is one."""
     extensor: Name | None = None

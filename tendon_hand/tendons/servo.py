@@ -30,6 +30,8 @@ class HobbyServo:
     no_load_speed: float
     backlash: float
     """The whole of the play between its gears and its horn."""
+    home: float = 0.0
+    """Its angle while it is idle. A spool with two cords is part of the way along its travel in the open hand."""
     compensated_share: float = 0.0
     """The share of its inertia and losses that it compensates while it holds a torque; see `compensated_share`."""
     spin_up_time: float = 0.02
@@ -188,15 +190,19 @@ class ServoControl:
     def twist(self, torque: Values) -> None:
         """Give a steady torque [N·m] at standstill, and less along the torque-speed line.
 
-        With no torque it turns back to its start, since springs alone would be slow to drive the gears backwards.
+        With no torque it turns back to its home, since springs alone would be slow to drive the gears backwards.
         """
         # A far setpoint holds the controller at full voltage, and the raw input takes off what is not wanted.
         is_on = torque > 0
-        self._setpoint[0] = where(is_on, _FAR, self._setpoint_for(0.0))
-        self._inputs[0] = where(is_on, _FAR, 0.0)
+        self._setpoint[0] = where(is_on, _FAR, self._setpoint_for(self.servo.home))
+        self._inputs[0] = where(is_on, _FAR, self.servo.home)
         self._inputs[1] = where(is_on, clip(torque / self.servo.stall_torque, 0.0, 1.0) - 1, 0.0)
         if self._allowance is not None:
             self._allowance[0] = 0.0
+
+    def start(self) -> None:
+        """Hold its home, where it is after a reset."""
+        self._setpoint[0] = self._inputs[0] = self.servo.home
 
     def holds_torque(self) -> Values:
         """Whether the last command was a torque."""
@@ -235,7 +241,7 @@ class _CompensatedControl(ServoControl):
     def twist(self, torque: Values) -> None:
         self._set_clutch(torque <= 0)
         self._torque[0] = clip(torque, 0.0, self.servo.stall_torque)
-        super().turn(0.0)
+        super().turn(self.servo.home)
 
     def holds_torque(self) -> Values:
         return self._is_engaged[0] == 0

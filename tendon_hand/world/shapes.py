@@ -215,6 +215,7 @@ class Solid:
         for index, (geometry, position, orientation) in enumerate(self._parts):
             name = f"{body.name}:{index}"
             geom = body.add_geom(name=name, type=geometry.kind, pos=position, quat=orientation, **attributes)
+            geom.fromto[0] = np.nan  # none, whatever the model's defaults say
             if geometry.mesh:
                 vertices, faces = geometry.mesh
                 mesh = spec.add_mesh(name=name, uservert=vertices.ravel(), userface=faces.ravel(), scale=(1, 1, 1))

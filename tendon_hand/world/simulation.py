@@ -5,6 +5,7 @@ compiled when next needed, once for any number of edits, and the state crosses o
 """
 
 import operator
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,9 +40,12 @@ class Records:
     """By body."""
     pinned_at_reset: dict[str, bool] = field(default_factory=dict)
     """The bodies that a reset pins or lets go. Any other keeps its pin."""
+    targets: dict[str, Array] = field(default_factory=dict)
+    """By the prefix of each hand: the pose that it was last sent to. A reset zeroes it."""
 
     def copy(self) -> "Records":
         tables: dict[str, Any] = {name: dict(part) for name, part in vars(self).items() if isinstance(part, dict)}
+        tables["targets"] = {prefix: targets.copy() for prefix, targets in self.targets.items()}
         return Records(self.tendons.copy(), steps_owed=self.steps_owed, **tables)
 
 
@@ -63,6 +67,8 @@ class Simulation:
         self.compiled: CompiledModel | None = None
         """None while a structural edit waits to be compiled."""
         self.saved_state = NamedState()
+        self.after_reset: list[Callable[[], None]] = []
+        """Gives the commands that are in force at time 0."""
 
     def ready(self) -> CompiledModel:
         if self.compiled is None:
@@ -131,6 +137,10 @@ class Simulation:
         self._go_home(compiled)
         for winch in self.records.tendons.winches():
             winch.pull(0.0)
+        for targets in self.records.targets.values():
+            targets[:] = 0.0
+        for command in self.after_reset:
+            command()
         self.records.pushes = {}
         self.records.steps_owed = 0.0
         self.records.tendons.align(compiled)

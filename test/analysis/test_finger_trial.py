@@ -7,6 +7,7 @@ from tendon_hand.analysis.finger_trial import try_fingers
 from tendon_hand.cad.build import build
 
 SERVO = {"drive": "servo"}
+NO_ANTAGONIST = {"drives.pull_extensor.max_tension": 1e-3}
 
 
 def first_failure(spec, overrides):
@@ -25,8 +26,8 @@ def first_failure(spec, overrides):
         ({"cords.extensor.max_length": 0.012}, "flex 1", "cord_limit", "cords.extensor.max_length"),
         ({"cords.flexor.arms": {"first": 0.006}}, "flex 1", "moment_arm", "cords.flexor"),
         ({"joints.second.preload_deg": -30}, "rests open", "spring", "joints.second"),
-        ({"joints.second.frictionloss": 0.01}, "reopens", "friction", "joints.second"),
-        ({"joints.second.damping": 0.1}, "reopens", "damping", "joints.second"),
+        (NO_ANTAGONIST | {"joints.second.frictionloss": 0.01}, "reopens", "friction", "joints.second"),
+        (NO_ANTAGONIST | {"joints.second.damping": 0.1}, "reopens", "damping", "joints.second"),
     ],
 )
 def test_a_planted_fault_is_named_with_its_key(tmp_path, overrides, step, kind, key):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from support import FINGERS
 from tendon_hand import Hand, HandDescription, HandState, InputError
-from tendon_hand.description.equilibrium import EquilibriumSolver
+from tendon_hand.description.closing_curves import FingerSolver
 from tendon_hand.description.hand_description import spec_of
 
 SHIPPED = HandDescription.load()
@@ -19,7 +19,7 @@ SHIPPED = HandDescription.load()
 def test_it_has_the_names_and_limits_of_the_spec():
     assert SHIPPED.fingers == FINGERS and SHIPPED.knuckles["thumb"] == ("thumb_cmc", "thumb_mp", "thumb_ip")
     assert SHIPPED.limits["index_pip"] == pytest.approx((0, math.pi / 2), abs=1e-4)
-    assert dataclasses.astuple(SHIPPED.drive_params["pull_ring"]) == ("tendon_flex_ring", 50, 10, 20_000, 0, 0)
+    assert dataclasses.astuple(SHIPPED.drive_params["pull_ring"]) == ("tendon_flex_ring", 50, 10, 2e4, 0, 0, None, 0)
     servo = HandDescription.load(drive="servo", overrides={"servos.pull_ring.travel_deg": 120})
     assert not SHIPPED.servos and servo.limits[servo.servos["pull_ring"]] == pytest.approx((0, math.radians(120)))
 
@@ -93,8 +93,8 @@ def test_a_state_is_plain_data(hand):
 def test_statics_are_solved_again_only_after_an_edit_that_concerns_the_hand(drive, monkeypatch):
     hand = Hand.load(drive=drive)
     hand.flex(index=0.5)
-    solved, solve = [], EquilibriumSolver.solve
-    monkeypatch.setattr(EquilibriumSolver, "solve", lambda *arguments: solved.append(1) or solve(*arguments))
+    solved, solve = [], FingerSolver.solve
+    monkeypatch.setattr(FingerSolver, "solve", lambda *arguments: solved.append(1) or solve(*arguments))
     ball = hand.world.add_sphere("ball", 0.01, position=(1, 0, 1))
     hand.press(index=(0, 0, 0))
     hand.flex(index=0.6)

@@ -70,12 +70,10 @@ def test_the_built_files_hold_the_motor(tmp_path):
 
 def test_bad_motors_and_moves_are_named(tmp_path, hand):
     spec = wrist_hand(tmp_path)
-    with pytest.raises(InputError, match=r"joints\.NAME\.motor"):
-        hand.move(wrist=1)
+    with pytest.raises(InputError, match=r"joints\.servo_ring\.motor"):
+        hand.move(servo_ring=1)
     with pytest.raises(InputError, match="Did you mean 'wrist'"):
         Hand.load(spec, overrides=MOTOR).move(wirst=1)
-    with pytest.raises(InputError, match="first is a knuckle"):
-        Hand.load(spec, overrides={"joints.first.motor.stiffness": 1})
     with pytest.raises(InputError, match="needs a stiffness"):
         Hand.load(spec, overrides={"joints.wrist.motor.max_torque": 1})
 
@@ -94,7 +92,7 @@ def test_an_antagonists_servo_takes_in_its_payout_before_it_reels(tmp_path):
 
 
 def test_every_preset_has_its_figures():
-    assert tuple(SERVO_PRESETS) == get_args(ServoPreset)
+    assert set(SERVO_PRESETS) == set(get_args(ServoPreset))
 
 
 @pytest.mark.parametrize("preset", ["mg996r", "sts3215", "xl330-m288"])

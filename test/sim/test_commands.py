@@ -20,7 +20,7 @@ def test_a_bad_command_raises_and_changes_nothing(hand, verb, bad):
 
 
 @pytest.mark.parametrize(
-    ("verb", "wild", "tame"), [("pull", 1e9, 50), ("pull", -3, 0), ("flex", 7, 1), ("reel", -1, 0)]
+    ("verb", "wild", "tame"), [("pull", 1e9, 50), ("pull", -3, 0), ("flex", 7, 1), ("reel", -1e9, -10)]
 )
 def test_a_value_out_of_range_is_clamped(hand, verb, wild, tame):
     poses = []

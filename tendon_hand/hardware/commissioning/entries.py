@@ -7,7 +7,7 @@ from typing import Any
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
-from tendon_hand.description.statics import curves_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.hardware.commissioning.result import MOST_DRIFT, CommissionedServo
 from tendon_hand.hardware.wiring import servo_settings
 
@@ -56,7 +56,7 @@ def closing_pull(description: HandDescription, drive: str) -> tuple[float, float
     """The tension [N] and the cord [m] with which this drive closes the twin's finger, if it closes one."""
     for finger, drives in description.closers.items():
         if drive in drives:
-            tension, travels = curves_of(description.statics).at(finger, 1.0)
+            tension, travels = transmission_of(description.statics).at(finger, 1.0)
             return tension, travels[drive] + tension / description.drive_params[drive].stiffness
     return None
 

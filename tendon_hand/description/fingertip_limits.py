@@ -1,0 +1,64 @@
+"""How hard a fingertip can push in a pose, and how stiffly it holds it."""
+
+import math
+
+import numpy as np
+
+from tendon_hand.compiler.plan import Plan
+from tendon_hand.description.solver import held_stiffness, reaction_bounds
+from tendon_hand.description.transmission import Held, Request
+from tendon_hand.tendons.readings import Array
+
+_RIGID = 1e7  # N/m, of links and bearings
+_NO_LIMIT = 1e6  # in the balance's units of force
+
+
+def max_force(plan: Plan, parts: list[Held], request: Request, finger: str, direction: Array) -> float:
+    """A linear program in the efforts, the reactions and the force [N]. `direction` has a length of 1."""
+    from scipy.optimize import linprog  # half a second to import
+
+    pose = _pose(parts)
+    pose[list(request.named)] = request.angles[list(request.named)]
+    least, most = 0.0, math.inf
+    for balance, load, found, _ in parts:
+        point = balance.linearise(pose, load._replace(setpoints=pose))
+        push = direction @ balance.configuration.jacobian(finger)[:, balance.joints] * balance.scales
+        low, high = reaction_bounds(point)
+        # What holds a wrist gives whatever torque is needed, up to its limit.
+        for column, joint in enumerate(plan.joints[at] for at in balance.joints.tolist()):
+            if joint.is_held or balance.springs[column]:
+                limit = joint.motor.max_torque * balance.scales[column] / balance.torque if joint.motor else math.inf
+                low[column], high[column] = min(low[column], -limit), max(high[column], limit)
+        bounds = np.column_stack([[*balance.least, *low, 0.0], [*balance.most, *high, _NO_LIMIT]])
+        ends = []
+        for sense in (1.0, -1.0):
+            efforts = found.efforts
+            for _ in range(3 if balance.spools.size else 1):  # a spool's law changes where a cord goes slack
+                matrix, offset = balance.actuation(point, efforts)
+                rows = np.column_stack([matrix, point.normals.T, -push * balance.force / balance.torque])
+                best = linprog(sense * np.eye(len(bounds))[-1], A_eq=rows, b_eq=-offset, bounds=bounds)
+                if best.x is None:
+                    return 0.0
+                efforts = best.x[: len(efforts)]
+            ends.append(math.inf if best.x[-1] > _NO_LIMIT / 10 else float(best.x[-1]) * balance.force)
+        least, most = max(least, ends[0]), min(most, ends[1])
+    return most + 0.0 if least <= most else 0.0
+
+
+def tip_stiffness(parts: list[Held], finger: str) -> Array:
+    """In the world frame [N/m]."""
+    compliance = np.eye(3) / _RIGID
+    pose = _pose(parts)
+    for balance, load, found, _ in parts:
+        found = found._replace(pose=pose, point=balance.linearise(pose, load))
+        motions, stiffness = held_stiffness(balance, load, found)
+        levers = (balance.configuration.jacobian(finger)[:, balance.joints] * balance.scales) @ motions
+        compliance += levers @ np.linalg.solve(stiffness + 1e-9 * np.eye(len(stiffness)), levers.T) / balance.torque
+    return np.linalg.inv(compliance).astype(float)
+
+
+def _pose(parts: list[Held]) -> Array:
+    pose = parts[0].found.pose.copy()
+    for held in parts:
+        pose[held.balance.joints] = held.found.pose[held.balance.joints]
+    return pose

@@ -1,0 +1,66 @@
+"""A hand's kinematics in any pose: fingertips, cord lengths, moment arms and Jacobians, all in the hand's angles."""
+
+import mujoco
+import numpy as np
+
+from tendon_hand.description.indices import ModelIndices
+from tendon_hand.tendons.readings import Array
+
+
+class Configuration:
+    """One pose of a hand, on engine data of its own. Arrays have an entry or a column for each joint.
+
+    Attributes:
+        data: The engine's, with the positions of bodies, sites and cords in that pose.
+    """
+
+    def __init__(self, model: mujoco.MjModel, indices: ModelIndices, angles: Array | None = None) -> None:
+        """`angles` are by default those of the open hand."""
+        self.model = model
+        self.indices = indices
+        self.data = data = mujoco.MjData(model)
+        data.qpos[:] = indices.open_pose
+        # Each look at one of the engine's arrays makes a new view, which costs as much as the arithmetic.
+        self._qpos, self._lengths, self._sites, self._springs = (
+            data.qpos,
+            data.ten_length,
+            data.site_xpos,
+            data.qfrc_spring,
+        )
+        self._sparse = data.ten_J, model.ten_J_rownnz, model.ten_J_rowadr, model.ten_J_colind
+        self._open_lengths = np.array(indices.open_lengths)
+        self._slopes = np.zeros((model.ntendon, model.nv))
+        self._jacobian = np.zeros((3, model.nv))
+        self._weights = np.zeros(model.nv)
+        self.update(indices.homes if angles is None else angles)
+
+    def update(self, angles: Array) -> None:
+        """Take a pose [rad, or m for a slider]. Limits and couplings are not applied."""
+        indices = self.indices
+        self._qpos[indices.positions] = indices.zeros + indices.signs * angles
+        mujoco.mj_fwdKinematics(self.model, self.data)
+
+    def taken_in(self) -> Array:
+        """How much shorter each tendon of the model is than in the open hand [m]."""
+        return self._open_lengths - self._lengths
+
+    def moment_arms(self) -> Array:
+        """A row for each tendon of the model [m]: the torque on each joint for one newton of tension."""
+        if self._slopes.size:
+            mujoco.mju_sparse2dense(self._slopes, *self._sparse)
+        return self._slopes[:, self.indices.dofs] * -self.indices.signs
+
+    def fingertip(self, finger: str) -> Array:
+        """In the world frame [m]."""
+        return self._sites[self.indices.tips[finger]].copy()
+
+    def jacobian(self, finger: str) -> Array:
+        """Three rows: how the fingertip moves with each joint [m/rad]."""
+        mujoco.mj_jacSite(self.model, self.data, self._jacobian, None, self.indices.tips[finger])
+        return self._jacobian[:, self.indices.dofs] * self.indices.signs
+
+    def passive_torques(self) -> Array:
+        """Of gravity, the joints' springs and the cords' passive springs [N·m]."""
+        mujoco.mj_passive(self.model, self.data)
+        mujoco.mj_rne(self.model, self.data, 0, self._weights)
+        return (self._springs - self._weights)[self.indices.dofs] * self.indices.signs

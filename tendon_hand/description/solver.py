@@ -1,0 +1,293 @@
+"""The statics solver. `rest` goes from efforts to a pose, and `hold` from a wanted pose to the efforts that hold it.
+
+Both take Newton steps, each of which is a small quadratic program.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
+
+import daqp
+import numpy as np
+from numpy.typing import NDArray
+
+from tendon_hand.description.balance import Balance, Linearised, Load
+from tendon_hand.tendons.readings import Array
+
+_MAX_STEPS = 60
+_FIRST_RADIUS = 0.6  # of a step
+_TOUCHING = 1e-6  # a gap to a stop
+_BALANCED = 1e-4  # a torque that is left over
+_MIN_STIFFNESS = 1e-4
+_CHEAP = 30.0  # a reaction this large costs as much as an effort of 1
+_FREE = 1e30
+_ZERO = np.zeros(1)
+_FINGER_LENGTH = 0.05  # m; a fingertip's miss by this counts as a radian
+
+Rows = tuple[Array, Array, Array]  # a matrix, and the least and greatest value of each row
+
+
+class Equilibrium(NamedTuple):
+    """A pose of all the hand's joints, and what holds it in the scaled units of its `Balance`."""
+
+    pose: Array
+    efforts: Array
+    reactions: Array
+    point: Linearised
+
+
+@dataclass
+class Goal:
+    """What `hold` is to meet, the most important first. Masks and `floors` follow the `Balance`."""
+
+    angles: Array
+    """Of all the hand's joints."""
+    fixed: NDArray[np.bool_]
+    """The joints that keep their `angles` whatever else is asked."""
+    named: NDArray[np.bool_]
+    """Those that are met next, together with `fingertips` and `closure`."""
+    kept: NDArray[np.bool_]
+    """Those that are met as far as is then possible."""
+    floors: Array
+    """The least effort that each channel should have, if the pose allows it."""
+    fingertips: Mapping[str, Array] = field(default_factory=dict)
+    closure: tuple[Array, float] | None = None
+    """Weights on all the hand's angles, and what their sum should be."""
+    strokes: Array | None = None
+    """Two rows: the least and the most that each channel can take in [m]."""
+
+
+def rest(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibrium:
+    """The stable pose that steady efforts take the joints to from `start`."""
+    count = balance.count
+    reactions, curvature, last = np.zeros(0), np.zeros(0), np.inf
+
+    def step(pose: Array, point: Linearised, radius: float) -> Array:
+        nonlocal reactions, curvature, last
+        if not curvature.size:
+            reactions = reactions if reactions.size else np.zeros(len(point.low))
+            stiffness = balance.stiffness(pose, load, point, efforts, reactions)
+            values, vectors = np.linalg.eigh((stiffness + stiffness.T) / 2)
+            curvature = (vectors * np.maximum(np.abs(values), _MIN_STIFFNESS)) @ vectors.T  # always downhill
+        slope = -balance.torques(point, efforts, 0 * reactions)
+        sense = np.where(point.low < point.high, 0, 5).astype(np.intc)
+        rows = point.normals[count:]
+        move, _, flag, found = daqp.solve(
+            *_dense(curvature, slope, rows, point.high, point.low), sense, primal_tol=1e-10
+        )
+        if flag < 0:  # the stops and equalities cannot all be met from here
+            return _by_priority(point.low[:count], point.high[:count], [(rows, point.low[count:], point.high[count:])])
+        reactions = -found["lam"]
+        size = np.abs(move).max()
+        if size > min(last / 4, 0.2):
+            curvature = np.zeros(0)
+        last = size
+        return move
+
+    pose = _descend(balance, load, start, step, 1e-6)
+    return Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
+
+
+def hold(balance: Balance, load: Load, goal: Goal, start: Array) -> Equilibrium:
+    """The equilibrium that best meets `goal`, with the least efforts. The search begins at `start`."""
+    pose = start.copy()
+    pose[balance.joints] = pose[balance.joints].clip(*balance.stops)
+    if goal.fingertips or goal.closure or balance.limited.size or balance.equality_count:
+        pose = _place(balance, load, goal, pose)
+    found = _efforts_at(balance, pose, balance.linearise(pose, load), goal.floors)
+    if _is_balanced(balance, found) and _within(goal.strokes, found.point.taken_in[: len(found.efforts)]):
+        return found
+    return _compromise(balance, load, goal, found)
+
+
+def held_stiffness(balance: Balance, load: Load, found: Equilibrium) -> tuple[Array, Array]:
+    """The motions that equalities and loaded stops leave free, as columns; and their stiffness with the drives held."""
+    point = found.point
+    binding = point.normals[(np.abs(found.reactions) > _BALANCED) | (point.low == point.high)]
+    _, sizes, directions = np.linalg.svd(binding) if len(binding) else (None, np.zeros(0), np.eye(balance.count))
+    motions = directions[(sizes > 1e-6).sum() :].T
+    stiffness = balance.stiffness(found.pose, load, point, found.efforts, found.reactions)
+    stiffness = (stiffness + stiffness.T) / 2 + balance.holding_stiffness(point, found.efforts)
+    return motions, motions.T @ stiffness @ motions
+
+
+def loose_joints(balance: Balance, load: Load, found: Equilibrium) -> NDArray[np.bool_]:
+    """A mask of the joints that would not stay: they can move, or buckle, with no change in any cord's length."""
+    motions, stiffness = held_stiffness(balance, load, found)
+    values, vectors = np.linalg.eigh(stiffness)
+    return np.linalg.norm(motions @ vectors[:, values < _MIN_STIFFNESS], axis=1) > 0.05
+
+
+def reaction_bounds(point: Linearised, moved: Array | float = 0.0) -> tuple[Array, Array]:
+    """A stop pushes only while it is touched, and only away from itself. An equality pushes either way."""
+    is_equality = point.low == point.high
+    low = np.where(is_equality | (point.high - moved < _TOUCHING), -_FREE, 0.0)
+    return low, np.where(is_equality | (moved - point.low < _TOUCHING), _FREE, 0.0)
+
+
+def _descend(
+    balance: Balance, load: Load, start: Array, step: Callable[[Array, Linearised, float], Array], tolerance: float
+) -> Array:
+    """Take steps until one is within `tolerance`. They get shorter each time that they turn back."""
+    pose, radius, last = start.copy(), _FIRST_RADIUS, np.zeros(balance.count)
+    for _ in range(_MAX_STEPS):
+        move = step(pose, balance.linearise(pose, load), radius)
+        size = float(np.abs(move).max())
+        if move @ last < 0 and size > np.abs(last).max() / 2:
+            radius = min(radius, size) / 2
+        last = move * min(radius / size, 1.0) if size else move
+        pose[balance.joints] = (pose[balance.joints] + last * balance.scales).clip(*balance.stops)
+        if min(size, radius) < tolerance:
+            break
+    return pose
+
+
+def _place(balance: Balance, load: Load, goal: Goal, start: Array) -> Array:
+    """The pose that best meets the goal by geometry alone."""
+    count = balance.count
+
+    def step(pose: Array, point: Linearised, radius: float) -> Array:
+        limits = point.normals[count:], point.low[count:], point.high[count:]
+        wishes = _wishes(balance, goal, pose)[: 2 if goal.fingertips else 3]  # the least step keeps the others
+        return _by_priority(point.low[:count].clip(-radius), point.high[:count].clip(None, radius), [limits, *wishes])
+
+    return _descend(balance, load, start, step, 2e-3)
+
+
+def _efforts_at(balance: Balance, pose: Array, point: Linearised, floors: Array) -> Equilibrium:
+    """The least efforts that balance a pose, or come nearest to it."""
+    channels = len(floors)
+    low, high = reaction_bounds(point)
+    pushing = np.flatnonzero(low < high)
+    efforts = np.zeros(channels)
+    least, most = np.concatenate([balance.least, low[pushing]]), np.concatenate([balance.most, high[pushing]])
+    matrix, offset = balance.actuation(point, efforts)
+    for _ in range(4):  # a spool's law changes where one of its cords goes slack
+        rows = np.hstack([matrix, _CHEAP * point.normals[pushing].T])
+        found = _by_priority(least, most, [(rows, -offset, -offset), _floors(floors, 0, len(least))])
+        efforts, earlier = found[:channels], matrix
+        if offset is point.passive:
+            break
+        matrix, offset = balance.actuation(point, efforts)
+        if (matrix == earlier).all():
+            break
+    reactions = np.zeros(len(low))
+    reactions[pushing] = _CHEAP * found[channels:]
+    return Equilibrium(pose, efforts, reactions, point)
+
+
+def _compromise(balance: Balance, load: Load, goal: Goal, first: Equilibrium) -> Equilibrium:
+    """Move the pose and the efforts together, from a pose that cannot be held to the best that can."""
+    count, channels = balance.count, len(goal.floors)
+    efforts, reactions = first.efforts, first.reactions
+
+    def step(pose: Array, point: Linearised, radius: float) -> Array:
+        nonlocal efforts, reactions
+        matrix, offset = balance.actuation(point, efforts)
+        stiffness = balance.stiffness(pose, load, point, efforts, reactions)
+        torques = np.hstack([-stiffness, matrix, _CHEAP * point.normals.T])
+        width = torques.shape[1]
+        physics = [(torques, -offset, -offset), (point.normals[count:], point.low[count:], point.high[count:])]
+        if goal.strokes is not None:
+            size = balance.torque / balance.force
+            paid_out, taken_in = (goal.strokes - point.taken_in[:channels]) / size
+            physics.append((point.arms[:channels] / size, paid_out, taken_in))
+        levels = [_stacked(each, width) for each in [physics, *([wish] for wish in _wishes(balance, goal, pose))]]
+        levels.append(_floors(goal.floors, count, width))
+        is_equality = point.low == point.high
+        pushes = np.where(is_equality, -_FREE, 0.0), np.where(is_equality, _FREE, 0.0)
+        low, high = point.low[:count].clip(-radius), point.high[:count].clip(None, radius)
+        # A stop that the step runs into starts to push, and holds its joint or cord there.
+        while True:
+            least = np.concatenate([low, balance.least, pushes[0]])
+            found = _by_priority(least, np.concatenate([high, balance.most, pushes[1]]), levels)
+            moved = point.normals @ found[:count]
+            touching = reaction_bounds(point, moved)
+            if not (new := (touching[0] < touching[1]) & (pushes[0] == pushes[1])).any():
+                break
+            pushes = np.where(new, touching[0], pushes[0]), np.where(new, touching[1], pushes[1])
+            low, high = (np.where(new[:count], found[:count], each) for each in (low, high))
+            for bounds in levels[0][1:]:
+                bounds[count : len(new)][new[count:]] = moved[count:][new[count:]]
+        efforts, reactions = found[count : count + channels], _CHEAP * found[count + channels :]
+        return found[:count]
+
+    pose = _descend(balance, load, first.pose, step, 2e-4)
+    found = Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
+    if _is_balanced(balance, found, 10 * _BALANCED):
+        return found
+    found = _efforts_at(balance, pose, found.point, goal.floors)
+    return found if _is_balanced(balance, found, 10 * _BALANCED) else rest(balance, load, found.efforts, pose)
+
+
+def _wishes(balance: Balance, goal: Goal, pose: Array) -> list[Rows]:
+    """The goal's three levels, as equations in a step from `pose`, at which the configuration is."""
+    at = balance.joints
+    identity = np.eye(balance.count)
+    errors = (goal.angles - pose)[at] / balance.scales
+    rows, values = [identity[goal.named]], [errors[goal.named]]
+    for finger, position in goal.fingertips.items():
+        rows.append(balance.configuration.jacobian(finger)[:, at] * (balance.scales / _FINGER_LENGTH))
+        values.append((position - balance.configuration.fingertip(finger)) / _FINGER_LENGTH)
+    if goal.fingertips:  # damped by the miss, or a finger that stretches for a far point would thrash
+        rows.append(identity * np.sqrt(np.linalg.norm(np.concatenate(values[1:])) / 2))
+        values.append(np.zeros(balance.count))
+    if goal.closure:
+        weights, total = goal.closure
+        rows.append(weights[None, at] * balance.scales)
+        values.append(np.array([total - weights @ pose]))
+    wanted = np.concatenate(values)
+    kept = errors[goal.kept] * (not goal.fingertips)  # a fingertip has moved them as little as it could
+    return [
+        (identity[goal.fixed], errors[goal.fixed], errors[goal.fixed]),
+        (np.concatenate(rows), wanted, wanted),
+        (identity[goal.kept], kept, kept),
+    ]
+
+
+def _floors(floors: Array, first: int, width: int) -> Rows:
+    """For efforts that start at column `first`."""
+    if not floors.any():
+        return np.zeros((0, width)), floors[:0], floors[:0]
+    wanted = np.flatnonzero(floors)
+    return np.eye(width)[first + wanted], floors[wanted], np.full(len(wanted), _FREE)
+
+
+def _stacked(parts: list[Rows], width: int) -> Rows:
+    """One set of rows, with zeros for the columns that a part lacks."""
+    matrices, lows, highs = zip(*parts, strict=True)
+    matrix = np.concatenate([np.hstack([each, np.zeros((len(each), width - each.shape[1]))]) for each in matrices])
+    return matrix, np.concatenate(lows), np.concatenate(highs)
+
+
+def _by_priority(low: Array, high: Array, levels: list[Rows]) -> Array:
+    """The smallest vector within bounds that meets each level as well as those before it allow."""
+    levels = [level for level in levels if len(level[1])]
+    if not levels:
+        return np.zeros(len(low)).clip(low, high)
+    matrices, lows, highs = zip(*levels, strict=True)
+    rows = np.concatenate(matrices)
+    # DAQP scales each row to a length of 1, which would undo their weights. A variable that is held at 0 evens them.
+    squares = np.einsum("ij,ij->i", rows, rows)
+    padded = np.empty((len(rows), len(low) + 1))
+    padded[:, 1:] = rows
+    padded[:, 0] = np.sqrt(squares.max() + 1e-12 - squares)
+    ends = np.array(list(accumulate(map(len, lows), initial=len(low) + 1)), np.intc)
+    lower, upper = np.concatenate([_ZERO, low, *lows]), np.concatenate([_ZERO, high, *highs])
+    sense = np.zeros(len(lower), np.intc)
+    found = daqp.solve(None, None, padded, upper, lower, sense, break_points=ends, primal_tol=1e-9, rho_soft=1e-8)[0]
+    return np.minimum(np.maximum(found[1:], low), high)
+
+
+def _dense(*arrays: Array) -> list[Array]:
+    """DAQP ignores strides, and reads any other layout wrongly."""
+    return [np.ascontiguousarray(each) for each in arrays]
+
+
+def _is_balanced(balance: Balance, found: Equilibrium, tolerance: float = _BALANCED) -> bool:
+    return bool(np.abs(balance.torques(found.point, found.efforts, found.reactions)).max() < tolerance)
+
+
+def _within(bounds: Array | None, values: Array) -> bool:
+    return bounds is None or bool(((bounds[0] <= values) & (values <= bounds[1])).all())
