@@ -5,10 +5,19 @@ import pytest
 
 from tendon_hand import TendonHandError
 
-# Software WebGL at a tenth of the resolution, or drawing takes a whole core.
+# Software WebGL at a tenth of the resolution and a few frames a second, or drawing takes a whole core.
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
 FLAGS += ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]  # far slower on a software GPU
 COARSE = "?fixedDpr=0.1"
+FEW_FRAMES = """{
+    const request = requestAnimationFrame.bind(window), timers = new Map();
+    window.requestAnimationFrame = draw => {
+        const timer = setTimeout(() => timers.set(timer, request(time => (timers.delete(timer), draw(time)))), 150);
+        return timer;
+    };
+    const cancel = cancelAnimationFrame.bind(window);
+    window.cancelAnimationFrame = timer => (clearTimeout(timer), cancel(timers.get(timer) ?? 0));
+}"""
 
 
 class Browser:
@@ -17,6 +26,7 @@ class Browser:
     def __init__(self, page):
         self.page, self.requests = page, []
         page.set_default_timeout(60_000)
+        page.add_init_script(FEW_FRAMES)
         page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, url):

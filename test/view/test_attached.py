@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from support import FINGERS, ROOT, overlay, replace_in
+from support import FINGERS, ROOT, overlay, replace_in, slow
 
 FEED = "hardware/joint_states"
 CAN = "{shape: cylinder, radius: 0.02, height: 0.1, position: [0.3, 0, 0.5], pinned: true}"
@@ -46,10 +46,11 @@ def test_the_page_shows_and_controls_the_node_through_a_restart(browser, peer, s
     assert view.wait() == 0 and "Traceback" not in view.log
 
 
-def test_two_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(browser, second_browser, peer):
+@pytest.mark.parametrize("fixtures", [["browser"], slow(["browser", "second_browser"])], ids=["one", "two"])
+def test_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(fixtures, request, peer):
     """The short form of benchmarks/view_soak.py, which also times it."""
     view = peer.start("viewer.main", "--port", 0)
-    tabs = (browser, second_browser)
+    tabs = [request.getfixturevalue(name) for name in fixtures]
 
     def both_see(pattern):
         for tab in tabs:
@@ -61,7 +62,7 @@ def test_two_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(bro
     for tab in tabs:
         tab.visit(view, peer)
     for tension in (3, 7):
-        twin = peer.twin()
+        twin = peer.twin(publish_rate=20)
         both_see(live_with("slack"))
         peer.until(lambda: peer.angle("index_mcp") < 1)
         peer.until(lambda: peer.angle("index_mcp") > 5, lambda pull=tension + 0.5: peer.pull("index", pull))

@@ -144,9 +144,9 @@ def test_a_divergence_pauses_and_is_told_until_a_reset():
     runner = SimulationThread({"": lambda: world}, "")
     runner.step()
     _, status, frame = runner.snapshot()
-    assert status.paused and "diverged" in status.problem and frame is None
+    assert status.paused and "diverged" in status.alerts[0].text and frame is None
     runner.reset()
-    assert runner.snapshot()[1].problem == ""
+    assert runner.snapshot()[1].alerts == ()
 
 
 @pytest.mark.parametrize("shape", ["ball", "cylinder"])
