@@ -27,6 +27,8 @@ IDS = {"thumb": 4, "index": 2, "middle": 6, "ring": 3, "pinky": 5}
 class LockStep:
     """Takes the place of the wall clock. Sleeping runs, in order of time, all that was asked to repeat."""
 
+    has_wire_time = False
+
     def __init__(self):
         self._now = 0.0
         self._repeats = []

@@ -13,14 +13,15 @@ from tendon_hand.spec.paths import ParameterPath
 CLOCKS = "clocks"  # the section of the paths of clocks' offsets, which no spec has
 OPTIONAL_TERMS = {
     "moment arms": ("offset", "linear_arms"),
-    "servo": ("seconds_per_60_deg", "spin_up_time", "gain", "droop_deg"),
+    "servo": ("seconds_per_60_deg", "spin_up_time", "gain", "droop_deg", "damping_ratio"),
+    "gears' friction": ("friction",),
     "sensors' zeros": ("sensor_zero_deg",),
     "stops": ("closed_deg",),
 }
 """The keys of the values that are fitted only if they help on held-out readings, in the order of that test."""
 USUAL_DROOP_DEG = 10.0  # of a real servo at its factory's gains, to an order of magnitude
-_MAX_DROOP_DEG = 45.0  # as a spec allows
-_DYNAMIC = ("damping", "armature", "delay", "seconds_per_60_deg", "spin_up_time")
+_MAX_DROOP_DEG = 45.0  # that a search tries
+_DYNAMIC = ("damping", "armature", "delay", "seconds_per_60_deg", "spin_up_time", "damping_ratio")
 _UPSTREAM_OF_HORN = ("delay", *OPTIONAL_TERMS["servo"])
 _HIDDEN_FROM_MOTORS = ("capstan", "axial_stiffness", "armature", *_UPSTREAM_OF_HORN)
 _MOST_CLOCK_ERROR = 0.3  # s, after the files have been joined

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -13,7 +14,7 @@ from tendon_hand.compiler.plan import Horn, Joint, Plan, Shape, Site
 from tendon_hand.errors import unknown
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import ServoEntry
-from tendon_hand.spec.servo_presets import HOBBY_PRESETS, SERVO_PRESETS, SUPPLY_CURRENT_PRESETS
+from tendon_hand.spec.servo_presets import SERVO_PRESETS
 from tendon_hand.tendons.cord_path import strands
 from tendon_hand.tendons.description import Point, TendonDescription
 from tendon_hand.tendons.servo import HobbyServo, compensated_share
@@ -29,7 +30,7 @@ def plan_horn(
     """`finger` is the one that this drive alone closes. The CAD's usual names for it are the defaults."""
     entry = setting.value
     model = kinematics.model
-    sheet = SERVO_PRESETS[entry.preset] | entry.model_dump(exclude_none=True)
+    sheet = data_sheet(setting)
     knuckles = {joint.name for each in plan.fingers for joint in each.knuckles}
     hinges = {each.name: each for each in plan.joints if not (each.name in knuckles or each.motor or each.two_way)}
     antagonist = plan.drives[setting.name].antagonist
@@ -94,9 +95,12 @@ def plan_horn(
         compensated_share=compensated_share(sheet["stall_torque"], no_load_speed, radius),
         spin_up_time=entry.spin_up_time,
         droop=math.radians(entry.droop_deg),
-        stall_current=sheet.get("stall_current", 0.0),
-        limits_torque=entry.preset not in HOBBY_PRESETS,
-        reports_supply_current=entry.preset in SUPPLY_CURRENT_PRESETS,
+        damping_ratio=entry.damping_ratio,
+        friction=entry.friction or 0.0,
+        viscous_share=entry.viscous_share,
+        stall_current=sheet["stall_current"],
+        limits_torque=sheet["family"] != "pwm",
+        reports_supply_current=sheet["reports_supply_current"],
     )
     drum = Shape(
         f"{OURS}drum:{name}", body, "cylinder", (radius, _DRUM_HALF_WIDTH, 0), rounded(centre), rounded(orientation)
@@ -105,6 +109,14 @@ def plan_horn(
     tied = {each: site or knot.name for each, site in starts.items()}
     zero = math.radians(entry.zero_deg)
     return Horn(servo, cord.name, extensor, radius, zero, drum, knot, tied, added, payout, entry.gain), joint
+
+
+def data_sheet(setting: Setting[ServoEntry]) -> dict[str, Any]:
+    """The preset's row, with the entry's own values over it."""
+    sheet = SERVO_PRESETS[setting.value.preset]._asdict() | setting.value.model_dump(exclude_none=True)
+    if not (sheet["stall_torque"] and sheet["seconds_per_60_deg"]):
+        raise setting.at("preset").error("give this servo's stall_torque and seconds_per_60_deg, from its data sheet.")
+    return sheet
 
 
 def _payout(setting: Setting[ServoEntry], cord: TendonDescription, plan: Plan, kinematics: Kinematics) -> float:

@@ -1,13 +1,14 @@
 """The twin that follows a real hand's horns, and so estimates what its servos cannot measure."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.hardware.mirror import Mirror
 from tendon_hand.hardware.servo_channel import Measurement
 from tendon_hand.hardware.servo_loop import HISTORY_SECONDS
 from tendon_hand.sim.hand import Hand
+from tendon_hand.spec.servo_presets import Gears
 
 _STRIDE = 0.009  # s, at least, between the readings that the twin follows
 _SETTLING = 0.7  # s that the twin gets to reach its first reading
@@ -23,9 +24,9 @@ class Estimator:
     A moving servo's effort is mostly its own friction and inertia, so faults are judged on horns that stand still.
     """
 
-    def __init__(self, description: HandDescription) -> None:
+    def __init__(self, description: HandDescription, gears: Mapping[str, Gears]) -> None:
         self.twin = Hand(description)
-        self.mirror = Mirror(self.twin)
+        self.mirror = Mirror(self.twin, gears)
         self._horns = plan_of(description).horns
         self._timestep = plan_of(description).timestep
         self._time: float | None = None
@@ -55,6 +56,7 @@ class Estimator:
             if abs(measured.angle - self._still[at][1]) > _STILL:
                 self._still[at] = (measured.time, measured.angle)
             elif servo.name not in stopped and measured.time - self._still[at][0] > _STILL_SECONDS:
-                efforts[servo.name] = measured.effort * servo.stall_torque
+                efforts[servo.name] = measured.effort if math.isnan(measured.load) else measured.load
+                efforts[servo.name] *= servo.stall_torque
         self.mirror.update(positions, efforts)
         self.mirror.step(steps)

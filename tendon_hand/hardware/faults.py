@@ -35,7 +35,8 @@ class Observation(NamedTuple):
     """One finger at one instant. What was not measured is NaN.
 
     Attributes:
-        load: Measured, at the horn's rim [N].
+        min_load: The least pull at the horn's rim that its motor's load can mean, through its gears' friction [N].
+        max_load: The greatest [N].
         expected_load: The twin's [N].
         closure: The twin's.
         speed_ratio: The horn's speed over its no-load speed.
@@ -44,7 +45,8 @@ class Observation(NamedTuple):
         expected_angles: The twin's [rad].
     """
 
-    load: float
+    min_load: float
+    max_load: float
     expected_load: float
     closure: float
     speed_ratio: float
@@ -64,11 +66,12 @@ class FaultDetector:
 
     def update(self, observation: Observation, seconds: float, tolerances: Tolerances) -> None:
         """Take an observation, `seconds` after the last."""
-        now = np.array([*observation[:5], *observation.angles, *observation.expected_angles], dtype=float)
+        now = np.array([*observation[:6], *observation.angles, *observation.expected_angles], dtype=float)
         before = np.where(np.isnan(self._filtered), now, self._filtered) if self._filtered.size else now
         self._filtered = now + (before - now) * math.exp(-seconds / _SMOOTHING)
-        load, expected, closure, speed_ratio, pressed = self._filtered[:5].tolist()
-        filtered = Observation(load, expected, closure, speed_ratio, pressed > 0.05, *self._filtered[5:].reshape(2, -1))
+        least, most, expected, closure, speed_ratio, pressed = self._filtered[:6].tolist()
+        angles = self._filtered[6:].reshape(2, -1)
+        filtered = Observation(least, most, expected, closure, speed_ratio, pressed > 0.05, *angles)
         candidate = self._classify(filtered, tolerances)
         self._candidate_for = self._candidate_for + seconds if candidate == self._candidate else 0.0
         self._candidate = candidate
@@ -84,21 +87,20 @@ class FaultDetector:
         most_angle = tolerances.angle * (1 + seen.speed_ratio)
         is_off_angle = bool((np.abs(excess) > most_angle).any())
         is_open = bool(known.any() and (angles < tolerances.angle / 2).all())
-        is_unloaded = is_open if math.isnan(seen.load) else seen.load < _UNLOADED * tolerances.load
+        is_unloaded = is_open if math.isnan(seen.min_load) else seen.min_load < _UNLOADED * tolerances.load
         if is_unloaded and self.verdict == BROKEN:  # opening the hand does not mend a cord
             return BROKEN
         if is_off_angle and excess.mean() > most_angle / 2:  # held shut, which slackens its cord too
             return BLOCKED
-        should_be_loaded = (
-            is_off_angle if math.isnan(seen.load) else seen.expected_load > tolerances.load * (1 + seen.speed_ratio)
-        )
+        least_expected = seen.max_load - seen.min_load + tolerances.load * (1 + seen.speed_ratio)
+        should_be_loaded = is_off_angle if math.isnan(seen.min_load) else seen.expected_load > least_expected
         if is_unloaded and should_be_loaded and seen.closure > _BEYOND_SLACK:
             return BROKEN
         if seen.is_pressed:
             return OK
-        if seen.load - seen.expected_load > most_load:
+        if seen.min_load - seen.expected_load > most_load:
             return BLOCKED
-        if seen.expected_load - seen.load > most_load:
+        if seen.expected_load - seen.max_load > most_load:
             return SLACK
         if is_off_angle:  # with one knuckle held, the others take up the cord
             return BLOCKED if excess.max() > most_angle / 4 else SLACK

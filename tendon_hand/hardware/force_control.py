@@ -5,12 +5,19 @@ An effort is a share of the servo's stall torque. Angles are positive towards cl
 
 import math
 
+from tendon_hand.hardware.clock import Timer
+
 _SPEED_ALLOWANCE = 0.9  # of the duty that a speed costs; any more, and a servo that is faster than its sheet runs away
 _ADVANCE_SPEED = 0.2  # of the servo's greatest
 _LOOP_GAIN = 0.3  # of the error in effort that one reading corrects
 _CONTACT_SECONDS = 0.03  # over the limit; a shorter surge is the servo speeding up
 _PAST_CONTACT = math.radians(2)
 _FREE_GAIN = 0.7  # of the speed that the spare effort would give
+_FAST = 0.3  # rad/s
+_STRIKE_SECONDS = 0.06
+_STALL_SECONDS = 0.2
+_MOVED_ON = math.radians(1)
+_NEW_AIM = math.radians(0.5)
 
 
 def duty_limit(effort: float, speed_ratio: float) -> float:
@@ -20,6 +27,38 @@ def duty_limit(effort: float, speed_ratio: float) -> float:
     speed, so a servo that is blocked loses it at once.
     """
     return effort + _SPEED_ALLOWANCE * max(speed_ratio, 0.0)
+
+
+class Stall:
+    """Tells when a servo has pulled as hard as it may. Its gears' friction then holds the load with less torque.
+
+    Attributes:
+        is_stalled: Until its command changes, or its horn moves on.
+    """
+
+    def __init__(self) -> None:
+        self.is_stalled = False
+        self._straining = Timer()
+        self._fast_at = -math.inf
+        self._when_stalled = (0.0, 0.0, 0.0)
+
+    def update(self, now: float, angle: float, speed: float, is_straining: bool, aim: float, effort: float) -> None:
+        """Take a reading. `aim` and `effort` are the command."""
+        if self.is_stalled:
+            angle_then, aim_then, effort_then = self._when_stalled
+            has_moved_on = abs(aim - angle) < abs(aim - angle_then) - _MOVED_ON
+            self.is_stalled = not has_moved_on and abs(aim - aim_then) < _NEW_AIM and effort == effort_then
+            self._straining.lasted(False, now)
+            return
+        speed *= math.copysign(1, aim - angle)
+        if speed > _FAST:
+            self._fast_at = now
+        # A rotor that has run into something has stretched its cord further than its torque could.
+        has_struck = is_straining and speed < _FAST / 3 and now - self._fast_at < _STRIKE_SECONDS
+        if has_struck or self._straining.lasted(is_straining and speed == 0, now) >= _STALL_SECONDS:
+            self.is_stalled = True
+            self._fast_at = -math.inf
+            self._when_stalled = (angle, aim, effort)
 
 
 class TensionGoal:

@@ -15,6 +15,7 @@ from tendon_hand.logs.column_names import servo_names
 from tendon_hand.logs.log import NO_READING
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.hand import Hand, binding_of
+from tendon_hand.spec.servo_presets import Gears
 
 _HORN_ARMATURE = 1e3  # kg·m² on each horn: neither its servo nor its cords then change the speed that it is given
 _MOST_SPEED_RATIO = 1.5  # times the no-load speed, to catch up
@@ -49,7 +50,9 @@ class Mirror:
         tolerances: Of fault detection.
     """
 
-    def __init__(self, hand: Hand) -> None:
+    def __init__(self, hand: Hand, gears: Mapping[str, Gears] | None = None) -> None:
+        """`gears` are by drive. A load that their friction can explain is no fault."""
+        self._gears = gears or {}
         description = hand.description
         if not description.servos:
             raise InputError("mirror mode follows servos, and this hand has none. Set drive to servo, or leave it out.")
@@ -177,9 +180,18 @@ class Mirror:
                 if self._jump_times[drive] + _GRACE < self._time < self._position_times[drive] + _FRESH:
                     load = latest.loads.get(drive, math.nan)
                     expected_load = abs(state.torques[hinge]) / horn.radius
+                    least, most = self._loads_behind(horn, load)
                     speed_ratio = abs(state.speeds[hinge]) / horn.servo.no_load_speed
-                    observation = Observation(load, expected_load, closure, speed_ratio, is_pressed, angles, expected)
+                    observation = Observation(
+                        least, most, expected_load, closure, speed_ratio, is_pressed, angles, expected
+                    )
                     self._detectors[drive].update(observation, seconds, self.tolerances)
+
+    def _loads_behind(self, horn: Horn, load: float) -> tuple[float, float]:
+        """The least and the greatest pull [N] at which a motor can stand still with a `load` [N]."""
+        gears = self._gears.get(horn.servo.name, Gears())
+        stall = horn.servo.stall_torque / horn.radius
+        return gears.lifted_by(load / stall) * stall, gears.to_lift(load / stall) * stall
 
 
 def _check_radians(name: str, angle: float, start: float, travel: float) -> None:

@@ -71,7 +71,7 @@ class RealHand:
         line = line_of(description, port)
         self._description = description
         self._horns = {horn.servo.name: horn for horn in plan_of(description).horns}
-        self._estimator = Estimator(description)
+        self._estimator = Estimator(description, {name: each.gears for name, each in wiring.items()})
         self._estimating = threading.Lock()
         self._checker = CommandChecker(description)
         self._curves = transmission_of(description.statics)
@@ -218,7 +218,8 @@ class RealHand:
         for name, horn in self._horns.items():
             is_duty = loop.channels[name].servo.limiter is not Limiter.CURRENT
             torques[name] = latest[name].effort * horn.servo.stall_torque
-            torques[name] -= is_duty * horn.servo.back_emf * latest[name].speed
+            back_emf = (1 - loop.channels[name].wiring.gears.viscous_share) * horn.servo.stall_torque
+            torques[name] -= is_duty * back_emf * latest[name].speed / horn.servo.no_load_speed
         return RealHandState(
             time=now - self._start,
             age=max(now - min(each.time for each in latest.values()), 0.0),
@@ -309,8 +310,10 @@ class RealHand:
             diagnoses = self._estimator.mirror.verdicts
         for horn, latest in zip(self._horns.values(), history[-1][1], strict=True):
             if not math.isnan(latest.load):
-                tension = max(latest.load, 0.0) * horn.servo.stall_torque / horn.radius
-                free = parts["tensions"][horn.cord]
+                wiring = self._loop.channels[horn.servo.name].wiring
+                tension = free = parts["tensions"][horn.cord]
+                if not wiring.gears.can_hold(latest.load, free / wiring.stall_tension):
+                    tension = max(latest.load, 0.0) * wiring.stall_tension
                 past_guides = parts["anchor_tensions"][horn.cord] / free if free > 0 else 1.0
                 parts["tensions"][horn.cord] = tension
                 parts["anchor_tensions"][horn.cord] = tension * past_guides

@@ -18,7 +18,8 @@ class RealHandState(HandState):
     Attributes:
         estimated: The names of the parts that are estimates: all of `HandState`'s but `time`. They are those of a
             free finger whose horn is where the real one is; or where it was sent, if its servo reports nothing. But
-            while a horn is steady, its cord's tension is from its servo's load, which includes the gears' friction.
+            while a horn is steady, and its servo's load is further from the twin's than the gears' friction
+            explains, its cord's tension is from that load.
         age: Of the oldest servo's last reading [s].
         horn_angles: Measured, by drive, as `turn` takes them [rad].
         currents: As each servo reports it, by drive [A]. A Dynamixel's is its supply's.

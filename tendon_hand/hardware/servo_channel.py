@@ -8,8 +8,10 @@ import numpy as np
 
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, Limiter
-from tendon_hand.hardware.force_control import LoadLoop, TensionGoal, duty_limit
-from tendon_hand.hardware.servo_guard import ServoGuard, Timer
+from tendon_hand.hardware.clock import Timer
+from tendon_hand.hardware.force_control import LoadLoop, Stall, TensionGoal, duty_limit
+from tendon_hand.hardware.servo_guard import ServoGuard
+from tendon_hand.hardware.turns import TurnCounter
 from tendon_hand.hardware.wiring import COMMISSION, Wiring, stored_range_cure
 from tendon_hand.spec.schema import Hardware
 
@@ -26,6 +28,7 @@ _OPENING = math.radians(2)  # past its goal
 _STILL = math.radians(0.05)  # between two readings: less than an encoder's step
 _MIN_EFFORT = 0.01
 _AT_LIMIT = 0.97
+_NOISE = 0.004  # of the stall torque, in a reading of the effort
 _SAG = math.radians(2)  # outside the travel; a servo this near is held at its end
 _FAR_OUTSIDE = math.radians(30)
 _IDLE_MARGIN = 1.5  # times the tension that holds the twin's free finger, plus the next
@@ -49,7 +52,7 @@ class Target(NamedTuple):
 def pull_target(wiring: Wiring, tension: float) -> Target:
     """What `pull` asks of a servo. `tension` is in newtons."""
     if tension <= 0:
-        return Target(0.0, wiring.flex_effort)
+        return Target(wiring.home, wiring.flex_effort)
     effort = min(tension, wiring.max_tension) / wiring.stall_tension
     return Target(wiring.free_angle(effort), effort, holds_effort=True)
 
@@ -62,7 +65,8 @@ class Measurement(NamedTuple):
         angle: From the horn's start [rad].
         speed: [rad/s].
         effort: Its duty or its current, as a share of that at the spec's stall torque.
-        load: The share of the stall torque that goes into its cord. It is known only while the horn is steady.
+        load: The share of the stall torque that goes into its cord, give or take its gears' friction. It is known only
+            while the horn is steady.
         current: [A].
         temperature: [°C].
     """
@@ -114,8 +118,8 @@ class ServoChannel:
         self.servo = servo = bus.servos[wiring.id]
         self.guard = ServoGuard(str(self), wiring, limits)
         self.target: Target | None = None
-        self.setpoint = 0.0
-        self.latest = Measurement(now, 0.0)
+        self.setpoint = wiring.home
+        self.latest = Measurement(now, wiring.home)
         self.fault: str | None = None
         self.may_have_torque = True
         self.missed = False
@@ -126,6 +130,13 @@ class ServoChannel:
         self._steps_per_radian = wiring.direction * bus.steps_per_radian(wiring.id)
         self._ends = sorted((end - wiring.open_position) / self._steps_per_radian for end in servo.goals)
         self.travel = min(wiring.travel, self._ends[1])
+        self._turns = None
+        if servo.counts_turns:
+            stroke = min((wiring.travel, *wiring.free_angles[-1:]))
+            home = wiring.home if limits.starts_open else None
+            self._turns = TurnCounter(wiring.direction, stroke, wiring.no_load_speed, home)
+            if wiring.is_placed:
+                self._turns.assume(now, wiring.home)
         self._followed: Target | None = None
         self._unattended: tuple[Target | None, float] = (None, math.inf)  # which command, and since when
         flicker = _FLICKER / abs(self._steps_per_radian)
@@ -133,8 +144,12 @@ class ServoChannel:
         self._misses = 0
         self._steady = Timer()
         self._polarity = 0.0
-        self._idle_effort = wiring.max_effort
+        self._idle_effort = 0.0
         self._effort = self._limit = 0.0  # as last sent, without and with the allowance for speed
+        self._asked = 0.0  # the effort before any allowance
+        self._stall = Stall()
+        can_pass_limit = wiring.gears.to_lift(1.0) * wiring.stall_tension > wiring.max_tension
+        self._max_holding = wiring.gears.lifted_by(wiring.max_tension / wiring.stall_tension) if can_pass_limit else 1.0
         self._tension_goal = TensionGoal()
         self._load_loop = self._new_load_loop()
 
@@ -147,7 +162,7 @@ class ServoChannel:
         if (target := self.target) is None:
             return self.setpoint
         advance = self._tension_goal.advance if target.holds_effort else 0.0
-        return 0.0 if self._is_released else min(max(target.angle + advance, 0.0), self.travel)
+        return self.wiring.home if self._is_released else min(max(target.angle + advance, 0.0), self.travel)
 
     @property
     def warning(self) -> str:
@@ -156,16 +171,24 @@ class ServoChannel:
             return f"{self} was opened: its commander has gone, and it cannot report a stall or its heat."
         return self.guard.warning
 
+    @property
+    def is_answering(self) -> bool:
+        return not self._misses
+
     def is_silent(self, now: float) -> bool:
         return self._misses >= _SILENT_READS and now - self.latest.time > _SILENT_SECONDS
 
     def position_at(self, angle: float) -> int:
-        """In the servo's steps."""
+        """In the servo's steps, as the spec counts them."""
         return self.wiring.open_position + round(angle * self._steps_per_radian)
 
     def leave_unattended(self, now: float) -> None:
         """Whoever gave the present command has gone."""
-        if not self.has_feedback and (target := self.target) is not self._unattended[0] and self.aim > 0:
+        if (
+            not self.has_feedback
+            and (target := self.target) is not self._unattended[0]
+            and self.aim != self.wiring.home
+        ):
             self._unattended = (target, now)
 
     def hold(self) -> None:
@@ -174,13 +197,16 @@ class ServoChannel:
         self.guard.rearm()
         self.target = None
         wiring = self.wiring
+        self._idle_effort = wiring.flex_effort if wiring.is_two_way else wiring.max_effort
         if wiring.free_angles:  # a grip that another program left is not kept up
             free = np.interp(self.setpoint, wiring.free_angles, wiring.free_efforts)
             self._idle_effort = min(_IDLE_MARGIN * free + _IDLE_TENSION / wiring.stall_tension, wiring.flex_effort)
 
     def start_here(self) -> None:
         """Let the setpoint start again from the present angle. Raises `HardwareError` if that is not safe."""
-        angle = self.latest.angle if self.has_feedback else 0.0
+        if self._turns and self._turns.is_lost:
+            raise HardwareError(self._lost_message())
+        angle = self.latest.angle if self.has_feedback else self.wiring.home
         within = min(max(angle, 0.0), self.travel)
         is_beyond_ends = not self._ends[0] - _SAG <= angle <= self._ends[1] + _SAG
         if is_beyond_ends and self.servo.stored_range:
@@ -192,6 +218,7 @@ class ServoChannel:
                 f"{self.position_at(self.travel)}. Turn it back by hand; or, if its horn has moved, run {COMMISSION}."
             )
         self._followed = None
+        self._stall = Stall()
         self._load_loop = self._new_load_loop()
         self.missed = self.dropped_out = False
         self.setpoint = within if abs(angle - within) < _SAG else min(max(angle, self._ends[0]), self._ends[1])
@@ -200,20 +227,28 @@ class ServoChannel:
         """Move the setpoint on. There is no goal for a servo whose position is unknown, until it is commanded."""
         wiring = self.wiring
         target = self.target
-        if target is None and not self.has_feedback:
+        if (target is None and not self.has_feedback) or (self._turns and self._misses):  # it may have lost its turns
             return None
         if target:
             self._follow(target, wiring.max_speed * seconds)
         goal = max(min(self.setpoint, self._load_loop.ceiling), min(self.setpoint, 0.0))
         effort = target.effort if target else self._idle_effort
-        if target and goal < self.latest.angle - _OPENING:  # paying out cannot tighten the cord
+        if target and not wiring.is_two_way and goal < self.latest.angle - _OPENING:  # which cannot tighten the cord
             effort = max(effort, wiring.flex_effort)
+        self._asked = effort = min(effort, wiring.max_effort)
+        if target and not self._stall.is_stalled:
+            effort = wiring.gears.to_lift(effort)
+        elif target and not target.holds_effort:
+            effort = max(wiring.gears.lifted_by(effort), effort / 2)
+        elif target:
+            effort = min(effort, self._max_holding)
         self._limit = self._effort = min(effort, wiring.max_effort, self.guard.max_effort)
         if self.servo.limiter is Limiter.DUTY and not self._misses:
             towards_goal = math.copysign(1, goal - self.latest.angle) * self.latest.speed / wiring.no_load_speed
             # Never past max_tension, since this limit stays if the program is killed.
             self._limit = min(duty_limit(self._effort, towards_goal), wiring.max_effort)
-        return Goal(self.position_at(goal), min(self._limit / self._supply, self.servo.max_effort, 1.0))
+        position = self.position_at(goal) + (self._turns.shift if self._turns else 0)
+        return Goal(position, min(self._limit / self._supply, self.servo.max_effort, 1.0))
 
     def take(self, feedback: Feedback | None, now: float, has_torque: bool) -> None:
         """Note a reading, or that none came. With torque on, it may set `fault`."""
@@ -222,17 +257,22 @@ class ServoChannel:
             return
         self.missed |= self._misses > 0
         self.dropped_out |= self._misses > 1 and now - self.latest.time > _OUTAGE_SECONDS
+        was_silent = self._misses > 0
         self._misses = 0
         fault = self.guard.check_health(feedback.temperature, feedback.alarm)
         if not self.has_feedback:
             self.latest = Measurement(now, self.setpoint)
         else:
-            self.latest = latest = self._measurement(feedback, now, has_torque)
-            if has_torque:
+            self.latest = latest = self._measurement(feedback, now, has_torque, was_silent)
+            if has_torque and self._turns and self._turns.is_lost:
+                fault = self._lost_message()
+            elif has_torque:
                 error = self.setpoint - latest.angle
                 is_still = latest.speed == 0
                 effort = abs(latest.effort)
                 fault = fault or self.guard.check_motion(now, latest.angle, error, effort, self._effort, is_still)
+                is_straining = effort > min(self._at_limit, self._max_holding + _NOISE)
+                self._stall.update(now, latest.angle, latest.speed, is_straining, self.aim, self._asked)
                 if self.servo.limiter is Limiter.DRIVER:
                     load = effort - abs(latest.speed) / self.wiring.no_load_speed
                     self._load_loop.update(now, load, self._effort, latest.angle, self.setpoint)
@@ -243,6 +283,17 @@ class ServoChannel:
     def _is_released(self) -> bool:
         target, since = self._unattended
         return target is self.target and self.latest.time - since > self._stall_seconds
+
+    @property
+    def _at_limit(self) -> float:
+        """A reading of over this effort shows that the servo is at its limit."""
+        return _AT_LIMIT * min(self._effort, self.servo.max_effort * self._supply) - _NOISE
+
+    def _lost_message(self) -> str:
+        return (
+            f"{self} forgets its whole turns when its power goes, and its stroke is longer than a turn, so it could be "
+            "in any of them. Open the hand by hand, and set hardware.starts_open to true to say that you do."
+        )
 
     def _new_load_loop(self) -> LoadLoop:
         return LoadLoop(self.wiring.compliance, self.wiring.no_load_speed, 1 / abs(self._steps_per_radian))
@@ -258,7 +309,7 @@ class ServoChannel:
                 self.setpoint = here
             elif last:
                 self.setpoint = min(max(self.setpoint, min(here, self.aim)), max(here, self.aim))
-        is_below_limit = abs(self.latest.effort) < _AT_LIMIT * min(self._limit, self.servo.max_effort * self._supply)
+        is_below_limit = abs(self.latest.effort) < self._at_limit + self._limit - self._effort
         if self.servo.limiter is Limiter.DRIVER:  # nothing else stops it, and a moving horn's load says little
             is_below_limit = self.latest.load < _AT_LIMIT * self._effort
         has_arrived = self.setpoint == self.aim < min(self.travel, self._load_loop.ceiling)
@@ -267,9 +318,11 @@ class ServoChannel:
         aim = self.aim
         self.setpoint = min(max(aim, self.setpoint - max_step), self.setpoint + max_step)
 
-    def _measurement(self, feedback: Feedback, now: float, has_torque: bool) -> Measurement:
+    def _measurement(self, feedback: Feedback, now: float, has_torque: bool, was_silent: bool) -> Measurement:
         wiring = self.wiring
         angle = (feedback.position - wiring.open_position) / self._steps_per_radian
+        if self._turns:
+            angle = self._turns.place(now, angle, was_silent)
         if has_torque and abs(angle - self.latest.angle) < _STILL and abs(feedback.effort) > _MIN_EFFORT:
             self._learn_polarity(feedback.effort, min(self.setpoint, self._load_loop.ceiling) - angle)
         sign = -wiring.direction if self._polarity < -1 else wiring.direction
@@ -280,12 +333,15 @@ class ServoChannel:
         load = math.nan
         if self._steady.lasted(has_torque and abs(speed) < _STEADY_SPEED, now) >= _STEADY_SECONDS:
             load = effort - speed / wiring.no_load_speed * (self.servo.limiter is not Limiter.CURRENT)
+            if self._stall.is_stalled and self._effort < self._asked and abs(effort) > self._at_limit:
+                load = math.copysign(min(wiring.gears.to_lift(abs(load)), self._asked), load)
         return Measurement(now, angle, speed, effort, load, sign * feedback.current, feedback.temperature)
 
     def _learn_polarity(self, effort: float, error: float) -> None:
         """Makers do not say which way a positive load pushes. A still horn pushes to its goal, or against its cord.
 
-        A moving one tells nothing, since it may be braking.
+        A moving one tells nothing, since it may be braking; nor does an effort that its gears' friction could explain.
         """
-        pushes = math.copysign(1, error) if abs(error) > _SHORT_OF_GOAL else 1
+        pulls_cord = not self.wiring.is_two_way and abs(effort) > 2 * self.wiring.gears.to_lift(0)
+        pushes = math.copysign(1, error) if abs(error) > _SHORT_OF_GOAL else pulls_cord
         self._polarity += pushes * self.wiring.direction * effort

@@ -5,6 +5,7 @@ from collections import deque
 from statistics import median
 
 from tendon_hand.errors import HardwareError
+from tendon_hand.hardware.clock import Timer
 from tendon_hand.hardware.wiring import COMMISSION, Wiring
 from tendon_hand.spec.schema import Hardware
 
@@ -15,24 +16,13 @@ _COOLING = 5.0  # °C below the limit, before torque goes on again
 _SUSTAINED_EFFORT = 0.7  # Feetech's servos call 80% an overload
 _RELIEVED_EFFORT = 0.6
 _STUCK_SECONDS = 0.2
-_MIN_STUCK_EFFORT = 0.04  # with less, its own gears may be what holds it
+_MIN_STUCK_EFFORT = 0.02  # beyond its gears' dry friction
 _PROVEN = math.radians(10)  # a horn that has turned this far past taut turns the right way
 _LIMP_SECONDS = 1.0
 _LIMP_ERROR = math.radians(15)
 _LIMP_EFFORT = 0.2  # of its limit
 _RESTARTS = 3  # within the next, before the supply is blamed
 _RESTART_SECONDS = 10.0
-
-
-class Timer:
-    """How long a condition has held."""
-
-    def __init__(self) -> None:
-        self._since = math.inf
-
-    def lasted(self, holds: bool, now: float) -> float:
-        self._since = min(self._since, now) if holds else math.inf
-        return now - self._since
 
 
 class ServoGuard:
@@ -118,7 +108,8 @@ class ServoGuard:
         if not self._has_turned:
             taut = self._wiring.free_angles[0]
             self._has_turned = angle > taut + _PROVEN
-            is_stuck = is_still and angle < taut / 2 and error > 0 and effort > max(0.8 * limit, _MIN_STUCK_EFFORT)
+            least = max(0.8 * limit, self._wiring.gears.to_lift(_MIN_STUCK_EFFORT))
+            is_stuck = is_still and angle < taut / 2 and error > 0 and effort > least
             if self._stuck.lasted(is_stuck, now) > _STUCK_SECONDS:
                 return (
                     f"{self._name} meets a stop before its cord can be taut. Its `reversed` or its `open_position` is "

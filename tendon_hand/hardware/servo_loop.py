@@ -15,6 +15,7 @@ from tendon_hand.spec.schema import Hardware
 
 HISTORY_SECONDS = 1.0
 _LONGEST_TICK = 0.1  # s that a setpoint moves on by, however late the tick
+_HELD_UP = 0.15  # s
 _RECONNECT_SECONDS = 0.5
 _AUDIT_SECONDS = 0.1  # between two looks at a servo's settings, each servo in its turn
 _REBOOT_SECONDS = 3.0  # at most
@@ -177,6 +178,8 @@ class ServoLoop:
         elapsed = now - self._ticked_at
         self._ticked_at = now
         self._disable(bus)
+        if elapsed > _HELD_UP:  # a servo may have restarted meanwhile, and lost its turns
+            self._read(bus)
         if running := [channel for channel in self.channels.values() if not (self._hand_fault or channel.fault)]:
             if elapsed > 0.8 * bus.WATCHDOG_SECONDS:  # this process was held up, and the watchdogs may have fired
                 bus.enable(_goals(running, 0.0))
@@ -193,7 +196,7 @@ class ServoLoop:
             self._audited_at = now
             due = next(self._audits)
         for channel in running:
-            if channel.missed or channel is due:
+            if channel.missed or (channel is due and channel.is_answering):
                 channel.missed = False
                 if (has_restarted := bus.has_forgotten(channel.wiring.id)) or channel.dropped_out:
                     channel.guard.note_outage(now, has_restarted)

@@ -1,9 +1,13 @@
-"""What the drivers know of each servo. Its torque, speed and current are in its preset, in `spec/servo_presets.py`."""
+"""The kinds of servo that a bus can tell apart, from the rows of `spec/servo_presets.py`."""
 
 import math
 from dataclasses import dataclass
 
-from tendon_hand.spec.servo_presets import SERVO_PRESETS
+from tendon_hand.spec.servo_presets import SERVO_PRESETS, Preset
+
+# The Arduino's servo library takes 544 to 2400 µs for half a turn.
+_STEPS_PER_RADIAN = {"pwm": (2400 - 544) / math.pi, "scs": 1024 / math.radians(300)}
+STEPS_PER_TURN = 4096  # of the other families
 
 
 @dataclass(frozen=True)
@@ -12,29 +16,22 @@ class ServoModel:
 
     Attributes:
         presets: Those that it may have in a spec. They differ in voltage, or cannot be told apart on the bus.
-        family: Which control table it has.
-        numbers: The model numbers that it reports.
-        steps_per_radian: Of its position.
+        sheet: The row of the first.
     """
 
     presets: tuple[str, ...]
-    family: str
-    numbers: tuple[int, ...]
-    steps_per_radian: float
+    sheet: Preset
 
     @property
-    def stall_current(self) -> float:
-        """That of its first preset [A], or NaN if it reports no current."""
-        return SERVO_PRESETS[self.presets[0]].get("stall_current", math.nan)
+    def steps_per_radian(self) -> float:
+        return _STEPS_PER_RADIAN.get(self.sheet.family, STEPS_PER_TURN / math.tau)
 
 
-_TWELVE_BITS = 4096 / math.tau
+def model_named(preset: str) -> ServoModel:
+    row = SERVO_PRESETS[preset]
+    alike = [name for name, each in SERVO_PRESETS.items() if (each.family, each.numbers) == (row.family, row.numbers)]
+    return ServoModel(tuple(alike), SERVO_PRESETS[alike[0]])
 
-# The Arduino's servo library takes 544 to 2400 µs for half a turn.
-HOBBY = ServoModel(("sg90", "mg90s", "mg996r"), "pwm", (0,), (2400 - 544) / math.pi)
-STS3215 = ServoModel(("sts3215", "sts3215-7.4v"), "sts", (777,), _TWELVE_BITS)
-SCS0009 = ServoModel(("scs0009",), "scs", (1284,), 1024 / math.radians(300))
-HLS3606M = ServoModel(("hls3606m",), "hls", (), _TWELVE_BITS)  # no source gives its number
-HLS3915 = ServoModel(("hls3915",), "hls", (6922, 5130), _TWELVE_BITS)
-XL330_M288 = ServoModel(("xl330-m288",), "x", (1200,), _TWELVE_BITS)
-XC330_T288 = ServoModel(("xc330-t288",), "x", (1220,), _TWELVE_BITS)
+
+def models_of(*families: str) -> tuple[ServoModel, ...]:
+    return tuple(dict.fromkeys(model_named(name) for name, row in SERVO_PRESETS.items() if row.family in families))

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from tendon_hand.compiler.horns import data_sheet
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
 from tendon_hand.description.statics import transmission_of
@@ -17,7 +18,7 @@ from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import ServoEntry
-from tendon_hand.spec.servo_presets import SERVO_PRESETS
+from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
 Port = str | os.PathLike[str] | None
 COMMISSION = "`tendon-hand commission`"
@@ -42,6 +43,10 @@ class Wiring:
         volts: The supply at which it has that torque; NaN if the spec gives the torque, at the supply that it has.
         no_load_speed: [rad/s].
         compliance: How far its goal moves on, past a blocked finger, for an effort of 1 [rad].
+        gears: Their friction.
+        home: Its angle in the open hand [rad].
+        is_two_way: It pulls whichever way it turns, as a spool with two cords or a joint's own servo does.
+        is_placed: Its `open_position` is in the servo's present count, so its turns need not be found.
         free_angles: Rising angles, from the one at which its cord is just taut. Empty if its zero is not known.
         free_efforts: What holds the free finger at each.
     """
@@ -59,6 +64,10 @@ class Wiring:
     volts: float
     no_load_speed: float
     compliance: float
+    gears: Gears
+    home: float = 0.0
+    is_two_way: bool = False
+    is_placed: bool = False
     free_angles: tuple[float, ...] = ()
     free_efforts: tuple[float, ...] = ()
 
@@ -161,7 +170,8 @@ def unwired(description: HandDescription, horn: Horn) -> Wiring:
     """All that is known of a drive's servo before it has been found on the bus."""
     servo = horn.servo
     params = description.drive_params[servo.name]
-    entry = servo_settings(description)[servo.name].value
+    setting = servo_settings(description)[servo.name]
+    entry = setting.value
     stall_tension = servo.stall_torque / horn.radius
     return Wiring(
         id=0,
@@ -174,10 +184,23 @@ def unwired(description: HandDescription, horn: Horn) -> Wiring:
         flex_effort=min(params.flex_tension / stall_tension, 1.0),
         max_tension=params.max_tension,
         stall_tension=stall_tension,
-        volts=math.nan if entry.stall_torque else SERVO_PRESETS[entry.preset]["volts"],
+        volts=math.nan if entry.stall_torque else data_sheet(setting)["volts"],
         no_load_speed=servo.no_load_speed,
         compliance=servo.droop + stall_tension / params.stiffness / horn.radius,
+        gears=gears_of(setting),
     )
+
+
+def gears_of(setting: Setting[ServoEntry]) -> Gears:
+    """The real servo's friction: its preset's, unless the spec has its own. A `friction` of 0 means none at all."""
+    entry = setting.value
+    sheet = data_sheet(setting)
+    gears: Gears = sheet["gears"]
+    if "viscous_share" in setting.places:
+        gears = gears._replace(viscous_share=entry.viscous_share)
+    if entry.friction is not None:
+        gears = gears._replace(dry=entry.friction / sheet["stall_torque"], of_load=gears.of_load * (entry.friction > 0))
+    return gears
 
 
 def _free_curve(description: HandDescription, horn: Horn) -> tuple[list[float], list[float]]:
@@ -208,7 +231,9 @@ def connect(line: Line, wiring: Mapping[str, Wiring]) -> Bus:
                     f"or find its id with {COMMISSION}."
                 )
             model = bus.model_of(each.id, number)
-            if each.preset not in model.presets:
+            if each.preset not in model.presets and ANY_X_SERIES in model.presets:
+                raise unlisted_model(each.id, drive)
+            if each.preset not in (*model.presets, ANY_X_SERIES):
                 raise HardwareError(
                     f"servo {each.id} is an {model.presets[0]}, and the spec has {each.preset}. "
                     f"Set servos.{drive}.preset to {model.presets[0]}, or run {COMMISSION}."
@@ -222,6 +247,13 @@ def connect(line: Line, wiring: Mapping[str, Wiring]) -> Bus:
             raise lost_port(line.port) from None
         raise
     return bus
+
+
+def unlisted_model(id: int, drive: str) -> HardwareError:
+    return HardwareError(
+        f"servo {id} is a Dynamixel with no preset of its own. Set servos.{drive}.preset to {ANY_X_SERIES}, and give "
+        "its stall_torque and seconds_per_60_deg at your supply's voltage, from its data sheet."
+    )
 
 
 def lost_port(port: str) -> HardwareError:
@@ -255,6 +287,13 @@ def stored_range_cure(id: int, servo: Attached) -> str:
     )
 
 
+def range_cure(servo: Attached) -> str:
+    """For a stroke that leaves a servo's range."""
+    if servo.registers and servo.limiter is not Limiter.DRIVER:
+        return "`tendon-hand commission --write-eeprom` lets its count go on past a turn."
+    return "If the finger needs more, mount the horn further back."
+
+
 def _check_force(drive: str, wiring: Wiring, servo: Attached) -> None:
     """A servo with no limit of its own must be too weak to pass `max_tension`."""
     supply = wiring.supply(servo)
@@ -265,6 +304,12 @@ def _check_force(drive: str, wiring: Wiring, servo: Attached) -> None:
             f"{drive}: an {wiring.preset} takes no limit on its torque, and on this horn it can pull {force:.1f} N, "
             f"which is over the drive's max_tension of {wiring.max_tension:g} N. If the cord and the finger bear that, "
             f"raise max_tension to {math.ceil(force)}. If not, fit a weaker servo or a larger horn{stored}."
+        )
+    if wiring.gears.lifted_by(wiring.max_effort) <= 0:
+        friction = wiring.gears.to_lift(0) * wiring.stall_tension
+        raise HardwareError(
+            f"{drive}: the gears of an {wiring.preset} hold {friction:.1f} N by their friction alone, so it cannot "
+            f"keep to a limit of {wiring.max_tension:g} N. Raise max_tension, or fit a weaker servo or a larger horn."
         )
     if servo.max_effort < 1 and servo.max_effort * supply < wiring.flex_effort:
         warnings.warn(
@@ -279,12 +324,12 @@ def _check_range(drive: str, wiring: Wiring, bus: Bus) -> None:
     low, high = servo.goals
     stored = servo.stored_range and stored_range_cure(wiring.id, servo)
     if not low <= wiring.open_position <= high:
-        cure = stored or f"Servo {wiring.id} turns from {low} to {high}. Find it with {COMMISSION}."
+        cure = stored or f"Servo {wiring.id} turns from {low} to {high}. Find it with {COMMISSION}. {range_cure(servo)}"
         raise HardwareError(f"servos.{drive}.open_position is {wiring.open_position}. {cure}")
     steps = high - wiring.open_position if wiring.direction > 0 else wiring.open_position - low
     if (room := steps / bus.steps_per_radian(wiring.id)) < wiring.travel - _NEGLIGIBLE:
         warnings.warn(
             f"{drive} reaches the end of its servo's range after {math.degrees(room):.0f}° of its "
-            f"{math.degrees(wiring.travel):.0f}°. {stored or 'If the finger needs more, mount the horn further back.'}",
+            f"{math.degrees(wiring.travel):.0f}°. {stored or range_cure(servo)}",
             stacklevel=2,
         )

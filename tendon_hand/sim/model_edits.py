@@ -128,16 +128,16 @@ def horn_gain(binding: Binding, path: ParameterPath, gain: float) -> None:
 
 
 def servo_motor(binding: Binding, path: ParameterPath, value: float) -> None:
-    """Its speed, spin-up time or droop. The engine derives a motor's constants, so the servo is compiled by itself."""
+    """A constant of its motor or gears. The engine derives a motor's constants, so the servo is compiled by itself."""
     drive = cast(ServoDrive, binding.drives.by_name[path.name])
     servo = drive.horn.servo
     match path.key:
         case "seconds_per_60_deg":
             servo = replace(servo, no_load_speed=math.radians(60) / value)
-        case "spin_up_time":
-            servo = replace(servo, spin_up_time=value)
         case "droop_deg":
             servo = replace(servo, droop=math.radians(value))
+        case _:
+            servo = replace(servo, **{path.key: value})  # type: ignore[arg-type]
     drive.horn = replace(drive.horn, servo=servo)
     model = binding.compiled.model
     alone = _servo_alone(servo, binding.plan.timestep)
@@ -149,6 +149,7 @@ def servo_motor(binding: Binding, path: ParameterPath, value: float) -> None:
         joint.M0 += source.armature - joint.armature  # all that the engine reads of a lone rotor's inertia
         joint.armature = source.armature
         joint.damping = source.damping
+        joint.frictionloss = source.frictionloss
 
 
 @lru_cache(maxsize=64)

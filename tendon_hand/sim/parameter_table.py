@@ -305,7 +305,21 @@ TABLE: dict[tuple[str, str], Row] = {
         "s", lambda servo: math.radians(60) / servo.no_load_speed, 0.5, 0.005, 100
     ),
     ("servos", "spin_up_time"): _motor_row("s", lambda servo: servo.spin_up_time, 2, 0.001, 2),
-    ("servos", "droop_deg"): _motor_row("°", lambda servo: math.degrees(servo.droop), 3, 0.1, 45),
+    ("servos", "droop_deg"): _motor_row("°", lambda servo: math.degrees(servo.droop), 3, 0.1, 360),
+    ("servos", "damping_ratio"): Row(
+        "",
+        _all_names,
+        lambda it: SearchRange(it.horn.servo.damping_ratio, 0.5, 0, 2),
+        model_edits.servo_motor,
+        only_in_fits=True,
+    ),
+    ("servos", "friction"): Row(
+        "N·m",
+        _all_names,
+        lambda it: SearchRange(it.horn.servo.friction, it.horn.servo.stall_torque / 30, 0, it.horn.servo.stall_torque),
+        model_edits.servo_motor,
+        only_in_fits=True,
+    ),
     ("objects", "mass"): Row("kg", _all_names, write=model_edits.object_mass),
     ("contacts", "friction"): Row("", _all_names, write=model_edits.contact_friction),
 }

@@ -23,8 +23,9 @@ Capstan = Annotated[float, Field(ge=0, le=2), NoTruthValue]
 Fidelity = Literal["linear", "spatial", "rod"]
 DriveKind = Literal["force", "servo"]
 ServoPreset = Literal[
-    "sg90", "mg90s", "mg996r", "scs0009", "hls3606m", "hls3915", "sts3215", "sts3215-7.4v", "xl330-m288", "xc330-t288"
-]
+    "sg90", "mg90s", "mg996r", "scs0009", "hls3606m", "hls3915", "hls3930", "sts3215", "sts3215-7.4v", "xl330-m288",
+    "xc330-m288", "xc330-t288", "xc430-t240bb", "xm430-w210", "xm430-w350", "x-series",
+]  # fmt: skip
 
 
 class FingerEntry(Table):
@@ -207,8 +208,14 @@ class ServoEntry(Table):
     """Amperes that it reports at the stall torque, by which a log's current is compared. Default: the preset's."""
     spin_up_time: Annotated[float, Field(ge=0.001, le=2), NoTruthValue] = 0.02
     """Seconds that its stall torque would take to bring it to its no-load speed."""
-    droop_deg: Annotated[float, Field(ge=0.1, le=45), NoTruthValue] = 0.5
+    droop_deg: Annotated[float, Field(ge=0.1, le=360), NoTruthValue] = 0.5
     """How far short of its goal it is when it gives its stall torque."""
+    damping_ratio: Annotated[float, Field(ge=0, le=2), NoTruthValue] = 1
+    """Of its controller, on the unloaded rotor. At 0 it is proportional only, as a Dynamixel's is from the factory."""
+    friction: NotNegative | None = None
+    """Its gears' dry friction, N·m. Default: none in the twin, and the preset's for a real or an emulated servo."""
+    viscous_share: Annotated[float, Field(ge=0.02, le=0.9), NoTruthValue] = 0.5
+    """The share of the slope of its torque-speed line that is its gears' viscous friction. The rest is back EMF."""
     gain: Annotated[float, Field(ge=0.2, le=5), NoTruthValue] = 1
     """The angle that it turns, for each that it is told to."""
     horn: Name | None = None
@@ -249,6 +256,8 @@ class Hardware(Table):
     """°C. A servo eases its pull over the last 10 °C below this, and its torque goes off above it."""
     stall_seconds: Annotated[float, Field(gt=0, le=3600), NoTruthValue] = 5
     """How long a servo may pull with over 70% of its stall torque, or a hobby servo hold on with no commander."""
+    starts_open: bool = False
+    """Your word that the hand is open whenever it is connected or reset. It places a stroke of more than one turn."""
 
 
 class RodEntry(Table):

@@ -7,9 +7,9 @@ import mujoco
 import numpy as np
 
 from tendon_hand.tendons.elementwise import Values, clip, where
+from tendon_hand.tendons.solver_params import friction_params
 
 # What no data sheet gives.
-_GEARS_SHARE = 0.5  # of the slope of the torque-speed line
 _SLEW = 0.98  # of the no-load speed, since the horn overshoots that a little when its load lets go
 # Under a steady voltage, the time that a tension takes to build is the servo's drag over the finger's stiffness.
 _MOST_DRAG = 100.0  # N·s/m at the cord; an SG90 on a horn of 17 mm has 70, and takes about a second
@@ -38,6 +38,12 @@ class HobbyServo:
     """It sets the inertia of motor and gears [s]."""
     droop: float = math.radians(0.5)
     """The error at which its controller asks for stall torque."""
+    damping_ratio: float = 1.0
+    """Of its controller, on the unloaded rotor."""
+    friction: float = 0.0
+    """Its gears' dry friction [N·m]."""
+    viscous_share: float = 0.5
+    """The part of the slope of its torque-speed line that its gears lose."""
     stall_current: float = 0.0
     """0 if it is unknown [A]."""
     limits_torque: bool = False
@@ -64,7 +70,7 @@ class HobbyServo:
     @property
     def back_emf(self) -> float:
         """The torque that its motor loses to speed at a given voltage [N·m·s/rad]. The gears lose the rest."""
-        return (1 - _GEARS_SHARE) * self.stall_torque / self.no_load_speed
+        return (1 - self.viscous_share) * self.stall_torque / self.no_load_speed
 
 
 def compensated_share(stall_torque: float, no_load_speed: float, radius: float) -> float:
@@ -85,7 +91,7 @@ def add_servo(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
     inertia = max(servo.spin_up_time * slope, 16 * servo.stiffness * step**2)
     # The torque-speed line has all of the servo's losses in it. Those of the gears keep the horn from racing
     # across its play when a cord pulls it.
-    gear_losses = _GEARS_SHARE * slope
+    gear_losses = servo.viscous_share * slope
     on_horn = 1 - servo.compensated_share
     horn.damping = (on_horn * gear_losses, 0, 0)
     horn.frictionloss = 0
@@ -94,9 +100,13 @@ def add_servo(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
         horn.armature = min(max(on_horn * inertia / 2, 2 * step * slope), inertia / 2)  # no full speed in one step
         _add_shaft(spec, servo.shaft, inertia - horn.armature, servo.compensated_share * gear_losses)
         _add_play(spec, servo)
-    damping = 2 * math.sqrt(servo.stiffness * inertia)
+    shaft = spec.joint(servo.shaft)
+    shaft.frictionloss = servo.friction
+    shaft.solref_friction, shaft.solimp_friction = friction_params(spec.option)
+    # The engine's controller cancels the back EMF, which a real one leaves in.
+    damping = max(2 * servo.damping_ratio * math.sqrt(servo.stiffness * inertia), servo.back_emf)
     controller = [servo.stiffness, 0, damping, _SLEW * servo.no_load_speed, 0, 1]
-    no_load_speed = servo.no_load_speed / (1 - _GEARS_SHARE)
+    no_load_speed = servo.no_load_speed / (1 - servo.viscous_share)
     _add_motor(spec, servo, servo.name, servo.shaft, no_load_speed, controller, _INPUTS)
     if servo.compensated_share:
         # Equalities and controls are state, so either mode outlives a recompile, a checkpoint and a reset.

@@ -29,6 +29,7 @@ def motion(hand, read):
         ("servos.pull_alpha.seconds_per_60_deg", 0.2),
         ("servos.pull_alpha.spin_up_time", 0.1),
         ("servos.pull_alpha.droop_deg", 10),
+        ("servos.pull_alpha.friction", 0.05),
     ],
 )
 def test_written_is_as_compiled(path, value):

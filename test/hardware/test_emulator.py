@@ -17,8 +17,9 @@ from support import cli, refusal
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import Attached, Goal, Limiter
 from tendon_hand.hardware.emulator.emulator import device_of
-from tendon_hand.hardware.servo_models import SCS0009, STS3215, XL330_M288
+from tendon_hand.hardware.servo_models import model_named
 
+SCS0009, STS3215, XL330_M288 = map(model_named, ["scs0009", "sts3215", "xl330-m288"])
 RADIUS = 0.017
 
 
@@ -159,19 +160,22 @@ def bare_line(bus, replies=()):
 def test_the_dynamixel_driver_sends_and_reads_documented_frames():
     sdk = pytest.importorskip("dynamixel_sdk")
     ping = frames("FF FF FD 00 01 07 00 55 00 06 04 26 65 5D")
-    # A duty of -20%, -200 mA, no speed, position 3677, 5.0 V and 41 °C, in the layout of the e-Manual's control table.
-    present = frames("FF FF FD 00 01 1B 00 55 00 4FFF 38FF 00000000 5D0E0000 00000000 00000000 3200 29")
-    present += sdk.PacketHandler(2.0).updateCRC(0, present, len(present)).to_bytes(2, "little")
-    with bare_line("dynamixel", [ping, present]) as (driver, heard, read):
+    # A duty of -20%, -200 mA, no speed and position 3677; and then 41 °C, as the e-Manual lays out a fast sync read.
+    replies = [
+        frames("FF FF FD 00 FE 11 00 55 00 01 4FFF 38FF 00000000 5D0E0000"),
+        frames("FF FF FD 00 FE 06 00 55 00 01 29"),
+    ]
+    replies = [each + sdk.PacketHandler(2.0).updateCRC(0, each, len(each)).to_bytes(2, "little") for each in replies]
+    with bare_line("dynamixel", [ping, *replies]) as (driver, heard, read):
         assert driver.ping(1) == 1030 and heard == [frames("FF FF FD 00 01 03 00 01 19 4E")]
         driver.servos[1] = Attached(XL330_M288, Limiter.DUTY, (0, 4095))
         assert driver.read()[1] == pytest.approx((3677, -0.2, -0.2, 41, ""))
-        driver.servos[2] = driver.servos[1]
-        driver._stored_limits = dict.fromkeys([1, 2], (885, 1750))
+        assert heard[1][:13] == frames("FF FF FD 00 FE 08 00 8A 7C 00 0C 00 01")
+        driver._max_pwms = dict.fromkeys([1, 2], 885)
         driver.write({1: Goal(150, 0.2), 2: Goal(170, 1)})
-        sent = read(48)
-        assert sent[:22] == frames("FF FF FD 00 FE 11 00 83 64 00 04 00 01 B100 2601 02 7503 BE05")  # the limits first
-        assert sent[24:] == frames("FF FF FD 00 FE 11 00 83 74 00 04 00 01 96 00 00 00 02 AA 00 00 00 82 87")
+        sent = read(44)
+        assert sent[:18] == frames("FF FF FD 00 FE 0D 00 83 64 00 02 00 01 B100 02 7503")  # the limits first
+        assert sent[20:] == frames("FF FF FD 00 FE 11 00 83 74 00 04 00 01 96 00 00 00 02 AA 00 00 00 82 87")
 
 
 def test_the_feetech_driver_sends_and_reads_documented_frames():

@@ -98,7 +98,7 @@ def test_every_preset_has_its_figures():
 @pytest.mark.parametrize("preset", ["mg996r", "sts3215", "xl330-m288"])
 def test_a_strong_servo_gives_its_pull_in_a_second_and_then_turns_again(preset):
     hand = Hand.load(drive="servo", overrides={"servos.*.preset": preset, "drives.*.delay": 0.02})
-    rated = math.radians(60) / SERVO_PRESETS[preset]["seconds_per_60_deg"]
+    rated = math.radians(60) / SERVO_PRESETS[preset].seconds_per_60_deg
     hand.pull(index=4)
     for _ in range(200):
         hand.step(5)

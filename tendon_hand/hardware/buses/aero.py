@@ -9,9 +9,10 @@ from typing import Any
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware import clock
 from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
-from tendon_hand.hardware.buses.feetech import AMPERES_PER_COUNT
-from tendon_hand.hardware.servo_models import HLS3606M, ServoModel
+from tendon_hand.hardware.servo_models import ServoModel, model_named
 
+HLS3606M = model_named("hls3606m")
+AMPERES_PER_COUNT = HLS3606M.sheet.amperes_per_count
 _STEPS = 65_535  # over each channel's range
 _REPLY_SECONDS = 0.04
 _ROUNDS_TO_DISABLE = 3
@@ -125,7 +126,7 @@ class AeroBus(Bus):
         for id, servo in self.servos.items():
             position = (self._angles.values[id] - self._lows[id]) / self._degrees_per_step[id]
             current = self._currents.values[id] / 1000
-            effort = current / servo.model.stall_current
+            effort = current / servo.model.sheet.stall_current
             readings[id] = Feedback(position, effort, current, self._temperatures.values[id])
         return readings
 
@@ -175,7 +176,7 @@ class AeroBus(Bus):
     def _want(self, goals: Mapping[int, Goal]) -> None:
         for id, goal in goals.items():
             self._goals[id] = self._lows[id] + (goal.position + 0.5) * self._degrees_per_step[id]  # the SDK truncates
-            self._wanted[id] = round(goal.limit * HLS3606M.stall_current / AMPERES_PER_COUNT)
+            self._wanted[id] = round(goal.limit * HLS3606M.sheet.stall_current / AMPERES_PER_COUNT)
 
     def _send(self) -> bool:
         """The limits that the board lacks, and only if it confirms them all, the goals."""

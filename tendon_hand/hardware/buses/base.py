@@ -45,6 +45,7 @@ class Attached:
         max_effort: The share of its stall torque that its EEPROM allows.
         volts: Of its supply, or NaN if that is not known.
         registers: What the registers held that the driver changes.
+        counts_turns: Its count goes on past a turn, until its power goes.
     """
 
     model: ServoModel
@@ -54,6 +55,7 @@ class Attached:
     max_effort: float = 1.0
     volts: float = math.nan
     registers: bytes = b""
+    counts_turns: bool = False
 
 
 class Goal(NamedTuple):
@@ -153,16 +155,20 @@ class Bus(ABC):
     def model_of(self, id: int, number: int) -> ServoModel:
         """The model of the servo that answered a ping with `number`."""
         for model in self.MODELS:
-            if number in model.numbers:
+            if number in model.sheet.numbers:
                 return model
         known = ", ".join(model.presets[0] for model in self.MODELS)
         raise HardwareError(f"servo {id} has model number {number}, which is not known here. These are: {known}.")
+
+    def position(self, id: int) -> float:
+        """Of an attached servo, in its steps."""
+        return self._insist(id, lambda: self.read().get(id)).position
 
     def steps_per_radian(self, id: int) -> float:
         return self.servos[id].model.steps_per_radian
 
     def write_best_mode(self, id: int) -> bool:
-        """Put a servo in the operating mode that suits a tendon, in its EEPROM. Returns whether that changed it."""
+        """Have a servo hold positions and count turns, in its EEPROM. Returns whether that changed it."""
         return False
 
     def _insist(self, id: int, ask: Callable[[], _Reply | None]) -> _Reply:

@@ -8,14 +8,13 @@ from typing import Any
 
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
-from tendon_hand.hardware.servo_models import HLS3606M, HLS3915, SCS0009, STS3215, ServoModel
-
-AMPERES_PER_COUNT = 0.0065
+from tendon_hand.hardware.servo_models import ServoModel, model_named, models_of
 
 # Addresses. Those below 40 are in EEPROM.
 _MODEL = 3
 _POSITION_LIMITS = 9
 _MAX_TORQUE = 16
+_PHASE = 18
 _MODE = 33  # not on an SCS
 _TORQUE_ENABLE = 40
 _ACCELERATION = 41  # not on an SCS
@@ -27,6 +26,8 @@ _PRESENT_FIELDS = struct.Struct("<H2xHxB5xH")  # position, load, temperature, cu
 _SCS_PRESENT_FIELDS = struct.Struct(">H2xHxB")
 _VOLTAGE = 62  # 0.1 V
 
+_REPORTS_TURNS = 0x10  # in the phase
+_MAX_GOAL = 30_719  # with both position limits at 0
 _SCS_SERIES = 5  # the first byte of the model
 _HLS_SERIES = 10
 _HLS3606M_MAX_VOLTS = 7.0  # it is a 6 V servo, and the stronger HLS models are 12 V ones
@@ -37,7 +38,7 @@ _ALARMS = {1: "a wrong supply voltage", 2: "an encoder fault", 4: "overheating",
 
 class FeetechBus(Bus):
     NAME = "feetech"
-    MODELS = (STS3215, SCS0009, HLS3606M, HLS3915)
+    MODELS = models_of("sts", "scs", "hls")
     BAUDS = (1_000_000, 500_000, 250_000, 128_000, 115_200, 57_600, 38_400)
     IDS = range(253)
 
@@ -63,24 +64,29 @@ class FeetechBus(Bus):
         return int.from_bytes(reply[1:], "big" if reply[1] == _SCS_SERIES else "little")
 
     def model_of(self, id: int, number: int) -> ServoModel:
-        is_other_hls = number & 0xFF == _HLS_SERIES and number not in HLS3915.numbers
-        return HLS3606M if is_other_hls and self._volts(id) <= _HLS3606M_MAX_VOLTS else super().model_of(id, number)
+        is_known = any(number in model.sheet.numbers for model in self.MODELS)
+        if number & 0xFF == _HLS_SERIES and not is_known and self._volts(id) <= _HLS3606M_MAX_VOLTS:
+            return model_named("hls3606m")
+        return super().model_of(id, number)
 
     def attach(self, id: int, model: ServoModel) -> None:
-        is_scs = model.family == "scs"
+        is_scs = model.sheet.family == "scs"
         order = ">" if is_scs else "<"
         low, high = struct.unpack(order + "HH", self._get(id, _POSITION_LIMITS, 4))
         if is_scs and low == high:
             raise HardwareError(f"servo {id} is set to turn freely. Give it position limits with Feetech's FD program.")
         if not is_scs and self._get(id, _MODE, 1) != b"\0":
             raise HardwareError(f"servo {id} is not in position mode. Run `tendon-hand commission --write-eeprom`.")
-        goals = (low, high) if low < high else (0, 4095)
+        counts_turns = not (low or high) and bool(self._get(id, _PHASE, 1)[0] & _REPORTS_TURNS)
+        goals = (-_MAX_GOAL, _MAX_GOAL) if counts_turns else (low, high) if low < high else (0, 4095)
         is_narrowed = goals[1] - goals[0] < 0.95 * (1023 if is_scs else 4095)
         stored = f"position limits of {low} and {high}" * is_narrowed
         (max_torque,) = struct.unpack(order + "H", self._get(id, _MAX_TORQUE, 2))
         registers = self._get(id, _ACCELERATION, 7 if is_scs else 9)
-        limiter = _LIMITERS[model.family]
-        self.servos[id] = Attached(model, limiter, goals, stored, max_torque / 1000, self._volts(id), registers)
+        limiter = _LIMITERS[model.sheet.family]
+        self.servos[id] = Attached(
+            model, limiter, goals, stored, max_torque / 1000, self._volts(id), registers, counts_turns
+        )
         if not is_scs:  # which has no sync read
             self._group.addParam(id)
 
@@ -91,14 +97,14 @@ class FeetechBus(Bus):
         readings = {}
         for id, servo in self.servos.items():
             model = servo.model
-            fields = _SCS_PRESENT_FIELDS if model.family == "scs" else _PRESENT_FIELDS
+            fields = _SCS_PRESENT_FIELDS if model.sheet.family == "scs" else _PRESENT_FIELDS
             if reply := replies.get(id) or self._try_to_get(id, _PRESENT, fields.size):
                 readings[id] = _feedback(model, reply[0], *fields.unpack_from(bytes(reply), 1))
         return readings
 
     def enable(self, goals: Mapping[int, Goal]) -> None:
         for id, goal in goals.items():
-            if self.servos[id].model.family != "scs":
+            if self.servos[id].model.sheet.family != "scs":
                 self._set(id, _ACCELERATION, b"\0")
             self._set(id, _GOAL, self._encoded(id, goal))
             self._set(id, _TORQUE_ENABLE, b"\1")
@@ -119,26 +125,31 @@ class FeetechBus(Bus):
 
     def restore(self, id: int, found: Attached) -> None:
         writes = [(_AFTER_GOAL, found.registers[_AFTER_GOAL - _ACCELERATION :]), (_TORQUE_ENABLE, b"\0")]
-        if found.model.family != "scs":
+        if found.model.sheet.family != "scs":
             writes.insert(0, (_ACCELERATION, found.registers[:1]))
         for address, data in writes:
             retried(partial(self._try_to_set, id, address, data))
 
     def write_best_mode(self, id: int) -> bool:
-        if self._insist(id, partial(self.ping, id)) in SCS0009.numbers or self._get(id, _MODE, 1) == b"\0":
+        if self._get(id, _MODEL, 1)[0] == _SCS_SERIES:
             return False
-        for address, data in [(_TORQUE_ENABLE, b"\0"), (_LOCK, b"\0"), (_MODE, b"\0"), (_LOCK, b"\1")]:
-            self._set(id, address, data)
-        return True
+        phase = self._get(id, _PHASE, 1)[0] | _REPORTS_TURNS
+        wanted = [(_MODE, b"\0"), (_POSITION_LIMITS, bytes(4)), (_PHASE, bytes([phase]))]
+        if changes := [(address, data) for address, data in wanted if self._get(id, address, len(data)) != data]:
+            for address, data in [(_TORQUE_ENABLE, b"\0"), (_LOCK, b"\0"), *changes, (_LOCK, b"\1")]:
+                self._set(id, address, data)
+        return bool(changes)
 
     def _encoded(self, id: int, goal: Goal) -> bytes:
         servo = self.servos[id]
-        if servo.model.family == "scs":
-            return struct.pack(">HHH", goal.position, 0, 0)
-        if servo.model.family == "sts":
-            return struct.pack("<HHHH", goal.position, 0, 0, round(1000 * goal.limit))
-        current = round(goal.limit * servo.model.stall_current / AMPERES_PER_COUNT)
-        return struct.pack("<HHHH", goal.position, current, _HLS_FULL_SPEED, round(1000 * servo.max_effort))
+        sheet = servo.model.sheet
+        position = abs(goal.position) | (goal.position < 0) << 15
+        if sheet.family == "scs":
+            return struct.pack(">HHH", position, 0, 0)
+        if sheet.family == "sts":
+            return struct.pack("<HHHH", position, 0, 0, round(1000 * goal.limit))
+        current = round(goal.limit * sheet.stall_current / sheet.amperes_per_count)
+        return struct.pack("<HHHH", position, current, _HLS_FULL_SPEED, round(1000 * servo.max_effort))
 
     def _volts(self, id: int) -> float:
         return self._get(id, _VOLTAGE, 1)[0] / 10
@@ -163,9 +174,9 @@ def _feedback(
     model: ServoModel, error: int, position: int, load: int, temperature: int, counts: int | None = None
 ) -> Feedback:
     effort = _signed(load, 10) / 1000
-    current = math.nan if counts is None else _signed(counts, 15) * AMPERES_PER_COUNT
-    if model.family == "hls":
-        effort = current / model.stall_current
+    current = math.nan if counts is None else _signed(counts, 15) * model.sheet.amperes_per_count
+    if model.sheet.family == "hls":
+        effort = current / model.sheet.stall_current
     else:
         current = math.copysign(current, effort)
     alarm = " and ".join(alarm for bit, alarm in _ALARMS.items() if error & bit) if error else ""

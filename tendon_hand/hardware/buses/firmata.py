@@ -6,7 +6,7 @@ from typing import Any
 
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
-from tendon_hand.hardware.servo_models import HOBBY, ServoModel
+from tendon_hand.hardware.servo_models import ServoModel, models_of
 
 _PULSES = (544, 2400)  # µs; a smaller number would be taken as degrees
 _BOOT_SECONDS = 10.0  # opening the port resets the board, which then blinks its version
@@ -17,7 +17,7 @@ class FirmataBus(Bus):
     """A servo reports nothing. Its pin is silent until its first goal, since nobody knows where it stands."""
 
     NAME = "firmata"
-    MODELS = (HOBBY,)
+    MODELS = models_of("pwm")
     BAUDS = (57_600,)
     IDS = range(2, 14)
     HAS_FEEDBACK = False
@@ -51,7 +51,7 @@ class FirmataBus(Bus):
         return self._board.sp
 
     def ping(self, id: int) -> int | None:
-        return HOBBY.numbers[0] if self._answers() else None
+        return 0 if self._answers() else None
 
     def attach(self, id: int, model: ServoModel) -> None:
         self.servos[id] = Attached(model, Limiter.NONE, _PULSES)

@@ -11,9 +11,11 @@ from tendon_hand.hardware.commissioning.entries import Marks, closing_pull, horn
 from tendon_hand.hardware.commissioning.probe import Probe
 from tendon_hand.hardware.servo_channel import Target
 from tendon_hand.hardware.servo_loop import ServoLoop
-from tendon_hand.hardware.wiring import Line, Wiring, servo_settings, stored_range_cure, unwired
+from tendon_hand.hardware.wiring import Line, Wiring, servo_settings, stored_range_cure, unlisted_model, unwired
+from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
 _SPEED_DEG = 120.0  # a second, at most
+_REACH = 1.25  # times its travel, each way, for a servo that counts turns
 _MOST_PULL = 2.0  # times the tension that closes the twin's finger
 _LEAST_EFFORT = 0.15  # of the stall torque; with less, a servo may not overcome its own friction
 
@@ -51,11 +53,18 @@ class Bench:
                 bus.attach(id, model)
                 named = servo_settings(description)[drives[0]].value.preset
                 preset = named if named in model.presets else model.presets[0]
-                low, high = self._ranges[id] = bus.servos[id].goals
+                if preset == ANY_X_SERIES != named:
+                    raise unlisted_model(id, drives[0])
+                low, high = bus.servos[id].goals
                 steps = self._steps_per_radian[id] = bus.steps_per_radian(id)
                 self._closing_efforts[id], gentle = self._gentle_wiring(drives, preset)
+                if bus.servos[id].counts_turns:
+                    here = round(bus.position(id))
+                    low, high = (here + side * round(_REACH * gentle.travel * steps) for side in (-1, 1))
+                self._ranges[id] = low, high
+                travel = (high - low) / steps
                 wiring[drives[0] if len(drives) == 1 else f"id {id}"] = replace(
-                    gentle, id=id, open_position=low, travel=(high - low) / steps, max_speed=speed
+                    gentle, id=id, open_position=low, travel=travel, max_speed=speed, home=travel / 2, is_placed=True
                 )
         finally:
             bus.close()
@@ -118,8 +127,10 @@ class Bench:
             pull = closing_pull(self._description, drive)
             closing.append(pull[0] / wiring.stall_tension if pull else wiring.flex_effort)
         weakest = min(wirings, key=lambda each: each.max_tension / each.stall_tension)
-        effort = min(max(_MOST_PULL * max(closing), _LEAST_EFFORT), weakest.max_effort)
-        return min(closing), replace(weakest, max_effort=effort, flex_effort=min(effort, weakest.flex_effort))
+        effort = min(max(weakest.gears.to_lift(_MOST_PULL * max(closing)), _LEAST_EFFORT), weakest.max_effort)
+        # The probe reads the effort as it is, with no allowance for friction.
+        flex_effort = min(effort, weakest.gears.to_lift(weakest.flex_effort))
+        return min(closing), replace(weakest, max_effort=effort, flex_effort=flex_effort, gears=Gears())
 
     def _marks(self, id: int, direction: int, taut: float, closed: float | None, loosest: float) -> Marks:
         channel = self._channels[id]

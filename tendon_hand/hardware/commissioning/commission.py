@@ -78,7 +78,7 @@ def commission(
         if line.bus.HAS_FEEDBACK:
             line, numbers = scan(line, baud is None, list(interview.ids.values()), len(interview.drives), progress)
         else:
-            numbers = dict.fromkeys(line.bus.IDS, line.bus.MODELS[0].numbers[0])
+            numbers = dict.fromkeys(line.bus.IDS, line.bus.MODELS[0].sheet.numbers[0])
         candidates = interview.candidates(numbers)
         bench = Bench(description, line, numbers, candidates, write_eeprom)
     except PORT_ERRORS:

@@ -1,7 +1,7 @@
 """From where a servo's cord is taut and its finger closed, to its entries in a spec."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,9 +47,11 @@ def horn_of(description: HandDescription, drive: str) -> Horn:
     return next(horn for horn in plan_of(description).horns if horn.servo.name == drive)
 
 
-def with_preset(description: HandDescription, drives: Iterable[str], preset: str) -> HandDescription:
+def with_preset(description: HandDescription, drives: Collection[str], preset: str) -> HandDescription:
     """With the servo that was found, and all of its travel. A horn's default radius depends on both."""
-    return extended(description, {"servos": {drive: {"preset": preset, "travel_deg": None} for drive in drives}})
+    settings = servo_settings(description)
+    turn = {drive: {"travel_deg": None} for drive in drives if (settings[drive].value.travel_deg or 0) <= 360}
+    return extended(description, {"servos": {drive: {"preset": preset} | turn.get(drive, {}) for drive in drives}})
 
 
 def closing_pull(description: HandDescription, drive: str) -> tuple[float, float] | None:
@@ -106,7 +108,8 @@ class Findings:
 
         drift = None
         if entry.open_position is not None and (entry.id, entry.reversed) == (marks.id, marks.direction < 0):
-            drift = round(-marks.angle_to(entry.open_position) * radius - params.slack - horn.payout, 5)
+            lead = (params.slack + horn.payout) / radius  # its servo may have forgotten whole turns since
+            drift = round(math.remainder(-marks.angle_to(entry.open_position) - lead, math.tau) * radius, 5)
             if abs(drift) > MOST_DRIFT:
                 self.problems.append(
                     f"{'Tighten' if drift > 0 else 'Loosen'} {horn.cord} by {1e3 * abs(drift):.1f} mm."

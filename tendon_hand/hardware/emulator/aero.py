@@ -3,7 +3,7 @@
 import math
 import struct
 
-from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor
+from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor, sense
 
 _FRAME = struct.Struct("<Bx7H")
 _RANGES_DEG = (100.0, 104.125, 262.4289, 288.1603, 288.1603, 288.1603, 288.1603)
@@ -88,8 +88,9 @@ class AeroDevice(Device):
         motor.has_torque = limit > 0
 
     def _reading(self, opcode: int, id: int) -> int:
-        if (motor := self._motors.get(id)) is None:
+        if id not in self._motors:
             return 0
+        motor = sense(self._motors[id], self._noise)
         if opcode == _POSITIONS:
             return min(max(self._encoders[id].count(motor.angle), 0), _TOP)
         if opcode == _SPEEDS:

@@ -1,16 +1,28 @@
 """Dynamixel X servos, after the control table and Protocol 2.0 in ROBOTIS's e-Manual."""
 
 import math
+import random
 import struct
+from itertools import takewhile
 
-from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor
+from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor, sense
 
-# By preset: the model number, the stall current [mA], the current limit [mA] and the supply [0.1 V].
-_MODELS = {"xl330-m288": (1200, 1470, 1750, 50), "xc330-t288": (1220, 800, 910, 111)}
+# By preset: the model number, the stall current and the current limit [counts], the supply [0.1 V], and the current
+# that it measures. One that measures none reports its load there, and has no current limit.
+_MODELS = {
+    "xl330-m288": (1200, 1470, 1750, 50, "supply"),
+    "xc330-m288": (1240, 1800, 2352, 50, "supply"),
+    "xc330-t288": (1220, 800, 910, 111, "supply"),
+    "xc430-t240bb": (1080, 1000, 0, 120, "none"),
+    "xm430-w210": (1030, 855, 1193, 120, "motor"),
+    "xm430-w350": (1020, 855, 1193, 120, "motor"),
+    "x-series": (1060, 1000, 0, 111, "none"),  # an XL430-W250
+}
 _BAUDS = (9600, 57_600, 115_200, 1_000_000, 2_000_000, 3_000_000, 4_000_000)
 _TABLE = {
-    "model": (0, "H"), "firmware": (6, "B"), "id": (7, "B"), "baud": (8, "B"), "mode": (11, "B"),
-    "protocol": (13, "B"), "homing_offset": (20, "i"), "temperature_limit": (31, "B"), "pwm_limit": (36, "H"),
+    "model": (0, "H"), "firmware": (6, "B"), "id": (7, "B"), "baud": (8, "B"), "reply_delay": (9, "B"),
+    "mode": (11, "B"), "protocol": (13, "B"), "shutdown": (63, "B"), "position_gain": (84, "H"),
+    "homing_offset": (20, "i"), "temperature_limit": (31, "B"), "pwm_limit": (36, "H"),
     "current_limit": (38, "H"), "velocity_limit": (44, "I"), "max_position": (48, "i"), "min_position": (52, "i"),
     "torque": (64, "B"), "status_level": (68, "B"), "hardware_error": (70, "B"), "watchdog": (98, "b"),
     "goal_pwm": (100, "h"), "goal_current": (102, "h"), "profile_velocity": (112, "I"), "goal": (116, "i"),
@@ -24,6 +36,7 @@ _RAD_PER_SECOND = 0.229 * math.tau / 60  # in one unit of velocity
 _HEADER = b"\xff\xff\xfd\x00"
 _BROADCAST = 254
 _PING, _READ, _WRITE, _REBOOT, _SYNC_READ, _SYNC_WRITE, _BULK_READ, _BULK_WRITE = 1, 2, 3, 8, 0x82, 0x83, 0x92, 0x93
+_FAST_SYNC_READ = 0x8A
 _INSTRUCTION_ERROR, _RANGE_ERROR, _LENGTH_ERROR, _LIMIT_ERROR, _ACCESS_ERROR = 2, 4, 5, 6, 7
 _OVERHEATING, _OVERLOAD = 4, 32
 
@@ -38,23 +51,27 @@ def _crc_of_byte(byte: int) -> int:
 _CRC_TABLE = [_crc_of_byte(byte) for byte in range(256)]
 
 
-def _crc(data: bytes | bytearray) -> bytes:
-    crc = 0
+def _crc(data: bytes | bytearray, so_far: bytes = b"") -> bytes:
+    crc = int.from_bytes(so_far, "little")
     for byte in data:
         crc = (crc << 8 & 0xFFFF) ^ _CRC_TABLE[crc >> 8 ^ byte]
     return crc.to_bytes(2, "little")
 
 
 class _Servo:
-    def __init__(self, motor: Motor, baud: int | None) -> None:
+    def __init__(self, motor: Motor, baud: int | None, noise: random.Random) -> None:
         self.motor = motor
+        self._noise = noise
+        self._lost_counts = 0
         self.quiet_for = 0.0
         self.memory = bytearray(_SIZE)
         self._encoder = Encoder(motor, 4096 / math.tau, 0, 4095)
-        model, self._stall_current, current_limit, voltage = _MODELS[motor.preset]
+        model, self._stall_current, current_limit, voltage, self._senses = _MODELS[motor.preset]
         self.set(model=model, firmware=52, id=motor.id, baud=_BAUDS.index(baud) if baud in _BAUDS else 1, mode=3)
+        if motor.counts_turns or self._encoder.leaves_range:
+            self.set(mode=5 if current_limit else 4)
         self.set(protocol=2, temperature_limit=70, pwm_limit=885, current_limit=current_limit, velocity_limit=445)
-        self.set(max_position=4095, voltage=voltage)
+        self.set(max_position=4095, voltage=voltage, reply_delay=250, shutdown=52)
         self.boot()
 
     def __getitem__(self, name: str) -> int:
@@ -68,12 +85,17 @@ class _Servo:
 
     def boot(self) -> None:
         self.quiet_for = 0.0
+        self._forget_turns()
         self.memory[_EEPROM_END:_READ_ONLY_START] = bytes(_READ_ONLY_START - _EEPROM_END)
         self.set(status_level=2, goal_pwm=self["pwm_limit"], goal_current=self["current_limit"], goal=self.position())
+        self.set(position_gain=400)
         self.apply()
 
-    def position(self) -> int:
-        count = self._encoder.count(self.motor.angle)
+    def _forget_turns(self) -> None:
+        self._lost_counts = self._encoder.count(self.motor.angle) // 4096 * 4096
+
+    def position(self, angle: float | None = None) -> int:
+        count = self._encoder.count(self.motor.angle if angle is None else angle) - self._lost_counts
         return (count % 4096 if self["mode"] == 3 else count) + self._offset
 
     @property
@@ -82,13 +104,15 @@ class _Servo:
         return 0 if self["mode"] == 3 and abs(offset) > 1024 else offset
 
     def read(self, address: int, size: int) -> bytes:
-        motor = self.motor
+        if address + size <= _READ_ONLY_START:
+            return bytes(self.memory[address : address + size])
+        motor = sense(self.motor, self._noise)
         self.set(
             moving=abs(motor.speed) > 10 * _RAD_PER_SECOND,
             pwm=round(885 * motor.duty),
-            current=round(self._stall_current * motor.current * abs(motor.duty)),  # its supply's
+            current=round(self._stall_current * motor.current * (abs(motor.duty) if self._senses == "supply" else 1)),
             velocity=round(motor.speed / _RAD_PER_SECOND),
-            position=self.position(),
+            position=self.position(motor.angle),
             temperature=min(round(motor.temperature), 255),
         )
         return bytes(self.memory[address : address + size])
@@ -110,23 +134,29 @@ class _Servo:
             self.memory[:] = before
             return error, []
         if "mode" in names:
+            self._forget_turns()
             self.set(profile_velocity=0, goal_pwm=self["pwm_limit"], goal_current=self["current_limit"])
+        if "torque" in names and self["torque"] and not before[_TABLE["torque"][0]]:
+            self.set(goal=self.position())
         self.apply()
         return 0, names
 
     def apply(self) -> None:
         motor = self.motor
-        motor.goal = self._encoder.angle(self["goal"] - self._offset)
+        motor.goal = self._encoder.angle(self["goal"] - self._offset + self._lost_counts)
         motor.max_speed = self["profile_velocity"] * _RAD_PER_SECOND or math.inf
         motor.max_duty = abs(self["goal_pwm"]) / 885
-        motor.max_supply_current = abs(self["goal_current"]) / self._stall_current if self["mode"] in (0, 5) else 2.0
+        limit = abs(self["goal_current"]) / self._stall_current if self["mode"] in (0, 5) else 2.0
+        motor.max_supply_current, motor.max_current = (limit, 2.0) if self._senses == "supply" else (2.0, limit)
         if self["mode"] == 0:
             motor.goal = math.copysign(1e3, self["goal_current"])
         motor.has_torque = bool(self["torque"]) and not self["hardware_error"] and motor.off_for <= 0
 
     def _check(self, names: list[str]) -> int:
-        if self["mode"] not in (0, 3, 4, 5):  # velocity and PWM control are not emulated
+        if self["mode"] not in ((3, 4) if self._senses == "none" else (0, 3, 4, 5)):  # no velocity or PWM control
             return _RANGE_ERROR
+        if self._senses == "none" and "goal_current" in names:
+            return _ACCESS_ERROR
         is_outside = self["mode"] == 3 and not self["min_position"] <= self["goal"] <= self["max_position"]
         is_too_strong = "goal_pwm" in names and abs(self["goal_pwm"]) > self["pwm_limit"]
         is_too_strong |= "goal_current" in names and abs(self["goal_current"]) > self["current_limit"]
@@ -139,7 +169,11 @@ class DynamixelDevice(Device):
 
     def __init__(self, motors: list[Motor], baud: int | None) -> None:
         super().__init__(motors, baud)
-        self.servos = [_Servo(motor, baud) for motor in motors]
+        self.servos = [_Servo(motor, baud, self._noise) for motor in motors]
+
+    def reply_delay(self, reply: bytes) -> float:
+        first = reply[9] if reply[4] == _BROADCAST else reply[4]
+        return next((2e-6 * servo["reply_delay"] for servo in self.servos if servo["id"] == first), 0.0)
 
     def pass_time(self, seconds: float) -> None:
         super().pass_time(seconds)
@@ -194,7 +228,7 @@ class DynamixelDevice(Device):
 
     def _broadcast(self, servos: dict[int, _Servo], instruction: int, parameters: bytes) -> list[bytes]:
         reads: list[tuple[int, ...]] = []
-        if instruction == _SYNC_READ:
+        if instruction in (_SYNC_READ, _FAST_SYNC_READ):
             reads = [(id, *struct.unpack_from("<HH", parameters)) for id in parameters[4:]]
         elif instruction == _BULK_READ:
             reads = list(struct.iter_unpack("<BHH", parameters))
@@ -212,12 +246,18 @@ class DynamixelDevice(Device):
         else:
             answers = [self._answer(servo, instruction, parameters) for _, servo in sorted(servos.items())]
             return answers if instruction == _PING else []
-        replies = []
-        for id, address, size in reads:
-            if id not in servos:  # each waits for the reply of the one before it
-                break
-            replies.append(_status(servos[id], 0, servos[id].read(address, size)))
-        return replies
+        # Each waits for the reply of the one before it.
+        parts = [(servos[id], servos[id].read(*span)) for id, *span in takewhile(lambda it: it[0] in servos, reads)]
+        if instruction != _FAST_SYNC_READ or not parts:
+            return [_status(servo, 0, data) for servo, data in parts]
+        frame = _HEADER + struct.pack("<BHB", _BROADCAST, 1 + sum(size + 4 for *_, size in reads), 0x55)
+        crc = _crc(frame)
+        for servo, data in parts:
+            part = bytes([0x80 if servo["hardware_error"] else 0, servo["id"]]) + data
+            part += (crc := _crc(part, crc))
+            crc = _crc(crc, crc)
+            frame += part
+        return [frame]
 
     def _write(self, servo: _Servo, address: int, data: bytes) -> int:
         id = servo["id"]

@@ -6,6 +6,7 @@ import random
 import select
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import Any, Self
 
@@ -38,6 +39,7 @@ FAULTS = {
 _PERIOD = 0.004  # s between two looks of the physics at the registers
 _MOST_LAG = 0.1  # s that is made up for
 _QUIET = 0.2  # s
+_BITS_PER_BYTE = 10
 
 
 class Emulator:
@@ -93,6 +95,7 @@ class Emulator:
         self._mechanism = Mechanism(description, self._motors)
         self._link = Path(link) if link else None
         self._noise = 0.0
+        self._line_free_at = 0.0
         self._random = random.Random(0)
         self._stepping = threading.Lock()
         self._answering = threading.Lock()
@@ -215,8 +218,17 @@ class Emulator:
             data = self._terminal.read()
             if not data or (self._baud and self._terminal.baud not in (None, self._baud)):
                 return
-            if replies := self._device.receive(data):
-                self._terminal.write(b"".join(map(self._disturbed, replies) if self._noise else replies))
+            heard_at = time.monotonic()
+            replies = self._device.receive(data)
+            if self._baud and self._clock.has_wire_time:
+                seconds = _BITS_PER_BYTE * sum(map(len, [data, *replies])) / self._baud
+                seconds += sum(map(self._device.reply_delay, replies))
+                self._line_free_at = max(self._line_free_at, heard_at) + seconds
+            sent = b"".join(map(self._disturbed, replies) if self._noise else replies)
+        if sent:
+            if (early := self._line_free_at - time.monotonic()) > 0:
+                time.sleep(early)
+            self._terminal.write(sent)
 
     def _disturbed(self, reply: bytes) -> bytes:
         """Half of the noise loses a reply, and half changes one of its bytes."""

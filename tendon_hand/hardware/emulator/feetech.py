@@ -1,10 +1,11 @@
 """Feetech's STS, SCS and HLS servos, after the memory tables in its SDK."""
 
 import math
+import random
 import struct
 from typing import Literal
 
-from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor
+from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor, sense
 
 # By preset: the family, the two bytes of its model, the current that it reports at stall [A], and its supply [0.1 V].
 _MODELS = {
@@ -12,12 +13,14 @@ _MODELS = {
     "sts3215-7.4v": ("sts", (9, 3), 2.5, 74),
     "scs0009": ("scs", (5, 4), 0.0, 60),
     "hls3606m": ("hls", (10, 255), 6.5, 60),  # its second byte is in no source
-    "hls3915": ("hls", (10, 27), 1.14, 120),
+    "hls3915": ("hls", (10, 27), 1.5, 120),
+    "hls3930": ("hls", (10, 16), 2.8, 120),
 }
 _BAUDS = (1_000_000, 500_000, 250_000, 128_000, 115_200, 76_800, 57_600, 38_400)
 _TABLE = {
     "id": (5, 1), "baud": (6, 1), "min_position": (9, 2), "max_position": (11, 2), "temperature_limit": (13, 1),
-    "max_torque": (16, 2), "offset": (31, 2), "mode": (33, 1), "torque": (40, 1), "goal": (42, 2),
+    "max_torque": (16, 2), "phase": (18, 1),
+    "offset": (31, 2), "mode": (33, 1), "torque": (40, 1), "goal": (42, 2),
     "goal_current": (44, 2), "goal_speed": (46, 2), "torque_limit": (48, 2), "position": (56, 2), "speed": (58, 2),
     "load": (60, 2), "voltage": (62, 1), "temperature": (63, 1), "status": (65, 1), "moving": (66, 1),
     "current": (69, 2),
@@ -27,6 +30,7 @@ _READ_ONLY_START = 56
 _BROADCAST = 254
 _PING, _READ, _WRITE, _SYNC_READ, _SYNC_WRITE = 1, 2, 3, 0x82, 0x83
 _OVERHEATING, _OVERLOAD = 4, 32
+_REPORTS_TURNS = 0x10  # in the phase
 _AMPERES = 0.0065  # in one count
 _HLS_RAD_PER_SECOND = 0.732 * math.tau / 60  # in one count
 
@@ -41,8 +45,10 @@ def _from_sign(word: int, bit: int) -> int:
 
 
 class _Servo:
-    def __init__(self, motor: Motor, baud: int | None) -> None:
+    def __init__(self, motor: Motor, baud: int | None, noise: random.Random) -> None:
         self.motor = motor
+        self._noise = noise
+        self._lost_counts = 0
         self.family, model, self._stall_current, voltage = _MODELS[motor.preset]
         is_scs = self.family == "scs"
         self._order: Literal["big", "little"] = "big" if is_scs else "little"
@@ -54,9 +60,14 @@ class _Servo:
         self.memory[0:5] = (3, 10, 0, *model)
         self.set(id=motor.id, baud=_BAUDS.index(baud) if baud in _BAUDS else 0, max_position=self._top)
         self.set(temperature_limit=70, max_torque=1000, voltage=voltage)
+        if not is_scs and (motor.counts_turns or self._encoder.leaves_range):
+            self.set(max_position=0, phase=_REPORTS_TURNS)
         self.boot()
 
     def boot(self) -> None:
+        self._lost_counts = 0
+        if self.family != "scs":
+            self._lost_counts = self._count(self.motor.angle) // 4096 * 4096
         self.memory[_EEPROM_END:_READ_ONLY_START] = bytes(_READ_ONLY_START - _EEPROM_END)  # the goal is 0 too
         self.memory[48 if self.family == "scs" else 55] = 1  # the EEPROM's lock
         if self.family != "scs":
@@ -72,12 +83,17 @@ class _Servo:
             address, size = _TABLE[name]
             self.memory[address : address + size] = value.to_bytes(size, self._order)
 
+    def _count(self, angle: float) -> int:
+        return self._encoder.count(angle) - _from_sign(self["offset"], 11) - self._lost_counts
+
     def read(self, address: int, size: int) -> bytes:
-        motor = self.motor
-        count = self._encoder.count(motor.angle) - _from_sign(self["offset"], 11)
+        motor = sense(self.motor, self._noise)
+        count = self._count(motor.angle)
+        if self.family == "scs":
+            count = min(max(count, 0), self._top)
         current = motor.current * self._stall_current / _AMPERES
         self.set(
-            position=min(max(count, 0), self._top) if self.family == "scs" else count % 4096,
+            position=_with_sign(count, 15) if self["phase"] & _REPORTS_TURNS else count % 4096,
             speed=_with_sign(motor.speed / self._speed_unit, 15),
             load=_with_sign(1000 * motor.duty, 10),
             temperature=min(round(motor.temperature), 255),
@@ -99,8 +115,9 @@ class _Servo:
     def apply(self) -> None:
         motor = self.motor
         goal = self["goal"] if self.family == "scs" else _from_sign(self["goal"], 15)
-        goal = min(max(goal, self["min_position"]), self["max_position"] or self._top)
-        motor.goal = self._encoder.angle(goal + _from_sign(self["offset"], 11))
+        if self["min_position"] or self["max_position"]:
+            goal = min(max(goal, self["min_position"]), self["max_position"])
+        motor.goal = self._encoder.angle(goal + _from_sign(self["offset"], 11) + self._lost_counts)
         motor.max_speed = abs(_from_sign(self["goal_speed"], 15)) * self._speed_unit
         motor.max_duty = self["max_torque" if self.family == "scs" else "torque_limit"] / 1000
         if self.family == "hls":
@@ -121,7 +138,7 @@ class FeetechDevice(Device):
 
     def __init__(self, motors: list[Motor], baud: int | None) -> None:
         super().__init__(motors, baud)
-        self.servos = [_Servo(motor, baud) for motor in motors]
+        self.servos = [_Servo(motor, baud, self._noise) for motor in motors]
 
     def pass_time(self, seconds: float) -> None:
         super().pass_time(seconds)

@@ -2,12 +2,17 @@
 
 import math
 
+import numpy as np
+
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription, extended, plan_of
 from tendon_hand.hardware.emulator.motor import Motor
+from tendon_hand.hardware.wiring import gears_of, servo_settings
 from tendon_hand.sim.hand import Hand
+from tendon_hand.spec.servo_presets import Gears
 
 _LEAD = math.radians(2)  # that a setpoint may run ahead of its shaft
+_PAST_TRAVEL = 3.0  # rad
 _BLOCKING_DAMPING = 1e3  # N·m·s/rad
 # No data sheet gives these: a servo at stall would settle at 125 °C, and reaches 65 °C in a minute.
 _AMBIENT = 25.0  # °C
@@ -18,8 +23,9 @@ _THERMAL_SECONDS = 120.0
 class _Shaft:
     """Runs one horn's motor as its registers ask."""
 
-    def __init__(self, hand: Hand, horn: Horn, motor: Motor) -> None:
+    def __init__(self, hand: Hand, horn: Horn, motor: Motor, gears: Gears) -> None:
         model = hand.model
+        self._gears = gears
         self.motor = motor
         self._servo = servo = horn.servo
         actuator = model.actuator(servo.name).id
@@ -27,8 +33,14 @@ class _Shaft:
         self._setpoint = hand.data.act[model.actuator_actadr[actuator] :][:1]
         self._force = hand.data.actuator(servo.name).force
         self._force_range = model.actuator_forcerange[actuator]
+        self._data = hand.data
+        # The engine lists each joint's friction after the equalities, in the order of the joints.
+        self._friction_row = np.count_nonzero(model.dof_frictionloss[: model.joint(servo.shaft).dofadr[0]])
         self._joint = hand.data.joint(servo.shaft)
+        self._friction = model.joint(servo.shaft).frictionloss
         model.actuator_forcelimited[actuator] = True
+        if horn.added and horn.servo.limits_torque:  # only the model gives such a horn stops
+            model.joint(servo.joint).range += (-_PAST_TRAVEL, _PAST_TRAVEL)
         self._angle = 0.0
         self._speed = 0.0
         self._profile = 0.0
@@ -58,6 +70,14 @@ class _Shaft:
         self._angle = servo.sign * float(self._joint.qpos[0])
         self._speed = servo.sign * float(self._joint.qvel[0])
         share = float(self._force[0]) / servo.stall_torque
+        # What the gears pass on is the motor's torque and what their friction does.
+        friction = (
+            float(self._data.efc_force[self._data.ne + self._friction_row]) / servo.stall_torque
+            if self._friction[0]
+            else 0.0
+        )
+        gears = self._gears
+        self._friction[0] = (gears.dry + gears.of_load * abs(2 * share + friction)) * servo.stall_torque
         duty = share + servo.back_emf * self._speed / servo.stall_torque if motor.has_torque else 0.0
         motor.angle = motor.direction * self._angle
         motor.speed = motor.direction * self._speed
@@ -69,8 +89,17 @@ class _Shaft:
 class Mechanism:
     def __init__(self, description: HandDescription, motors: dict[str, Motor]) -> None:
         """`motors` are by drive."""
-        self.hand = Hand(description)
-        self._shafts = [_Shaft(self.hand, horn, motors[horn.servo.name]) for horn in plan_of(description).horns]
+        gears = {name: gears_of(setting) for name, setting in servo_settings(description).items()}
+        stall_torques = {horn.servo.name: horn.servo.stall_torque for horn in plan_of(description).horns}
+        entries = {
+            name: {"friction": each.dry * stall_torques[name], "viscous_share": each.viscous_share}
+            for name, each in gears.items()
+        }
+        self.hand = Hand(description := extended(description, {"servos": entries}))
+        self._shafts = [
+            _Shaft(self.hand, horn, motors[horn.servo.name], gears[horn.servo.name])
+            for horn in plan_of(description).horns
+        ]
         self._intact = {name: getattr(self.hand.model, name).copy() for name in _EDITED}
 
     def step(self, n: int) -> None:

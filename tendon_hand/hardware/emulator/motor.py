@@ -1,11 +1,16 @@
 """What an emulated device and the physics behind it share."""
 
 import math
+import random
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 _DIP_SECONDS = 0.2
+# Standard deviations, of an XL330 at rest in Rhoban/bam's logs. The other servos are taken to be like it.
+_ANGLE_NOISE = 0.19 * math.tau / 4096
+_EFFORT_NOISE = 1 / 885
+_TEMPERATURE_NOISE = 0.17  # °C
 
 
 @dataclass
@@ -18,6 +23,7 @@ class Motor:
         open_position: The servo's own count at an angle of 0. None for the device to choose.
         direction: 1, or -1 if the finger closes as the count falls.
         travel: Of the horn [rad].
+        counts_turns: It is set up to count past a turn.
         has_torque: Set by the device, like the next four.
         goal: [rad].
         max_speed: [rad/s].
@@ -39,6 +45,7 @@ class Motor:
     open_position: int | None
     direction: int
     travel: float
+    counts_turns: bool = False
     has_torque: bool = False
     goal: float = 0.0
     max_speed: float = math.inf
@@ -64,6 +71,23 @@ class Motor:
         self.has_torque = self.is_overloaded = False
 
 
+class Sensed(NamedTuple):
+    """A motor's figures, as its own sensors give them before they are rounded."""
+
+    angle: float
+    speed: float
+    current: float
+    duty: float
+    temperature: float
+
+
+def sense(motor: Motor, noise: random.Random) -> Sensed:
+    effort = noise.gauss(0, _EFFORT_NOISE) * motor.has_torque
+    angle = motor.angle + noise.gauss(0, _ANGLE_NOISE)
+    temperature = motor.temperature + noise.gauss(0, _TEMPERATURE_NOISE)
+    return Sensed(angle, motor.speed, motor.current + effort, min(max(motor.duty + effort, -1), 1), temperature)
+
+
 class Encoder:
     """Between a motor's angle and its count. With no `open_position`, the travel is in the middle of the range."""
 
@@ -73,6 +97,8 @@ class Encoder:
         if motor.open_position is None:
             motor.open_position = round((low + high) / 2 - motor.direction * half)
         self._zero = motor.open_position
+        end = self.count(motor.direction * motor.travel)
+        self.leaves_range = min(self._zero, end) < low - 1 or max(self._zero, end) > high + 1
 
     def count(self, angle: float) -> int:
         return self._zero + round(angle * self._scale)
@@ -95,6 +121,7 @@ class Device(ABC):
         self.motors = motors
         self.writes: list[tuple[int, str, int]] | None = None
         self._received = bytearray()
+        self._noise = random.Random(0)
 
     @staticmethod
     def usual_ids(count: int) -> list[int]:
@@ -107,6 +134,10 @@ class Device(ABC):
         while (answered := self._take_frame(self._received)) is not None:
             replies += answered
         return replies
+
+    def reply_delay(self, reply: bytes) -> float:
+        """How long the line is idle before this reply [s]."""
+        return 0.0
 
     def drop_partial_frame(self) -> None:
         """The line has been quiet."""
