@@ -145,6 +145,12 @@ def watch_tensions(emulator, period=0.004):
     return seen
 
 
+def holds(tension, torque, kind="dynamixel", slop=0.3):
+    """Whether a motor's torque and a cord's tension, both in newtons at the horn, are within the gears' friction."""
+    dry, of_load = {"sts": (3.06, 0.0), "scs": (0.23, 0.122), "dynamixel": (0.52, 0.122)}.get(kind, (0.6, 0.122))
+    return abs(torque - tension) <= dry + of_load * (torque + tension) + slop
+
+
 def has_torque(emulator):
     return [motor.has_torque for motor in emulator.motors]
 

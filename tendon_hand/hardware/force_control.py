@@ -14,7 +14,7 @@ _CONTACT_SECONDS = 0.03  # over the limit; a shorter surge is the servo speeding
 _PAST_CONTACT = math.radians(2)
 _FREE_GAIN = 0.7  # of the speed that the spare effort would give
 _FAST = 0.3  # rad/s
-_STRIKE_SECONDS = 0.06
+_STRIKE_SECONDS = 0.15
 _STALL_SECONDS = 0.2
 _MOVED_ON = math.radians(1)
 _NEW_AIM = math.radians(0.5)
@@ -41,24 +41,28 @@ class Stall:
         self._straining = Timer()
         self._fast_at = -math.inf
         self._when_stalled = (0.0, 0.0, 0.0)
+        self._retry_at = math.inf
+        self._may_retry = True
 
     def update(self, now: float, angle: float, speed: float, is_straining: bool, aim: float, effort: float) -> None:
         """Take a reading. `aim` and `effort` are the command."""
         if self.is_stalled:
             angle_then, aim_then, effort_then = self._when_stalled
             has_moved_on = abs(aim - angle) < abs(aim - angle_then) - _MOVED_ON
-            self.is_stalled = not has_moved_on and abs(aim - aim_then) < _NEW_AIM and effort == effort_then
+            self._may_retry = has_moved_on or abs(aim - aim_then) > _NEW_AIM or effort != effort_then
+            self.is_stalled = not self._may_retry and now < self._retry_at
             self._straining.lasted(False, now)
             return
         speed *= math.copysign(1, aim - angle)
         if speed > _FAST:
             self._fast_at = now
-        # A rotor that has run into something has stretched its cord further than its torque could.
+        # A rotor that runs into something stretches its cord further than its torque could, and then rebounds.
         has_struck = is_straining and speed < _FAST / 3 and now - self._fast_at < _STRIKE_SECONDS
         if has_struck or self._straining.lasted(is_straining and speed == 0, now) >= _STALL_SECONDS:
             self.is_stalled = True
             self._fast_at = -math.inf
             self._when_stalled = (angle, aim, effort)
+            self._retry_at = now + _STALL_SECONDS if has_struck and self._may_retry else math.inf
 
 
 class TensionGoal:

@@ -23,6 +23,7 @@ from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
 from tendon_hand.hardware.buses.base import Limiter
 from tendon_hand.hardware.estimator import Estimator
+from tendon_hand.hardware.faults import BLOCKED
 from tendon_hand.hardware.mirror import Mirror
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
 from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
@@ -309,6 +310,9 @@ class RealHand:
             parts = {part: getattr(estimate, part) for part in ESTIMATED}
             diagnoses = self._estimator.mirror.verdicts
         for horn, latest in zip(self._horns.values(), history[-1][1], strict=True):
+            for finger, drives in self._description.closers.items():
+                if latest.is_blocked and horn.servo.name in drives:
+                    diagnoses[finger] = BLOCKED
             if not math.isnan(latest.load):
                 wiring = self._loop.channels[horn.servo.name].wiring
                 tension = free = parts["tensions"][horn.cord]

@@ -21,10 +21,12 @@ _OUTAGE_SECONDS = 0.15  # of silence, and at least two readings
 _SPEED_WINDOW = 0.019  # s
 _CREEP_WINDOW = 0.099  # s, for a horn that turns too slowly to show in the first
 _FLICKER = 1.5  # steps
+_FINEST_STEP = math.tau / 4096  # an Aero Hand's board counts finer than its servos measure
 _STEADY_SPEED = 0.3  # rad/s; below it, a servo's effort is mostly its cord's pull
 _STEADY_SECONDS = 0.1
 _SHORT_OF_GOAL = math.radians(1)
 _OPENING = math.radians(2)  # past its goal
+_BLOCKED = math.radians(5)  # short of its goal
 _STILL = math.radians(0.05)  # between two readings: less than an encoder's step
 _MIN_EFFORT = 0.01
 _AT_LIMIT = 0.97
@@ -69,6 +71,7 @@ class Measurement(NamedTuple):
             while the horn is steady.
         current: [A].
         temperature: [°C].
+        is_blocked: It pulls as hard as it may, and stands short of the angle that it was told.
     """
 
     time: float
@@ -78,6 +81,7 @@ class Measurement(NamedTuple):
     load: float = math.nan
     current: float = math.nan
     temperature: float = math.nan
+    is_blocked: bool = False
 
 
 class _Speedometer:
@@ -135,11 +139,12 @@ class ServoChannel:
             stroke = min((wiring.travel, *wiring.free_angles[-1:]))
             home = wiring.home if limits.starts_open else None
             self._turns = TurnCounter(wiring.direction, stroke, wiring.no_load_speed, home)
-            if wiring.is_placed:
+            if wiring.is_on_bench:
                 self._turns.assume(now, wiring.home)
         self._followed: Target | None = None
         self._unattended: tuple[Target | None, float] = (None, math.inf)  # which command, and since when
-        flicker = _FLICKER / abs(self._steps_per_radian)
+        flicker = _FLICKER * max(1 / abs(self._steps_per_radian), _FINEST_STEP)
+        self._fastest_creep = flicker / _SPEED_WINDOW
         self._speedometers = [_Speedometer(window, flicker) for window in (_SPEED_WINDOW, _CREEP_WINDOW)]
         self._misses = 0
         self._steady = Timer()
@@ -323,19 +328,21 @@ class ServoChannel:
         angle = (feedback.position - wiring.open_position) / self._steps_per_radian
         if self._turns:
             angle = self._turns.place(now, angle, was_silent)
-        if has_torque and abs(angle - self.latest.angle) < _STILL and abs(feedback.effort) > _MIN_EFFORT:
+        is_pushing = has_torque and abs(angle - self.latest.angle) < _STILL and abs(feedback.effort) > _MIN_EFFORT
+        if is_pushing and not wiring.is_on_bench:  # commissioning needs one sign throughout, whichever it is
             self._learn_polarity(feedback.effort, min(self.setpoint, self._load_loop.ceiling) - angle)
         sign = -wiring.direction if self._polarity < -1 else wiring.direction
         effort = sign * feedback.effort * self._supply
-        fastest_creep = _FLICKER / abs(self._steps_per_radian) / _SPEED_WINDOW
         speed, creep = (each.update(self.latest, angle, now) for each in self._speedometers)
-        speed = speed or min(max(creep, -fastest_creep), fastest_creep)
+        speed = speed or min(max(creep, -self._fastest_creep), self._fastest_creep)
         load = math.nan
         if self._steady.lasted(has_torque and abs(speed) < _STEADY_SPEED, now) >= _STEADY_SECONDS:
             load = effort - speed / wiring.no_load_speed * (self.servo.limiter is not Limiter.CURRENT)
             if self._stall.is_stalled and self._effort < self._asked and abs(effort) > self._at_limit:
                 load = math.copysign(min(wiring.gears.to_lift(abs(load)), self._asked), load)
-        return Measurement(now, angle, speed, effort, load, sign * feedback.current, feedback.temperature)
+        is_blocked = has_torque and self._stall.is_stalled and speed == 0 and abs(self.aim - angle) > _BLOCKED
+        is_blocked &= bool(self.target and not self.target.holds_effort)
+        return Measurement(now, angle, speed, effort, load, sign * feedback.current, feedback.temperature, is_blocked)
 
     def _learn_polarity(self, effort: float, error: float) -> None:
         """Makers do not say which way a positive load pushes. A still horn pushes to its goal, or against its cord.

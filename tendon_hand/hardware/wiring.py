@@ -46,7 +46,7 @@ class Wiring:
         gears: Their friction.
         home: Its angle in the open hand [rad].
         is_two_way: It pulls whichever way it turns, as a spool with two cords or a joint's own servo does.
-        is_placed: Its `open_position` is in the servo's present count, so its turns need not be found.
+        is_on_bench: It is being commissioned, and `open_position` is only a mark in the servo's present count.
         free_angles: Rising angles, from the one at which its cord is just taut. Empty if its zero is not known.
         free_efforts: What holds the free finger at each.
     """
@@ -67,7 +67,7 @@ class Wiring:
     gears: Gears
     home: float = 0.0
     is_two_way: bool = False
-    is_placed: bool = False
+    is_on_bench: bool = False
     free_angles: tuple[float, ...] = ()
     free_efforts: tuple[float, ...] = ()
 

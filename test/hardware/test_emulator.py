@@ -11,7 +11,7 @@ import tty
 from contextlib import contextmanager
 
 import pytest
-from hardware_support import emulated, wired
+from hardware_support import emulated, holds, wired
 
 from support import cli, refusal
 from tendon_hand.hardware.buses import BUSES
@@ -55,9 +55,9 @@ def test_the_dynamixel_sdk_reads_the_twin_s_physics_at_the_addresses_of_its_own_
         assert emulator.state().speeds["servo_ring"] == pytest.approx(100 * 0.0239691227, rel=0.1)
         emulator.time.sleep(1)
         assert get("Present Position") == pytest.approx(2000, abs=3) and get("Present Temperature") == 25
-        torque = emulator.state().tensions["tendon_flex_ring"] * RADIUS
-        assert get("Present PWM") == pytest.approx(-885 * torque / 0.52, rel=0.1)
-        assert get("Present Current") == pytest.approx(-1470 * (torque / 0.52) ** 2, rel=0.1)  # its supply's
+        duty = -get("Present PWM") / 885
+        assert holds(emulator.state().tensions["tendon_flex_ring"], duty * 0.52 / RADIUS)
+        assert get("Present Current") == pytest.approx(-1470 * duty**2, rel=0.1)  # its supply's
         port.setBaudRate(1_000_000)
         assert packets.ping(port, 3)[1] == sdk.COMM_RX_TIMEOUT
         port.closePort()
@@ -92,8 +92,8 @@ def test_the_aero_sdk_closes_a_finger(tmp_path):
         emulator.time.sleep(1)
         assert hand.get_actuations()[3] == pytest.approx(80, abs=0.5)
         assert math.degrees(emulator.state().angles["servo_ring"]) == pytest.approx(80, abs=1)
-        torque = emulator.state().tensions["tendon_flex_ring"] * RADIUS
-        assert hand.get_actuator_currents()[3] == pytest.approx(6500 * torque / 0.588, rel=0.1)
+        torque = hand.get_actuator_currents()[3] / 6500 * 0.588
+        assert holds(emulator.state().tensions["tendon_flex_ring"], torque / RADIUS, "aero")
         assert hand.get_actuator_temperatures()[3] == 25
         hand.close()
 

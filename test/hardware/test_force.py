@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from hardware_support import IDS, connected, emulated, has_torque, hold_a_ball, watch_tensions, wired
+from hardware_support import IDS, connected, emulated, has_torque, hold_a_ball, holds, watch_tensions, wired
 
 from support import FINGERS
 from tendon_hand import Hand, HardwareError, RealHand
@@ -18,12 +18,37 @@ RADIUS = 0.017
 def test_a_blocked_finger_gets_the_pull_that_was_asked_and_the_state_says_so(kind, tmp_path):
     with connected(wired(tmp_path, kind)) as (emulator, real):
         emulator.add_fault("blocked", "index")
+        real.pull(index=2)
+        real.advance(1.2)
+        assert holds(emulator.state().tensions[CORD], 2, kind)
+        real.flex(index=0.3)
+        real.advance(1.2)
+        assert 7.5 < emulator.state().tensions[CORD] < 10.3
+        assert holds(emulator.state().tensions[CORD], real.state().tensions[CORD], kind)
+
+
+@pytest.mark.parametrize("kind", ["dynamixel", "hls"])
+def test_with_no_friction_in_its_gears_a_servo_pulls_just_what_was_asked(kind, tmp_path):
+    with connected(wired(tmp_path, kind, servos={"index": {"friction": 0}})) as (emulator, real):
+        emulator.add_fault("blocked", "index")
         for verb, value, tension in [("pull", 2, 2), ("flex", 0.3, 10)]:
             getattr(real, verb)(index=value)
             real.advance(1.2)
-            within = 0.8 if kind == "scs" else 0.2  # which is limited by moving its goal, in steps of 0.3°
-            assert emulator.state().tensions[CORD] == pytest.approx(tension, abs=within)
-        assert real.state().tensions[CORD] == pytest.approx(emulator.state().tensions[CORD], abs=0.3)
+            assert emulator.state().tensions[CORD] == pytest.approx(tension, abs=0.2)
+        assert real.state().tensions[CORD] == pytest.approx(10, abs=0.3)
+
+
+def test_a_limit_that_the_gears_friction_alone_would_pass_is_refused(tmp_path):
+    spec = wired(tmp_path, "sts", drives={"pull_index": {"max_tension": 3}})
+    with emulated(spec) as emulator, pytest.raises(HardwareError, match=r"hold 3.1 N by their friction alone"):
+        RealHand.connect(spec, port=emulator.port)
+
+
+def test_the_twin_s_gears_have_the_dry_friction_that_the_spec_gives_them():
+    hand = Hand.load(drive="servo", overrides={"servos.pull_index.friction": 0.034})
+    hand.pull(index=6, ring=6)
+    hand.advance(4)
+    assert hand.state().tensions[CORD] == pytest.approx(hand.state().tensions["tendon_flex_ring"] - 2, abs=0.1)
 
 
 @pytest.mark.parametrize(("preset", "tension"), [("sts3215", 7), ("xl330-m288", 7), ("mg996r", 0.922 / RADIUS)])
@@ -53,7 +78,7 @@ def test_a_zero_that_is_25_degrees_off_is_limited_and_reported(tmp_path):
     wrong = {"servos.pull_index.open_position": 1000 + round(25 / 360 * 4096)}
     with emulated(spec) as emulator, RealHand.connect(spec, port=emulator.port, overrides=wrong) as real:
         real.flex(index=1)
-        real.advance(3.2)
+        real.advance(4)
         assert emulator.state().tensions[CORD] < 10.5
         assert real.state().diagnoses["index"] == "blocked"
 

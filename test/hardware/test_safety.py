@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hardware_support import IDS, KINDS, connected, emulated, goals_of, has_torque, watch_tensions, wired
+from hardware_support import IDS, KINDS, connected, emulated, goals_of, has_torque, holds, watch_tensions, wired
 
 from tendon_hand import HardwareError, RealHand
 from tendon_hand.hardware.emulator.emulator import device_of
@@ -51,7 +51,7 @@ def test_a_hobby_servo_s_first_pulse_is_that_of_the_open_finger(tmp_path):
 
 @pytest.mark.parametrize("kind", ["dynamixel", "sts", "aero"])
 def test_travel_speed_and_tension_are_the_spec_s(kind, tmp_path):
-    limits = {"servos.pull_ring.travel_deg": 45, "hardware.max_speed_deg": 60, "drives.pull_index.max_tension": 6}
+    limits = {"servos.pull_ring.travel_deg": 45, "hardware.max_speed_deg": 60, "drives.pull_index.max_tension": 9}
     with connected(wired(tmp_path, kind), **limits) as (emulator, real):
         emulator.add_fault("blocked", "index")
         real.turn(index=100, ring=100, pinky=-100)
@@ -61,7 +61,7 @@ def test_travel_speed_and_tension_are_the_spec_s(kind, tmp_path):
             angles.append(horn(emulator, "ring"))
         assert max(np.diff(angles)) == pytest.approx(0.2 * 60, abs=0.6)
         assert angles[-1] == pytest.approx(45, abs=1) and abs(horn(emulator, "pinky")) < 1
-        assert emulator.state().tensions["tendon_flex_index"] == pytest.approx(6, rel=0.05)
+        assert 5.5 < emulator.state().tensions["tendon_flex_index"] < 9.3
 
 
 @pytest.mark.parametrize("kind", BUSES)
@@ -150,7 +150,7 @@ def test_a_hot_servo_eases_and_says_so_and_then_lets_go_alone_until_it_has_coole
         with pytest.warns(UserWarning, match=r"servo 3 \(pull_ring\) is at 63 °C, so it has eased"):
             real.advance(0.6)
         stall = {"dynamixel": 0.52, "scs": 0.226, "aero": 0.588}[kind] / 0.017
-        assert emulator.state().tensions["tendon_flex_ring"] == pytest.approx(0.2 * stall, abs=1)
+        assert holds(emulator.state().tensions["tendon_flex_ring"], 0.2 * stall, kind, slop=1)
         emulator.add_fault("hot", "ring", 67)
         with pytest.raises(HardwareError, match=r"servo 3 \(pull_ring\) reports 67 °C.*The other servos hold on"):
             real.advance(1)
@@ -193,13 +193,13 @@ def test_an_overload_that_no_instruction_clears_is_reported(kind, said, tmp_path
 
 
 def test_a_pull_near_stall_eases_and_is_never_cut(tmp_path):
-    limits = {"hardware.stall_seconds": 0.5, "drives.pull_index.flex_tension": 40}
+    limits = {"hardware.stall_seconds": 0.5, "drives.pull_index.flex_tension": 50}
     with connected(wired(tmp_path), **limits) as (emulator, real):
         emulator.add_fault("blocked", "index")
         real.flex(index=1)
         with pytest.warns(UserWarning, match="has pulled near its stall for 0.5 s, and eased to 21 N"):
             real.advance(1.5)
-        assert emulator.state().tensions["tendon_flex_index"] == pytest.approx(0.7 * 0.52 / 0.017, rel=0.05)
+        assert real.measure().motor_torques["pull_index"] == pytest.approx(0.7 * 0.52, rel=0.05)
 
 
 @pytest.mark.parametrize("kind", ["dynamixel", "sts", "hls", "aero"])
@@ -207,12 +207,12 @@ def test_after_a_dip_in_power_the_servo_goes_on_within_its_limit(kind, tmp_path)
     with connected(wired(tmp_path, kind)) as (emulator, real), warnings.catch_warnings(action="ignore"):
         emulator.add_fault("blocked", "index")
         real.flex(index=1)
-        real.advance(0.5)
+        real.advance(1)
         seen = watch_tensions(emulator)
         emulator.add_fault("restart", "index")
         real.advance(1)
         index = np.array(seen)[:, 1]
-        assert index.min() < 8 and index.max() < 25 and index[-1] == pytest.approx(10, rel=0.05)
+        assert index.min() < 8 and index.max() < 30 and 6.5 < index[-1] < 10.3
         assert kind == "aero" or "dropped out" in real.measure().warnings["pull_index"]
 
 
@@ -239,7 +239,7 @@ def test_connecting_again_after_a_kill_does_not_keep_the_old_grip(tmp_path):
         assert emulator.state().tensions["tendon_flex_index"] > 45
         with RealHand.connect(spec, port=emulator.port) as real:
             real.advance(1)
-            assert emulator.state().tensions["tendon_flex_index"] < 5
+            assert emulator.state().tensions["tendon_flex_index"] < 7  # of which its gears hold 3 N
 
 
 @pytest.mark.parametrize("kind", ["dynamixel", "sts"])

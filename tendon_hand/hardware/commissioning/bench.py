@@ -8,10 +8,19 @@ from tendon_hand.description.hand_description import HandDescription, spec_of
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, choose, jog
 from tendon_hand.hardware.commissioning.entries import Marks, closing_pull, horn_of, with_preset
-from tendon_hand.hardware.commissioning.probe import Probe
+from tendon_hand.hardware.commissioning.probe import CordProbe
+from tendon_hand.hardware.commissioning.sweeps import Motion, Result, run_together
 from tendon_hand.hardware.servo_channel import Target
 from tendon_hand.hardware.servo_loop import ServoLoop
-from tendon_hand.hardware.wiring import Line, Wiring, servo_settings, stored_range_cure, unlisted_model, unwired
+from tendon_hand.hardware.wiring import (
+    Line,
+    Wiring,
+    range_cure,
+    servo_settings,
+    stored_range_cure,
+    unlisted_model,
+    unwired,
+)
 from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
 _SPEED_DEG = 120.0  # a second, at most
@@ -64,7 +73,7 @@ class Bench:
                 self._ranges[id] = low, high
                 travel = (high - low) / steps
                 wiring[drives[0] if len(drives) == 1 else f"id {id}"] = replace(
-                    gentle, id=id, open_position=low, travel=travel, max_speed=speed, home=travel / 2, is_placed=True
+                    gentle, id=id, open_position=low, travel=travel, max_speed=speed, home=travel / 2, is_on_bench=True
                 )
         finally:
             bus.close()
@@ -81,15 +90,15 @@ class Bench:
 
     def probe(self, id: int, direction: int | None, ask: Ask | None) -> Marks | None:
         """Close whatever a servo pulls, and let it go again. Returns None if no cord tightens."""
-        probe = Probe(self._loop, self._channels[id], self._closing_efforts[id])
-        if not (direction := direction or probe.direction()):
+        probe = CordProbe(self._channels[id], self._closing_efforts[id])
+        if not (direction := direction or self._run(probe.direction())):
             if ask is None:
                 return None
             question = f"The load on servo {id} does not show which way it winds its cord. Counting"
             if (answer := choose(ask, question, [*DIRECTIONS, "neither"])) == "neither":
                 return None
             direction = DIRECTIONS[answer]
-        if (stroke := probe.stroke(direction)) is None:
+        if (stroke := self._run(probe.stroke(direction))) is None:
             return None
         at = self._channels[id].position_at
         closed = None if stroke.closed is None else at(stroke.closed)
@@ -118,6 +127,9 @@ class Bench:
         assert direction
         return self._marks(id, direction, taut, closed, low if direction > 0 else high)
 
+    def _run(self, motion: Motion[Result]) -> Result:
+        return run_together(self._loop, [motion])[0]
+
     def _gentle_wiring(self, drives: list[str], preset: str) -> tuple[float, Wiring]:
         """The effort that closes the lightest of these drives' fingers, and a wiring that is safe for them all."""
         found = with_preset(self._description, drives, preset)
@@ -135,7 +147,7 @@ class Bench:
     def _marks(self, id: int, direction: int, taut: float, closed: float | None, loosest: float) -> Marks:
         channel = self._channels[id]
         end = self._ranges[id][direction > 0]
-        stored = self.stored_range(id)
+        stored = self.stored_range(id) or range_cure(channel.servo)
         steps = self._steps_per_radian[id]
         return Marks(id, channel.wiring.preset, steps, direction, loosest, taut, closed, end, stored)
 

@@ -25,7 +25,7 @@ class Marks:
         taut: Where the cord of the open finger is just taut.
         closed: Where the finger is closed, if that was found.
         end: As far as it can go the closing way.
-        stored_range: If its EEPROM narrows its range: that, and the cure.
+        range_cure: What to do if its stroke leaves its range.
     """
 
     id: int
@@ -36,7 +36,7 @@ class Marks:
     taut: float
     closed: float | None
     end: float
-    stored_range: str = ""
+    range_cure: str
 
     def angle_to(self, position: float) -> float:
         """From `taut`, towards closing [rad]."""
@@ -121,7 +121,7 @@ class Findings:
         if marks.closed is None and share < _NEARLY_CLOSED:
             self.problems.append(
                 f"{drive} runs out of its servo's range with {share:.0%} of its cord taken in. "
-                f"{marks.stored_range or 'Mount its horn further back.'} Then commission it again."
+                f"{marks.range_cure} Then commission it again."
             )
         elif share < _SHORT_STROKE:
             self.problems.append(

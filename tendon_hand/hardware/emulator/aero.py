@@ -8,6 +8,7 @@ from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor, sense
 _FRAME = struct.Struct("<Bx7H")
 _RANGES_DEG = (100.0, 104.125, 262.4289, 288.1603, 288.1603, 288.1603, 288.1603)
 _TOP = 0xFFFF
+_STEP = math.tau / 4096  # of a servo's encoder
 _STALL_COUNTS = 1000  # the top of the firmware's scale
 _DEFAULT_LIMIT = 700
 _HOT_LIMIT = 500
@@ -92,7 +93,7 @@ class AeroDevice(Device):
             return 0
         motor = sense(self._motors[id], self._noise)
         if opcode == _POSITIONS:
-            return min(max(self._encoders[id].count(motor.angle), 0), _TOP)
+            return min(max(self._encoders[id].count(round(motor.angle / _STEP) * _STEP), 0), _TOP)
         if opcode == _SPEEDS:
             return round(motor.speed / _RAD_PER_SECOND)
         return round(motor.current * _STALL_COUNTS if opcode == _CURRENTS else motor.temperature)

@@ -1,0 +1,91 @@
+"""Turning servos at a steady speed while their loads are read, several at a time.
+
+At rest, a load can be anywhere within the gears' friction. At a steady speed that friction is a constant.
+"""
+
+import math
+from collections.abc import Callable, Generator, Iterable
+from statistics import median
+from typing import NamedTuple, TypeVar
+
+from tendon_hand.hardware.servo_channel import ServoChannel, Target
+from tendon_hand.hardware.servo_loop import ServoLoop
+
+TICK = 0.02  # s
+_TICKS_PER_SAMPLE = 5
+_SATURATED = 0.9  # of the effort's limit
+_LEFT_BEHIND = math.radians(15)  # a servo this far short of its goal has met something, whatever its load says
+_STILL = math.radians(0.15)
+_STILL_TICKS = 6
+_MAX_TICKS = 500  # that a servo gets to come to rest
+
+Result = TypeVar("Result")
+Motion = Generator[None, None, Result]
+"""A servo's task. It yields to wait for one `TICK`."""
+
+
+class Sample(NamedTuple):
+    """The medians of a few readings: the `angle` [rad], and the effort."""
+
+    angle: float
+    load: float
+
+
+class Sweep(NamedTuple):
+    """The `samples` while the servo turned freely, and whether it then `met_load` that it could not move."""
+
+    samples: list[Sample]
+    met_load: bool
+
+
+def run_together(loop: ServoLoop, motions: Iterable[Motion[Result]]) -> list[Result]:
+    running = dict(enumerate(motions))
+    results = {}
+    while running:
+        for at, motion in list(running.items()):
+            try:
+                next(motion)
+            except StopIteration as end:
+                results[at] = end.value
+                del running[at]
+        loop.wait(TICK)
+    return [results[at] for at in sorted(results)]
+
+
+def go(channel: ServoChannel, angle: float) -> Motion[float]:
+    """Turn towards an angle until the servo is at rest, and return where that is."""
+    channel.target = Target(angle)
+    while channel.setpoint != channel.aim:
+        yield
+    for _ in range(_MAX_TICKS // _STILL_TICKS):  # with its effort limited, it may lag far behind
+        before = channel.latest
+        yield from [None] * _STILL_TICKS
+        if channel.latest.time > before.time and abs(channel.latest.angle - before.angle) < _STILL:
+            break
+    return channel.latest.angle
+
+
+def sweep(
+    channel: ServoChannel, end: float, speed: float, is_done: Callable[[list[Sample]], bool] = lambda samples: False
+) -> Motion[Sweep]:
+    """Turn towards `end` [rad] at `speed` [rad/s], until the servo is there or stuck, or its samples are enough."""
+    end = min(max(end, 0.0), channel.travel)
+    goal = channel.latest.angle
+    step = min(speed, channel.wiring.max_speed) * TICK
+    samples: list[Sample] = []
+    while goal != end and not is_done(samples):
+        readings = []
+        for _ in range(_TICKS_PER_SAMPLE):
+            if abs(goal - channel.latest.angle) <= _LEFT_BEHIND:
+                goal = min(max(end, goal - step), goal + step)
+            channel.target = Target(goal)
+            yield
+            readings.append(channel.latest)
+        sample = Sample(median(each.angle for each in readings), median(each.effort for each in readings))
+        is_slow = abs(readings[-1].angle - readings[0].angle) < step
+        is_pushing = abs(sample.load) >= _SATURATED * channel.wiring.max_effort
+        if is_slow and (is_pushing or abs(goal - readings[-1].angle) > _LEFT_BEHIND):
+            return Sweep(samples, True)
+        if not is_pushing:
+            samples.append(sample)
+    return Sweep(samples, False)
