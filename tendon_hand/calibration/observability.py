@@ -13,8 +13,7 @@ from tendon_hand.spec.paths import ParameterPath
 CLOCKS = "clocks"  # the section of the paths of clocks' offsets, which no spec has
 OPTIONAL_TERMS = {
     "moment arms": ("offset", "linear_arms"),
-    "servo": ("seconds_per_60_deg", "spin_up_time", "gain", "droop_deg", "damping_ratio"),
-    "gears' friction": ("friction",),
+    "servo": ("seconds_per_60_deg", "spin_up_time", "gain", "droop_deg", "damping_ratio", "friction"),
     "sensors' zeros": ("sensor_zero_deg",),
     "stops": ("closed_deg",),
 }

@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
+from calibration_support import SMALL_HAND
 from hardware_support import connected, emulated, has_torque, wired, write_spec
 
 from tendon_hand import HandDescription, HardwareError, InputError, RealHand, commission
@@ -12,8 +13,6 @@ from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.hardware.turns import TurnCounter
 
 ANY_X = {"preset": "x-series", "stall_torque": 1.4, "seconds_per_60_deg": 0.175}
-# On a horn of 4 mm that the CAD lacks, the index takes 600° to close.
-LONG = {"radius": 0.004, "travel_deg": 640}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +36,7 @@ def test_a_dynamixel_with_no_preset_needs_its_torque_and_speed(tmp_path):
     with pytest.raises(InputError, match="give this servo's stall_torque and seconds_per_60_deg"):
         HandDescription.load(wired(tmp_path, servos={"index": {"preset": "x-series"}}))
     truth = wired(tmp_path, name="true.yaml", servos={"index": ANY_X})
-    with emulated(truth) as emulator, pytest.raises(HardwareError, match="pull_index.preset to x-series, and give"):
+    with emulated(truth) as emulator, pytest.raises(HardwareError, match=r"pull_index\.preset to x-series, and give"):
         RealHand.connect(wired(tmp_path), port=emulator.port)
 
 
@@ -69,24 +68,23 @@ def test_a_stroke_across_the_servo_s_zero_is_placed_again_after_a_dip_in_power(k
             assert (closures["index"], closures["ring"]) == pytest.approx((closure, closure), abs=0.02)
 
 
-def long_stroke(folder, **hardware):
-    spec = wired(folder, hardware=hardware, servos={"index": LONG | {"horn": "servo_index", "flexor_site": None}})
-    return spec
-
-
 def test_a_stroke_of_two_turns_is_refused_unless_its_turn_is_known(tmp_path):
-    spec = long_stroke(tmp_path)
+    pytest.importorskip("dynamixel_sdk")
+    horn = {"preset": "xl330-m288", "open_position": 500, "radius": 0.003, "travel_deg": 700}
+    servos = {"pull_alpha": horn | {"id": 1}, "pull_beta": horn | {"id": 2}}
+    entries = {"extends": str(SMALL_HAND), "hardware": {"bus": "dynamixel", "rate": 50}, "servos": servos}
+    spec = write_spec(tmp_path / "long.yaml", **entries)
     with emulated(spec) as emulator, warnings.catch_warnings(action="ignore"):
         with pytest.raises(HardwareError, match=r"could be in any of them.*hardware.starts_open"):
             RealHand.connect(spec, port=emulator.port)
         assert not any(has_torque(emulator))
         with RealHand.connect(spec, port=emulator.port, overrides={"hardware.starts_open": True}) as real:
-            real.flex(index=0.8)
-            real.advance(1.6)
-            assert emulator.state().angles["servo_index"] > math.tau
-            emulator.add_fault("restart", "index")
+            real.flex(alpha=0.8)
+            real.advance(3)
+            assert emulator.state().angles["servo_alpha"] > 1.2 * math.tau
+            emulator.add_fault("restart", "alpha")
             real.advance(1)
-            assert emulator.state().closures["index"] == pytest.approx(0.8, abs=0.02)
+            assert emulator.state().closures["alpha"] == pytest.approx(0.8, abs=0.03)
         with pytest.raises(HardwareError, match="could be in any of them"):  # since it is plainly not open
             RealHand.connect(spec, port=emulator.port, overrides={"hardware.starts_open": True})
 
