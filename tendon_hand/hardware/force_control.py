@@ -5,7 +5,7 @@ An effort is a share of the servo's stall torque. Angles are positive towards cl
 
 import math
 
-from tendon_hand.hardware.clock import Timer
+from tendon_hand.spec.servo_presets import Gears
 
 _SPEED_ALLOWANCE = 0.9  # of the duty that a speed costs; any more, and a servo that is faster than its sheet runs away
 _ADVANCE_SPEED = 0.2  # of the servo's greatest
@@ -15,8 +15,8 @@ _PAST_CONTACT = math.radians(2)
 _FREE_GAIN = 0.7  # of the speed that the spare effort would give
 _FAST = 0.3  # rad/s
 _STRIKE_SECONDS = 0.15
-_STALL_SECONDS = 0.2
-_MOVED_ON = math.radians(1)
+_RELIEF_SECONDS = 0.25  # and as long again to regain its effort
+_START_SECONDS = 0.1
 _NEW_AIM = math.radians(0.5)
 
 
@@ -29,40 +29,44 @@ def duty_limit(effort: float, speed_ratio: float) -> float:
     return effort + _SPEED_ALLOWANCE * max(speed_ratio, 0.0)
 
 
-class Stall:
-    """Tells when a servo has pulled as hard as it may. Its gears' friction then holds the load with less torque.
+class GearAllowance:
+    """The motor's effort that puts a wanted effort through the gears, which also hold more than the motor gives.
 
-    Attributes:
-        is_stalled: Until its command changes, or its horn moves on.
+    It keeps pushing, so that a finger follows what it grasps. But the gears would keep the surge of a rotor that runs
+    into something, so the motor then lets go for a moment. And at rest it gives no more than lets the gears slip at
+    the drive's `max_tension`, except to start a new motion.
     """
 
-    def __init__(self) -> None:
-        self.is_stalled = False
-        self._straining = Timer()
-        self._fast_at = -math.inf
-        self._when_stalled = (0.0, 0.0, 0.0)
-        self._retry_at = math.inf
-        self._may_retry = True
+    def __init__(self, gears: Gears, max_effort: float, max_load: float) -> None:
+        """`max_load` is `max_tension` as a share of the stall torque. `max_effort` is the most that it ever gives."""
+        self.max_at_rest = min(gears.lifted_by(max_load), max_effort)
+        self._gears = gears
+        self._max_effort = max_effort
+        self._fast_at = self._struck_at = self._started_at = -math.inf
+        self._start = (math.inf, 0.0)  # the command at that time
+        self._now = 0.0
+        self._is_advancing = False
 
-    def update(self, now: float, angle: float, speed: float, is_straining: bool, aim: float, effort: float) -> None:
-        """Take a reading. `aim` and `effort` are the command."""
-        if self.is_stalled:
-            angle_then, aim_then, effort_then = self._when_stalled
-            has_moved_on = abs(aim - angle) < abs(aim - angle_then) - _MOVED_ON
-            self._may_retry = has_moved_on or abs(aim - aim_then) > _NEW_AIM or effort != effort_then
-            self.is_stalled = not self._may_retry and now < self._retry_at
-            self._straining.lasted(False, now)
-            return
-        speed *= math.copysign(1, aim - angle)
+    def update(self, now: float, speed: float, is_straining: bool, aim: float, effort: float) -> None:
+        """Take a reading, whose `speed` is towards the `aim` [rad/s]. `effort` is what is wanted."""
+        self._now = now
+        self._is_advancing = speed > 0
         if speed > _FAST:
             self._fast_at = now
-        # A rotor that runs into something stretches its cord further than its torque could, and then rebounds.
-        has_struck = is_straining and speed < _FAST / 3 and now - self._fast_at < _STRIKE_SECONDS
-        if has_struck or self._straining.lasted(is_straining and speed == 0, now) >= _STALL_SECONDS:
-            self.is_stalled = True
+        elif is_straining and speed < _FAST / 3 and now - self._fast_at < _STRIKE_SECONDS:
+            self._struck_at = now
             self._fast_at = -math.inf
-            self._when_stalled = (angle, aim, effort)
-            self._retry_at = now + _STALL_SECONDS if has_struck and self._may_retry else math.inf
+        is_new = abs(aim - self._start[0]) > _NEW_AIM or effort != self._start[1]
+        if is_new and now - self._started_at > 4 * _START_SECONDS:
+            self._started_at = now
+            self._start = (aim, effort)
+
+    def motor_effort(self, effort: float) -> float:
+        holding = max(self._gears.lifted_by(effort), 0.0)
+        regained = min(max((self._now - self._struck_at) / _RELIEF_SECONDS - 1, 0.0), 1.0)
+        is_moving = self._is_advancing or self._now - self._started_at < _START_SECONDS
+        most = self._max_effort if is_moving else self.max_at_rest
+        return min(holding + regained * (self._gears.to_lift(effort) - holding), most)
 
 
 class TensionGoal:

@@ -9,7 +9,7 @@ import numpy as np
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, Limiter
 from tendon_hand.hardware.clock import Timer
-from tendon_hand.hardware.force_control import LoadLoop, Stall, TensionGoal, duty_limit
+from tendon_hand.hardware.force_control import GearAllowance, LoadLoop, TensionGoal, duty_limit
 from tendon_hand.hardware.servo_guard import ServoGuard
 from tendon_hand.hardware.turns import TurnCounter
 from tendon_hand.hardware.wiring import COMMISSION, Wiring, stored_range_cure
@@ -152,9 +152,8 @@ class ServoChannel:
         self._idle_effort = 0.0
         self._effort = self._limit = 0.0  # as last sent, without and with the allowance for speed
         self._asked = 0.0  # the effort before any allowance
-        self._stall = Stall()
-        can_pass_limit = wiring.gears.to_lift(1.0) * wiring.stall_tension > wiring.max_tension
-        self._max_holding = wiring.gears.lifted_by(wiring.max_tension / wiring.stall_tension) if can_pass_limit else 1.0
+        self._allowance = GearAllowance(wiring.gears, wiring.max_effort, wiring.max_tension / wiring.stall_tension)
+        self._straining = Timer()
         self._tension_goal = TensionGoal()
         self._load_loop = self._new_load_loop()
 
@@ -223,7 +222,6 @@ class ServoChannel:
                 f"{self.position_at(self.travel)}. Turn it back by hand; or, if its horn has moved, run {COMMISSION}."
             )
         self._followed = None
-        self._stall = Stall()
         self._load_loop = self._new_load_loop()
         self.missed = self.dropped_out = False
         self.setpoint = within if abs(angle - within) < _SAG else min(max(angle, self._ends[0]), self._ends[1])
@@ -241,12 +239,7 @@ class ServoChannel:
         if target and not wiring.is_two_way and goal < self.latest.angle - _OPENING:  # which cannot tighten the cord
             effort = max(effort, wiring.flex_effort)
         self._asked = effort = min(effort, wiring.max_effort)
-        if target and not self._stall.is_stalled:
-            effort = wiring.gears.to_lift(effort)
-        elif target and not target.holds_effort:
-            effort = max(wiring.gears.lifted_by(effort), effort / 2)
-        elif target:
-            effort = min(effort, self._max_holding)
+        effort = self._allowance.motor_effort(effort) if target else min(effort, self._allowance.max_at_rest)
         self._limit = self._effort = min(effort, wiring.max_effort, self.guard.max_effort)
         if self.servo.limiter is Limiter.DUTY and not self._misses:
             towards_goal = math.copysign(1, goal - self.latest.angle) * self.latest.speed / wiring.no_load_speed
@@ -276,8 +269,8 @@ class ServoChannel:
                 is_still = latest.speed == 0
                 effort = abs(latest.effort)
                 fault = fault or self.guard.check_motion(now, latest.angle, error, effort, self._effort, is_still)
-                is_straining = effort > min(self._at_limit, self._max_holding + _NOISE)
-                self._stall.update(now, latest.angle, latest.speed, is_straining, self.aim, self._asked)
+                onwards = latest.speed * math.copysign(1, self.aim - latest.angle)
+                self._allowance.update(now, onwards, effort > self._at_limit, self.aim, self._asked)
                 if self.servo.limiter is Limiter.DRIVER:
                     load = effort - abs(latest.speed) / self.wiring.no_load_speed
                     self._load_loop.update(now, load, self._effort, latest.angle, self.setpoint)
@@ -338,9 +331,10 @@ class ServoChannel:
         load = math.nan
         if self._steady.lasted(has_torque and abs(speed) < _STEADY_SPEED, now) >= _STEADY_SECONDS:
             load = effort - speed / wiring.no_load_speed * (self.servo.limiter is not Limiter.CURRENT)
-            if self._stall.is_stalled and self._effort < self._asked and abs(effort) > self._at_limit:
-                load = math.copysign(min(wiring.gears.to_lift(abs(load)), self._asked), load)
-        is_blocked = has_torque and self._stall.is_stalled and speed == 0 and abs(self.aim - angle) > _BLOCKED
+            if self.target and abs(effort) > self._at_limit:  # it has pushed the gears as far as it could
+                load = math.copysign(max(wiring.gears.lifted_by(abs(load)), 0.0), load)
+        is_straining = has_torque and speed == 0 and abs(effort) > self._at_limit and abs(self.aim - angle) > _BLOCKED
+        is_blocked = self._straining.lasted(is_straining, now) > _STEADY_SECONDS
         is_blocked &= bool(self.target and not self.target.holds_effort)
         return Measurement(now, angle, speed, effort, load, sign * feedback.current, feedback.temperature, is_blocked)
 

@@ -23,7 +23,7 @@ def test_a_blocked_finger_gets_the_pull_that_was_asked_and_the_state_says_so(kin
         assert holds(emulator.state().tensions[CORD], 2, kind)
         real.flex(index=0.3)
         real.advance(1.2)
-        assert 7.5 < emulator.state().tensions[CORD] < 10.3
+        assert emulator.state().tensions[CORD] == pytest.approx(10, abs=1.5)
         assert holds(emulator.state().tensions[CORD], real.state().tensions[CORD], kind)
 
 

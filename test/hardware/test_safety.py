@@ -210,9 +210,9 @@ def test_after_a_dip_in_power_the_servo_goes_on_within_its_limit(kind, tmp_path)
         real.advance(1)
         seen = watch_tensions(emulator)
         emulator.add_fault("restart", "index")
-        real.advance(1)
+        real.advance(1.3)
         index = np.array(seen)[:, 1]
-        assert index.min() < 8 and index.max() < 30 and 6.5 < index[-1] < 10.3
+        assert index.min() < 8 and index.max() < 30 and index[-1] == pytest.approx(10, abs=1.5)
         assert kind == "aero" or "dropped out" in real.measure().warnings["pull_index"]
 
 
