@@ -13,7 +13,8 @@ _LOOP_GAIN = 0.3  # of the error in effort that one reading corrects
 _CONTACT_SECONDS = 0.03  # over the limit; a shorter surge is the servo speeding up
 _PAST_CONTACT = math.radians(2)
 _FREE_GAIN = 0.7  # of the speed that the spare effort would give
-_FAST = 0.3  # rad/s
+_FAST = 0.2  # rad/s
+_SLOW = 0.13
 _STRIKE_SECONDS = 0.15
 _RELIEF_SECONDS = 0.25  # and as long again to regain its effort
 _START_SECONDS = 0.1
@@ -53,7 +54,7 @@ class GearAllowance:
         self._is_advancing = speed > 0
         if speed > _FAST:
             self._fast_at = now
-        elif is_straining and speed < _FAST / 3 and now - self._fast_at < _STRIKE_SECONDS:
+        elif is_straining and speed < _SLOW and now - self._fast_at < _STRIKE_SECONDS:
             self._struck_at = now
             self._fast_at = -math.inf
         is_new = abs(aim - self._start[0]) > _NEW_AIM or effort != self._start[1]

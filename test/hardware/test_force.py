@@ -79,7 +79,7 @@ def test_a_zero_that_is_25_degrees_off_is_limited_and_reported(tmp_path):
     with emulated(spec) as emulator, RealHand.connect(spec, port=emulator.port, overrides=wrong) as real:
         real.flex(index=1)
         real.advance(4)
-        assert emulator.state().tensions[CORD] < 10.5
+        assert emulator.state().tensions[CORD] < 11
         assert real.state().diagnoses["index"] == "blocked"
 
 

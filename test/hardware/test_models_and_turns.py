@@ -73,14 +73,16 @@ def test_a_stroke_of_two_turns_is_refused_unless_its_turn_is_known(tmp_path):
     horn = {"preset": "xl330-m288", "open_position": 500, "radius": 0.003, "travel_deg": 700}
     servos = {"pull_alpha": horn | {"id": 1}, "pull_beta": horn | {"id": 2}}
     entries = {"extends": str(SMALL_HAND), "hardware": {"bus": "dynamixel", "rate": 50}, "servos": servos}
-    spec = write_spec(tmp_path / "long.yaml", drives={"pull_<finger>": {"flex_tension": 20}}, **entries)
+    spec = write_spec(
+        tmp_path / "long.yaml", drives={"pull_<finger>": {"flex_tension": 20, "max_tension": 170}}, **entries
+    )
     with emulated(spec) as emulator, warnings.catch_warnings(action="ignore"):
         with pytest.raises(HardwareError, match=r"could be in any of them.*hardware.starts_open"):
             RealHand.connect(spec, port=emulator.port)
         assert not any(has_torque(emulator))
         with RealHand.connect(spec, port=emulator.port, overrides={"hardware.starts_open": True}) as real:
             real.flex(alpha=0.8)
-            real.advance(3)
+            real.advance(2)
             assert emulator.state().angles["servo_alpha"] > 1.2 * math.tau
             emulator.add_fault("restart", "alpha")
             real.advance(1)

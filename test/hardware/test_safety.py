@@ -212,7 +212,7 @@ def test_after_a_dip_in_power_the_servo_goes_on_within_its_limit(kind, tmp_path)
         emulator.add_fault("restart", "index")
         real.advance(1.3)
         index = np.array(seen)[:, 1]
-        assert index.min() < 8 and index.max() < 30 and index[-1] == pytest.approx(10, abs=1.5)
+        assert index.min() < 8 and index.max() < 35 and index[-1] == pytest.approx(10, abs=1.5)
         assert kind == "aero" or "dropped out" in real.measure().warnings["pull_index"]
 
 

@@ -84,10 +84,10 @@ class CordProbe:
         return abs(float(np.median(loads[-3:]) - np.median(loads[:3]))) / self._scale if loads else 0.0
 
     def _is_level(self, samples: list[Sample]) -> bool:
-        angles, loads = np.transpose(samples[_SETTLING_SAMPLES:][-_LEVEL_SAMPLES:] or [(0, 0)])
-        return len(loads) == _LEVEL_SAMPLES and abs(np.polyfit(angles, loads, 1)[0]) * np.ptp(angles) < (
-            _FLAT * self._scale
-        )
+        if len(samples) < _SETTLING_SAMPLES + _LEVEL_SAMPLES:
+            return False
+        angles, loads = np.transpose(samples[-_LEVEL_SAMPLES:])
+        return abs(np.polyfit(angles, loads, 1)[0]) * np.ptp(angles) < _FLAT * self._scale
 
 
 def _knee(samples: list[Sample]) -> float:
