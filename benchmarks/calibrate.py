@@ -72,6 +72,8 @@ def fit(folder: Path, entries: dict[str, Any], fingers: tuple[str, ...], tension
     print(f"  {len(springs)} springs within {max(springs, default=math.nan):.1%}")
     print(f"  {len(slacks)} slacks within {max(slacks, default=math.nan):.2f} mm")
     print(f"  {sum(low <= true <= high for _, true, _, low, high in rows)} of {len(rows)} intervals hold the truth")
+    widths = [(high - low) / value for key, _, value, low, high in rows if key == "stiffness"]
+    print(f"  a spring's interval is {np.median(widths or [math.nan]):.1%} wide, at the median")
     undetermined = [path for path in result.undetermined if any(finger in path for finger in fingers)]
     print("  undetermined:", ", ".join(undetermined) or "none")
 
@@ -105,6 +107,9 @@ def hour(folder: Path) -> None:
     began = time.process_time()
     read_log(path, spec=hand)
     cpu = time.process_time() - began
+    began = time.process_time()
+    np.loadtxt(path, delimiter=",", skiprows=1)
+    print(f"  {cpu / (time.process_time() - began):.1f} times the CPU of numpy.loadtxt")
     tracemalloc.start()
     read_log(path, spec=hand)
     print(

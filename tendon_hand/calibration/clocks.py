@@ -20,6 +20,8 @@ _PERIOD = 0.01  # s, of the grid on which the two are compared
 _TAIL = 1.0  # s after the last command, for which readings still count
 _LEAST_READINGS = 20
 _LEAST_CORRELATION = 0.7
+_MIN_OVERLAP = 0.5  # of the readings' motion. With less, a part may match by chance, as of a film in slow motion
+_CLEAR_CORRELATION = 0.95  # which is then needed
 _RIVAL = 0.9  # of the best offset's score
 _LEAST_APART = 0.5  # s between two offsets that are rivals
 
@@ -102,6 +104,13 @@ def _find_lag(description: HandDescription, run: Log, readings: Log) -> float:
             f"{readings.name}: at no offset of its clock does it move as the commands in {run.name} would have it. "
             "Check that the two are of one run, and the unit of time in each."
         )
+    lag = (best - width + 1) * _PERIOD
+    is_mostly_outside = _share_of_motion(readings, -lag, run.end + _TAIL - lag) < _MIN_OVERLAP
+    if is_mostly_outside and best_correlations[best] < _CLEAR_CORRELATION:
+        raise InputError(
+            f"{readings.name}: it moves for far longer than the commands in {run.name} last. If it is from a film in "
+            "slow motion, track the unmodified original, or film at normal speed. If not, cut it to that run."
+        )
     peaks, _ = find_peaks(scores, height=_RIVAL * scores[best], distance=_LEAST_APART / _PERIOD)
     if rivals := [peak for peak in peaks.tolist() if peak != best]:
         warnings.warn(
@@ -109,7 +118,17 @@ def _find_lag(description: HandDescription, run: Log, readings: Log) -> float:
             "from the offset that was found. Record a motion that does not repeat.",
             stacklevel=2,
         )
-    return (best - width + 1) * _PERIOD
+    return lag
+
+
+def _share_of_motion(readings: Log, start: float, end: float) -> float:
+    """Of the readings that are well away from their sensor's first, the share that is between these times."""
+    moved = []
+    for times, values in readings.measured.values():
+        span = np.ptp(np.quantile(values, (0.05, 0.95)))
+        moved.append(times[np.abs(values - np.median(values[:5])) >= span / 4])
+    times = np.concatenate(moved)
+    return float(np.mean((start <= times) & (times <= end)))
 
 
 def _correlations(simulated: Array, bins: Array, values: Array, width: int) -> tuple[Array, Array]:

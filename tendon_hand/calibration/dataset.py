@@ -1,6 +1,6 @@
 """The data of a fit: which parts of the logs are replayed, and which readings are for training or held out."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,14 +12,14 @@ from tendon_hand.calibration.noise import RESOLUTION, find_spikes, noise_std, rm
 from tendon_hand.calibration.prediction import Prediction
 from tendon_hand.calibration.repeatability import repeatability
 from tendon_hand.calibration.sensors import signals_of
-from tendon_hand.calibration.settled import is_predicted
+from tendon_hand.calibration.settled import command_table, is_predicted
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.log import Log, Series, Signal, with_measured
 from tendon_hand.logs.timeline import between, window
 from tendon_hand.tendons.readings import Array
 
 MOST_SECONDS = 60.0  # that are replayed; more would cost time and tell little
-MOST_POSES = 300  # of each table
+MOST_POSES = 300  # of each table, for each finger
 _WINDOW = 10.0
 _MOST_RATE = 100.0  # readings a second
 # Every fifth stretch is held out. They are spread out, since fingers may move in turn.
@@ -117,7 +117,7 @@ def episodes_of(description: HandDescription, logs: Sequence[Log]) -> list[Log]:
     """The logs, less spikes and idle sensors. Of long ones, the windows in which each finger moves most."""
     used = {signal for finger in description.fingers for signal in signals_of(description, finger)}
     logs = [log for log in (_cleaned(log, used) for log in logs) if log.measured]
-    tables = [log for log in logs if log.settled]
+    tables = [part for log in logs if log.settled for part in _parts_of_table(description, log)]
     logs = [log for log in logs if not log.settled]
     if sum(log.end for log in logs) <= MOST_SECONDS + 1:
         return tables + logs
@@ -188,6 +188,22 @@ def with_assumed(dataset: Dataset, episodes: Sequence[Log], signals: Collection[
     )
 
 
+def _parts_of_table(description: HandDescription, table: Log) -> Iterator[Log]:
+    """Its first rows; and for a finger that starts to move only late in those, as many from there on."""
+    commands = command_table(table)
+    firsts = []
+    for finger, drives in description.closers.items():
+        own = commands[:, [target in (finger, *drives) for _, target in table.commands]]
+        firsts += np.flatnonzero((own != own[0]).any(axis=1))[:1].tolist()
+    spans = [[0, MOST_POSES]]
+    for first in sorted(firsts):
+        if first > spans[-1][1]:
+            spans.append([first, first + MOST_POSES])
+        elif first > spans[-1][1] - MOST_POSES / 2:
+            spans[-1][1] = first + MOST_POSES
+    return (part for start, end in spans if (part := window(table, start, end)).measured)
+
+
 def _clock_of(log: Log, signal: Signal) -> str | None:
     return next((file for file, clock in log.clocks.items() if signal in clock.signals), None)
 
@@ -227,11 +243,7 @@ def _cleaned(log: Log, used: set[Signal]) -> Log:
     log = replace(log, origin=0.0)  # a window's then counts from the log's start
     measured = {signal: series for signal, series in log.measured.items() if signal in used}
     if log.settled:
-        commands = {
-            key: between(each, 0, MOST_POSES) for key, each in log.commands.items() if each.times[0] < MOST_POSES
-        }
-        first_rows = {signal: between(series, 0, MOST_POSES) for signal, series in measured.items()}
-        return with_measured(replace(log, commands=commands), first_rows)
+        return with_measured(log, measured)
     for signal, (times, values) in measured.items():
         is_due = np.diff(np.rint(times * _MOST_RATE), prepend=-1) > 0
         keep = is_due & ~find_spikes(signal[0], values)

@@ -6,7 +6,7 @@ rollout of their own.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -17,9 +17,11 @@ from numpy.typing import NDArray
 
 from tendon_hand.calibration.dataset import Dataset, Source
 from tendon_hand.calibration.gauss_newton import GaussNewton
+from tendon_hand.calibration.idle_time import without_idle_time
 from tendon_hand.calibration.known_values import KnownValues
 from tendon_hand.calibration.observability import CLOCKS
 from tendon_hand.calibration.prediction import Prediction, predict_batch
+from tendon_hand.calibration.sensors import signals_of
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.logs.log import Log, Series
 from tendon_hand.sim.hand import Hand, indices_of
@@ -30,6 +32,7 @@ from tendon_hand.tendons.readings import Array
 _COARSE_TOLERANCE = 1e-4  # of the constraint solver, which takes most of a long step's time
 _COARSE_ITERATIONS = 10
 _LONG_STEP = 0.004  # s, past which only the discrete integrator is stable and quick
+_FROZEN_DAMPING = 1e6  # N·m·s/rad
 _AROUND = 0.004 * np.arange(-6, 7)  # s
 
 Trials = Mapping[GaussNewton, Sequence[Array]]
@@ -41,6 +44,8 @@ class Evaluator:
     Attributes:
         episodes: What is played.
         timestep: The hand's own [s].
+        takes_shortcuts: Whether, at any time step, it leaves out the fingers that have no trial, the time in which a
+            finger is idle, and contacts between fingers; and solves constraints roughly. `Fitter` checks that it may.
     """
 
     def __init__(
@@ -58,14 +63,10 @@ class Evaluator:
         self._description = extended(description, required_features(self._simulated) | entries)
         self._as_run = {log.name: known.applied(self._description, log) for log in episodes}
         self._exact = Hand(self._description)
-        self._coarse = Hand(self._description)  # not compiled with a longer step, which would make its servos heavier
-        options = self._coarse.model.opt
-        options.tolerance = _COARSE_TOLERANCE
-        if all(episode.settled for episode in episodes) and not description.servos:
-            options.solver = mujoco.mjtSolver.mjSOL_PGS  # twice as quick, and as good while all moves slowly
-            options.iterations = _COARSE_ITERATIONS
-        _disable_finger_contacts(self._coarse)
         self.timestep = self._exact.world.timestep
+        self.takes_shortcuts = False
+        self._is_slow = all(episode.settled for episode in episodes) and not description.servos
+        self._coarse: dict[frozenset[str], Hand] = {}  # by the fingers that are frozen in it
 
     def residuals(self, trials: Trials, timestep: float) -> dict[GaussNewton, Array]:
         """By problem: a row of residuals for each `x` in its trials. A rollout that diverged gives NaN."""
@@ -83,7 +84,7 @@ class Evaluator:
             table = np.array(rows + rows[:1] * (count - len(rows))).T
             tables[problem.dataset] = dict(zip(problem.parameters, table, strict=True))
             columns |= tables[problem.dataset]
-        predictions = list(self._predict(self.episodes, columns, timestep))
+        predictions = list(self._predict(self.episodes, columns, timestep, by_finger))
         residuals = {
             dataset: dataset.residuals(predictions, partial(_as_sensed, tables[dataset], timestep))
             for dataset in by_finger
@@ -98,8 +99,9 @@ class Evaluator:
             for each in own
             for parameter, value in zip(each.parameters, each.values(each.x), strict=True)
         }
+        datasets = [each.dataset for each in problems]
         ringing = {at: log for at, log in enumerate(self.episodes) if log.tensions and not log.settled}
-        predictions = self._predict(map(_around_tensions, ringing.values()), columns, self.timestep)
+        predictions = self._predict(map(_around_tensions, ringing.values()), columns, self.timestep, datasets)
         around = dict(zip(ringing, predictions, strict=True))
 
         def ripple(source: Source) -> Array:
@@ -110,33 +112,55 @@ class Evaluator:
         return {each: np.concatenate([ripple(source) for source in each.dataset.sources]) for each in problems}
 
     def _predict(
-        self, episodes: Iterable[Log], columns: Mapping[Parameter, Array], timestep: float
+        self, episodes: Iterable[Log], columns: Mapping[Parameter, Array], timestep: float, wanted: Iterable[Dataset]
     ) -> Iterator[Prediction]:
-        """For each episode, with a row for each trial."""
+        """For each episode, with a row for each trial. It has at least the signals of the `wanted` datasets."""
+        description = self._description
+        signals = {source.signal for dataset in wanted for source in dataset.sources}
+        fingers = [each for each in description.fingers if signals.intersection(signals_of(description, each))]
+        frozen = frozenset(description.fingers).difference(fingers) if self.takes_shortcuts else frozenset()
         count = len(next(iter(columns.values())))
         for values, alike in groupby(episodes, self._known.of):
             known = {parameter: np.full(count, value) for parameter, value in values.items()}
-            hands, of_trial = self._rollouts({**columns, **known}, count, timestep)
+            hands, of_trial = self._rollouts({**columns, **known}, count, timestep, frozen)
             for episode in alike:
-                prediction = predict_batch(self._as_run[episode.name], hands, episode)
+                log = without_idle_time(description, episode, fingers) if self.takes_shortcuts else episode
+                prediction = predict_batch(self._as_run[episode.name], hands, log)
                 yield {signal: rows[of_trial] for signal, rows in prediction.items()}
 
     def _rollouts(
-        self, columns: Mapping[Parameter, Array], count: int, timestep: float
+        self, columns: Mapping[Parameter, Array], count: int, timestep: float, frozen: frozenset[str]
     ) -> tuple[Rollouts, NDArray[np.intp]]:
         """One for each distinct trial, and which is each trial's."""
         # A hand keeps what was written into it, so a value that has varied once is written from then on.
         self._written |= {each for each in self._simulated if (columns[each] != each.initial).any()}
-        written = [each for each in self._simulated if each in self._written]
+        still = {knuckle for finger in frozen for knuckle in self._description.knuckles[finger]}
+        written = [each for each in self._simulated if each in self._written and each.path.name not in still]
         values = np.array([columns[each] for each in written]).reshape(-1, count).T
         is_delay = [each.path.key == "delay" for each in written]
         values[:, is_delay] = np.rint(values[:, is_delay] / timestep) * timestep
         distinct, of_trial = np.unique(values, axis=0, return_inverse=True)
-        hand = self._exact if timestep == self.timestep else self._coarse
-        hand.model.opt.timestep = timestep
-        is_long = hand is self._coarse and timestep > _LONG_STEP
-        hand.model.opt.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE if is_long else self._exact.model.opt.integrator
-        return Rollouts(hand, written, distinct), of_trial.reshape(-1)
+        return Rollouts(self._hand_for(timestep, frozen), written, distinct), of_trial.reshape(-1)
+
+    def _hand_for(self, timestep: float, frozen: frozenset[str]) -> Hand:
+        if timestep == self.timestep and not self.takes_shortcuts:
+            return self._exact
+        if frozen not in self._coarse:
+            # It is not compiled with a longer step, which would make its servos heavier.
+            hand = self._coarse[frozen] = Hand(self._description)
+            hand.model.opt.tolerance = _COARSE_TOLERANCE
+            _disable_finger_contacts(hand)
+            _freeze(hand, frozen)
+        hand = self._coarse[frozen]
+        options, exact = hand.model.opt, self._exact.model.opt
+        options.timestep = timestep
+        is_long = timestep > max(_LONG_STEP, self.timestep)
+        options.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE if is_long else exact.integrator
+        # Gauss-Seidel is twice as quick as Newton. Under the discrete integrator, it is as good only for slow motion.
+        is_rough = self._is_slow or (self.takes_shortcuts and not is_long)
+        options.solver = mujoco.mjtSolver.mjSOL_PGS if is_rough else exact.solver
+        options.iterations = _COARSE_ITERATIONS if is_rough else exact.iterations
+        return hand
 
 
 def _around_tensions(log: Log) -> Log:
@@ -168,6 +192,18 @@ def _as_sensed(columns: Mapping[Parameter, Array], timestep: float, source: Sour
         return simulated
     times = source.times
     return np.array([np.interp(times + lead, times, row) for lead, row in zip(leads, simulated, strict=True)])
+
+
+def _freeze(hand: Hand, fingers: Collection[str]) -> None:
+    """Hold these fingers by damping alone, so that they give the solver no work."""
+    model = hand.model
+    bodies = [body for body, finger in indices_of(hand).finger_of.items() if finger in fingers]
+    dofs = np.isin(model.dof_bodyid, bodies)
+    model.dof_damping[dofs] = _FROZEN_DAMPING
+    model.dof_frictionloss[dofs] = 0.0
+    model.jnt_limited[np.isin(model.jnt_bodyid, bodies)] = False
+    for masks in (model.geom_contype, model.geom_conaffinity):
+        masks[np.isin(model.geom_bodyid, bodies)] = 0
 
 
 def _disable_finger_contacts(hand: Hand) -> None:

@@ -22,10 +22,12 @@ from tendon_hand.tendons.readings import Array
 _TIMESTEPS = (0.02, 0.01, 0.005)  # s
 _SETTLED_TIMESTEPS = (0.05, 0.025, *_TIMESTEPS[1:])
 _JACOBIAN_TIMESTEP = 0.004  # s; at this step a stiff cord's tension rings
-_TENSION_TIMESTEP = 0.002  # s
+_TENSION_TIMESTEP = 0.005  # s; this one gets the discrete integrator, which does not ring
 _RIPPLES = 2.0  # standard deviations of the twin's tension around a reading, by which that reading may be off
 _SEARCH_ERROR = 0.02  # of the readings' range: by how much a long step may change them
-_UNFAITHFUL = 0.5  # of the residuals' size: a step that changes them by more is too long for the next Jacobian
+_JACOBIAN_ERROR = 0.01  # likewise, for the step of a Jacobian; unless the change is within `_UNFAITHFUL`
+_UNFAITHFUL = 0.5  # of the residuals' size
+_NEGLIGIBLE = 0.15  # of the residuals' size: by how much shortcuts may change them. That adds 2% to the squared error
 _DIFFERENCE = 0.08  # normalised; wide, since stops and dry friction make the residuals rough
 _MOST_ITERATIONS = 12
 _MOST_REFITS = 3
@@ -70,8 +72,10 @@ class Fitter:
         self._direction = 1.0
         self._jacobian_timestep = np.inf
         self.evaluate(problems, self.evaluator.timestep)
+        self._may_take_shortcuts = not any(episode.settled for episode in episodes)
         if any(np.isnan(problem.residuals).any() for problem in problems):
             raise SimulationError("the twin diverges under these commands. Replay the log to see where.")
+        self._try_shortcuts(problems)
         self.choose_timesteps(problems)
 
     def choose_timesteps(self, problems: Problems) -> None:
@@ -117,7 +121,9 @@ class Fitter:
     def polish(self, problems: Problems) -> None:
         """Iterate on the exact hand's residuals, until every problem has converged or is down to its noise."""
         exact = self.evaluator.timestep
+        self.evaluator.takes_shortcuts = False
         self.evaluate(problems, exact)
+        self._try_shortcuts(problems)
         self._discount_ringing(problems)
         for problem in problems:
             problem.reset_trust_region()
@@ -152,8 +158,7 @@ class Fitter:
         trials = {each: [each.x, *(each.x + own)] for each, (own, _) in steps.items()}
         widened = {each: each for each in problems}
         for problem, rows in self.evaluator.residuals(trials, self._jacobian_timestep).items() if trials else ():
-            columns = (rows[1:] - rows[0]).T / steps[problem][1]
-            widened[fitted[problem]] = problem.with_all_terms(*np.hsplit(columns, 2))
+            widened[fitted[problem]] = problem.with_all_terms((rows[1:] - rows[0]).T / steps[problem][1])
         return widened
 
     def refit(self, problems: Problems, timestep: float, steps: int = _MOST_REFITS) -> dict[GaussNewton, float]:
@@ -194,9 +199,21 @@ class Fitter:
                 problem.set_residuals(at_x)
             elif self.is_settled or problem.dataset.has_only_motors:
                 continue
-            elif _change_over_noise(problem, at_x) > _UNFAITHFUL:
+            elif _change_over_noise(problem, at_x) > _UNFAITHFUL and _relative_change(problem, at_x) > _JACOBIAN_ERROR:
                 self._jacobian_timestep = max(timestep / 2, self.evaluator.timestep)
         self._direction *= -1
+
+    def _try_shortcuts(self, problems: Problems) -> None:
+        """Take the evaluator's shortcuts if they hardly change these problems' residuals, which must be exact."""
+        if not self._may_take_shortcuts:
+            return
+        self.evaluator.takes_shortcuts = True
+        quick = self.evaluator.residuals({each: [each.x] for each in problems}, self.evaluator.timestep)
+        if all(_change_over_noise(each, quick[each][0], with_tensions=True) < _NEGLIGIBLE for each in problems):
+            for problem in problems:
+                problem.set_residuals(quick[problem][0])
+        else:
+            self._may_take_shortcuts = self.evaluator.takes_shortcuts = False
 
     def _jacobian_timesteps(self) -> Iterator[tuple[float, bool]]:
         """For each iteration: its Jacobian's time step, and whether the last one had the same.
@@ -248,15 +265,17 @@ class Fitter:
 
 
 def _unfitted_steps(problem: GaussNewton) -> tuple[Array, Array]:
-    """Steps in each inactive parameter, up and then down: as rows to add to `x`, and in its prior's deviations."""
+    """A step in each inactive parameter: as rows to add to `x`, and in its prior's standard deviations."""
     unfitted = np.flatnonzero(~problem.is_active)
-    steps = np.outer((1, -1), np.full(len(unfitted), _UNFITTED_STEP))
+    steps = np.full(len(unfitted), _UNFITTED_STEP)
     deviations = steps / _UNFITTED_STD
     for column, at in enumerate(unfitted):
-        if (parameter := problem.parameters[at]).path.key == "droop_deg":  # many times the default, on a real servo
-            steps[:, column] = parameter.normalised(parameter.initial + USUAL_DROOP_DEG)
-            deviations[:, column] = 1.0
-    return np.tile(np.eye(len(problem.x))[unfitted], (2, 1)) * steps.reshape(-1, 1), deviations.ravel()
+        parameter = problem.parameters[at]
+        if parameter.path.key == "droop_deg":  # many times the default, on a real servo
+            steps[column], deviations[column] = parameter.normalised(parameter.initial + USUAL_DROOP_DEG), 1.0
+        elif parameter.path.key == "closed_deg":  # a stop that moves away is not felt
+            steps[column], deviations[column] = -steps[column], -deviations[column]
+    return np.eye(len(problem.x))[unfitted] * steps[:, None], deviations
 
 
 def _share_of_readings(problem: GaussNewton, share: float) -> float:
@@ -264,11 +283,10 @@ def _share_of_readings(problem: GaussNewton, share: float) -> float:
     return max(_CONVERGED, share * int(problem.dataset.is_training.sum()))
 
 
-def _change_over_noise(problem: GaussNewton, residuals: Array) -> float:
+def _change_over_noise(problem: GaussNewton, residuals: Array, with_tensions: bool = False) -> float:
     """The RMS difference from its own residuals, over their noise, with outliers clipped."""
-    is_training = problem.dataset.is_training
-    changes = np.where(problem.dataset.can_ring, 0.0, residuals - problem.residuals)[is_training] / problem.noise_std
-    return rms(np.clip(changes, -3, 3))
+    changes = np.where(problem.dataset.can_ring & (not with_tensions), 0.0, residuals - problem.residuals)
+    return rms(np.clip(changes[problem.dataset.is_training] / problem.noise_std, -3, 3))
 
 
 def _relative_change(problem: GaussNewton, residuals: Array) -> float:

@@ -72,18 +72,18 @@ class GaussNewton:
         other.reset_trust_region()
         return other
 
-    def with_all_terms(self, first: Array, second: Array) -> "GaussNewton":
-        """The same problem with every parameter active, given two estimates of the columns that its Jacobian lacks."""
+    def with_all_terms(self, columns: Array) -> "GaussNewton":
+        """The same problem with every parameter active, given the columns that its Jacobian lacks."""
         other = self.variant(active=np.ones(len(self.x), bool))
         is_dropped = self.dataset.can_ring[self.dataset.is_training] & ~self.jacobians[-1].any(axis=1)
 
-        def completed(jacobian: Array, columns: Array) -> Array:
+        def completed(jacobian: Array) -> Array:
             jacobian = jacobian.copy()
             jacobian[:, ~self.is_active] = np.nan_to_num(columns[self.dataset.is_training]) * ~is_dropped[:, None]
             return jacobian
 
-        other.jacobians = [completed(self.jacobians[0], first), completed(self.jacobians[-1], second)]
-        other._secant = completed(self._secant, (first + second) / 2)
+        other.jacobians = [completed(each) for each in self.jacobians]
+        other._secant = completed(self._secant)
         return other
 
     def adopt(self, other: "GaussNewton") -> None:

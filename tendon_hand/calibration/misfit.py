@@ -28,7 +28,8 @@ def describe_misfit(dataset: Dataset, residuals: Array) -> str:
     readings = dataset.values[dataset.source_of == at]
     stretches = (source.times // _STRETCH).astype(int)
     worst = int((np.bincount(stretches, own**2) / np.maximum(np.bincount(stretches), 1)).argmax())
-    where = f"row {worst + 1} of the table" if source.settled else f"about {worst + source.start:.0f} s into the log"
+    place = round(worst + source.start)
+    where = f"row {place + 1} of the table" if source.settled else f"about {place} s into the log"
     return (
         f"The error of {scale * errors[part]:.2f}{unit} is {ratios[part]:.1f} times the noise, so the twin lacks "
         f"something. It is greatest in {source.signal[1]}, at {where}. {_likely_cause(readings, own, source.settled)}"

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 _HEADINGS = {
@@ -36,27 +36,50 @@ def print_replay(report: Mapping[str, Any]) -> None:
         print(f"{'all':{width}}{scale * overall:9.2f}{repeats}\n")
 
 
-def print_calibration(report: Mapping[str, Any]) -> None:
+def print_calibration(report: Mapping[str, Any], details: bool = False) -> None:
+    """The result, a line for each finger, and what needs attention. With `details`, every value too."""
+    fits = report["fingers"]
+    kept = {finger: fit for finger, fit in fits.items() if fit["outcome"] == "calibrated"}
+    print(f"Calibrated {len(kept)} of {len(fits)} fingers, from {_extent(report)} of the logs.")
     _print_clock_offsets(report)
-    print(f"Used {_extent(report)} of the logs. Errors are RMS, on the fifth of that which was not fitted.")
-    for finger, fit in report["fingers"].items():
-        if fit["outcome"] == "cannot be determined":
-            reason = next(iter(fit["undetermined"].values()))
-            print(f"\n{finger}: cannot be determined: {reason}. It is left as it was.")
-            continue
-        verdict = _VERDICTS.get(fit["outcome"], "")
-        print(f"\n{finger}: {'; '.join(_errors(fit, part) for part in fit['after'])}.{verdict}")
-        for note in _notes(fit):
-            print(textwrap.fill(note, 118, initial_indent="  ", subsequent_indent="  "))
-        if verdict:
-            continue
+    print("Errors are RMS, on the fifth of the readings that was not fitted.\n")
+    _print_by_finger({finger: [_result(fit)] for finger, fit in fits.items()})
+    _print_by_finger({finger: _notes(fit) for finger, fit in fits.items()})
+    for finger, fit in kept.items() if details else ():
+        print(f"{finger}:")
         width = max(map(len, ["value", *fit["values"], *fit["ambiguous"]]))
         _print_values(fit["values"], width)
         if fit["ambiguous"]:
             print("  The log tells these only in combination. They are saved so that the twin matches:")
             _print_values(fit["ambiguous"], width)
         print_undetermined({name: why for name, why in fit["undetermined"].items() if name not in fit["ambiguous"]})
-    print()
+        print()
+    if kept:
+        determined, ambiguous, unknown = (
+            sum(len(fit[key]) for fit in kept.values()) for key in ("values", "ambiguous", "undetermined")
+        )
+        print(
+            f"Values: {determined} determined, {ambiguous} saved but told only in combination, "
+            f"{unknown - ambiguous} left alone." + " --details lists them." * (not details)
+        )
+
+
+def _print_by_finger(sentences: Mapping[str, Iterable[str]]) -> None:
+    """Each sentence once, after the fingers that it is about."""
+    fingers = defaultdict(list)
+    for finger, own in sentences.items():
+        for sentence in own:
+            fingers[sentence].append(finger)
+    for sentence, names in fingers.items():
+        print(textwrap.fill(f"{', '.join(names)}: {sentence}", 118, subsequent_indent="  "))
+    if fingers:
+        print()
+
+
+def _result(fit: Mapping[str, Any]) -> str:
+    if fit["outcome"] == "cannot be determined":
+        return f"cannot be determined: {next(iter(fit['undetermined'].values()))}. It is left as it was."
+    return f"{'; '.join(_errors(fit, part) for part in fit['after'])}.{_VERDICTS.get(fit['outcome'], '')}"
 
 
 def print_undetermined(reasons: Mapping[str, str]) -> None:

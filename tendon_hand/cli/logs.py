@@ -105,6 +105,7 @@ def calibrate(
     drive: Drive = None,
     names: Map = None,
     angles: Angles = None,
+    details: Annotated[bool, typer.Option("--details", help="List every value, with its interval.")] = False,
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
@@ -135,7 +136,10 @@ def calibrate(
             angles=angles,
             progress=show,
         )
-    (print_json if as_json else print_calibration)(result.to_dict())
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_calibration(result.to_dict(), details)
     result.save(out, force=force)
     if not as_json:
         print(f"Wrote {out}")

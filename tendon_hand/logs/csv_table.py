@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ TIME = "time"
 _PIECE = 1 << 18  # characters
 _CELLS_AT_ONCE = 10_000
 _WITHOUT_NUMERALS = str.maketrans("", "", "0123456789+-.,eE")
+_PLAIN = "0123456789+-eE \n"
 _LAST_LINE = "\uffff"  # not a character, so no file ends with it
 _NO_READING = ("nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "ovf")
 _TORN_AFTER = 10  # rows whose last cells all have more decimals than the last row's
@@ -117,18 +119,28 @@ class CsvTable:
             raise InputError(f"{self.path}: past the limit of {MOST_CELLS:,} cells. Split it.")
         table = np.empty((1 + len(columns), most))
         count = 0
-        for lines, rows in self._row_batches():
-            by_column = list(zip(*rows, strict=True))
-            batch = table[:, count : count + len(rows)]
-            batch[0] = lines
-            for values, column in zip(batch[1:], columns, strict=True):
-                cells = by_column[column.index]
-                if column is may_be_dates and (self.has_dates or (not count and ":" in cells[0])):
-                    self.has_dates = True
-                    values[:] = [self._seconds(cell, column, line) for cell, line in zip(cells, lines, strict=True)]
-                else:
-                    values[:] = self._floats(cells, column, column in may_be_nan, lines)
-            count += len(rows)
+        line = self._lines_before_body
+        has_quotes = self._text.find('"', self._body, self._end) >= 0  # and so a row may take several lines
+        for start, end in [(self._body, self._end)] if has_quotes else self._pieces(self._body, self._end):
+            if not has_quotes and (plain := self._plain_rows(start, end)) is not None:
+                table[0, count : count + len(plain)] = line + 1 + np.arange(len(plain))
+                table[1:, count : count + len(plain)] = plain.T[[column.index for column in columns]]
+                count += len(plain)
+                line += len(plain)
+                continue
+            for lines, rows in self._row_batches(start, end, line):
+                by_column = list(zip(*rows, strict=True))
+                batch = table[:, count : count + len(rows)]
+                batch[0] = lines
+                for values, column in zip(batch[1:], columns, strict=True):
+                    cells = by_column[column.index]
+                    if column is may_be_dates and (self.has_dates or (not count and ":" in cells[0])):
+                        self.has_dates = True
+                        values[:] = [self._seconds(cell, column, at) for cell, at in zip(cells, lines, strict=True)]
+                    else:
+                        values[:] = self._floats(cells, column, column in may_be_nan, lines)
+                count += len(rows)
+            line += self._text.count("\n", start, end)
         if self._maybe_thousands and not self._has_decimals:
             raise self._maybe_thousands
         return table[0, :count], list(table[1:, :count])
@@ -139,21 +151,41 @@ class CsvTable:
     def error(self, line: int | None, column: Column, message: str) -> InputError:
         return InputError(f"{self.place(line, column)}: {message}")
 
-    def _lines(self) -> Iterator[str]:
-        """Those below the header. In pieces, since a StringIO takes four bytes a character."""
-        start = self._body
-        while start < self._end:
-            end = self._text.find("\n", start + _PIECE, self._end) + 1 or self._end
-            yield from io.StringIO(self._text[start:end])
+    def _pieces(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
+        """Where each run of whole lines starts and ends."""
+        while start < stop:
+            end = self._text.find("\n", start + _PIECE, stop) + 1 or stop
+            yield start, end
             start = end
+
+    def _plain_rows(self, start: int, end: int) -> Array | None:
+        """A piece's cells, read by numpy; or None, unless each line is a whole row of numbers that raises no doubt."""
+        separator = self._separator
+        mark = self._decimal_mark[0] if self._decimal_mark and self._has_decimals else ""
+        text = self._text[start:end]
+        if self.has_dates or mark == separator or text.encode().translate(None, f"{_PLAIN}{separator}{mark}".encode()):
+            return None
+        lines = (text.replace(",", ".") if mark == "," else text).removesuffix("\n").split("\n")
+        if not all(line[:1].isdigit() for line in lines):
+            return None
+        for attempt in (lines, (_with_nan(line, separator) for line in lines)):
+            with suppress(ValueError):
+                rows = np.loadtxt(attempt, delimiter=separator, ndmin=2)
+                return rows if rows.shape[1] == len(self.columns) and not np.isinf(rows).any() else None
+        return None
+
+    def _lines(self, start: int, stop: int) -> Iterator[str]:
+        """In pieces, since a StringIO takes four bytes a character."""
+        for first, end in self._pieces(start, stop):
+            yield from io.StringIO(self._text[first:end])
         yield _LAST_LINE  # which only a quote that never closes can swallow
 
-    def _row_batches(self) -> Iterator[tuple[list[int], list[list[str]]]]:
-        """The rows of data, each as wide as the header, with the numbers of their lines."""
+    def _row_batches(self, start: int, end: int, lines_before: int) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """The rows of data in a piece, each as wide as the header, with the numbers of their lines."""
         quoting: Any = csv.QUOTE_NONE if self._is_capture else csv.QUOTE_MINIMAL  # noise may hold a quote
-        reader = csv.reader(self._lines(), delimiter=self._separator, skipinitialspace=True, quoting=quoting)
+        reader = csv.reader(self._lines(start, end), delimiter=self._separator, skipinitialspace=True, quoting=quoting)
         width = len(self.columns)
-        line = self._lines_before_body
+        line = lines_before
         lines: list[int] = []
         rows: list[list[str]] = []
         try:
@@ -162,7 +194,7 @@ class CsvTable:
                     break
                 if cells and cells[-1].endswith(_LAST_LINE):
                     raise InputError(f"{self.path}:{line + 1}: a quote opens and never closes. Close or remove it.")
-                line = self._lines_before_body + reader.line_num
+                line = lines_before + reader.line_num
                 if not cells or not (cells[0][:1].isdigit() or self._is_data(cells)):
                     continue
                 if (self._is_capture or len(cells) == 1) and self._is_stray(cells):
@@ -296,6 +328,12 @@ class CsvTable:
         self.columns = [replace(each, unit=each.unit or units.get(each.index, "")) for each in self.columns]
         self._body = end
         return True
+
+
+def _with_nan(line: str, separator: str) -> str:
+    """With "nan" in each empty cell but the first."""
+    empty, filled = 2 * separator, f"{separator}nan{separator}"
+    return (line + separator).replace(empty, filled).replace(empty, filled)[:-1]
 
 
 def _shape(cells: list[str]) -> tuple[int, int]:

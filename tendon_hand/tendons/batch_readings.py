@@ -24,6 +24,7 @@ class BatchTensionReader:
         self._tendons = tendons
         self._is_plain = not have_other_terms(_AnyOfBatch(batch))[tendons].any()
         self._motors = tendon_motors(batch.model)
+        self._stage = mujoco.mjtStage.mjSTAGE_ACC if self._motors else mujoco.mjtStage.mjSTAGE_VEL  # which is cheaper
         self._cables = are_cables(batch.model)
 
     def read(self, skipped: NDArray[np.bool_]) -> Array:
@@ -34,7 +35,7 @@ class BatchTensionReader:
         batch = self._batch
         lengths, speeds, forces = map(batch.bind, ("ten_length", "ten_velocity", "actuator_force"))
         with suppress(SimulationError):  # the next step flags it
-            batch.forward()
+            batch.forward(stage=self._stage.value)
         stiffness, damping, rests = (
             getattr(batch.model, field) if (own := batch.expanded(field)) is None else own
             for field in ("tendon_stiffness", "tendon_damping", "tendon_lengthspring")

@@ -69,7 +69,7 @@ def test_a_fit_that_is_no_better_says_so_and_changes_nothing(tmp_path, hand):
     log = write_log(tmp_path / "log.csv", hand, wandering(INDEX, 2, 3, ["pull"]), 3, INDEX)
     said = succeeds("calibrate", log, "--out", tmp_path / "mine.yaml")
     assert "no better" in next(line for line in said.splitlines() if line.startswith("index"))
-    assert "ring: cannot be determined: the log never moves it" in said
+    assert "thumb, middle, ring, pinky: cannot be determined: the log never moves it" in said
     assert "joints" not in (tmp_path / "mine.yaml").read_text()
 
 

@@ -18,6 +18,8 @@ def mine(tmp_path):
 def save(path, joint, base=None, choices=None, force=False, **values):
     intervals = {"joints": {joint: {key: [value / 2, value * 2] for key, value in values.items()}}}
     record = {"logs": [f"{joint}.csv"], "intervals": intervals, "undetermined": [f"joints.{joint}.armature"]}
+    draws = [{"path": f"joints.{joint}.{key}", "mean": value, "factors": [0.001]} for key, value in values.items()]
+    record["distributions"] = {joint.partition("_")[0]: draws[:1]}
     entries = {**(choices or {}), "joints": {joint: values}, "calibration": record}
     merge = partial(merged_calibrations, path=path, refitted={("joints", joint)}, was_loaded=base == path)
     write_overlay(path, base, entries, "A fit.", merge=merge, force=force)
@@ -31,6 +33,7 @@ def test_a_second_finger_keeps_the_first(mine, is_the_spec):
     assert {name: entry.stiffness for name, entry in both.joints.items()} == {"index_mcp": 0.06, "ring_mcp": 0.03}
     assert both.calibration.intervals["joints"]["index_mcp"] == {"stiffness": (0.03, 0.12)}
     assert both.calibration.logs == ["index_mcp.csv", "ring_mcp.csv"] and len(both.calibration.undetermined) == 2
+    assert both.calibration.distributions.keys() == {"index", "ring"}
     assert both.extends == first.extends
 
 

@@ -76,6 +76,20 @@ def test_a_settled_table_tells_a_stop_and_a_sensors_zero(tmp_path):
     assert math.degrees(Hand.load(mine).description.limits["alpha_j1"][1]) == pytest.approx(70, abs=1)
 
 
+def test_a_finger_that_moves_only_late_in_a_long_table_is_fitted_too(tmp_path):
+    pulls = np.tile([0, 1, 2, 3], 4)
+    hand, states = Hand.load(SMALL_HAND, overrides=SPRINGS), []
+    for pull in pulls:
+        hand.pull(alpha=pull)
+        hand.advance(2)
+        states.append(hand.state())
+    late = {name: np.append(np.zeros(400), each) for name, each in ({"pull_alpha": pulls} | angles_of(states)).items()}
+    table = write_columns(tmp_path / "poses.csv", late | {"pull_beta": np.zeros(416)})
+    optional = ["joints.*.sensor_zero_deg", "joints.*.closed_deg", "guides.*.offset"]
+    values = calibrate(table, spec=SMALL_HAND, settled=True, fix=[*ONLY_SPRINGS, *optional]).values
+    assert {path: values[path] for path in SPRINGS} == pytest.approx(SPRINGS, rel=0.03)
+
+
 def test_a_calibrated_sensors_zero_is_no_reading_out_of_range(tmp_path, recwarn):
     table = write_columns(tmp_path / "poses.csv", {"pull_alpha": [0, 9, 0], "alpha_j0": np.radians([30, 115, 30])})
     replay(table, spec=SMALL_HAND, settled=True, overrides={"joints.alpha_j0.sensor_zero_deg": 30})
@@ -148,6 +162,15 @@ def test_files_that_do_not_belong_together_are_refused(tmp_path, run):
     for logs, said in ((files, "at no offset"), (files[1:] * 2, "no command"), ([whole, whole], "separate runs")):
         with pytest.raises(InputError, match=said):
             replay(logs, spec=SMALL_HAND)
+
+
+@pytest.mark.parametrize("slowdown", [4, 8])
+def test_a_film_with_slow_motion_baked_in_is_refused(tmp_path, run, slowdown):
+    commands, states = run
+    times = commands["time"] + (slowdown - 1) * np.clip(commands["time"] - 1, 0, 6)
+    film = write_columns(tmp_path / "film.csv", {"time": times, **angles_of(states)})
+    with pytest.raises(InputError, match=r"slow motion|at no offset"):
+        calibrate([write_columns(tmp_path / "commands.csv", commands), film], spec=SMALL_HAND)
 
 
 def test_fingertip_positions_alone_tell_the_springs(tmp_path, run):

@@ -10,6 +10,7 @@ from calibration_support import SMALL_HAND, replayed_error_deg, write_columns
 from support import refusal, succeeds
 from tendon_hand import Hand, HandDescription, Hands, InputError, calibrate, replay, verify
 from tendon_hand.calibration.routine import routine
+from tendon_hand.cli.log_reports import print_calibration
 from tendon_hand.logs.commands import read_commands, write_commands
 from tendon_hand.logs.range_checks import clamped_commands
 
@@ -68,9 +69,12 @@ def without(columns, *names):
     return {name: column for name, column in columns.items() if name not in names}
 
 
-def test_a_position_servos_pull_is_not_taken_for_newtons(tmp_path, sts):
+def test_a_position_servos_pull_is_not_taken_for_newtons(tmp_path, sts, capsys):
     spec, columns = sts
     result = calibrate(write_columns(tmp_path / "run.csv", columns), spec=spec, fix=[*KNOWN, "joints.*.preload_deg"])
+    print_calibration(result.to_dict(), details=True)
+    listed = capsys.readouterr().out
+    assert all(path in listed for path in [*result.intervals, "drives.pull_alpha.delay"])
     for path, true in SPRINGS.items():
         assert result.values[path] == pytest.approx(true, rel=0.05)
         assert result.intervals[path][0] <= true <= result.intervals[path][1]
@@ -118,6 +122,7 @@ def test_loads_alone_correct_the_forces_and_make_no_pose_worse(tmp_path, sts):
     log = write_columns(tmp_path / "run.csv", without(columns, *KNUCKLES))
     said = succeeds("calibrate", log, "--spec", spec, "--out", fit := tmp_path / "fit.yaml")
     assert "Loads cannot tell a pose" in said
+    assert said.startswith("Calibrated 1 of 2 fingers") and said.count("\n") < 15
     poses = {"time": TIMES, "servo_alpha": GOALS} | {name: columns[name] for name in KNUCKLES}
     before, after = (replayed_error_deg(write_columns(tmp_path / "true.csv", poses), each) for each in (spec, fit))
     assert after["alpha"] < before["alpha"] + 0.5

@@ -91,6 +91,25 @@ def test_plain_and_quoted_cells_read_alike(tmp_path_factory, rows, separator):
         np.testing.assert_array_equal(np.transpose(table.numbers(table.columns[:2])[1]), np.array(rows, dtype=float))
 
 
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), ("\t", ".")])
+def test_a_long_file_keeps_its_values_gaps_and_line_numbers(tmp_path, separator, mark):
+    """Its plain stretches are read by numpy, and the others cell by cell."""
+    true = np.random.default_rng(0).normal(size=(16_000, 4))
+    true[:, 0] = np.arange(len(true)) / 100
+    true[9000:9010, 1:] = true[9500, 2] = np.nan
+    rows = [separator.join(map(repr, row)).replace("nan", "").replace(".", mark) for row in true.tolist()]
+    lines = [separator.join(["time", *"xyz"]), *rows[:5000], "", "# a note", *rows[5000:]]
+    (path := tmp_path / "long.csv").write_text("\n".join(lines))
+    table = CsvTable(path)
+    numbers, columns = table.numbers(table.columns[::-1])
+    np.testing.assert_array_equal(np.transpose(columns[::-1]), true)
+    assert numbers.tolist() == [*range(2, 5002), *range(5004, 16_004)]
+    for cell, said in (("1e999", "not a finite"), ("nan", "not a finite"), (f"1{separator}2", "more cells")):
+        path.write_text("\n".join([*lines[:14_000], separator.join(["140", "0", "0", cell]), *lines[14_000:]]))
+        with pytest.raises(InputError, match=f":14001: .*{said}"):
+            (table := CsvTable(path)).numbers(table.columns)
+
+
 def test_an_error_deep_in_a_long_file_names_its_line(tmp_path, hand):
     rows = [f"{row / 100},1,0.5\n" for row in range(60_000)]
     rows[50_000] = "500,1,oops\n"

@@ -1,0 +1,46 @@
+"""What makes a fit quick must not change what it sees."""
+
+from dataclasses import replace
+
+import numpy as np
+from calibration_support import SMALL_HAND
+
+from tendon_hand import Hand, HandDescription
+from tendon_hand.calibration.calibrate import set_up_fits
+from tendon_hand.calibration.fitter import Fitter
+from tendon_hand.calibration.idle_time import without_idle_time
+from tendon_hand.calibration.prediction import predict
+from tendon_hand.logs.log import Log, Series
+
+TIMES = np.arange(300) * 0.04
+
+
+def in_turn(description):
+    """Each finger is pulled twice and let go, 6 s apart. The angles are the twin's own, with 0.1 degrees of noise."""
+    commands = {
+        ("pull", finger): Series(6.0 * at + np.array([0, 0.4, 0.8]), np.array([3.0, 1.0, 0.0]))
+        for at, finger in enumerate(description.fingers)
+    }
+    blank = {joint: Series(TIMES, 0 * TIMES) for joints in description.knuckles.values() for joint in joints}
+    log, noise = Log("log", commands, blank), np.random.default_rng(0)
+    angles = {joint: values for (_, joint), values in predict(Hand(description), log).items()}
+    return replace(log, angles={k: Series(TIMES, v + noise.normal(0, 0.002, len(v))) for k, v in angles.items()})
+
+
+def test_fingers_that_moved_in_turn_give_the_same_readings_in_half_the_time():
+    description = HandDescription.load(SMALL_HAND)
+    log = in_turn(description)
+    short = without_idle_time(description, log, description.fingers)
+    assert short.end < 0.5 * log.end
+    whole, skipped = (predict(Hand(description), each) for each in (log, short))
+    for signal, angles in whole.items():
+        assert np.ptp(angles) > 0.3
+        np.testing.assert_allclose(skipped[signal], angles, atol=1e-3)
+
+
+def test_no_time_is_skipped_for_a_finger_that_is_slow_to_come_to_rest():
+    for damping, takes_shortcuts in ((0.01, True), (0.1, False)):
+        description = HandDescription.load(SMALL_HAND, overrides={"joints.*.damping": damping})
+        episodes = [in_turn(description)]
+        problems = list(set_up_fits(description, episodes)[1].values())
+        assert Fitter(description, episodes, problems).evaluator.takes_shortcuts is takes_shortcuts
