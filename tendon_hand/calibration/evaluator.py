@@ -195,7 +195,7 @@ def _as_sensed(columns: Mapping[Parameter, Array], timestep: float, source: Sour
 
 
 def _freeze(hand: Hand, fingers: Collection[str]) -> None:
-    """Hold these fingers by damping alone, so that they give the solver no work."""
+    """Hold these fingers by damping alone, and let them sleep, so that they give the engine no work."""
     model = hand.model
     bodies = [body for body, finger in indices_of(hand).finger_of.items() if finger in fingers]
     dofs = np.isin(model.dof_bodyid, bodies)
@@ -204,6 +204,11 @@ def _freeze(hand: Hand, fingers: Collection[str]) -> None:
     model.jnt_limited[np.isin(model.jnt_bodyid, bodies)] = False
     for masks in (model.geom_contype, model.geom_conaffinity):
         masks[np.isin(model.geom_bodyid, bodies)] = 0
+    if fingers:
+        policy = mujoco.mjtSleepPolicy
+        is_frozen = np.bincount(model.dof_treeid, ~dofs) == 0
+        model.tree_sleep_policy[:] = np.where(is_frozen, policy.mjSLEEP_ALLOWED.value, policy.mjSLEEP_NEVER.value)
+        model.opt.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP.value
 
 
 def _disable_finger_contacts(hand: Hand) -> None:

@@ -23,6 +23,7 @@ _TIMESTEPS = (0.02, 0.01, 0.005)  # s
 _SETTLED_TIMESTEPS = (0.05, 0.025, *_TIMESTEPS[1:])
 _JACOBIAN_TIMESTEP = 0.004  # s; at this step a stiff cord's tension rings
 _TENSION_TIMESTEP = 0.005  # s; this one gets the discrete integrator, which does not ring
+_MISFIT_TIMESTEP = 0.01  # s
 _RIPPLES = 2.0  # standard deviations of the twin's tension around a reading, by which that reading may be off
 _SEARCH_ERROR = 0.02  # of the readings' range: by how much a long step may change them
 _JACOBIAN_ERROR = 0.01  # likewise, for the step of a Jacobian; unless the change is within `_UNFAITHFUL`
@@ -91,6 +92,14 @@ class Fitter:
         steps = [step for step in (_SETTLED_TIMESTEPS if self.is_settled else _TIMESTEPS) if step > shortest]
         self.search_timestep = next(filter(serves, steps), shortest)
         self._jacobian_timestep = self.search_timestep if self.is_settled else min(shortest, self._jacobian_timestep)
+
+    def lengthen_jacobian_timestep(self, problems: Problems) -> None:
+        """Where the twin lacks something, a longer step's own error may be lost in the residuals."""
+        if self.is_settled or not self._jacobian_timestep < _MISFIT_TIMESTEP <= self.search_timestep:
+            return
+        residuals = self.evaluator.residuals({each: [each.x] for each in problems}, _MISFIT_TIMESTEP)
+        if all(_change_over_noise(each, residuals[each][0], with_tensions=True) < _UNFAITHFUL for each in problems):
+            self._jacobian_timestep = _MISFIT_TIMESTEP
 
     def evaluate(self, problems: Problems, timestep: float) -> None:
         """Take each problem's residuals at its `x`."""

@@ -24,6 +24,7 @@ def search_further(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
     """Fit every term from several starts. Keep the terms, and the result, that help on the held-out readings."""
     rounds = _SETTLED_ROUNDS if fitter.is_settled else _ROUNDS
     fitter.choose_timesteps(problems)
+    fitter.lengthen_jacobian_timestep(problems)
     rivals = _starts(fitter, problems, rounds[0][0])
     for count, iterations in rounds:
         rivals = {each: sorted(own, key=lambda one: one.training_error)[:count] for each, own in rivals.items()}

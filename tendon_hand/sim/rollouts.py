@@ -49,7 +49,8 @@ class Rollouts:
         self.indices = binding.indices
         self.checker = binding.checker
         self.names = {"angles": list(self.indices.joint_names), "tensions": list(self.indices.cords)}
-        self.batch = Batch(hand.model, len(self._values), threads)
+        can_sleep = bool(hand.model.opt.enableflags & mujoco.mjtEnableBit.mjENBL_SLEEP.value)
+        self.batch = Batch(hand.model, len(self._values), threads, persistent=can_sleep)
         self._description = hand.description
         self._copy: Hand | None = None
         self._eyelets = binding.compiled.eyelets
