@@ -3,12 +3,14 @@
 import numpy as np
 
 from tendon_hand.calibration.dataset import Dataset
+from tendon_hand.calibration.motor_loads import MOTOR_LOADS
 from tendon_hand.calibration.noise import RESOLUTION, SHOWN, rms
 from tendon_hand.tendons.readings import Array
 
 _FAR = 2.0  # times the noise
 _LEAST = 10  # resolutions; a smaller error matters to nobody, however clean the log
 _STRETCH = 1.0  # s
+_GEARS = "A motor's load at rest includes the friction of its gears, so it tells the springs' scale only roughly."
 
 
 def describe_misfit(dataset: Dataset, residuals: Array) -> str:
@@ -30,9 +32,10 @@ def describe_misfit(dataset: Dataset, residuals: Array) -> str:
     worst = int((np.bincount(stretches, own**2) / np.maximum(np.bincount(stretches), 1)).argmax())
     place = round(worst + source.start)
     where = f"row {place + 1} of the table" if source.settled else f"about {place} s into the log"
+    cause = _GEARS if part in MOTOR_LOADS else _likely_cause(readings, own, source.settled)
     return (
         f"The error of {scale * errors[part]:.2f}{unit} is {ratios[part]:.1f} times the noise, so the twin lacks "
-        f"something. It is greatest in {source.signal[1]}, at {where}. {_likely_cause(readings, own, source.settled)}"
+        f"something. It is greatest in {source.signal[1]}, at {where}. {cause}"
     )
 
 

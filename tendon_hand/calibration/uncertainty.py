@@ -43,7 +43,7 @@ def systematic_shares(problem: GaussNewton) -> dict[str, float]:
 def is_misfit(problem: GaussNewton) -> bool:
     """Whether the residuals hold more than noise, and so are worth more work.
 
-    A table of poses is too small to rule that out. Motors' loads always do, since the twin's gears have no friction.
+    A table of poses is too small to rule that out. Motors' loads always do, since they include the gears' friction.
     """
     if problem.dataset.has_only_motors:
         return False

@@ -68,10 +68,10 @@ def tracked(tmp_path, monkeypatch):
     """`track`, on corners that are given."""
     film = write_film(tmp_path / "blank.mp4", [0, 0.1], 2 * [np.zeros((32, 32, 3), np.uint8)])
 
-    def run(corners):
+    def run(corners, **options):
         found = detection.Detections(np.arange(len(corners)) / 30, corners, (1280, 720))
         monkeypatch.setattr(detection, "detect_markers", lambda *_: found)
-        return track(film)
+        return track(film, **options)
 
     return run
 
@@ -86,6 +86,12 @@ def test_either_side_of_a_finger_and_a_wild_or_hidden_marker(tracked, side):
     corners[40, 5] += 60
     angles = np.column_stack(list(tracked(corners).angles.values()))
     assert np.isnan(angles[5:9, 2]).all() and not np.isnan(angles[5:9, :2]).any() and np.isnan(angles[40, :2]).all()
+    assert np.degrees(np.nanmax(np.abs(angles - CURLING))) < 1.5
+
+
+@pytest.mark.parametrize("size_mm", [7, slow(15)])
+def test_a_wrong_size_of_marker_does_not_change_the_angles(tracked, size_mm):
+    angles = np.column_stack(list(tracked(projected(CURLING), size_mm=size_mm).angles.values()))
     assert np.degrees(np.nanmax(np.abs(angles - CURLING))) < 1.5
 
 
