@@ -87,6 +87,14 @@ class Place:
 
 def read_yaml(path: Path, model: type[Model], version: int) -> tuple[Model, Place]:
     """Read a versioned file. Returns its content, and the place of its top level."""
+    data, top = read_plain_yaml(path, f", starting with `version: {version}`")
+    if isinstance(written := data.get("version"), int) and written > version:
+        raise (top / "version").error(f"this release reads version {version}, not {written}. Upgrade tendon_hand.")
+    return validated(data, model, top), top
+
+
+def read_plain_yaml(path: Path, advice: str = "") -> tuple[dict[str, Any], Place]:
+    """The entries of any file, unchecked. `advice` ends the message for one that has none."""
     text = read_text(path, MOST_BYTES)
     lines: dict[Keys, int] = {}
     top = Place(path, lines)
@@ -99,10 +107,8 @@ def read_yaml(path: Path, model: type[Model], version: int) -> tuple[Model, Plac
         raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0][:200]}") from None
     data = _plain(tree, top, lines)
     if not isinstance(data, dict):
-        raise top.error(f"expected `key: value` entries, starting with `version: {version}`.")
-    if isinstance(written := data.get("version"), int) and written > version:
-        raise (top / "version").error(f"this release reads version {version}, not {written}. Upgrade tendon_hand.")
-    return validated(data, model, top), top
+        raise top.error(f"expected `key: value` entries{advice}.")
+    return data, top
 
 
 def validated(data: Mapping[str, Any], model: type[Model], top: Place) -> Model:

@@ -102,7 +102,7 @@ def servos_named(spec: HandSpec, drives: Iterable[str]) -> str:
     """The servos of these drives, for people to read. It says so where the spec names none, and one is assumed."""
     wanted = set(drives)
     by_name: dict[str, list[str]] = defaultdict(list)
-    for setting in spec.servos.with_defaults([drive.name for drive in spec.drives]).values():
+    for setting in spec.servos.settings_among([drive.name for drive in spec.drives]).values():
         entry = setting.value
         name = entry.preset.upper()
         if entry.stall_torque is not None:

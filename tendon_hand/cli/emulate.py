@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from tendon_hand.cli.hardware import Bus
+from tendon_hand.cli.hardware import Bus, Orca
 from tendon_hand.cli.options import AsJson, Spec, print_json
 from tendon_hand.cli.view import Host, Port
 from tendon_hand.signals import StopRequest
@@ -29,6 +29,7 @@ def emulate(
     link: Annotated[Path | None, typer.Option(metavar="PATH", help="Appears as the port, when it is ready.")] = None,
     spec: Spec = None,
     bus: Bus = None,
+    orca: Orca = None,
     faults: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,7 +47,7 @@ def emulate(
     from tendon_hand.hardware.emulator.emulator import Emulator, checked_fault
 
     waiting = sorted(map(_parsed, faults or []), key=lambda fault: fault.time)
-    emulator = Emulator(spec, bus=bus, link=link)
+    emulator = Emulator(spec, bus=bus, link=link, orca=orca)
     for fault in waiting:
         checked_fault(emulator, *fault[1:])
 

@@ -26,6 +26,10 @@ from tendon_hand.cli.progress import progress_bar
 Bus = Annotated[
     str | None, typer.Option(metavar="KIND", help="feetech, dynamixel, firmata or aero. Default: the spec's.")
 ]
+Orca = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="An ORCA Hand's config.yaml; and again for its calibration.yaml."),
+]
 
 
 def commission(
@@ -34,6 +38,7 @@ def commission(
     spec: Spec = None,
     bus: Bus = None,
     baud: Annotated[int | None, typer.Option(metavar="N", min=1, help="Default: try each that the bus knows.")] = None,
+    orca: Orca = None,
     ids: Annotated[list[str] | None, by_finger("--id", "N", "Its servo's id, pin or channel.")] = None,
     closes: Annotated[list[str] | None, by_finger("--closes", "up|down", "How its servo counts to close.")] = None,
     taut: Annotated[list[str] | None, by_finger("--taut", "N", "The position where its cord is just taut.")] = None,
@@ -59,6 +64,7 @@ def commission(
         out=out,
         bus=bus,
         baud=baud,
+        orca=orca,
         ids=numbers(id=ids),
         closes=finger_words("--closes", closes),
         taut=numbers(taut=taut),
@@ -73,11 +79,12 @@ def commission(
         print_json(result.to_dict())
     else:
         width = max(map(len, result.servos))
-        print(f"{'drive':{width}}  servo         id   open  closes  travel  drift")
+        print(f"{'drive':{width}}  servo         id   open  closes  travel  drift     play")
         for drive, servo in result.servos.items():
             way = "down" if servo.reversed else "up"
             drift = "" if servo.drift is None else f"{1e3 * servo.drift:+z.1f} mm"
-            row = f"{servo.preset:12} {servo.id:3} {servo.open_position:6}  {way:6}  {servo.travel_deg:5.0f}°  {drift}"
+            row = f"{servo.preset:12} {servo.id:3} {servo.open_position:6}  {way:6}  {servo.travel_deg:5.0f}°  "
+            row += f"{drift:9} " + ("" if servo.play_deg is None else f"{servo.play_deg:.1f}°")
             print(f"{drive:{width}}  {row}".rstrip())
         for line in (*result.notes, *result.problems):
             print(line)

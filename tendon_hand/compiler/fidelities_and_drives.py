@@ -20,6 +20,7 @@ _SPARE_TURNS = 1.0  # of each cord, left on the horn at the end of its travel
 
 
 def refine(plan: Plan, spec: HandSpec, export: CadExport) -> Plan:
+    spec.servos.settings([*plan.drives, *plan.motor_joints])  # a misspelt name is an error under either drive
     refined = _with_fidelities_and_drives(plan, spec, export)
     if not spec.mount:
         return refined
@@ -116,7 +117,7 @@ class _Refiner:
             for each in reversed(self._plan.fingers)
             if len(each.flex_tensions) == 1
         }
-        for drive, setting in self._spec.servos.with_defaults(list(driven)).items():
+        for drive, setting in self._spec.servos.settings_among(list(driven)).items():
             horn, joint = plan_horn(setting, self._plain[driven[drive]], alone.get(drive), self._plan, self._kinematics)
             for other in self._plan.horns:
                 if other.servo.joint == joint.name or (horn.extensor and other.extensor == horn.extensor):

@@ -9,6 +9,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import plan_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError, finite, unknown
 from tendon_hand.hardware.faults import OK, FaultDetector, Observation, Tolerances
 from tendon_hand.logs.column_names import servo_names
@@ -20,6 +21,7 @@ from tendon_hand.spec.servo_presets import Gears
 _HORN_ARMATURE = 1e3  # kg·m² on each horn: neither its servo nor its cords then change the speed that it is given
 _MOST_SPEED_RATIO = 1.5  # times the no-load speed, to catch up
 _CLOSED = 0.97  # closure
+_AT_STOP = 0.03  # rad
 _FRESH = 0.06  # s after which a reading no longer says what the finger is doing
 _LOST = 0.11  # s after which a silent knuckle sensor no longer counts: sooner than a verdict takes
 _JUMP = 0.04  # s; a horn further behind than it turns in this time has missed part of the real motion
@@ -61,7 +63,15 @@ class Mirror:
         plan = plan_of(description)
         self._horns = {horn.servo.name: horn for horn in plan.horns}
         self._servos = servo_names(description)
-        self._knuckles = {joint.name: joint.travel for finger in plan.fingers for joint in finger.knuckles}
+        self._knuckles = {joint.name: joint for finger in plan.fingers for joint in finger.knuckles if not joint.motor}
+        routing = transmission_of(description.statics).routing
+        self._drives_of = {
+            finger: [
+                name for name in self._horns if name in routing.channels and routing.channels[name].joints & joints
+            ]
+            for finger, joints in routing.knuckles.items()
+        }
+        self._two_way = {finger.name: [each for each in finger.knuckles if each.two_way] for finger in plan.fingers}
         self._binding: Binding | None = None
         self._has_loads = False
         self._bind()
@@ -74,7 +84,7 @@ class Mirror:
             finger: next(
                 (self._detectors[drive].verdict for drive in drives if self._detectors[drive].verdict != OK), OK
             )
-            for finger, drives in self.hand.closers.items()
+            for finger, drives in self._drives_of.items()
         }
 
     def reset(self) -> None:
@@ -107,15 +117,17 @@ class Mirror:
         known = {name: finite(at, name) for name, at in known.items() if math.isinf(at) or abs(at) < NO_READING}
         reading = Reading({}, {}, {name: angle for name, angle in known.items() if name in self._knuckles})
         for name, angle in reading.angles.items():
-            _check_radians(name, angle, 0.0, self._knuckles[name])
+            low, high = self._knuckles[name].sweep
+            _check_radians(name, angle, low, high - low)
         for name in known.keys() - self._knuckles:
             horn = self._horns[self._servos[name]]
             _check_radians(name, known[name], horn.zero, horn.servo.travel)
             reading.positions[horn.servo.name] = known[name]
             if abs(effort := efforts.get(name, math.nan)) < NO_READING:
                 reading.loads[horn.servo.name] = abs(effort) / horn.radius
-        if moved:
-            self.hand.move({name: at for name, at in moved.items() if abs(at) < NO_READING})
+        for name, angle in moved.items():
+            if abs(angle) < NO_READING:  # as they are: `move` would allow for loads that the measurement has in it
+                binding_of(self.hand).drives.motors[name].move(angle)
         # A driver with no load to tell often sends zeros.
         self._has_loads = self._has_loads or any(reading.loads.values())
         if not self._has_loads:
@@ -159,7 +171,7 @@ class Mirror:
 
     def _lag(self, horn: Horn) -> float:
         servo = horn.servo
-        goal = min(max(self._latest.positions.get(servo.name, horn.zero) - horn.zero, 0.0), servo.travel)
+        goal = min(max(self._latest.positions.get(servo.name, horn.zero + servo.home) - horn.zero, 0.0), servo.travel)
         return float(goal - servo.sign * (self._hinges[servo.name].qpos[0] - servo.zero))
 
     def _detect_faults(self, seconds: float) -> None:
@@ -168,12 +180,17 @@ class Mirror:
         latest.angles = {name: at for name, at in latest.angles.items() if self._time < self._angle_times[name] + _LOST}
         if not (latest.loads or latest.angles):
             return
-        for finger, drives in self.hand.closers.items():
+        for finger, drives in self._drives_of.items():
             knuckles = self.hand.knuckles[finger]
             closure = state.closures[finger]
             angles = np.array([latest.angles.get(name, math.nan) for name in knuckles])
             expected = np.array([state.angles[name] for name in knuckles])
             is_pressed = closure > _CLOSED or state.contact_forces[finger] > 0
+            is_pressed |= any(
+                abs(state.angles[joint.name] - stop) < _AT_STOP
+                for joint in self._two_way[finger]
+                for stop in joint.limits
+            )
             for horn in (self._horns[drive] for drive in drives if drive in latest.positions):
                 drive = horn.servo.name
                 hinge = horn.servo.joint

@@ -14,7 +14,7 @@ from tendon_hand.errors import InputError
 from tendon_hand.hardware.real_hand import RealHand, loop_of
 from tendon_hand.hardware.real_state import RealHandState, servo_columns
 from tendon_hand.hardware.servo_channel import pull_target
-from tendon_hand.hardware.wiring import Port
+from tendon_hand.hardware.wiring import COMMISSION, Port, wiring_of
 from tendon_hand.logs import playback
 from tendon_hand.logs.column_names import target_of
 from tendon_hand.logs.commands import read_commands
@@ -99,8 +99,9 @@ def play(
         run = simulate(Hand(description), timed, seconds=seconds, out=out, rate=rate, force=force, progress=progress)
         return Playback(run.state, out)
 
-    if moved := next((command.column for command in timed if command.verb == "move"), None):
-        raise InputError(f"{source}: {moved}: only servos that pull cords are driven. Remove the column.")
+    unwired = set(description.motors) - wiring_of(description).keys()
+    if moved := next((each for each in timed if each.verb == "move" and each.target in unwired), None):
+        raise InputError(f"{source}: {moved.column}: there is no servos.{moved.target}.id. Find it with {COMMISSION}.")
     seconds = checked_duration(timed, seconds, rate)
     with RealHand(description, port) as hand, ExitStack() as stack:
         timed = [each for command in timed for each in _as_sent(hand, command)]
@@ -108,7 +109,8 @@ def play(
         if out:
             columns = list(dict.fromkeys(command.column for command in timed))
             recorder = stack.enter_context(live_log(out, columns, list(servo_columns(description, hand.measure()))))
-        hand.pull(dict.fromkeys(description.drives, 0.0))  # so the player's reset waits until the hand is open
+        for channel in loop_of(hand).channels.values():  # so the player's reset waits until the hand is open
+            channel.target = pull_target(channel.wiring, 0.0)
         late = 0.0
         for time, state, in_force in playback.play(hand, timed, seconds, 1 / rate, read=hand.measure):
             assert isinstance(state, RealHandState)

@@ -14,13 +14,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tendon_hand.compiler.motors import MotorControl
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.commands import CommandChecker
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription, extended, spec_of
 from tendon_hand.description.protocol import Commands
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
+from tendon_hand.hardware.axes import Axis, axes_of
 from tendon_hand.hardware.buses.base import Limiter
 from tendon_hand.hardware.estimator import Estimator
 from tendon_hand.hardware.faults import BLOCKED
@@ -28,7 +30,7 @@ from tendon_hand.hardware.mirror import Mirror
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
 from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
 from tendon_hand.hardware.servo_loop import ServoLoop
-from tendon_hand.hardware.wiring import Port, line_of, wiring_of
+from tendon_hand.hardware.wiring import COMMISSION, Port, line_of, wiring_of
 from tendon_hand.sim.drives import Drives, ServoDrive
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Overrides
@@ -37,6 +39,7 @@ from tendon_hand.tendons.elementwise import Values
 
 _OPENING_SECONDS = 3.0  # at most, once the horns are home
 _AT_REST = 0.01  # rad/s
+_MAX_STIFFNESS = 50.0  # N·m/rad, of a joint's servo in the twin
 
 
 class _BusDrive(ServoDrive):
@@ -48,10 +51,30 @@ class _BusDrive(ServoDrive):
         self._channel = channel
 
     def turn(self, angle: Values, max_tension: Values) -> None:
-        self._channel.target = Target(angle - self.horn.zero, max_tension / self._channel.wiring.stall_tension)
+        self._channel.target = Target(angle - self.horn.zero, max_tension / self._channel.wiring.stall_load)
 
     def pull(self, tension: Values) -> None:
         self._channel.target = pull_target(self._channel.wiring, tension)
+
+
+class _BusMotor(MotorControl):
+    """Likewise, for a joint's own servo."""
+
+    def __init__(self, axis: Axis, channel: ServoChannel) -> None:
+        assert axis.joint
+        self.joint = axis.joint
+        self._axis = axis
+        self._channel = channel
+
+    @property
+    def target(self) -> Values:
+        return self._axis.zero + self._channel.aim / self._axis.ratio
+
+    def move(self, angle: Values) -> None:
+        self._channel.target = Target((angle - self._axis.zero) * self._axis.ratio, self._channel.wiring.flex_effort)
+
+    def hold(self, angle: Values, torque: Values) -> None:
+        self.move(angle)
 
 
 class RealHand:
@@ -71,17 +94,19 @@ class RealHand:
         wiring = wiring_of(description)
         line = line_of(description, port)
         self._description = description
-        self._horns = {horn.servo.name: horn for horn in plan_of(description).horns}
-        self._estimator = Estimator(description, {name: each.gears for name, each in wiring.items()})
+        self._axes = {name: axis for name, axis in axes_of(description).items() if name in wiring}
+        twin = _with_stiff_motors(description, self._axes)
+        self._estimator = Estimator(twin, self._axes)
         self._estimating = threading.Lock()
         self._checker = CommandChecker(description)
-        self._curves = transmission_of(description.statics)
+        self._curves = transmission_of(twin.statics)
         for finger in description.fingers:  # solved before torque goes on, so that no command waits for it
             self._curves.curve(finger)
         self._loop = ServoLoop(line, wiring, spec_of(description).hardware)
         channels = self._loop.channels
-        drives = {name: _BusDrive(description, horn, channels[name]) for name, horn in self._horns.items()}
-        self._drives = Drives(description, drives, {}, self._checker, np.zeros(Targets.size(self._curves.plan)))
+        drives = {name: _BusDrive(twin, it.horn, channels[name]) for name, it in self._axes.items() if it.horn}
+        motors = {name: _BusMotor(it, channels[name]) for name, it in self._axes.items() if it.joint}
+        self._drives = Drives(twin, drives, motors, self._checker, np.zeros(Targets.size(self._curves.plan)))
         self._start = self._loop.clock.now()
         self._warned: set[str] = set()
 
@@ -162,11 +187,11 @@ class RealHand:
             **more: The same, as keywords.
 
         Raises:
-            InputError: A joint has a motor of its own, which the bus does not drive.
+            InputError: A joint has a motor of its own, and the spec has no servo for it.
         """
         joints = self._checker.check("move", angles, more)
-        if motors := joints.keys() & self._description.motors:
-            raise InputError(f"move: {min(motors)} has no servo on the bus, which drives only cords.")
+        if motors := joints.keys() & set(self._description.motors) - self._axes.keys():
+            raise InputError(f"move: there is no servos.{min(motors)}.id for that joint. Find it with {COMMISSION}.")
         self._command(partial(self._drives.move, planner=lambda: Planner(self._curves)), joints)
 
     def reach(self, positions: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
@@ -213,22 +238,23 @@ class RealHand:
         """The latest measurements alone. It does not run the twin, so it returns at once, with no estimates."""
         loop = self._loop
         now = loop.clock.now()
-        latest = dict(zip(self._horns, loop.history[-1][1], strict=True))
-        zeros = {name: horn.zero for name, horn in self._horns.items()}
+        axes = self._axes
+        latest = dict(zip(axes, loop.history[-1][1], strict=True))
         torques = {}
-        for name, horn in self._horns.items():
-            is_duty = loop.channels[name].servo.limiter is not Limiter.CURRENT
-            torques[name] = latest[name].effort * horn.servo.stall_torque
-            back_emf = (1 - loop.channels[name].wiring.gears.viscous_share) * horn.servo.stall_torque
-            torques[name] -= is_duty * back_emf * latest[name].speed / horn.servo.no_load_speed
+        for name, axis in axes.items():
+            channel, reading = loop.channels[name], latest[name]
+            back_emf = (1 - channel.wiring.gears.viscous_share) * reading.speed / axis.no_load_speed
+            is_duty = channel.servo.limiter is not Limiter.CURRENT
+            torques[name] = (reading.effort - is_duty * back_emf) * axis.stall_torque * axis.ratio
+        angles = {name: axes[name].zero + each.angle / axes[name].ratio for name, each in latest.items()}
         return RealHandState(
             time=now - self._start,
             age=max(now - min(each.time for each in latest.values()), 0.0),
-            horn_angles={name: each.angle + zeros[name] for name, each in latest.items() if loop.line.bus.HAS_FEEDBACK},
+            horn_angles=angles if loop.line.bus.HAS_FEEDBACK else {},
             currents=_reported({name: each.current for name, each in latest.items()}),
             motor_torques=_reported(torques),
             temperatures=_reported({name: each.temperature for name, each in latest.items()}),
-            goals={name: channel.aim + zeros[name] for name, channel in loop.channels.items()},
+            goals={name: axis.zero + loop.channels[name].aim / axis.ratio for name, axis in axes.items()},
             warnings=self._warnings(),
             fault=loop.fault,
             stopped=tuple(channel.name for channel in loop.stopped),
@@ -242,13 +268,13 @@ class RealHand:
         `hardware.stall_seconds`, unless it is commanded again. Other servos hold on.
 
         Args:
-            *names: Fingers or drives. Default: all.
+            *names: Fingers, drives, or joints that have a servo. Default: all.
         """
-        targets = self._checker.targets["pull"]
+        targets = {name: (name,) for name in self._axes} | self._checker.targets["pull"]
         for name in names:
             if name not in targets:
                 raise InputError(f"unattended: {unknown('finger', name, targets)}")
-        for drive in [drive for name in names for drive in targets[name]] or self._horns:
+        for drive in [drive for name in names for drive in targets[name]] or self._axes:
             self._loop.channels[drive].leave_unattended(self._loop.clock.now())
 
     def stop(self) -> None:
@@ -263,7 +289,7 @@ class RealHand:
     def reset(self, *, wait: bool = True) -> None:
         """Drop every command, and start the hand's time again from 0.
 
-        Each drive that had a command lets its cord out, as on the twin. After a fault nothing moves: the servos
+        Each servo that had a command goes back to the open hand, as on the twin. After a fault nothing moves: the servos
         that were switched off get their torque back, and the others hold on. A Dynamixel's alarm is cleared.
 
         Args:
@@ -279,9 +305,9 @@ class RealHand:
         else:
             commanded = [channel for channel in self._loop.channels.values() if channel.target]
         for channel in commanded:
-            channel.target = Target(0.0, channel.wiring.flex_effort)
+            channel.target = Target(channel.wiring.home, channel.wiring.flex_effort)
         if wait and commanded:
-            self.advance(max(max(each.latest.angle, 0.0) / each.wiring.max_speed for each in commanded))
+            self.advance(max(abs(each.latest.angle - each.aim) / each.wiring.max_speed for each in commanded))
             for _ in range(round(_OPENING_SECONDS / 0.1)):
                 self.advance(0.1)
                 if max(map(abs, self._estimate().speeds.values())) < _AT_REST:
@@ -309,19 +335,29 @@ class RealHand:
             estimate = self._estimator.twin.state()
             parts = {part: getattr(estimate, part) for part in ESTIMATED}
             diagnoses = self._estimator.mirror.verdicts
-        for horn, latest in zip(self._horns.values(), history[-1][1], strict=True):
-            for finger, drives in self._description.closers.items():
-                if latest.is_blocked and horn.servo.name in drives:
-                    diagnoses[finger] = BLOCKED
-            if not math.isnan(latest.load):
-                wiring = self._loop.channels[horn.servo.name].wiring
-                tension = free = parts["tensions"][horn.cord]
-                if not wiring.gears.can_hold(latest.load, free / wiring.stall_tension):
-                    tension = max(latest.load, 0.0) * wiring.stall_tension
-                past_guides = parts["anchor_tensions"][horn.cord] / free if free > 0 else 1.0
-                parts["tensions"][horn.cord] = tension
-                parts["anchor_tensions"][horn.cord] = tension * past_guides
+        routing = self._curves.routing
+        for (name, axis), latest in zip(self._axes.items(), history[-1][1], strict=True):
+            if latest.is_blocked and name in routing.channels:
+                moved = routing.channels[name].joints
+                diagnoses |= {finger: BLOCKED for finger, knuckles in routing.knuckles.items() if moved & knuckles}
+            if axis.horn and not math.isnan(latest.load):
+                self._correct_tensions(name, latest.load, parts["tensions"], parts["anchor_tensions"])
         return replace(measured, **parts, diagnoses=diagnoses if measured.horn_angles else {})
+
+    def _correct_tensions(self, drive: str, load: float, tensions: dict[str, float], anchors: dict[str, float]) -> None:
+        """Where a servo's load is not the free finger's, its cord's tension is from that load."""
+        wiring = self._loop.channels[drive].wiring
+        params = self._description.drive_params[drive]
+        first, second = params.cord, params.antagonist
+        if second and load < 0:
+            first, second, load = second, first, -load
+        against = tensions[second] if second else 0.0
+        if not wiring.gears.can_hold(load, (tensions[first] - against) / wiring.stall_load):
+            pull = max(load, 0.0) * wiring.stall_load
+            against = max(params.pretension - pull / 2, 0.0) if second else 0.0
+            for cord, tension in [(first, pull + against), *([(second, against)] if second else [])]:
+                anchors[cord] = tension * (anchors[cord] / tensions[cord] if tensions[cord] > 0 else 1.0)
+                tensions[cord] = tension
 
     def _warnings(self) -> dict[str, str]:
         stopped = self._loop.stopped
@@ -339,6 +375,17 @@ class RealHand:
 
 def _reported(values: dict[str, float]) -> dict[str, float]:
     return {name: value for name, value in values.items() if not math.isnan(value)}
+
+
+def _with_stiff_motors(description: HandDescription, axes: Mapping[str, Axis]) -> HandDescription:
+    """A real servo gives way far less than the motor of a model that was made for learning."""
+    motors = {
+        name: {"stiffness": min(axis.stall_torque / axis.droop * axis.ratio**2, _MAX_STIFFNESS), "max_torque": None}
+        for name, axis in axes.items()
+        if axis.joint
+    }
+    joints = {name: {"motor": motor | {"damping": None}} for name, motor in motors.items()}
+    return extended(description, {"joints": joints}) if joints else description
 
 
 def with_servos(description: HandDescription) -> HandDescription:

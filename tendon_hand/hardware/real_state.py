@@ -13,7 +13,8 @@ ESTIMATED = tuple(part.name for part in fields(HandState) if part.name != "time"
 class RealHandState(HandState):
     """A `HandState` that is the twin's estimate, with the measurements that it rests on.
 
-    A servo that does not report a quantity is left out of that part. All are positive towards closing.
+    A servo that does not report a quantity is left out of that part. All are positive towards closing. The parts that
+    are by drive also have each joint that has a servo of its own, with that joint's angle and torque.
 
     Attributes:
         estimated: The names of the parts that are estimates: all of `HandState`'s but `time`. They are those of a
@@ -54,7 +55,7 @@ class RealHandState(HandState):
 
 def servo_columns(description: HandDescription, state: RealHandState) -> dict[str, float]:
     """What a real hand's servos measured, as a log holds it."""
-    columns = {}
+    columns = {angle_column(joint): angle for joint, angle in state.horn_angles.items() if joint in description.motors}
     for horn in plan_of(description).horns:
         if (drive := horn.servo.name) in state.horn_angles:
             columns[angle_column(horn.servo.joint)] = state.horn_angles[drive] - horn.zero

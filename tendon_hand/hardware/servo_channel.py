@@ -55,7 +55,7 @@ def pull_target(wiring: Wiring, tension: float) -> Target:
     """What `pull` asks of a servo. `tension` is in newtons."""
     if tension <= 0:
         return Target(wiring.home, wiring.flex_effort)
-    effort = min(tension, wiring.max_tension) / wiring.stall_tension
+    effort = min(tension, wiring.max_load) / wiring.stall_load
     return Target(wiring.free_angle(effort), effort, holds_effort=True)
 
 
@@ -136,9 +136,9 @@ class ServoChannel:
         self.travel = min(wiring.travel, self._ends[1])
         self._turns = None
         if servo.counts_turns:
-            stroke = min((wiring.travel, *wiring.free_angles[-1:]))
+            self.travel = min(self.travel, wiring.reach)  # which may leave it less than a turn, and so easy to place
             home = wiring.home if limits.starts_open else None
-            self._turns = TurnCounter(wiring.direction, stroke, wiring.no_load_speed, home)
+            self._turns = TurnCounter(wiring.direction, self.travel, wiring.no_load_speed, home)
             if wiring.is_on_bench:
                 self._turns.assume(now, wiring.home)
         self._followed: Target | None = None
@@ -152,7 +152,7 @@ class ServoChannel:
         self._idle_effort = 0.0
         self._effort = self._limit = 0.0  # as last sent, without and with the allowance for speed
         self._asked = 0.0  # the effort before any allowance
-        self._allowance = GearAllowance(wiring.gears, wiring.max_effort, wiring.max_tension / wiring.stall_tension)
+        self._allowance = GearAllowance(wiring.gears, wiring.max_effort, wiring.max_load / wiring.stall_load)
         self._straining = Timer()
         self._tension_goal = TensionGoal()
         self._load_loop = self._new_load_loop()
@@ -204,7 +204,7 @@ class ServoChannel:
         self._idle_effort = wiring.flex_effort if wiring.is_two_way else wiring.max_effort
         if wiring.free_angles:  # a grip that another program left is not kept up
             free = np.interp(self.setpoint, wiring.free_angles, wiring.free_efforts)
-            self._idle_effort = min(_IDLE_MARGIN * free + _IDLE_TENSION / wiring.stall_tension, wiring.flex_effort)
+            self._idle_effort = min(_IDLE_MARGIN * free + _IDLE_TENSION / wiring.stall_load, wiring.flex_effort)
 
     def start_here(self) -> None:
         """Let the setpoint start again from the present angle. Raises `HardwareError` if that is not safe."""

@@ -63,7 +63,7 @@ class ServoGuard:
     @property
     def warning(self) -> str:
         """What is amiss, short of a fault; or ""."""
-        force = f"{self.max_effort * self._wiring.stall_tension:.0f} N"
+        force = self._wiring.load(self.max_effort)
         if self._temperature > self._limits.max_temperature - _EASING:
             return (
                 f"{self._name} is at {self._temperature:.0f} °C, so it has eased to at most {force}. "

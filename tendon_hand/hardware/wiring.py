@@ -1,4 +1,4 @@
-"""Which real servo is behind each drive, and opening its bus."""
+"""Which real servo is behind each drive or joint, and opening its bus."""
 
 import math
 import os
@@ -11,9 +11,10 @@ import numpy as np
 
 from tendon_hand.compiler.horns import data_sheet
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription, spec_of
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError, InputError, unknown
+from tendon_hand.hardware.axes import Axis, axes_of, is_two_way
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
 from tendon_hand.spec.patterns import Setting
@@ -23,11 +24,13 @@ from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 Port = str | os.PathLike[str] | None
 COMMISSION = "`tendon-hand commission`"
 _NEGLIGIBLE = math.radians(2)
+_PAST_CLOSED = math.radians(20)
+_UNLIMITED_MOTOR = 0.5  # of the stall torque, on a joint whose motor has no max_torque
 
 
 @dataclass(frozen=True)
 class Wiring:
-    """One drive's servo. Its angle counts from the horn's start, and is positive towards closing.
+    """One servo. Its angle counts from the lower end of its travel, and rises as it takes in cord or raises its joint.
 
     Attributes:
         id: On its bus.
@@ -38,14 +41,16 @@ class Wiring:
         max_speed: [rad/s].
         max_effort: Like every effort, as a share of its stall torque.
         flex_effort: The effort of its drive's `flex_tension`.
-        max_tension: Its drive's [N].
-        stall_tension: What its stall torque pulls with [N].
+        max_load: Its drive's `max_tension` [N], or its joint's `max_torque` [N·m].
+        stall_load: What its stall torque gives, likewise.
         volts: The supply at which it has that torque; NaN if the spec gives the torque, at the supply that it has.
         no_load_speed: [rad/s].
         compliance: How far its goal moves on, past a blocked finger, for an effort of 1 [rad].
         gears: Their friction.
         home: Its angle in the open hand [rad].
         is_two_way: It pulls whichever way it turns, as a spool with two cords or a joint's own servo does.
+        is_on_joint: It turns a joint, and no cord.
+        reach: The angle past which it has no use for its travel [rad].
         is_on_bench: It is being commissioned, and `open_position` is only a mark in the servo's present count.
         free_angles: Rising angles, from the one at which its cord is just taut. Empty if its zero is not known.
         free_efforts: What holds the free finger at each.
@@ -59,21 +64,28 @@ class Wiring:
     max_speed: float
     max_effort: float
     flex_effort: float
-    max_tension: float
-    stall_tension: float
+    max_load: float
+    stall_load: float
     volts: float
     no_load_speed: float
     compliance: float
     gears: Gears
     home: float = 0.0
     is_two_way: bool = False
+    is_on_joint: bool = False
+    reach: float = math.inf
     is_on_bench: bool = False
     free_angles: tuple[float, ...] = ()
     free_efforts: tuple[float, ...] = ()
 
     def free_angle(self, effort: float) -> float:
-        """Where an effort holds the free finger [rad]."""
-        return float(np.interp(effort, self.free_efforts, self.free_angles))
+        """Where an effort holds the free finger [rad]. With no spring against it, that is the end of its travel."""
+        return float(np.interp(effort, self.free_efforts, self.free_angles)) if self.free_angles else self.travel
+
+    def load(self, effort: float) -> str:
+        """An effort as a tension or a torque, in words."""
+        load = effort * self.stall_load
+        return f"{load:.2f} N·m" if self.is_on_joint else f"{load:.1f} N".replace(".0 ", " ")
 
     def supply(self, servo: Attached) -> float:
         """The servo's torque at full duty, over the spec's stall torque."""
@@ -114,7 +126,8 @@ def line_of(description: HandDescription, port: Port, bus: str | None = None, ba
 
 
 def servo_settings(description: HandDescription) -> dict[str, Setting[ServoEntry]]:
-    return spec_of(description).servos.with_defaults(description.drives)
+    """By drive or joint."""
+    return {name: axis.setting for name, axis in axes_of(description).items()}
 
 
 def check_preset(setting: Setting[ServoEntry], bus: type[Bus]) -> None:
@@ -138,82 +151,82 @@ def check_ids(settings: Collection[Setting[ServoEntry]], bus: type[Bus]) -> None
 
 
 def wiring_of(description: HandDescription) -> dict[str, Wiring]:
-    """By drive. Raises `InputError` if the spec does not say how every one is wired."""
+    """By drive, and by each joint that has a servo's id. Raises `InputError` if the spec lacks how one is wired."""
     spec = spec_of(description)
     if spec.hardware.bus is None:
         raise InputError(f"{spec.paths[-1]}: there is no hardware.bus. Use the spec that {COMMISSION} writes.")
     bus = bus_of(description)
-    settings = servo_settings(description)
-    check_ids(settings.values(), bus)
+    axes = {name: each for name, each in axes_of(description).items() if each.horn or each.setting.value.id is not None}
+    check_ids([axis.setting for axis in axes.values()], bus)
     wiring = {}
-    for horn in plan_of(description).horns:
-        servo = horn.servo
-        setting = settings[servo.name]
-        entry = setting.value
+    for name, axis in axes.items():
+        entry = axis.setting.value
         if entry.id is None or entry.open_position is None:
             key = "id" if entry.id is None else "open_position"
-            raise InputError(f"{spec.paths[-1]}: there is no servos.{servo.name}.{key}. Find it with {COMMISSION}.")
-        check_preset(setting, bus)
-        angles, tensions = _free_curve(description, horn)
-        wiring[servo.name] = replace(
-            unwired(description, horn),
-            id=entry.id,
-            open_position=entry.open_position,
-            direction=-1 if entry.reversed else 1,
-            free_angles=tuple(angles),
-            free_efforts=tuple(tension * horn.radius / servo.stall_torque for tension in tensions),
-        )
+            raise InputError(f"{spec.paths[-1]}: there is no servos.{name}.{key}. Find it with {COMMISSION}.")
+        check_preset(axis.setting, bus)
+        direction = -1 if entry.reversed else 1
+        each = replace(unwired(description, axis), id=entry.id, open_position=entry.open_position, direction=direction)
+        wiring[name] = _with_free_curve(each, description, axis.horn) if axis.horn and not each.is_two_way else each
     return wiring
 
 
-def unwired(description: HandDescription, horn: Horn) -> Wiring:
-    """All that is known of a drive's servo before it has been found on the bus."""
-    servo = horn.servo
-    params = description.drive_params[servo.name]
-    setting = servo_settings(description)[servo.name]
-    entry = setting.value
-    stall_tension = servo.stall_torque / horn.radius
+def unwired(description: HandDescription, axis: Axis) -> Wiring:
+    """All that is known of a servo before it has been found on the bus."""
+    name, entry = axis.setting.name, axis.setting.value
+    if axis.horn:
+        params = description.drive_params[name]
+        stall = axis.stall_torque / axis.horn.radius
+        most = params.max_tension - params.pretension  # which the other cord may pull against it
+        grip = params.flex_tension
+        give = stall / params.stiffness / axis.horn.radius
+    else:
+        assert axis.joint and axis.joint.motor
+        stall = axis.stall_torque * axis.ratio
+        most = axis.joint.motor.max_torque
+        grip = most if math.isfinite(most) else _UNLIMITED_MOTOR * stall
+        give = 0.0
     return Wiring(
         id=0,
         preset=entry.preset,
         open_position=0,
         direction=1,
-        travel=servo.travel,
-        max_speed=min(servo.no_load_speed, math.radians(spec_of(description).hardware.max_speed_deg or math.inf)),
-        max_effort=min(params.max_tension / stall_tension, 1.0),
-        flex_effort=min(params.flex_tension / stall_tension, 1.0),
-        max_tension=params.max_tension,
-        stall_tension=stall_tension,
-        volts=math.nan if entry.stall_torque else data_sheet(setting)["volts"],
-        no_load_speed=servo.no_load_speed,
-        compliance=servo.droop + stall_tension / params.stiffness / horn.radius,
-        gears=gears_of(setting),
+        travel=axis.travel,
+        max_speed=min(axis.no_load_speed, math.radians(spec_of(description).hardware.max_speed_deg or math.inf)),
+        max_effort=min(most / stall, 1.0),
+        flex_effort=min(grip / stall, 1.0),
+        max_load=most,
+        stall_load=stall,
+        volts=math.nan if entry.stall_torque else data_sheet(axis.setting)["volts"],
+        no_load_speed=axis.no_load_speed,
+        compliance=axis.droop + give,
+        gears=axis.gears,
+        home=axis.home,
+        is_two_way=is_two_way(description, name),
+        is_on_joint=axis.joint is not None,
     )
 
 
-def gears_of(setting: Setting[ServoEntry]) -> Gears:
-    """The real servo's friction: its preset's, unless the spec has its own. A `friction` of 0 means none at all."""
-    entry = setting.value
-    sheet = data_sheet(setting)
-    gears: Gears = sheet["gears"]
-    if "viscous_share" in setting.places:
-        gears = gears._replace(viscous_share=entry.viscous_share)
-    if entry.friction is not None:
-        gears = gears._replace(dry=entry.friction / sheet["stall_torque"], of_load=gears.of_load * (entry.friction > 0))
-    return gears
-
-
-def _free_curve(description: HandDescription, horn: Horn) -> tuple[list[float], list[float]]:
-    """Angles of a horn [rad], and the tensions that hold its free finger there [N], up to its `max_tension`."""
+def _with_free_curve(wiring: Wiring, description: HandDescription, horn: Horn) -> Wiring:
+    """With the angles of a single cord's horn and the efforts that hold its free finger there, to `max_tension`."""
     drive = horn.servo.name
     params = description.drive_params[drive]
-    curves = transmission_of(description.statics)
+    transmission = transmission_of(description.statics)
     points = [(0.0, 0.0)]
+    is_alone = False
     for finger in (finger for finger, drives in description.closers.items() if drive in drives):
-        points = [(curves.at(finger, each.closure)[1][drive], each.tension) for each in curves.curve(finger).equilibria]
+        curve = transmission.curve(finger)
+        points = [(travel, effort) for effort, travel in curve.table[:, curve.channels.index(drive)].tolist()]
+        is_alone = curve.channels == [drive] and set(transmission.routing.channels[drive].joints) <= set(curve.joints)
+        is_alone &= transmission.routing.carriers.isdisjoint(curve.joints)
     points.append((points[-1][0], max(params.max_tension, points[-1][1])))
     angles = [horn.angle_for(params.reel_for(travel, tension)) - horn.zero for travel, tension in points]
-    return angles, [tension for _, tension in points]
+    return replace(
+        wiring,
+        free_angles=tuple(np.maximum.accumulate(angles).tolist()),
+        free_efforts=tuple(np.maximum.accumulate([tension / wiring.stall_load for _, tension in points]).tolist()),
+        reach=angles[-1] + _PAST_CLOSED if is_alone else math.inf,
+    )
 
 
 def connect(line: Line, wiring: Mapping[str, Wiring]) -> Bus:
@@ -295,25 +308,26 @@ def range_cure(servo: Attached) -> str:
 
 
 def _check_force(drive: str, wiring: Wiring, servo: Attached) -> None:
-    """A servo with no limit of its own must be too weak to pass `max_tension`."""
-    supply = wiring.supply(servo)
-    force = wiring.stall_tension * supply * servo.max_effort
-    if servo.limiter in (Limiter.DRIVER, Limiter.NONE) and round(force, 1) > wiring.max_tension:
+    """A servo with no limit of its own must be too weak to pass its drive's or its joint's."""
+    effort = wiring.supply(servo) * servo.max_effort
+    force = effort * wiring.stall_load
+    key = "max_torque" if wiring.is_on_joint else "max_tension"
+    limit = wiring.load(wiring.max_load / wiring.stall_load)
+    if servo.limiter in (Limiter.DRIVER, Limiter.NONE) and force > 1.005 * wiring.max_load:
         stored = ", or lower its Max Torque with Feetech's FD program" * (servo.limiter is Limiter.DRIVER)
         raise HardwareError(
-            f"{drive}: an {wiring.preset} takes no limit on its torque, and on this horn it can pull {force:.1f} N, "
-            f"which is over the drive's max_tension of {wiring.max_tension:g} N. If the cord and the finger bear that, "
-            f"raise max_tension to {math.ceil(force)}. If not, fit a weaker servo or a larger horn{stored}."
+            f"{drive}: an {wiring.preset} takes no limit on its torque, and here it can pull {wiring.load(effort)}, "
+            f"which is over its {key} of {limit}. If the hand bears that, raise {key} to {math.ceil(force)}. If not, "
+            f"fit a weaker servo or a larger horn{stored}."
         )
     if wiring.gears.lifted_by(wiring.max_effort) <= 0:
-        friction = wiring.gears.to_lift(0) * wiring.stall_tension
         raise HardwareError(
-            f"{drive}: the gears of an {wiring.preset} hold {friction:.1f} N by their friction alone, so it cannot "
-            f"keep to a limit of {wiring.max_tension:g} N. Raise max_tension, or fit a weaker servo or a larger horn."
+            f"{drive}: the gears of an {wiring.preset} hold {wiring.load(wiring.gears.to_lift(0))} by their friction "
+            f"alone, so it cannot keep to a limit of {limit}. Raise {key}, or fit a weaker servo or a larger horn."
         )
-    if servo.max_effort < 1 and servo.max_effort * supply < wiring.flex_effort:
+    if servo.max_effort < 1 and effort < wiring.flex_effort:
         warnings.warn(
-            f"{drive} can pull only {force:.1f} N, because servo {wiring.id} has a stored limit of "
+            f"{drive} can pull only {wiring.load(effort)}, because servo {wiring.id} has a stored limit of "
             f"{servo.max_effort:.0%} on its torque. If the finger needs more, reset that with its maker's program.",
             stacklevel=2,
         )

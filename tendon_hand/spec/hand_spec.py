@@ -153,8 +153,7 @@ def _merge(files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[
     _check_cords(spec)
     _check_drives(spec)
     _check_objects(spec)
-    # A misspelt name is an error also while its servo or rod is not in use.
-    spec.servos.settings([drive.name for drive in spec.drives])
+    # A misspelt name is an error also while its rod is not in use.
     spec.rods.settings([str(drive.value.cord) for drive in spec.drives])
     return spec
 

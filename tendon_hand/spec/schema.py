@@ -222,6 +222,8 @@ class ServoEntry(Table):
     """The hinge that it turns. Default: servo_<finger>, which is added if the CAD has none."""
     radius: Annotated[float, Field(ge=1e-4, le=10), NoTruthValue] | None = None
     """Of the horn, m. Default: out to flexor_site; with none, that which closes the finger in 80% of the travel."""
+    ratio: Positive = 1
+    """Of a joint's own servo: the angle that it turns for each radian, or metre, of the joint."""
     zero_deg: Degrees = 0
     """The commanded angle at which the horn is at its start."""
     reversed: bool = False
@@ -237,7 +239,7 @@ class ServoEntry(Table):
     id: Annotated[int, Field(ge=0, le=252), NoTruthValue] | None = None
     """The real servo's id on its bus; its pin on an Arduino; its channel on an Aero Hand."""
     open_position: Annotated[int, Field(ge=-1_048_575, le=1_048_575), NoTruthValue] | None = None
-    """Where the real servo is when the horn is at its start, in its own steps, or in µs for a hobby servo."""
+    """The real servo's count at the lower end of its travel, or µs for a hobby servo. It may be outside one turn."""
 
 
 class Hardware(Table):

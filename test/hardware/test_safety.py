@@ -197,7 +197,7 @@ def test_a_pull_near_stall_eases_and_is_never_cut(tmp_path):
     with connected(wired(tmp_path), **limits) as (emulator, real):
         emulator.add_fault("blocked", "index")
         real.flex(index=1)
-        with pytest.warns(UserWarning, match="has pulled near its stall for 0.5 s, and eased to 21 N"):
+        with pytest.warns(UserWarning, match="has pulled near its stall for 0.5 s, and eased to 21.4 N"):
             real.advance(1.5)
         assert real.measure().motor_torques["pull_index"] == pytest.approx(0.7 * 0.52, rel=0.05)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, nearest, shown, unknown
+from tendon_hand.hardware.axes import axes_of
 
 Ask = Callable[[str], str]
 DIRECTIONS = {"up": 1, "down": -1}
@@ -12,7 +13,7 @@ _JOG_DEGREES = 2
 
 
 def drives_named(description: HandDescription, name: str, argument: str) -> tuple[str, ...]:
-    if name not in (names := description.fingers + description.drives):
+    if name not in (names := (*description.fingers, *axes_of(description))):
         raise InputError(f"`{argument}=`: {unknown('finger', name, names)}")
     return description.closers.get(name, (name,))
 

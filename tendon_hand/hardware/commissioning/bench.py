@@ -1,75 +1,72 @@
 """The servos that are being commissioned, each free to turn gently over its whole range."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from tendon_hand.description.hand_description import HandDescription, spec_of
+from tendon_hand.description.hand_description import spec_of
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, choose, jog
-from tendon_hand.hardware.commissioning.entries import Marks, closing_pull, horn_of, with_preset
+from tendon_hand.hardware.commissioning.entries import Findings, Marks, Stroke, closing_pull
 from tendon_hand.hardware.commissioning.probe import CordProbe
-from tendon_hand.hardware.commissioning.sweeps import Motion, Result, run_together
-from tendon_hand.hardware.servo_channel import Target
+from tendon_hand.hardware.commissioning.stop_probe import Stop, feel_stop, press
+from tendon_hand.hardware.commissioning.sweeps import Motion, Result, go, run_together
+from tendon_hand.hardware.servo_channel import ServoChannel, Target
 from tendon_hand.hardware.servo_loop import ServoLoop
-from tendon_hand.hardware.wiring import (
-    Line,
-    Wiring,
-    range_cure,
-    servo_settings,
-    stored_range_cure,
-    unlisted_model,
-    unwired,
-)
+from tendon_hand.hardware.servo_models import STEPS_PER_TURN
+from tendon_hand.hardware.stops import Stops
+from tendon_hand.hardware.wiring import Line, Wiring, range_cure, stored_range_cure, unlisted_model, unwired
 from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
 _SPEED_DEG = 120.0  # a second, at most
 _REACH = 1.25  # times its travel, each way, for a servo that counts turns
-_MOST_PULL = 2.0  # times the tension that closes the twin's finger
-_LEAST_EFFORT = 0.15  # of the stall torque; with less, a servo may not overcome its own friction
+_MAX_PULL = 2.0  # times the tension that closes the twin's finger
+_MIN_EFFORT = 0.15  # of the stall torque; with less, a servo may not overcome its own friction
+_MIN_TWO_WAY_EFFORT = 0.25  # its cords rub, since they are taut against each other
+_NUDGE = math.radians(25)
+_TRIED = 0.95  # of the way to each end
+_NEAR_ENOUGH = 0.03  # of its stroke
 
 
 class Bench:
     """Its servos hold where they stand until they are probed. `close` switches their torque off.
 
-    Attributes:
-        notes: What was changed in a servo.
+    A position is in a servo's steps.
     """
 
     def __init__(
         self,
-        description: HandDescription,
+        findings: Findings,
         line: Line,
         numbers: Mapping[int, int],
         candidates: Mapping[int, list[str]],
         write_eeprom: bool,
     ) -> None:
         """`numbers` has each servo's model number, and `candidates` the drives that it may be; both are by id."""
-        self.notes: list[str] = []
-        self._description = description
+        self._findings = findings
         self._ranges: dict[int, tuple[int, int]] = {}
         self._steps_per_radian: dict[int, float] = {}
         self._closing_efforts: dict[int, float] = {}
-        hardware = spec_of(description).hardware
+        hardware = spec_of(findings.description).hardware
         speed = math.radians(min(_SPEED_DEG, hardware.max_speed_deg or math.inf))
         wiring = {}
         bus = line.open()
         try:
             for id, drives in candidates.items():
                 model = bus.model_of(id, numbers[id])
-                if write_eeprom and bus.write_best_mode(id):
-                    self.notes.append(f"servo {id}: its operating mode was changed, in its EEPROM.")
-                bus.attach(id, model)
-                named = servo_settings(description)[drives[0]].value.preset
+                named = findings.axes[drives[0]].setting.value.preset
                 preset = named if named in model.presets else model.presets[0]
                 if preset == ANY_X_SERIES != named:
                     raise unlisted_model(id, drives[0])
+                if write_eeprom and bus.write_best_mode(id):
+                    findings.notes.append(f"servo {id}: its operating mode was changed, in its EEPROM.")
+                bus.attach(id, model)
                 low, high = bus.servos[id].goals
                 steps = self._steps_per_radian[id] = bus.steps_per_radian(id)
                 self._closing_efforts[id], gentle = self._gentle_wiring(drives, preset)
                 if bus.servos[id].counts_turns:
-                    here = round(bus.position(id))
-                    low, high = (here + side * round(_REACH * gentle.travel * steps) for side in (-1, 1))
+                    reach = round(_REACH * max(gentle.travel, math.tau) * steps)
+                    low, high = (round(bus.position(id)) + side * reach for side in (-1, 1))
                 self._ranges[id] = low, high
                 travel = (high - low) / steps
                 wiring[drives[0] if len(drives) == 1 else f"id {id}"] = replace(
@@ -88,35 +85,111 @@ class Bench:
         servo = self._channels[id].servo
         return servo.stored_range and stored_range_cure(id, servo)
 
+    def range_of(self, id: int) -> tuple[int, int]:
+        return self._ranges[id]
+
+    def position(self, id: int) -> int:
+        return self._channels[id].position_at(self._channels[id].latest.angle)
+
+    def turn(self, positions: Mapping[int, float]) -> None:
+        """Send servos to positions, by id, and wait until they are at rest."""
+        self._run_all(go(self._channels[id], self._angle(id, position)) for id, position in positions.items())
+
+    def nudge(self, id: int, while_there: Callable[[], Result]) -> Result:
+        """Count up a little, for the user to see what moves."""
+        start = self.position(id)
+        self.turn({id: start - _NUDGE * self._steps_per_radian[id]})
+        self._loop.wait(1.0)
+        self.turn({id: start + _NUDGE * self._steps_per_radian[id]})
+        result = while_there()
+        self.turn({id: start})
+        return result
+
     def probe(self, id: int, direction: int | None, ask: Ask | None) -> Marks | None:
         """Close whatever a servo pulls, and let it go again. Returns None if no cord tightens."""
         probe = CordProbe(self._channels[id], self._closing_efforts[id])
-        if not (direction := direction or self._run(probe.direction())):
+        if not (direction := direction or self._run_all([probe.direction()])[0]):
             if ask is None:
                 return None
             question = f"The load on servo {id} does not show which way it winds its cord. Counting"
             if (answer := choose(ask, question, [*DIRECTIONS, "neither"])) == "neither":
                 return None
             direction = DIRECTIONS[answer]
-        if (stroke := self._run(probe.stroke(direction))) is None:
+        if (stroke := self._run_all([probe.stroke(direction)])[0]) is None:
             return None
         at = self._channels[id].position_at
         closed = None if stroke.closed is None else at(stroke.closed)
         return self._marks(id, direction, at(stroke.taut), closed, at(stroke.loosest))
+
+    def find_stops(
+        self, stops: Stops, ids: Mapping[str, int], directions: Mapping[str, int], progress: Callable[[str], None]
+    ) -> Iterator[tuple[str, Stroke]]:
+        """Take each two-way servo to both of its stops, and back to where it was."""
+        found: dict[str, dict[int, Stop]] = {}
+        for visit in stops.visits:
+            progress(f"To their stops: {', '.join(visit.measured)}")
+            starts = {ids[name]: self.position(ids[name]) for name in visit.step}
+            sides = {name: side * directions[name] for name, side in visit.step.items()}
+            met = self._run_all(press(self._channels[ids[name]], side) for name, side in sides.items())
+            for name in (name for name, has_met in zip(sides, met, strict=True) if not has_met):
+                self.turn(starts)
+                raise self._no_stop(ids[name])
+            # Those that got out of the way back off too, or the others would run into them.
+            felt = self._run_all(feel_stop(self._channels[ids[name]], side) for name, side in sides.items())
+            for name, stop in zip(sides, felt, strict=True):
+                if name in visit.measured:
+                    found.setdefault(name, {})[sides[name]] = stop
+            self.turn(starts)
+            for name in (name for name in visit.measured if len(found[name]) == 2):
+                low, high = (self._channels[ids[name]].position_at(found[name][side].angle) for side in (-1, 1))
+                play = min(stop.play for stop in found[name].values())  # gravity can lengthen one of the two
+                yield name, self.stroke(ids[name], directions[name], low, high, play)
+
+    def stroke(self, id: int, direction: int, low: float, high: float, play: float | None = None) -> Stroke:
+        """From a servo's lower and higher position at its joint's stops."""
+        channel = self._channels[id]
+        if channel.servo.counts_turns:  # they may be from before its power was cut
+            turns = round((self.position(id) - (low + high) / 2) / STEPS_PER_TURN) * (high - low < STEPS_PER_TURN)
+            low, high = low + turns * STEPS_PER_TURN, high + turns * STEPS_PER_TURN
+        ends = (low, high)[::direction]
+        steps = self._steps_per_radian[id]
+        return Stroke(id, channel.wiring.preset, steps, direction, ends, self._ranges[id][::direction], play)
+
+    def try_hand(self, stops: Stops, progress: Callable[[str], None]) -> None:
+        """Send each servo that was found nearly to its ends, as hard as `flex` would, and note what falls short."""
+        progress("Trying the hand")
+        ranges = self._findings.ranges
+        tried = {name: it for name, it in ranges.items() if self._channels[it.id].has_feedback}
+        self.turn({it.id: it.home for it in tried.values()})
+        steps = [{name: side for name, side in visit.step.items() if name in tried} for visit in stops.visits]
+        steps += [{name: 1} for name in tried if not any(name in step for step in steps)]
+        for step in steps:
+            goals = {
+                name: tried[name].towards(side, _TRIED * stops.untouched(name, side)) for name, side in step.items()
+            }
+            self._run_all(self._strive(tried[name].id, goal) for name, goal in goals.items())
+            for name, goal in goals.items():
+                it = tried[name]
+                if (short := abs(self.position(it.id) - goal) / abs(it.ends[1] - it.ends[0])) > _NEAR_ENOUGH:
+                    self._findings.falls_short(name, short)
+            self.turn({tried[name].id: tried[name].home for name in step})
 
     def mark(
         self, id: int, drive: str, taut: int | None, closed: int | None, direction: int | None, ask: Ask | None
     ) -> Marks:
         """By the user's eye. With a `direction`, `closed` is not needed. A servo moves only if something is missing."""
         low, high = self._ranges[id]
+        is_two_way = self._channels[id].wiring.is_two_way
         for argument, position in (("taut", taut), ("closed", closed)):
             if position is not None and not low <= position <= high:
                 raise InputError(f"`{argument}=`: the servo of {drive} turns from {low} to {high}, not to {position}.")
         if taut is None:
             assert ask
-            task = f"Turn {drive} until the hand is open, and its cord just taut."
-            taut = self._jog(ask, id, task)
-        if closed is None and direction is None:
+            until = (
+                "its joint is at its open, or lower, stop" if is_two_way else "the hand is open, and its cord just taut"
+            )
+            taut = self._jog(ask, id, f"Turn {drive} until {until}.")
+        if closed is None and (direction is None or is_two_way):
             assert ask
             closed = self._jog(ask, id, f"Turn {drive} until it has pulled its finger as far as that goes.")
             self._go(id, taut)
@@ -127,46 +200,61 @@ class Bench:
         assert direction
         return self._marks(id, direction, taut, closed, low if direction > 0 else high)
 
-    def _run(self, motion: Motion[Result]) -> Result:
-        return run_together(self._loop, [motion])[0]
+    def _run_all(self, motions: Iterable[Motion[Result]]) -> list[Result]:
+        return run_together(self._loop, motions)
+
+    def _angle(self, id: int, position: float) -> float:
+        return (position - self._ranges[id][0]) / self._steps_per_radian[id]
+
+    def _strive(self, id: int, position: float) -> Motion[float]:
+        channel = self._channels[id]
+        return go(channel, self._angle(id, position), channel.wiring.flex_effort)
+
+    def _no_stop(self, id: int) -> HardwareError:
+        channel: ServoChannel = self._channels[id]
+        cure = "Check that both of its cords are whole and tied."
+        if not channel.servo.counts_turns:
+            cure = self.stored_range(id) or range_cure(channel.servo)
+        return HardwareError(f"{channel} turned as far as it may, and met no stop. {cure}")
 
     def _gentle_wiring(self, drives: list[str], preset: str) -> tuple[float, Wiring]:
         """The effort that closes the lightest of these drives' fingers, and a wiring that is safe for them all."""
-        found = with_preset(self._description, drives, preset)
-        wirings = [unwired(found, horn_of(found, drive)) for drive in drives]
+        description, axes = self._findings.with_preset(preset)
+        wirings = [unwired(description, axes[drive]) for drive in drives]
         closing = []
         for drive, wiring in zip(drives, wirings, strict=True):
-            pull = closing_pull(self._description, drive)
-            closing.append(pull[0] / wiring.stall_tension if pull else wiring.flex_effort)
-        weakest = min(wirings, key=lambda each: each.max_tension / each.stall_tension)
-        effort = min(max(weakest.gears.to_lift(_MOST_PULL * max(closing)), _LEAST_EFFORT), weakest.max_effort)
-        # The probe reads the effort as it is, with no allowance for friction.
+            pull = closing_pull(self._findings.description, drive)
+            closing.append(pull[0] / wiring.stall_load if pull else wiring.flex_effort * (not wiring.is_two_way))
+        weakest = min(wirings, key=lambda each: each.max_load / each.stall_load)
+        is_two_way = any(each.is_two_way for each in wirings)
+        least = _MIN_TWO_WAY_EFFORT if is_two_way else _MIN_EFFORT
+        effort = min(max(weakest.gears.to_lift(_MAX_PULL * max(closing)), least), weakest.max_effort)
+        # The probes read the effort as it is, with no allowance for friction.
         flex_effort = min(effort, weakest.gears.to_lift(weakest.flex_effort))
-        return min(closing), replace(weakest, max_effort=effort, flex_effort=flex_effort, gears=Gears())
+        return min(closing), replace(
+            weakest, max_effort=effort, flex_effort=flex_effort, gears=Gears(), is_two_way=is_two_way
+        )
 
     def _marks(self, id: int, direction: int, taut: float, closed: float | None, loosest: float) -> Marks:
         channel = self._channels[id]
         end = self._ranges[id][direction > 0]
-        stored = self.stored_range(id) or range_cure(channel.servo)
-        steps = self._steps_per_radian[id]
-        return Marks(id, channel.wiring.preset, steps, direction, loosest, taut, closed, end, stored)
+        cure = self.stored_range(id) or range_cure(channel.servo)
+        return Marks(id, channel.wiring.preset, self._steps_per_radian[id], direction, loosest, taut, closed, end, cure)
 
     def _jog(self, ask: Ask, id: int, task: str) -> int:
         channel = self._channels[id]
         if channel.target is None and not channel.has_feedback:
-            entry = next(
-                (each.value for each in servo_settings(self._description).values() if each.value.id == id), None
-            )
-            start = entry.open_position if entry and entry.open_position else sum(self._ranges[id]) // 2
+            entries = (axis.setting.value for axis in self._findings.axes.values())
+            start = next((each.open_position for each in entries if each.id == id), None) or sum(self._ranges[id]) // 2
             if choose(ask, f"Servo {id} will jump to {start} µs, from wherever it is.", ["go", "quit"]) == "quit":
                 raise HardwareError("stopped, as you asked.")
-            channel.setpoint = (start - self._ranges[id][0]) / self._steps_per_radian[id]
+            channel.setpoint = self._angle(id, start)
             self._go(id, start)
         here = channel.position_at(channel.aim)
         return jog(ask, task, here, math.radians(self._steps_per_radian[id]), lambda position: self._go(id, position))
 
     def _go(self, id: int, position: int) -> int:
         channel = self._channels[id]
-        channel.target = Target((position - self._ranges[id][0]) / self._steps_per_radian[id])
+        channel.target = Target(self._angle(id, position))
         self._loop.wait(abs(channel.aim - channel.setpoint) / channel.wiring.max_speed + 0.1)
         return channel.position_at(channel.aim)

@@ -5,20 +5,22 @@ from pathlib import Path
 from typing import Any
 
 MOST_DRIFT = 0.001  # m
+MAX_PLAY_DEG = 3.0  # of a joint
 
 
 @dataclass(frozen=True)
 class CommissionedServo:
-    """One drive's servo, as it was found. The first five are its entry in the spec.
+    """One drive's or joint's servo, as it was found. The first five are its entry in the spec.
 
     Attributes:
         preset: Its model.
         id: On the bus.
-        open_position: Where the horn starts, in the servo's steps.
+        open_position: The lower end of its travel, in the servo's steps.
         reversed: It closes the finger by counting down.
-        travel_deg: From there until the finger is closed [°].
-        cord: The cord that it pulls.
+        travel_deg: From there to the other end [°].
+        cord: The cord that it pulls, or "" if it turns a joint.
         drift: How much more slack the cord has than the spec said [m]. None if the spec had no wiring for it.
+        play_deg: Of a joint that it moves both ways: how far that joint can move while the servo stands [°].
     """
 
     preset: str
@@ -28,6 +30,7 @@ class CommissionedServo:
     travel_deg: float
     cord: str
     drift: float | None
+    play_deg: float | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Commissioning:
     Attributes:
         bus: Its kind.
         baud: The rate at which the servos answered.
-        servos: By drive.
+        servos: By drive or joint.
         problems: What to put right on the hand, such as a cord to tighten and by how much.
         notes: What was changed or guessed.
         out: The spec that was written, if any.

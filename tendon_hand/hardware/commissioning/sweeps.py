@@ -52,9 +52,9 @@ def run_together(loop: ServoLoop, motions: Iterable[Motion[Result]]) -> list[Res
     return [results[at] for at in sorted(results)]
 
 
-def go(channel: ServoChannel, angle: float) -> Motion[float]:
+def go(channel: ServoChannel, angle: float, effort: float = 1.0) -> Motion[float]:
     """Turn towards an angle until the servo is at rest, and return where that is."""
-    channel.target = Target(angle)
+    channel.target = Target(angle, effort)
     while channel.setpoint != channel.aim:
         yield
     for _ in range(_MAX_TICKS // _STILL_TICKS):  # with its effort limited, it may lag far behind

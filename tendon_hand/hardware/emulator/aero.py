@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Iterator
 
 from tendon_hand.hardware.emulator.motor import Device, Encoder, Motor, sense
 
@@ -14,6 +15,9 @@ _DEFAULT_LIMIT = 700
 _HOT_LIMIT = 500
 _HOT = 70  # °C
 _RAD_PER_SECOND = 0.732 * math.tau / 60  # in one count
+_HOMING_ABDUCTION, _HOMING_CORD = (-1, 650), (1, 950)  # which way, and with how many counts
+_HOMING_SPEED = 3.0  # rad/s; the real board is slower
+_HOMING_REST, _HOMING_TIMEOUT = 0.15, 25.0  # s
 _HOME, _SET_POSITIONS, _SET_TORQUES, _SET_SPEED, _SET_LIMIT = 0x01, 0x11, 0x12, 0x31, 0x32
 _POSITIONS, _SPEEDS, _CURRENTS, _TEMPERATURES = 0x22, 0x23, 0x24, 0x25
 
@@ -29,6 +33,8 @@ class AeroDevice(Device):
         self._speeds = [32_766] * 7
         self.limits = [_DEFAULT_LIMIT] * 7
         self._readings = self._read_servos()
+        self._homing: Iterator[None] | None = None
+        self._seconds = 0.0
 
     @staticmethod
     def usual_ids(count: int) -> list[int]:
@@ -37,6 +43,10 @@ class AeroDevice(Device):
     def pass_time(self, seconds: float) -> None:
         """The board reads all seven at once, and keeps its old readings unless every one answers."""
         super().pass_time(seconds)
+        self._seconds += seconds
+        if self._homing and next(self._homing, True):
+            self._homing = None
+            self.unasked.append(_FRAME.pack(_HOME, *[0] * 7))
         for motor in self.motors:
             motor.has_torque &= not motor.is_overloaded  # the board does not pass the alarm on
         if not any(motor.is_silent for motor in self.motors):
@@ -45,18 +55,35 @@ class AeroDevice(Device):
     def _power_up(self, motor: Motor) -> None:
         """The board sends its limit with each goal, so a servo has nothing to forget."""
 
+    def _home(self) -> Iterator[None]:
+        """Each channel in turn goes on until it is stopped, which becomes an end of its range. Then it opens."""
+        for id, motor in sorted(self._motors.items()):
+            side, limit = _HOMING_ABDUCTION if id == 0 else _HOMING_CORD
+            self._drive(motor, 0, limit)
+            motor.goal, motor.max_speed = side * 1e3, _HOMING_SPEED
+            yield from self._until_still(motor)
+            self._encoders[id].set_count(motor.angle, _TOP * (side > 0))
+            self._drive(motor, 0, _HOT_LIMIT)
+            yield from self._until_still(motor)
+
+    def _until_still(self, motor: Motor) -> Iterator[None]:
+        start = moved_at = self._seconds
+        while self._seconds - moved_at < _HOMING_REST and self._seconds - start < _HOMING_TIMEOUT:
+            yield
+            moved_at = self._seconds if abs(motor.speed) > 0.05 else moved_at
+
     def _read_servos(self) -> dict[int, bytes]:
         opcodes = range(_POSITIONS, _TEMPERATURES + 1)
         return {each: _FRAME.pack(each, *(self._reading(each, id) & _TOP for id in range(7))) for each in opcodes}
 
     def _take_frame(self, received: bytearray) -> list[bytes] | None:
-        if len(received) < _FRAME.size:
+        if len(received) < _FRAME.size or self._homing:
             return None
         opcode, *words = _FRAME.unpack_from(received)
         del received[: _FRAME.size]
-        if opcode == _HOME:
-            self._set_positions([0] * 7)
-            return [_FRAME.pack(opcode, *[0] * 7)]
+        if opcode == _HOME:  # it answers when it has done, and hears nothing meanwhile
+            self._homing = self._home()
+            return []
         if opcode == _SET_POSITIONS:
             self._set_positions(words)
         elif opcode == _SET_TORQUES:

@@ -10,17 +10,20 @@ import time
 from pathlib import Path
 from typing import Any, Self
 
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription, extended, spec_of
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError, TendonHandError, finite, unknown
 from tendon_hand.hardware import clock
+from tendon_hand.hardware.axes import Axis, axes_of, is_two_way
 from tendon_hand.hardware.emulator.aero import AeroDevice
 from tendon_hand.hardware.emulator.dynamixel import DynamixelDevice
 from tendon_hand.hardware.emulator.feetech import FeetechDevice
 from tendon_hand.hardware.emulator.firmata import FirmataDevice
 from tendon_hand.hardware.emulator.mechanism import Mechanism
 from tendon_hand.hardware.emulator.motor import Device, Motor
-from tendon_hand.hardware.wiring import bus_of, check_ids, check_preset, servo_settings
+from tendon_hand.hardware.known_hands import ORCA_BAUDS, OrcaFiles, aero_entries, orca_presets, read_orca, where_unset
+from tendon_hand.hardware.stops import Stops
+from tendon_hand.hardware.wiring import bus_of, check_ids, check_preset
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Overrides
@@ -46,13 +49,14 @@ class Emulator:
     """The twin, posing as the spec's servo bus on a pseudo-terminal. It runs in real time inside a `with` block.
 
     A servo that the spec does not wire gets the bus's usual model, the next free id, and a travel in the middle of
-    its range. Replies come from a thread of their own, so none waits for the physics.
+    its range. An Aero Hand or an ORCA Hand gets the servos that it is sold with. Replies come from a thread of their own, so none waits for the physics.
 
     Args:
         spec: The hand that it poses as. Default: the shipped hand.
         bus: "feetech", "dynamixel", "firmata" or "aero". Default: the spec's.
         link: A path at which to make a link to the port, for as long as it runs.
         overrides: Spec values by path, as in `{"cords.*.slack": 0.004}`.
+        orca: An ORCA Hand's config.yaml, which gives each servo's id and direction.
 
     Attributes:
         description: Of the hand that it poses as.
@@ -66,27 +70,28 @@ class Emulator:
         bus: str | None = None,
         link: str | os.PathLike[str] | None = None,
         overrides: Overrides = None,
+        orca: OrcaFiles = None,
     ) -> None:
         if sys.platform == "win32":
             raise TendonHandError("the emulator needs a pseudo-terminal, which Windows lacks. Run it under WSL.")
         description = HandDescription.load(spec, drive="servo", overrides=overrides)
         kind = bus_of(description, bus)
         device = _DEVICES[kind.NAME]
-        unnamed = [name for name, each in servo_settings(description).items() if "preset" not in each.places]
-        description = extended(description, {"servos": {name: {"preset": device.PRESET} for name in unnamed}})
-        settings = servo_settings(description)
-        check_ids(settings.values(), kind)
-        if len(settings) > len(kind.IDS):
-            raise InputError(f"the {kind.NAME} bus takes {len(kind.IDS)} servos, and this hand has {len(settings)}.")
-        taken = {each.value.id for each in settings.values()}
-        free_ids = (id for id in device.usual_ids(len(settings)) if id not in taken)
+        description, axes = _wired(description, kind.NAME, orca)
+        check_ids([axis.setting for axis in axes.values()], kind)
+        if len(axes) > len(kind.IDS):
+            raise InputError(f"the {kind.NAME} bus takes {len(kind.IDS)} servos, and this hand has {len(axes)}.")
+        taken = {axis.setting.value.id for axis in axes.values()}
+        free_ids = (id for id in device.usual_ids(len(axes)) if id not in taken)
         self._motors: dict[str, Motor] = {}
-        for servo in (horn.servo for horn in plan_of(description).horns):
-            check_preset(settings[servo.name], kind)
-            entry = settings[servo.name].value
+        for name, axis in axes.items():
+            check_preset(axis.setting, kind)
+            entry = axis.setting.value
             id = next(free_ids) if entry.id is None else entry.id
             direction = -1 if entry.reversed else 1
-            self._motors[servo.name] = Motor(id, entry.preset, entry.open_position, direction, servo.travel)
+            self._motors[name] = motor = Motor(id, entry.preset, entry.open_position, direction, axis.travel)
+            motor.counts_turns = is_two_way(description, name)
+            motor.angle = direction * axis.home
         self.description = description
         self.port = ""
         self._bus = kind.NAME
@@ -139,7 +144,7 @@ class Emulator:
             kind: "blocked": the finger cannot move. "broken" or "stretched": its cord is. "silent": its servo does
                 not answer. "hot": its servo is. "restart": its power dips for 0.2 s, once, and it forgets its
                 settings. "overload": its alarm latches. "noise": replies are lost, or have a byte changed.
-            name: The finger, or but for "blocked" the drive. None for "noise".
+            name: The finger; or one drive, or for "blocked" one joint. None for "noise".
             value: The stretch [m], the temperature [°C], or the share of replies. Defaults: 0.005, 68 and 0.05.
 
         Raises:
@@ -152,11 +157,10 @@ class Emulator:
             elif kind == "blocked":
                 self._mechanism.block(str(name))
             for drive in drives:
-                cord = self.description.drive_params[drive].cord
                 if kind == "broken":
-                    self._mechanism.cut(cord)
+                    self._mechanism.cut(self.description.drive_params[drive].cord)
                 elif kind == "stretched":
-                    self._mechanism.stretch(cord, amount)
+                    self._mechanism.stretch(self.description.drive_params[drive].cord, amount)
                 elif kind == "silent":
                     self._motors[drive].is_cut_off = True
                 elif kind == "restart":
@@ -192,6 +196,8 @@ class Emulator:
         self._answer()  # what was sent before now counts before now
         with self._answering:
             self._device.pass_time(owed * timestep)
+            while self._device.unasked:
+                self._terminal.write(self._device.unasked.pop(0))
         stride = max(round(_PERIOD / timestep), 1)
         try:
             for done in range(0, 0 if self._failure else owed, stride):
@@ -242,6 +248,26 @@ class Emulator:
         return bytes(changed)
 
 
+def _wired(description: HandDescription, bus: str, orca: OrcaFiles) -> tuple[HandDescription, dict[str, Axis]]:
+    """With what the spec leaves open filled in, and its servos. In a wired spec, a joint needs an id to have one."""
+    axes = axes_of(description)
+    has_ids = any(axis.setting.value.id is not None for axis in axes.values())
+    known = orca_presets(description, bus)
+    hardware = {"baud": spec_of(description).hardware.baud or ORCA_BAUDS[bus]} if known else {}
+    if bus == "aero":
+        known = {name: entry | {"open_position": 0} for name, entry in aero_entries(description).items()}
+    if (wiring := read_orca(orca, description, bus)).ids:
+        stops = Stops(description, wiring.ids)
+        for name, id in wiring.ids.items():
+            known[name] = known.get(name, {}) | {"id": id, "reversed": wiring.rises[name] != stops.rises(name)}
+    entries = {name: {"preset": _DEVICES[bus].PRESET} | known.get(name, {}) for name in axes}
+    description = extended(
+        description, where_unset(description, entries) | ({"hardware": hardware} if hardware else {})
+    )
+    axes = axes_of(description)
+    return description, {n: it for n, it in axes.items() if it.horn or it.setting.value.id is not None or not has_ids}
+
+
 def checked_fault(
     emulator: Emulator, kind: str, name: str | None, value: float | None
 ) -> tuple[tuple[str, ...], float]:
@@ -261,10 +287,11 @@ def checked_fault(
         if name is not None:
             raise InputError("noise is on the whole line. Name no finger.")
         return (), amount
-    names = description.fingers if kind == "blocked" else description.fingers + description.drives
+    others = {"blocked": description.movable, "broken": description.drives, "stretched": description.drives}
+    names = (*description.fingers, *others.get(kind, emulator._motors))
     if name is None or name not in names:
         raise InputError(f"the fault {kind}: {unknown('finger', name or '', names)}")
-    return description.closers.get(name, (name,)), amount
+    return () if kind == "blocked" else description.closers.get(name, (name,)), amount
 
 
 def device_of(emulator: Emulator) -> Device:

@@ -1,15 +1,16 @@
 """The twin behind the emulated servos, and the faults that its fingers and cords can be given."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
+import mujoco
 import numpy as np
 
-from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
+from tendon_hand.hardware.axes import Axis, axes_of
 from tendon_hand.hardware.emulator.motor import Motor
-from tendon_hand.hardware.wiring import gears_of, servo_settings
 from tendon_hand.sim.hand import Hand
-from tendon_hand.spec.servo_presets import Gears
 
 _LEAD = math.radians(2)  # that a setpoint may run ahead of its shaft
 _PAST_TRAVEL = 3.0  # rad
@@ -21,64 +22,72 @@ _THERMAL_SECONDS = 120.0
 
 
 class _Shaft:
-    """Runs one horn's motor as its registers ask."""
+    """Runs one servo's motor as its registers ask. The model's joint moves by `1 / axis.ratio` of the servo's angle."""
 
-    def __init__(self, hand: Hand, horn: Horn, motor: Motor, gears: Gears) -> None:
+    def __init__(self, hand: Hand, axis: Axis, motor: Motor) -> None:
         model = hand.model
-        self._gears = gears
         self.motor = motor
-        self._servo = servo = horn.servo
-        actuator = model.actuator(servo.name).id
-        self._target = hand.data.ctrl[model.actuator_ctrladr[actuator] :][:1]
-        self._setpoint = hand.data.act[model.actuator_actadr[actuator] :][:1]
-        self._force = hand.data.actuator(servo.name).force
-        self._force_range = model.actuator_forcerange[actuator]
+        self._axis = axis
+        self._ratio = axis.ratio
+        self._gears = gears = axis.gears
+        self._back_emf = (1 - gears.viscous_share) / axis.no_load_speed  # of the stall torque, for each rad/s
+        self._setpoint = None
+        if axis.horn:
+            servo = axis.horn.servo
+            actuator, joint = model.actuator(servo.name), model.joint(servo.shaft)
+            self._setpoint = hand.data.act[model.actuator_actadr[actuator.id] :][:1]
+            self._sign, self._zero, self._idle = servo.sign, 0.0, 0.0
+            if axis.horn.added and servo.limits_torque:  # only the model gives such a horn stops
+                model.joint(servo.joint).range += (-_PAST_TRAVEL, _PAST_TRAVEL)
+        else:
+            assert axis.joint and axis.joint.motor
+            actuator, joint = model.actuator(axis.joint.motor.name), model.joint(axis.joint.name)
+            self._sign, self._zero, self._idle = axis.joint.sign, axis.joint.position(axis.zero), axis.home
+            _make_servo(model, axis)
+        self._target = hand.data.ctrl[model.actuator_ctrladr[actuator.id] :][:1]
+        self._force = hand.data.actuator(actuator.name).force
+        self._force_range = model.actuator_forcerange[actuator.id]
+        model.actuator_forcelimited[actuator.id] = True
         self._data = hand.data
+        self._joint = hand.data.joint(joint.name)
+        self._friction = joint.frictionloss
+        self._own_friction = axis.joint.frictionloss if axis.joint else 0.0
         # The engine lists each joint's friction after the equalities, in the order of the joints.
-        self._friction_row = np.count_nonzero(model.dof_frictionloss[: model.joint(servo.shaft).dofadr[0]])
-        self._joint = hand.data.joint(servo.shaft)
-        self._friction = model.joint(servo.shaft).frictionloss
-        model.actuator_forcelimited[actuator] = True
-        if horn.added and horn.servo.limits_torque:  # only the model gives such a horn stops
-            model.joint(servo.joint).range += (-_PAST_TRAVEL, _PAST_TRAVEL)
-        self._angle = 0.0
+        self._friction_row = np.count_nonzero(model.dof_frictionloss[: joint.dofadr[0]])
+        self._angle = self._profile = axis.home
         self._speed = 0.0
-        self._profile = 0.0
 
     def command(self, seconds: float) -> None:
         motor = self.motor
-        servo = self._servo
         if motor.has_torque:
-            reach = min(motor.max_speed, servo.no_load_speed) * seconds
+            reach = min(motor.max_speed, self._axis.no_load_speed) * seconds
+            lead = max(3 * _LEAD, 2 * self._axis.droop)
             self._profile += min(max(motor.direction * motor.goal - self._profile, -reach), reach)
-            self._profile = min(max(self._profile, self._angle - 3 * _LEAD), self._angle + 3 * _LEAD)
-            back_emf = servo.back_emf * self._speed / servo.stall_torque
+            self._profile = min(max(self._profile, self._angle - lead), self._angle + lead)
+            back_emf = self._back_emf * self._speed
             # The duty at which duty * (duty - back_emf), the supply's current, is at its limit.
             by_supply = math.sqrt(back_emf**2 / 4 + motor.max_supply_current)
             duties = [side * min(motor.max_duty, 1.0, by_supply + side * back_emf / 2) for side in (-1, 1)]
             shares = [min(max(duty - back_emf, -motor.max_current), motor.max_current) for duty in duties]
-            self._force_range[:] = [share * servo.stall_torque for share in shares]
+            self._force_range[:] = [share * self._axis.stall_torque * self._ratio for share in shares]
         else:
             self._profile = self._angle
             self._force_range[:] = 0.0
-        self._target[0] = self._profile
-        self._setpoint[0] = min(max(self._setpoint[0], self._angle - _LEAD), self._angle + _LEAD)
+        self._target[0] = (self._profile - self._idle) / self._ratio
+        if self._setpoint is not None:
+            lead = max(_LEAD, 2 * self._axis.droop)
+            self._setpoint[0] = min(max(self._setpoint[0], self._angle - lead), self._angle + lead)
 
     def measure(self, seconds: float) -> None:
         motor = self.motor
-        servo = self._servo
-        self._angle = servo.sign * float(self._joint.qpos[0])
-        self._speed = servo.sign * float(self._joint.qvel[0])
-        share = float(self._force[0]) / servo.stall_torque
-        # What the gears pass on is the motor's torque and what their friction does.
-        friction = (
-            float(self._data.efc_force[self._data.ne + self._friction_row]) / servo.stall_torque
-            if self._friction[0]
-            else 0.0
-        )
-        gears = self._gears
-        self._friction[0] = (gears.dry + gears.of_load * abs(2 * share + friction)) * servo.stall_torque
-        duty = share + servo.back_emf * self._speed / servo.stall_torque if motor.has_torque else 0.0
+        stall = self._axis.stall_torque * self._ratio
+        self._angle = self._sign * (float(self._joint.qpos[0]) - self._zero) * self._ratio
+        self._speed = self._sign * float(self._joint.qvel[0]) * self._ratio
+        share = float(self._force[0]) / stall
+        if (gears := self._gears).of_load:  # which is the motor's torque, and what the gears pass on of it
+            friction = self._sign * float(self._data.efc_force[self._data.ne + self._friction_row]) / stall
+            self._friction[0] = self._own_friction + (gears.dry + gears.of_load * abs(2 * share + friction)) * stall
+        duty = share + self._back_emf * self._speed if motor.has_torque else 0.0
         motor.angle = motor.direction * self._angle
         motor.speed = motor.direction * self._speed
         motor.current = motor.direction * share
@@ -86,20 +95,36 @@ class _Shaft:
         motor.temperature += (_AMBIENT + _RISE_AT_STALL * share**2 - motor.temperature) * seconds / _THERMAL_SECONDS
 
 
+def _make_servo(model: mujoco.MjModel, axis: Axis) -> None:
+    """Give a joint's motor the stiffness, the inertia and the losses of its servo."""
+    assert axis.joint and axis.joint.motor
+    actuator, joint = model.actuator(axis.joint.motor.name), model.joint(axis.joint.name)
+    slope = axis.stall_torque / axis.no_load_speed * axis.ratio**2
+    stiffness = axis.stall_torque / axis.droop * axis.ratio**2
+    inertia = max(axis.setting.value.spin_up_time * slope, 16 * stiffness * model.opt.timestep**2)
+    actuator.biasprm[:3] = np.array([actuator.biasprm[0] / actuator.gainprm[0], -1, 0]) * stiffness
+    actuator.biasprm[2] = -2 * math.sqrt(stiffness * (inertia + joint.M0[0]))
+    actuator.gainprm[0] = stiffness
+    actuator.ctrllimited = False
+    joint.armature += inertia
+    joint.damping += axis.gears.viscous_share * slope
+    mujoco.mj_setConst(model, mujoco.MjData(model))
+
+
 class Mechanism:
     def __init__(self, description: HandDescription, motors: dict[str, Motor]) -> None:
-        """`motors` are by drive."""
-        gears = {name: gears_of(setting) for name, setting in servo_settings(description).items()}
-        stall_torques = {horn.servo.name: horn.servo.stall_torque for horn in plan_of(description).horns}
-        entries = {
-            name: {"friction": each.dry * stall_torques[name], "viscous_share": each.viscous_share}
-            for name, each in gears.items()
-        }
-        self.hand = Hand(description := extended(description, {"servos": entries}))
-        self._shafts = [
-            _Shaft(self.hand, horn, motors[horn.servo.name], gears[horn.servo.name])
-            for horn in plan_of(description).horns
-        ]
+        """`motors` are by drive or joint."""
+        axes = {name: axis for name, axis in axes_of(description).items() if name in motors}
+        entries: dict[str, dict[str, Any]] = {"servos": {}, "joints": {}}
+        for name, axis in axes.items():
+            dry = axis.gears.dry * axis.stall_torque
+            entries["servos"][name] = {"friction": dry, "viscous_share": axis.gears.viscous_share}
+            if axis.joint:
+                friction = axis.joint.frictionloss + dry * axis.ratio
+                entries["joints"][name] = {"frictionloss": friction, "motor": {"damping": 0}}
+        self.hand = Hand(extended(description, entries))
+        horns = {horn.servo.name: horn for horn in plan_of(self.hand.description).horns}
+        self._shafts = [_Shaft(self.hand, replace(it, horn=horns.get(name)), motors[name]) for name, it in axes.items()]
         self._intact = {name: getattr(self.hand.model, name).copy() for name in _EDITED}
 
     def step(self, n: int) -> None:
@@ -110,9 +135,10 @@ class Mechanism:
         for shaft in self._shafts:
             shaft.measure(seconds)
 
-    def block(self, finger: str) -> None:
-        for knuckle in self.hand.knuckles[finger]:
-            self.hand.model.joint(knuckle).damping = _BLOCKING_DAMPING
+    def block(self, name: str) -> None:
+        """A finger, or one joint."""
+        for joint in self.hand.knuckles.get(name, (name,)):
+            self.hand.model.joint(joint).damping = _BLOCKING_DAMPING
 
     def cut(self, cord: str) -> None:
         self.stretch(cord, 10.0)

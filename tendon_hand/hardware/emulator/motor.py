@@ -103,6 +103,10 @@ class Encoder:
     def count(self, angle: float) -> int:
         return self._zero + round(angle * self._scale)
 
+    def set_count(self, angle: float, count: int) -> None:
+        """Move its zero, so that it has this count at this angle."""
+        self._zero += count - self.count(angle)
+
     def angle(self, count: float) -> float:
         return (count - self._zero) / self._scale
 
@@ -112,6 +116,7 @@ class Device(ABC):
 
     Attributes:
         writes: If a list, it gains each write to a servo: its id, what was set, and the value.
+        unasked: Replies that have become due since their requests.
     """
 
     BAUD: ClassVar[int | None]  # from the factory; None if the line has none, as native USB
@@ -120,6 +125,7 @@ class Device(ABC):
     def __init__(self, motors: list[Motor], baud: int | None) -> None:
         self.motors = motors
         self.writes: list[tuple[int, str, int]] | None = None
+        self.unasked: list[bytes] = []
         self._received = bytearray()
         self._noise = random.Random(0)
 

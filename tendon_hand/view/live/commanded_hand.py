@@ -20,14 +20,16 @@ class CommandedHand:
         self._asked_at = time.monotonic()
 
     def angles(self, goals: Mapping[str, float]) -> dict[str, float]:
-        """By joint [rad], after following `goals`, which are horn angles by drive [rad], since the last call."""
+        """By joint [rad], after following `goals`, which are angles by drive or joint [rad], since the last call."""
         now = time.monotonic()
         seconds = min(now - self._asked_at, _LONGEST_ADVANCE)
         self._asked_at = now
         if goals != self._goals:
             self._goals = goals
             self._unsettled = _SETTLING_TIME
-            self._twin.turn(goals)
+            motors = self._twin.description.motors
+            self._twin.turn({name: goal for name, goal in goals.items() if name not in motors})
+            self._twin.move({name: goal for name, goal in goals.items() if name in motors})
         if self._unsettled > 0:
             self._unsettled -= seconds
             self._twin.advance(seconds)

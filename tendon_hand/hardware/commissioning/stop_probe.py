@@ -1,0 +1,77 @@
+"""Feeling for a joint's stop with the servo that moves it both ways, and for the play on the way back."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tendon_hand.hardware.commissioning.sweeps import Motion, Sample, go, sweep
+from tendon_hand.hardware.servo_channel import ServoChannel
+
+_SEARCH_SPEED = math.radians(100)  # a second
+_FINE_SPEED = math.radians(18)
+_RUN_UP = math.radians(14)  # before the stop, besides what the cord stretches
+_MAX_PLAY = math.radians(40)
+_PRESSED = 0.5  # of its limit
+_SIGNIFICANT = 5.0  # standard errors
+
+
+class Stop(NamedTuple):
+    """The servo's `angle` as its joint just touches the stop, and how far it then turns back before the joint does."""
+
+    angle: float
+    play: float
+
+
+def press(channel: ServoChannel, side: int) -> Motion[bool]:
+    """Turn until something stops it. Returns False if the end of its own range came first."""
+    met_load = (yield from sweep(channel, side * math.inf, _SEARCH_SPEED)).met_load
+    yield from go(channel, channel.aim)
+    return met_load
+
+
+def feel_stop(channel: ServoChannel, side: int) -> Motion[Stop]:
+    """From pressing on the stop: back off slowly, and come in again slowly."""
+    pressed = channel.latest.angle
+    wiring = channel.wiring
+    stretch = wiring.compliance * wiring.max_effort
+    leaving = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY + _RUN_UP), _FINE_SPEED)).samples
+    arriving = (yield from sweep(channel, side * math.inf, _FINE_SPEED, lambda it: _is_pressing(it, channel))).samples
+    near = [each for each in arriving if side * (pressed - each.angle) < stretch + _RUN_UP]
+    touch = _foot(near, side) if len(near) > 4 else pressed - side * stretch
+    return Stop(touch, _dead_zone([Sample(side * (touch - each.angle), each.load) for each in leaving]))
+
+
+def _is_pressing(samples: list[Sample], channel: ServoChannel) -> bool:
+    return bool(samples) and abs(samples[-1].load) > _PRESSED * channel.wiring.max_effort
+
+
+def _foot(samples: list[Sample], side: int) -> float:
+    """The angle at which a level load starts to rise along a straight line."""
+    angles, loads = np.transpose(samples)
+
+    def misfit(foot: float) -> float:
+        terms = np.column_stack([np.ones(len(angles)), np.maximum(side * (angles - foot), 0)])
+        return float(np.sum((terms @ np.linalg.lstsq(terms, loads, rcond=None)[0] - loads) ** 2))
+
+    return min(np.linspace(angles[-1], angles[1], 200).tolist(), key=misfit)
+
+
+def _dead_zone(samples: list[Sample]) -> float:
+    """Angles are from the stop. Until the other cord is taut the servo turns only its gears, so its load is less."""
+    clear = [each for each in samples if each.angle > math.radians(1)]
+    if len(clear) < 6:
+        return 0.0
+    angles, loads = np.transpose(clear)
+
+    def fit(first: int) -> tuple[float, float]:
+        """The misfit, and the step in the load over its standard error."""
+        is_past = np.arange(len(angles)) >= first
+        terms = np.column_stack([is_past, np.ones(len(angles)), is_past * (angles - angles[first])])
+        fitted = np.linalg.lstsq(terms, loads, rcond=None)[0]
+        misfit = float(np.sum((terms @ fitted - loads) ** 2))
+        variance = misfit / (len(angles) - 3) * np.linalg.inv(terms.T @ terms)[0, 0]
+        return misfit, abs(fitted[0]) / math.sqrt(variance + 1e-18)
+
+    first = min(range(1, len(angles) - 3), key=lambda at: fit(at)[0])
+    return float(angles[first - 1 : first + 1].mean()) if fit(first)[1] > _SIGNIFICANT else 0.0
