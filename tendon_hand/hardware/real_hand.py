@@ -289,8 +289,8 @@ class RealHand:
     def reset(self, *, wait: bool = True) -> None:
         """Drop every command, and start the hand's time again from 0.
 
-        Each servo that had a command goes back to the open hand, as on the twin. After a fault nothing moves: the servos
-        that were switched off get their torque back, and the others hold on. A Dynamixel's alarm is cleared.
+        Each servo that had a command goes back to the open hand, as on the twin. After a fault nothing moves: the
+        servos that were switched off get their torque back, and the others hold on. A Dynamixel's alarm is cleared.
 
         Args:
             wait: Return only when the fingers have come to rest.

@@ -44,11 +44,13 @@ class Target(NamedTuple):
         angle: From the horn's start [rad].
         effort: The most that it may take, as a share of the stall torque.
         holds_effort: The effort is what was asked for, and the angle is only where the free finger has it.
+        speed: The most that the servo itself is to turn at [rad/s], if it is to be told.
     """
 
     angle: float
     effort: float = 1.0
     holds_effort: bool = False
+    speed: float | None = None
 
 
 def pull_target(wiring: Wiring, tension: float) -> Target:
@@ -246,7 +248,7 @@ class ServoChannel:
             # Never past max_tension, since this limit stays if the program is killed.
             self._limit = min(duty_limit(self._effort, towards_goal), wiring.max_effort)
         position = self.position_at(goal) + (self._turns.shift if self._turns else 0)
-        return Goal(position, min(self._limit / self._supply, self.servo.max_effort, 1.0))
+        return Goal(position, min(self._limit / self._supply, self.servo.max_effort, 1.0), target.speed if target else None)
 
     def take(self, feedback: Feedback | None, now: float, has_torque: bool) -> None:
         """Note a reading, or that none came. With torque on, it may set `fault`."""

@@ -3,12 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware import clock
 from tendon_hand.hardware.buses.base import Attached, Bus, Feedback, Goal, Limiter, retried
+from tendon_hand.hardware.buses.feetech import HLS_SPEED_UNIT
 from tendon_hand.hardware.servo_models import ServoModel, model_named
 
 HLS3606M = model_named("hls3606m")
@@ -18,6 +20,7 @@ _REPLY_SECONDS = 0.04
 _ROUNDS_TO_DISABLE = 3
 _SLOW_READS_EVERY = 4  # reads; for the temperatures
 _DEFAULT_LIMIT = 700  # counts, as the firmware starts. It has no way to read a limit
+_FULL_SPEED = 32_766
 _UNLOADED = 20  # counts
 _FAR_DEGREES = 5.0  # from its goal; a real servo under load falls short by up to 3.5°
 _PROBE_SECONDS = 0.2
@@ -95,6 +98,7 @@ class AeroBus(Bus):
         self._goals: list[float] = []
         self._limits: dict[int, int] = {}  # in counts, as the board has confirmed them
         self._wanted: dict[int, int] = {}
+        self._speeds: dict[int, int] = {}  # as confirmed; one that is missing is at full speed
         return hand.ser
 
     def ping(self, id: int) -> int | None:
@@ -169,6 +173,7 @@ class AeroBus(Bus):
 
     def restore(self, id: int, found: Attached) -> None:
         """The servos get these limits only with the next program's goals, so their torque stays off until then."""
+        self._set_speed(id, _FULL_SPEED)
         for each in (each for each in self.IDS if each == id or each not in self.servos):
             if self._limits.get(each) != _DEFAULT_LIMIT:
                 retried(partial(self._limit, each, _DEFAULT_LIMIT))
@@ -176,7 +181,14 @@ class AeroBus(Bus):
     def _want(self, goals: Mapping[int, Goal]) -> None:
         for id, goal in goals.items():
             self._goals[id] = self._lows[id] + (goal.position + 0.5) * self._degrees_per_step[id]  # the SDK truncates
+            self._set_speed(id, math.ceil(goal.speed / HLS_SPEED_UNIT) if goal.speed else _FULL_SPEED)
             self._wanted[id] = round(goal.limit * HLS3606M.sheet.stall_current / AMPERES_PER_COUNT)
+
+    def _set_speed(self, id: int, counts: int) -> None:
+        if self._speeds.get(id, _FULL_SPEED) != counts:
+            with suppress(TimeoutError):  # the next goals try again
+                self._hand.set_speed(id, counts)
+                self._speeds[id] = counts
 
     def _send(self) -> bool:
         """The limits that the board lacks, and only if it confirms them all, the goals."""

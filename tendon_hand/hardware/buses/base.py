@@ -59,10 +59,14 @@ class Attached:
 
 
 class Goal(NamedTuple):
-    """A `position` in the servo's steps, and the `limit` of its duty or current, as a share of that at stall."""
+    """A `position` in the servo's steps, and the `limit` of its duty or current, as a share of that at stall.
+
+    With a `speed` [rad/s], the servo itself goes no faster, which is smoother than goals that are sent in steps.
+    """
 
     position: int
     limit: float
+    speed: float | None = None
 
 
 class Feedback(NamedTuple):

@@ -30,6 +30,7 @@ _LAST_STEP = 4095
 _MAX_GOAL = 1_048_575  # in the modes that count turns
 _MAX_OFFSET = 1024  # in position mode, which ignores a larger one
 _WATCHDOG_UNIT = 0.02  # s
+_SPEED_UNIT = 0.229 * math.tau / 60  # rad/s
 _ALERT = 0x80
 _ALARMS = {1: "a wrong supply voltage", 4: "overheating", 8: "an encoder fault", 16: "a short circuit", 32: "overload"}
 
@@ -51,6 +52,7 @@ class DynamixelBus(Bus):
         self._reads_fast = True
         self._max_pwms: dict[int, int] = {}
         self._sent_pwms: dict[int, int] = {}
+        self._sent_speeds: dict[int, float | None] = {}
         self._temperatures: dict[int, int] = {}
         self._refreshed_at = -math.inf
         if not self._port.setBaudRate(self.baud):
@@ -119,6 +121,7 @@ class DynamixelBus(Bus):
             self._set(id, "Bus Watchdog", 0)  # one that has fired keeps the goals read-only
             self._set(id, "Profile Acceleration", 0)
             self._set(id, "Profile Velocity", 0)
+            self._sent_speeds.pop(id, None)
             self._sent_pwms[id] = self._pwm(id, goal)
             self._set(id, "Goal PWM", self._sent_pwms[id])
             if "Goal Current" in self._table(id):
@@ -133,6 +136,10 @@ class DynamixelBus(Bus):
         if pwms := {id: pwm for id, goal in goals.items() if (pwm := self._pwm(id, goal)) != sent.get(id)}:
             self._set_all("Goal PWM", pwms)
             sent |= pwms
+        for id, goal in goals.items():
+            if goal.speed != self._sent_speeds.get(id):
+                self._set(id, "Profile Velocity", math.ceil((goal.speed or 0) / _SPEED_UNIT))
+                self._sent_speeds[id] = goal.speed
         self._set_all("Goal Position", {id: goal.position for id, goal in goals.items()})
 
     def disable(self, ids: Collection[int]) -> list[int]:

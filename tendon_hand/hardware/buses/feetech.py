@@ -32,6 +32,7 @@ _SCS_SERIES = 5  # the first byte of the model
 _HLS_SERIES = 10
 _HLS3606M_MAX_VOLTS = 7.0  # it is a 6 V servo, and the stronger HLS models are 12 V ones
 _LIMITERS = {"sts": Limiter.DUTY, "scs": Limiter.DRIVER, "hls": Limiter.CURRENT}
+HLS_SPEED_UNIT = 0.732 * math.tau / 60  # rad/s
 _HLS_FULL_SPEED = 2400  # on an HLS 0 means stop, and on the others full speed
 _ALARMS = {1: "a wrong supply voltage", 2: "an encoder fault", 4: "overheating", 8: "overcurrent", 32: "overload"}
 
@@ -144,12 +145,14 @@ class FeetechBus(Bus):
         servo = self.servos[id]
         sheet = servo.model.sheet
         position = abs(goal.position) | (goal.position < 0) << 15
+        speed = math.ceil((goal.speed or 0) * servo.model.steps_per_radian)
         if sheet.family == "scs":
-            return struct.pack(">HHH", position, 0, 0)
+            return struct.pack(">HHH", position, 0, speed)
         if sheet.family == "sts":
-            return struct.pack("<HHHH", position, 0, 0, round(1000 * goal.limit))
+            return struct.pack("<HHHH", position, 0, speed, round(1000 * goal.limit))
+        speed = math.ceil(goal.speed / HLS_SPEED_UNIT) if goal.speed else _HLS_FULL_SPEED
         current = round(goal.limit * sheet.stall_current / sheet.amperes_per_count)
-        return struct.pack("<HHHH", position, current, _HLS_FULL_SPEED, round(1000 * servo.max_effort))
+        return struct.pack("<HHHH", position, current, speed, round(1000 * servo.max_effort))
 
     def _volts(self, id: int) -> float:
         return self._get(id, _VOLTAGE, 1)[0] / 10

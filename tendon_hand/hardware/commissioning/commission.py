@@ -41,7 +41,7 @@ def commission(
     """Scan the bus, and have each servo take up its slack and close its finger, slowly and with a limited pull.
 
     A servo that moves a joint both ways is taken to both stops, which gives its zero, its ratio and its play. Last,
-    each is tried over its range. With a spec that has the wiring already, it also reports how far each cord has drifted.
+    each is tried over its range. With a spec that has the wiring already, it also reports what has drifted.
 
     Args:
         spec: The hand's. Default: the shipped hand.

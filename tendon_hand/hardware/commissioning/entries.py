@@ -179,7 +179,7 @@ class Findings:
         before = self.axes[name]
         axis = self.with_preset(stroke.preset)[1][name]
         backlash = math.radians(data_sheet(axis.setting)["backlash_deg"])
-        play = 0.0 if stroke.play is None else max(stroke.play, backlash)
+        play = 0.0 if stroke.play is None or axis.joint else max(stroke.play, backlash)
         turn = abs(stroke.ends[1] - stroke.ends[0]) / stroke.steps_per_radian - play
         if turn < _MIN_TURN:
             raise HardwareError(
@@ -211,8 +211,8 @@ class Findings:
         self._problems.pop((name, "stroke"), None)
         if was and not _SHORT_TWO_WAY < was / per_radian < 1 / _SHORT_TWO_WAY:
             self._problems[name, "stroke"] = (
-                f"{name} turns {was / per_radian:.0%} as far between its stops as the spec says, and is scaled to that. "
-                "Look for something in the way, a slipping knot, or a wrong radius or ratio in the spec."
+                f"{name} turns {was / per_radian:.0%} as far between its stops as the spec says, and is scaled to "
+                "that. Look for something in the way, a slipping knot, or a wrong radius or ratio in the spec."
             )
         entry = before.setting.value
         drift = None

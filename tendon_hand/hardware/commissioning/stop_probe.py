@@ -12,6 +12,7 @@ _SEARCH_SPEED = math.radians(100)  # a second
 _FINE_SPEED = math.radians(18)
 _RUN_UP = math.radians(14)  # before the stop, besides what the cord stretches
 _MAX_PLAY = math.radians(40)
+_UNLOADING = math.radians(2.5)  # past the stop, in which the cord that pressed may still be taut
 _PRESSED = 0.5  # of its limit
 _SIGNIFICANT = 5.0  # standard errors
 
@@ -34,6 +35,8 @@ def feel_stop(channel: ServoChannel, side: int) -> Motion[Stop]:
     """From pressing on the stop: back off slowly, and come in again slowly."""
     pressed = channel.latest.angle
     wiring = channel.wiring
+    if wiring.is_on_joint:  # nothing stretches
+        return Stop(pressed, 0.0)
     stretch = wiring.compliance * wiring.max_effort
     leaving = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY + _RUN_UP), _FINE_SPEED)).samples
     arriving = (yield from sweep(channel, side * math.inf, _FINE_SPEED, lambda it: _is_pressing(it, channel))).samples
@@ -59,7 +62,7 @@ def _foot(samples: list[Sample], side: int) -> float:
 
 def _dead_zone(samples: list[Sample]) -> float:
     """Angles are from the stop. Until the other cord is taut the servo turns only its gears, so its load is less."""
-    clear = [each for each in samples if each.angle > math.radians(1)]
+    clear = [each for each in samples[:-1] if each.angle > _UNLOADING]
     if len(clear) < 6:
         return 0.0
     angles, loads = np.transpose(clear)
@@ -73,5 +76,5 @@ def _dead_zone(samples: list[Sample]) -> float:
         variance = misfit / (len(angles) - 3) * np.linalg.inv(terms.T @ terms)[0, 0]
         return misfit, abs(fitted[0]) / math.sqrt(variance + 1e-18)
 
-    first = min(range(1, len(angles) - 3), key=lambda at: fit(at)[0])
+    first = min(range(2, len(angles) - 3), key=lambda at: fit(at)[0])
     return float(angles[first - 1 : first + 1].mean()) if fit(first)[1] > _SIGNIFICANT else 0.0

@@ -15,6 +15,9 @@ TICK = 0.02  # s
 _TICKS_PER_SAMPLE = 5
 _SATURATED = 0.9  # of the effort's limit
 _LEFT_BEHIND = math.radians(15)  # a servo this far short of its goal has met something, whatever its load says
+_HEAD_START = math.radians(2)
+_GOAL_SPEED = 1.3  # times the servo's
+_ARRIVED = math.radians(1)
 _STILL = math.radians(0.15)
 _STILL_TICKS = 6
 _MAX_TICKS = 500  # that a servo gets to come to rest
@@ -70,22 +73,32 @@ def sweep(
 ) -> Motion[Sweep]:
     """Turn towards `end` [rad] at `speed` [rad/s], until the servo is there or stuck, or its samples are enough."""
     end = min(max(end, 0.0), channel.travel)
-    goal = channel.latest.angle
-    step = min(speed, channel.wiring.max_speed) * TICK
+    speed = min(speed, channel.wiring.max_speed)
+    step = speed * TICK
+    channel.target = Target(channel.latest.angle)  # a blocked servo's own setpoint has run on ahead of it
+    yield from [None] * _STILL_TICKS
+    side = math.copysign(1, end - channel.latest.angle)
+    goal = channel.latest.angle + side * _HEAD_START
     samples: list[Sample] = []
-    while goal != end and not is_done(samples):
+    met_load = False
+    while side * (end - channel.latest.angle) > _ARRIVED and not (met_load or is_done(samples)):
         readings = []
         for _ in range(_TICKS_PER_SAMPLE):
-            if abs(goal - channel.latest.angle) <= _LEFT_BEHIND:
-                goal = min(max(end, goal - step), goal + step)
-            channel.target = Target(goal)
+            if side * (goal - channel.latest.angle) <= _LEFT_BEHIND:  # it stays ahead, and the servo keeps the speed
+                goal += side * _GOAL_SPEED * step
+            channel.target = Target(side * min(side * goal, side * end + _ARRIVED), speed=speed)
             yield
             readings.append(channel.latest)
+        if readings[-1].time == readings[0].time:
+            continue
         sample = Sample(median(each.angle for each in readings), median(each.effort for each in readings))
-        is_slow = abs(readings[-1].angle - readings[0].angle) < step
         is_pushing = abs(sample.load) >= _SATURATED * channel.wiring.max_effort
-        if is_slow and (is_pushing or abs(goal - readings[-1].angle) > _LEFT_BEHIND):
-            return Sweep(samples, True)
-        if not is_pushing:
+        if abs(readings[-1].angle - readings[0].angle) < step * (readings[-1].time - readings[0].time) / TICK / 4:
+            if not is_pushing and side * (goal - end) > _LEFT_BEHIND / 2:
+                break  # it droops short of the end
+            met_load = is_pushing or side * (goal - readings[-1].angle) > _LEFT_BEHIND
+        elif not is_pushing:
             samples.append(sample)
-    return Sweep(samples, False)
+    if not met_load:
+        channel.target = Target(channel.latest.angle)
+    return Sweep(samples, met_load)

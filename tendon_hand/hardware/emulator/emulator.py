@@ -49,7 +49,8 @@ class Emulator:
     """The twin, posing as the spec's servo bus on a pseudo-terminal. It runs in real time inside a `with` block.
 
     A servo that the spec does not wire gets the bus's usual model, the next free id, and a travel in the middle of
-    its range. An Aero Hand or an ORCA Hand gets the servos that it is sold with. Replies come from a thread of their own, so none waits for the physics.
+    its range. An Aero Hand or an ORCA Hand gets the servos that it is sold with. Replies come
+    from a thread of their own, so none waits for the physics.
 
     Args:
         spec: The hand that it poses as. Default: the shipped hand.

@@ -13,7 +13,8 @@ from tendon_hand.hardware.emulator.motor import Motor
 from tendon_hand.sim.hand import Hand
 
 _LEAD = math.radians(2)  # that a setpoint may run ahead of its shaft
-_PAST_TRAVEL = 3.0  # rad
+_SLEW = 7  # in a DC motor's dynprm: the greatest rate of its setpoint
+_PAST_TRAVEL = 6.0  # rad; the model leaves one turn of cord on each horn
 _BLOCKING_DAMPING = 1e3  # N·m·s/rad
 # No data sheet gives these: a servo at stall would settle at 125 °C, and reaches 65 °C in a minute.
 _AMBIENT = 25.0  # °C
@@ -36,6 +37,7 @@ class _Shaft:
             servo = axis.horn.servo
             actuator, joint = model.actuator(servo.name), model.joint(servo.shaft)
             self._setpoint = hand.data.act[model.actuator_actadr[actuator.id] :][:1]
+            self._slew = actuator.dynprm[_SLEW:][:1]
             self._sign, self._zero, self._idle = servo.sign, 0.0, 0.0
             if axis.horn.added and servo.limits_torque:  # only the model gives such a horn stops
                 model.joint(servo.joint).range += (-_PAST_TRAVEL, _PAST_TRAVEL)
@@ -75,6 +77,7 @@ class _Shaft:
             self._force_range[:] = 0.0
         self._target[0] = (self._profile - self._idle) / self._ratio
         if self._setpoint is not None:
+            self._slew[0] = min(max(motor.max_speed, 1e-6), 0.98 * self._axis.no_load_speed)
             lead = max(_LEAD, 2 * self._axis.droop)
             self._setpoint[0] = min(max(self._setpoint[0], self._angle - lead), self._angle + lead)
 
