@@ -61,7 +61,7 @@ class HandTopics:
         self._cameras = None
         self._hardware = None
         if isinstance(hand, RealHand):
-            self._hardware = HardwarePublisher(endpoints, hand.state(), diagnostics, states.stamp)
+            self._hardware = HardwarePublisher(endpoints, hand, diagnostics, states.stamp)
         if twin := mirror_of(hand).hand if isinstance(hand, RealHand) else hand if isinstance(hand, Hand) else None:
             if twin.objects:
                 objects = ObjectTopics(endpoints, twin, states.stamp)

@@ -10,7 +10,7 @@ from mujoco_twin.interface import GOALS_TOPIC, SERVOS_TOPIC, TEMPERATURE_PREFIX,
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.joint_state_publisher import JointStatePublisher
-from tendon_hand import RealHandState
+from tendon_hand import RealHand, RealHandState
 from tendon_hand.hardware.faults import describe
 from tendon_hand.view.torque_notice import torque_notice
 
@@ -21,13 +21,17 @@ class HardwarePublisher:
     """Publishes `servo_states` and `servo_goals`, and sets the statuses `hardware` and `mirror`."""
 
     def __init__(
-        self, endpoints: Endpoints, first: RealHandState, diagnostics: Diagnostics, stamp: Callable[[], Time]
+        self, endpoints: Endpoints, hand: RealHand, diagnostics: Diagnostics, stamp: Callable[[], Time]
     ) -> None:
+        first = hand.state()
         drives = list(first.goals)
         self._goals = JointStatePublisher(endpoints, GOALS_TOPIC, drives, ["position"])
         self._servos = None
         if first.horn_angles:
-            self._servos = JointStatePublisher(endpoints, SERVOS_TOPIC, drives, ["position", "effort"])
+            # A spool that has its joint's name goes by its horn's, so that no mirror takes it for that joint.
+            horns, joints = hand.description.servos, hand.description.joints
+            names = [horns[name] if name in horns and name in joints else name for name in drives]
+            self._servos = JointStatePublisher(endpoints, SERVOS_TOPIC, names, ["position", "effort"])
         self._diagnostics = diagnostics
         self._stamp = stamp
         self._log = endpoints.node.get_logger()

@@ -248,7 +248,9 @@ class ServoChannel:
             # Never past max_tension, since this limit stays if the program is killed.
             self._limit = min(duty_limit(self._effort, towards_goal), wiring.max_effort)
         position = self.position_at(goal) + (self._turns.shift if self._turns else 0)
-        return Goal(position, min(self._limit / self._supply, self.servo.max_effort, 1.0), target.speed if target else None)
+        return Goal(
+            position, min(self._limit / self._supply, self.servo.max_effort, 1.0), target.speed if target else None
+        )
 
     def take(self, feedback: Feedback | None, now: float, has_torque: bool) -> None:
         """Note a reading, or that none came. With torque on, it may set `fault`."""

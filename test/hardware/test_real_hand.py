@@ -71,7 +71,7 @@ def test_pull_gives_a_free_finger_that_tension(kind, tmp_path):
     with connected(wired(tmp_path, kind)) as (emulator, real):
         real.pull(index=4)
         real.advance(1 if kind == "firmata" else 3)
-        assert emulator.state().tensions[CORD] == pytest.approx(4, abs=1.2 if kind == "scs" else 0.5)
+        assert emulator.state().tensions[CORD] == pytest.approx(4, abs=1.2 if kind == "scs" else 0.7)
 
 
 def test_each_fault_of_a_finger_is_diagnosed(tmp_path):

@@ -69,7 +69,7 @@ class CordProbe:
         loosest = channel.latest.angle + direction * _CLEAR_OF_STOP * backwards.met_load
         yield from go(channel, loosest)
         yield from [None] * _RELAXING_TICKS
-        samples, met_load = yield from sweep(channel, far, _FINE_SPEED, lambda so_far: self._rise(so_far) > _WELL_TAUT)
+        samples, met_load = yield from sweep(channel, far, _FINE_SPEED, lambda it: self._rise(it[:-3]) > _WELL_TAUT)
         if not met_load:
             _, met_load = yield from sweep(channel, far, _CLOSING_SPEED)
         closed = yield from go(channel, channel.aim)
