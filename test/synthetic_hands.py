@@ -66,9 +66,12 @@ def pulled(hand, tensions, seconds=1):
 
 
 def works(tmp_path, hand):
-    """Each finger curls alone and reopens, the files are built, and `verify` finds no failure."""
+    """Each finger curls alone unless it shares its cord, the files are built, and `verify` finds no failure."""
     for name in hand.fingers:
-        closures = pulled(hand, {name: 20}).closures
-        assert closures.pop(name) > 0.8 and all(closure < 0.1 for closure in closures.values())
+        hand.reset()
+        hand.flex({name: 1})
+        hand.advance(1)
+        for other, closure in hand.state().closures.items():
+            assert closure > 0.8 if hand.closers[other] == hand.closers[name] else closure < 0.1
     assert succeeds("build", "--spec", tmp_path / "out" / "hand.yaml") == "Up to date.\n"
     succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")

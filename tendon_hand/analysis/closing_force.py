@@ -1,12 +1,18 @@
-"""The tension that closes each finger: the top of `hysteresis`' staircase alone, for all fingers at once."""
+"""The least tension that closes each finger, friction included."""
 
 from collections.abc import Mapping
-from copy import copy
 
-import mujoco
 import numpy as np
 
-from tendon_hand.analysis.closing_path import ClosingPath, Hysteresis, hysteresis, rest_under, staircase
+from tendon_hand.analysis.closing_path import (
+    ClosingPath,
+    Hysteresis,
+    hysteresis,
+    rest_under,
+    staircase,
+    without_contacts,
+)
+from tendon_hand.analysis.range_of_motion import is_driven
 from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
 from tendon_hand.tendons.readings import crossed_dofs
 
@@ -16,7 +22,7 @@ _TOO_LITTLE = 0.94  # of the tension that closes a finger with no friction
 def closing_forces(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, float | None]:
     """By finger [N], as `hysteresis` gives it; None if its drives cannot close it. It leaves the hand reset."""
     hand = ideal_hand(hand)
-    moving = {finger: path for finger, path in paths.items() if path.moves}
+    moving = {finger: path for finger, path in paths.items() if path.moves and not is_driven(hand, finger)}
     groups = [moving] if _are_independent(hand) else [{finger: path} for finger, path in moving.items()]
     forces: dict[str, float | None] = dict.fromkeys(paths)
     for group in filter(None, groups):
@@ -25,13 +31,14 @@ def closing_forces(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, fl
             if climb.tensions[0] > 0 and climb.closing[0] >= path.closed:  # it closed on a stair that was skipped
                 climb = hysteresis(hand, finger, path)
             forces[finger] = climb.tension_for(path.closed)
+    for finger, path in paths.items():
+        if path.moves and finger not in moving:
+            forces[finger] = hysteresis(hand, finger, path).tension_for(path.closed)
     return forces
 
 
 def _climb(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, Hysteresis]:
     """Each finger's rests on the stairs from just short of closed. The lower ones are passed without waiting."""
-    model = copy(hand.model)
-    model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT.value
     stairs = {finger: staircase(hand, finger, path) for finger, path in paths.items()}
     firsts = {
         finger: max(int(np.searchsorted(stairs[finger], _TOO_LITTLE * path.closing_tension)) - 1, 0)
@@ -40,18 +47,15 @@ def _climb(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, Hysteresis
     rests: dict[str, dict[float, float]] = {finger: {} for finger in paths}
     climbing = list(paths)
     stair = -max(firsts.values())
-    try:
-        hand.reset()
+    with without_contacts(hand):
         while climbing:
             tensions = {finger: stairs[finger][max(firsts[finger] + stair, 0)] for finger in climbing}
-            closures = rest_under(hand, model, tensions, wait=stair >= 0)
+            closures = rest_under(hand, hand.pull, tensions, wait=stair >= 0)
             for finger in tensions if stair >= 0 else ():
                 rests[finger][tensions[finger]] = closures[finger]
                 if closures[finger] >= paths[finger].closed or tensions[finger] == stairs[finger][-1]:
                     climbing.remove(finger)
             stair += 1
-    finally:
-        hand.reset()
     return {
         finger: Hysteresis(np.array(list(each)), np.array(list(each.values())), np.array([]))
         for finger, each in rests.items()

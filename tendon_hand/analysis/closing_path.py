@@ -1,18 +1,19 @@
 """How one free finger closes: the poses that it passes through, and the tension that friction adds."""
 
-from collections.abc import Mapping
-from copy import copy
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import mujoco
 import numpy as np
 
-from tendon_hand.analysis.range_of_motion import closing_cords, rated_tension
+from tendon_hand.analysis.range_of_motion import closing_cords, is_driven, rated_tension
+from tendon_hand.analysis.settling import LONGEST, settle
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
 from tendon_hand.tendons.readings import Array
-from tendon_hand.world.engine_errors import fault
 
 CLOSED = 0.95
 """The share of its reach at which a finger counts as closed. Its last degrees may take any tension."""
@@ -20,8 +21,6 @@ _POSES = 41
 _STAIRS = 20  # up to the tension that closes the finger with no friction
 _LEAST_STAIR = 0.002  # of the rated tension
 _LOOK_PERIOD = 0.05  # s
-_LOOKS = 80  # for each stair
-_STILL_SPEED = 0.02  # rad/s
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,10 @@ class ClosingPath:
 
 @dataclass(frozen=True)
 class Hysteresis:
-    """Closures at rest on a staircase of tensions, up until the finger is closed and then down again."""
+    """Closures at rest on a staircase of tensions, up until the finger is closed and then down again.
+
+    A finger that no springs reopen climbs by `flex`, and the tensions are those that this takes.
+    """
 
     tensions: Array
     closing: Array
@@ -88,20 +90,19 @@ def closing_path(hand: Hand, finger: str) -> ClosingPath:
     hand = ideal_hand(hand)
     indices = indices_of(hand)
     model = hand.model
-    data = mujoco.MjData(hand.model)
+    configuration = Configuration(model, indices)
+    data = configuration.data
     rests = transmission_of(hand.statics).curve(finger).equilibria
     at = indices.knuckles[finger]
     # Of the rests at which the finger has stopped, only the first tells what it takes to get there.
     rests = rests[: 1 + next(n for n, rest in enumerate(rests) if rest.closure > rests[-1].closure - 1e-6)]
     known = np.maximum.accumulate([rest.closure for rest in rests])
     closures = np.linspace(known[0], known[-1], _POSES)
-    angles = np.column_stack([np.interp(closures, known, each) for each in np.transpose([r.angles for r in rests])])
-    data.qpos[:] = indices.open_pose
+    angles = np.column_stack([np.interp(closures, known, each) for each in np.transpose([r.pose for r in rests])])
     skeletons = []
     lengths = []
     for pose in angles:
-        data.qpos[indices.positions[at]] = indices.zeros[at] + indices.signs[at] * pose
-        mujoco.mj_fwdKinematics(model, data)
+        configuration.update(pose)
         skeletons.append(
             np.vstack([data.xanchor[model.dof_jntid[indices.dofs[at]]], data.site_xpos[indices.tips[finger]]])
         )
@@ -109,27 +110,40 @@ def closing_path(hand: Hand, finger: str) -> ClosingPath:
     taken_in = (indices.open_lengths - np.array(lengths)).T
     travels = {cord: taken_in[indices.cords[cord]] for cord in closing_cords(hand, finger)}
     tensions = np.interp(closures, known, [rest.tension for rest in rests])
-    return ClosingPath(closures, tensions, travels, np.array(skeletons), angles / indices.travels[at])
+    curling = at[indices.spans[at] != 0]
+    curls = (angles - indices.homes)[:, curling] / indices.spans[curling]
+    return ClosingPath(closures, tensions, travels, np.array(skeletons), curls)
 
 
 def hysteresis(hand: Hand, finger: str, path: ClosingPath) -> Hysteresis:
     """Simulated, so with dry and capstan friction; and with no contacts. It leaves the hand reset."""
     hand = ideal_hand(hand)
-    model = copy(hand.model)
-    model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT.value
-    tensions = []
-    closing = []
-    try:
-        hand.reset()
-        for tension in staircase(hand, finger, path):
-            tensions.append(tension)
-            closing.append(rest_under(hand, model, {finger: tension})[finger])
+    by_flex = is_driven(hand, finger)
+    command = hand.flex if by_flex else hand.pull
+    stairs, tensions, closing = [], [], []
+    with without_contacts(hand):
+        for stair in np.linspace(0, 1, _STAIRS + 1).tolist() if by_flex else staircase(hand, finger, path):
+            stairs.append(stair)
+            closing.append(rest_under(hand, command, {finger: stair})[finger])
+            tensions.append(max(hand.state().tensions[cord] for cord in path.travels) if by_flex else stair)
             if closing[-1] >= (1 + CLOSED) / 2 * path.closures[-1]:
                 break
-        opening = [rest_under(hand, model, {finger: tension})[finger] for tension in reversed(tensions)]
-    finally:
+        opening = [rest_under(hand, command, {finger: stair})[finger] for stair in reversed(stairs)]
+    return Hysteresis(np.maximum.accumulate(tensions), np.array(closing), np.array(opening[::-1]))
+
+
+@contextmanager
+def without_contacts(hand: Hand) -> Iterator[None]:
+    """The hand is reset before and after."""
+    options = hand.model.opt
+    before = options.disableflags
+    options.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT.value
+    try:
         hand.reset()
-    return Hysteresis(np.array(tensions), np.array(closing), np.array(opening[::-1]))
+        yield
+    finally:
+        options.disableflags = before
+        hand.reset()
 
 
 def staircase(hand: Hand, finger: str, path: ClosingPath) -> list[float]:
@@ -142,17 +156,15 @@ def staircase(hand: Hand, finger: str, path: ClosingPath) -> list[float]:
     return tensions
 
 
-def rest_under(hand: Hand, model: mujoco.MjModel, tensions: Mapping[str, float], wait: bool = True) -> dict[str, float]:
-    """Pull, and step the hand's data in `model` until these fingers are still, or just briefly. Returns closures."""
-    hand.pull(tensions)
-    data = hand.data
-    indices = indices_of(hand)
-    dofs = indices.dofs[np.concatenate([indices.knuckles[finger] for finger in tensions])]
-    for _ in range(_LOOKS if wait else 1):
-        mujoco.mj_step(model, data, max(round(_LOOK_PERIOD / model.opt.timestep), 1))
-        if data.warning.number.any():
-            pulls = " and ".join(f"{finger} pulled at {tension:.3g} N" for finger, tension in tensions.items())
-            raise SimulationError(f"with {pulls}, {fault(data)}")
-        if np.abs(data.qvel[dofs]).max() < _STILL_SPEED:
-            break
+def rest_under(
+    hand: Hand, command: Callable[[Mapping[str, float]], None], values: Mapping[str, float], wait: bool = True
+) -> dict[str, float]:
+    """Command these fingers, and step until they are still, or just briefly. Returns closures."""
+    command(values)
+    knuckles = [joint for finger in values for joint in hand.knuckles[finger]]
+    if instability := settle(
+        hand, knuckles, LONGEST if wait else _LOOK_PERIOD, period=_LOOK_PERIOD, still_for=0.0
+    ).instability:
+        asked = " and ".join(f"{finger}={value:.3g}" for finger, value in values.items())
+        raise SimulationError(f"under {command.__name__}({asked}), {instability}")
     return dict(hand.state().closures)

@@ -125,7 +125,9 @@ def _grip_tension(hand: Hand, finger: str, horns: Sequence[Horn]) -> float:
 def _fit(horn: Horn, plan: Plan, path: ClosingPath, force: float | None) -> ServoFit:
     servo = horn.servo
     params = plan.drives[horn.servo.name]
-    angle = (float(path.travels[horn.cord][-1]) + params.slack + (force or 0.0) / params.stiffness) / horn.radius
+    angle = (
+        float(path.travels[horn.cord][-1]) + horn.payout + params.slack + (force or 0.0) / params.stiffness
+    ) / horn.radius
     torque = None if force is None else force * horn.radius
     return ServoFit(
         drive=servo.name,

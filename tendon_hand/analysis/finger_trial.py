@@ -1,22 +1,29 @@
-"""Whether a finger works: it rests open, follows `flex` to 0.5 and to 1, and reopens.
+"""Whether a finger works: it rests open, follows `flex` to 0.5 and to 1, reopens, and holds other poses if it can.
 
 `adopt`, `verify` and the design tools all judge by this trial.
 """
 
+import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from tendon_hand.analysis import trial_causes
-from tendon_hand.analysis.range_of_motion import straight_angle, travel
+from tendon_hand.analysis.range_of_motion import channels_of, curls, is_driven, planned_joint, straight_angles
 from tendon_hand.analysis.settling import Settled, settle
 from tendon_hand.analysis.trial_causes import Cause
+from tendon_hand.compiler.plan import Joint
 from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand, indices_of
 
 TOLERANCE = 0.1  # of closure
 _FIST = 0.7  # of closure: a finger that meets its own hand beyond this has closed as far as it is meant to
+_INCREMENTS = 8
+_INCREMENT_TIME = 0.05  # s
 _STUCK = 0.15  # of one knuckle's range, short of open
 
 
@@ -25,7 +32,7 @@ class TrialStep:
     """One step of a finger's trial.
 
     Attributes:
-        name: "rests open", "flex 0.5", "flex 1" or "reopens".
+        name: "rests open", "flex 0.5", "flex 1" or "reopens"; then "pose 1" and "pose 2", if it has several drives.
         ok: Whether the finger ended where it should.
         closure: Where it ended.
         kind: Of the fault, for programs: "torque", "travel", "friction", and so on. Empty if there is none.
@@ -104,8 +111,8 @@ def try_finger(hand: Hand, finger: str) -> FingerTrial:
     steps = []
     hand.reset()
     for name, target in (("rests open", None), ("flex 0.5", 0.5), ("flex 1", 1.0), ("reopens", 0.0)):
-        if target is not None:
-            hand.flex({finger: target})
+        if target is not None or is_driven(hand, finger):  # which is not open while idle
+            hand.flex({finger: target or 0.0})
         settled = settle(hand, knuckles)
         closure = hand.description.closures(settled.angles)[finger]
         cause = _fault(hand, finger, target, closure, settled)
@@ -113,18 +120,69 @@ def try_finger(hand: Hand, finger: str) -> FingerTrial:
         steps.append(TrialStep(name, not cause or is_fist, closure, *(cause or ())))
         if settled.instability:
             break
+    else:
+        if all(step.ok for step in steps):
+            steps += _try_poses(hand, finger)
     hand.reset()
     return FingerTrial(finger, tuple(steps))
 
 
+def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
+    """If it has several channels: two poses off its closing curve, with as many joints set as it can hold with ease."""
+    if len(channels := channels_of(hand, finger)) < 2:
+        return
+    knuckles = [planned_joint(hand, name) for name in hand.knuckles[finger] if name in hand.description.movable]
+    easy = {each.params.cord: each.params.flex_tension / 2 for each in channels if each.params}
+
+    def is_easy(pose: dict[str, float]) -> bool:
+        solution = hand.statics.solve(pose)
+        return solution.reachable and all(solution.tensions[cord] < most for cord, most in easy.items())
+
+    for number in (1, 2):
+        wanted = [(joint.name, _off_curve(joint, (at + number) % 2)) for at, joint in enumerate(knuckles)]
+        poses = (dict(wanted[:count]) for count in range(min(len(wanted), len(channels)), 0, -1))
+        if not (pose := next(filter(is_easy, poses), None)):
+            continue
+        _move_gradually(hand, pose)
+        settled = settle(hand, hand.knuckles[finger])
+        misses = {
+            name: abs(settled.angles[name] - at) / np.ptp(planned_joint(hand, name).sweep) for name, at in pose.items()
+        }
+        joint = max(misses, key=misses.__getitem__)
+        cause = trial_causes.unstable(settled) if settled.instability else None
+        if not cause and misses[joint] > _STUCK:
+            cause = trial_causes.misses_pose(hand, finger, joint, pose[joint], settled)
+        # A finger that springs reopen is there to be flexed, so for it a miss is a remark.
+        is_ok = not cause or cause.kind == "contact" or not (settled.instability or is_driven(hand, finger))
+        yield TrialStep(f"pose {number}", is_ok, hand.description.closures(settled.angles)[finger], *(cause or ()))
+        if settled.instability:
+            return
+
+
+def _move_gradually(hand: Hand, pose: dict[str, float]) -> None:
+    """After a jump, a finger can fall into another pose that has the same lengths of cord."""
+    start = hand.state().angles
+    with warnings.catch_warnings(action="ignore"), suppress(SimulationError):  # which `settle` then meets
+        for share in np.linspace(0, 1, _INCREMENTS + 1)[1:].tolist():
+            hand.move({name: start[name] + share * (angle - start[name]) for name, angle in pose.items()})
+            hand.advance(_INCREMENT_TIME)
+
+
+def _off_curve(joint: Joint, is_far: int) -> float:
+    if joint.span:
+        return joint.home + joint.span * (0.2, 0.6)[is_far]
+    return joint.home + 0.2 * (joint.sweep[is_far] - joint.home)
+
+
 def straight_closure(hand: Hand, finger: str) -> float:
     """The closure that counts as open."""
-    return hand.description.closures({name: straight_angle(hand, name) for name in hand.knuckles[finger]})[finger]
+    return hand.description.closures(straight_angles(hand, finger))[finger]
 
 
 def most_curled(hand: Hand, finger: str, angles: dict[str, float]) -> tuple[str, float]:
     """The knuckle that is furthest from open, and how far, as a share of its range."""
-    shares = {name: (angles[name] - straight_angle(hand, name)) / travel(hand, name) for name in hand.knuckles[finger]}
+    straight = curls(hand, finger, straight_angles(hand, finger))
+    shares = {name: curl - straight[name] for name, curl in curls(hand, finger, angles).items()}
     joint = max(shares, key=shares.__getitem__)
     return joint, shares[joint]
 

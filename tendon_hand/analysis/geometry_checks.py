@@ -44,7 +44,7 @@ def check_jumps(hand: Hand, sweep: JointSweep) -> Iterator[Finding]:
     for cord, arms in sweep.arms.items():
         unexplained = np.abs(np.diff(sweep.lengths[cord]) + stride * (arms[1:] + arms[:-1]) / 2)
         # Where a cord lifts off a guide its arm changes at once, and the mean of two samples is that far out.
-        jumps = np.flatnonzero(unexplained > _LEAST_JUMP + stride * np.abs(np.diff(arms)) / 2)
+        jumps = np.flatnonzero(unexplained > _LEAST_JUMP + np.abs(stride) * np.abs(np.diff(arms)) / 2)
         if jumps.size:
             yield Finding(
                 "failure",

@@ -59,8 +59,9 @@ def plan_pinch(hand: Hand, paths: dict[str, ClosingPath]) -> Pinch | None:
         for (finger, path), end in zip(paths.items(), ends, strict=True):
             closures[finger] = closure = path.closures[0] + share * (path.closures[end] - path.closures[0])
             at = indices.knuckles[finger]
+            at = at[indices.spans[at] != 0]
             curls = [np.interp(closure, path.closures, each) for each in path.curls.T]
-            data.qpos[indices.positions[at]] = indices.zeros[at] + indices.signs[at] * indices.travels[at] * curls
+            indices.write(data.qpos, indices.homes[at] + indices.spans[at] * curls, at)
         mujoco.mj_kinematics(model, data)
         spans = np.zeros((len(pairs), 6))
         gaps = [mujoco.mj_geomDistance(model, data, *pair, _FAR, span) for pair, span in zip(pairs, spans, strict=True)]

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.analysis.finding import Finding
-from tendon_hand.analysis.range_of_motion import closing_cords, poses, travel, where
+from tendon_hand.analysis.range_of_motion import closing_cords, poses, where
 from tendon_hand.compiler.cad_export import OUR_PULLEY
 from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.tendons.readings import Array
@@ -27,15 +27,15 @@ def check_pulleys(hand: Hand, finger: str, joint: str) -> Iterator[Finding]:
         for wrap in range(model.tendon_adr[tendon], model.tendon_adr[tendon] + model.tendon_num[tendon])
         if model.wrap_type[wrap] in _WRAPS
     ]
-    for share, data in poses(hand, (joint,)) if unseen else ():
+    for angle, pose in poses(hand, joint) if unseen else ():
         for cord, wrap in list(unseen):
-            if _cuts(model, data, cords[cord], wrap):
+            if _cuts(model, pose.data, cords[cord], wrap):
                 unseen.remove((cord, wrap))
                 pulley = model.geom(model.wrap_objid[wrap]).name.removeprefix(OUR_PULLEY)
                 yield Finding(
                     "failure" if cord in closing_cords(hand, finger) else "warning",
                     "pulley",
-                    f"{cord} cuts through its pulley {pulley} with {where(hand, joint, share * travel(hand, joint))}. "
+                    f"{cord} cuts through its pulley {pulley} with {where(hand, joint, angle)}. "
                     "Move its guides clear of the pulley, or make the pulley smaller.",
                     f"{cord} {pulley}",
                 )

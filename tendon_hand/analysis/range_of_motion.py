@@ -1,15 +1,19 @@
 """A finger posed through its range, with no physics."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import mujoco
 import numpy as np
 
+from tendon_hand.compiler.plan import Joint
 from tendon_hand.description.hand_description import plan_of
+from tendon_hand.description.kinematics import Configuration
+from tendon_hand.description.routing import Channel
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.sim.hand import Hand, indices_of
-from tendon_hand.tendons.readings import Array, moment_arms
+from tendon_hand.tendons.readings import Array
 
 SAMPLES = 91
 
@@ -23,50 +27,69 @@ class JointSweep:
     angles: Array
     lengths: dict[str, Array]
     arms: dict[str, Array]
-    """By cord: metres of cord taken in for a radian of curl."""
+    """By cord: metres of cord taken in for a radian."""
 
 
-def poses(hand: Hand, joints: tuple[str, ...]) -> Iterator[tuple[float, mujoco.MjData]]:
-    """Curl `joints` together, with the rest open. Gives the share of their range, and the same data posed anew."""
+def poses(hand: Hand, joint: str) -> Iterator[tuple[float, Configuration]]:
+    """Turn a knuckle from open to closed, or if it spreads from stop to stop. Gives its angle, and the hand's pose."""
     indices = indices_of(hand)
-    data = mujoco.MjData(hand.model)
-    at = [indices.joint_names.index(joint) for joint in joints]
-    data.qpos[:] = indices.open_pose
-    for share in np.linspace(0, 1, SAMPLES).tolist():
-        data.qpos[indices.positions[at]] = indices.zeros[at] + share * indices.signs[at] * indices.travels[at]
-        mujoco.mj_fwdKinematics(hand.model, data)
-        yield share, data
+    configuration = Configuration(hand.model, indices)
+    planned = planned_joint(hand, joint)
+    angles = indices.homes.copy()
+    for angle in np.linspace(
+        *((planned.home, planned.home + planned.span) if planned.span else planned.sweep), SAMPLES
+    ):
+        angles[indices.joint_names.index(joint)] = angle
+        configuration.update(angles)
+        yield float(angle), configuration
 
 
 def sweep_joint(hand: Hand, finger: str, joint: str) -> JointSweep:
     indices = indices_of(hand)
     at = indices.joint_names.index(joint)
-    samples = [
-        (share * indices.travels[at], data.ten_length.copy(), moment_arms(hand.model, data)[:, indices.dofs[at]])
-        for share, data in poses(hand, (joint,))
-    ]
+    samples = [(angle, each.data.ten_length.copy(), each.moment_arms()[:, at]) for angle, each in poses(hand, joint)]
     angles, lengths, arms = map(np.array, zip(*samples, strict=True))
     return JointSweep(
         finger,
         joint,
         angles,
         {cord: lengths[:, tendon] for cord, tendon in indices.cords.items()},
-        {cord: indices.signs[at] * arms[:, tendon] for cord, tendon in indices.cords.items()},
+        {cord: arms[:, tendon] for cord, tendon in indices.cords.items()},
     )
 
 
-def travel(hand: Hand, joint: str) -> float:
-    return float(indices_of(hand).travels[indices_of(hand).joint_names.index(joint)])
+def planned_joint(hand: Hand, name: str) -> Joint:
+    return next(each for each in plan_of(hand.description).joints if each.name == name)
 
 
-def straight_angle(hand: Hand, name: str) -> float:
-    """The angle that counts as open: 0, unless the knuckle is drawn and sprung short of a stop behind it."""
-    planned = next(each for each in plan_of(hand.description).joints if each.name == name)
-    joint = hand.model.joint(name)
-    drawn, slack = (planned.sign * float(position[0] - planned.zero) for position in (joint.qpos0, joint.qpos_spring))
-    if drawn > planned.travel / 2 + 1e-6:  # it is drawn curled
-        return 0.0
-    return max(min(drawn, slack) if joint.stiffness[0] else drawn, 0.0)
+def curls(hand: Hand, finger: str, angles: Mapping[str, float]) -> dict[str, float]:
+    """By each knuckle that curls: how far it is from open to closed, from 0 to 1."""
+    curling = plan_of(hand.description).fingers[hand.fingers.index(finger)].curling
+    return {joint.name: (angles[joint.name] - joint.home) / joint.span for joint in curling}
+
+
+def straight_angles(hand: Hand, finger: str) -> dict[str, float]:
+    """The angles that count as open. A one-way knuckle may be drawn and sprung short of a stop behind it."""
+    angles = {}
+    for planned in plan_of(hand.description).fingers[hand.fingers.index(finger)].knuckles:
+        joint = hand.model.joint(planned.name)
+        drawn, slack = (planned.sign * float(each[0] - planned.zero) for each in (joint.qpos0, joint.qpos_spring))
+        if planned.two_way or drawn > planned.travel / 2 + 1e-6:  # the latter is drawn curled
+            angles[planned.name] = planned.home
+        else:
+            angles[planned.name] = max(min(drawn, slack) if joint.stiffness[0] else drawn, 0.0)
+    return angles
+
+
+def channels_of(hand: Hand, finger: str) -> list[Channel]:
+    """The drives and motors that exert a torque on any of a finger's knuckles."""
+    routing = transmission_of(hand.statics).routing
+    return [each for each in routing.channels.values() if each.joints & routing.knuckles[finger]]
+
+
+def is_driven(hand: Hand, finger: str) -> bool:
+    """Whether the finger needs antagonists, spools or motors to open, so that it is not open while idle."""
+    return transmission_of(hand.statics).curve(finger).is_driven
 
 
 def closing_cords(hand: Hand, finger: str) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tendon_hand.analysis.range_of_motion import where
+from tendon_hand.analysis.range_of_motion import planned_joint, where
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand, indices_of
 
@@ -33,23 +33,30 @@ class Settled:
     instability: str = ""
 
 
-def settle(hand: Hand, joints: Sequence[str]) -> Settled:
-    """Step until `joints`, which have stops, are still, and so are the hand's horns."""
+def settle(
+    hand: Hand,
+    joints: Sequence[str],
+    seconds: float = LONGEST,
+    period: float = _LOOK_PERIOD,
+    still_for: float = _STILL_FOR,
+) -> Settled:
+    """Step until `joints` are still, and so are the hand's horns; or for `seconds`. It looks every `period` [s]."""
     indices = indices_of(hand)
     horns = list(hand.description.servos.values())
     at = [indices.joint_names.index(joint) for joint in [*joints, *horns]]
-    positions = indices.positions[at]
     dofs = indices.dofs[at]
-    travels = np.append(indices.travels[at[: len(joints)]], np.ones(len(horns)))
+    lows, highs = np.transpose([planned_joint(hand, joint).sweep for joint in joints] + [(0.0, 1.0)] * len(horns))
+    travels = highs - lows
+    has_stops = indices.travels[at[: len(joints)]] > 0
     data = hand.data
-    wait = max((params.delay for params in hand.description.drive_params.values()), default=0.0) + _STILL_FOR
+    wait = max((params.delay for params in hand.description.drive_params.values()), default=0.0) + still_for
 
     def read() -> tuple[np.ndarray, np.ndarray]:
         """Angles and speeds, in shares of each range."""
-        return indices.signs[at] * (data.qpos[positions] - indices.zeros[at]) / travels, data.qvel[dofs] / travels
+        return (indices.read(data.qpos)[at] - lows) / travels, data.qvel[dofs] / travels
 
     def outcome(is_still: bool, what: str = "", joint: int = 0) -> Settled:
-        angles = dict(zip(joints, (shares * travels).tolist(), strict=False))
+        angles = dict(zip(joints, (lows + shares * travels).tolist(), strict=False))
         return Settled(angles, is_still, what and f"{what} {where(hand, joints[joint], angles[joints[joint]])}")
 
     shares, speeds = read()
@@ -57,15 +64,15 @@ def settle(hand: Hand, joints: Sequence[str]) -> Settled:
     last_moved = start
     fastest = 0
     reversals = 0
-    while hand.time - start < LONGEST:
+    while hand.time - start < seconds - 1e-9:
         shares_before = shares
         speeds_before = speeds
         try:
-            hand.advance(_LOOK_PERIOD)
+            hand.advance(period)
         except SimulationError:
             return outcome(False, "the simulation diverges, last seen with", fastest)
         shares, speeds = read()
-        beyond = np.abs(shares[: len(joints)] - 0.5) - 0.5
+        beyond = (np.abs(shares[: len(joints)] - 0.5) - 0.5) * has_stops
         if beyond.max() > _THROUGH_THE_STOP:
             return outcome(False, "a knuckle goes through its stop, with", int(beyond.argmax()))
         if np.abs(speeds).max() > _STILL_SPEED:
@@ -75,7 +82,7 @@ def settle(hand: Hand, joints: Sequence[str]) -> Settled:
         fastest = int(np.abs(speeds[: len(joints)]).argmax())
         speed = speeds[fastest]
         # Chatter can have the period of our looks, so that its speed seems steady while it gets nowhere.
-        drift = abs(shares[fastest] - shares_before[fastest]) / _LOOK_PERIOD
+        drift = abs(shares[fastest] - shares_before[fastest]) / period
         is_shaking = abs(speed) > _SHAKING_SPEED and (speed * speeds_before[fastest] < 0 or drift < abs(speed) / 2)
         reversals += is_shaking and hand.time - start > LONGEST / 2
     return outcome(False, "a knuckle keeps shaking, with" if reversals > _MOST_REVERSALS else "", fastest)

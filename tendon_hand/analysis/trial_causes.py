@@ -2,18 +2,25 @@
 
 from typing import NamedTuple
 
-import mujoco
 import numpy as np
 
 from tendon_hand.analysis.geometry_checks import touching_links
-from tendon_hand.analysis.range_of_motion import closing_cords, is_slider, straight_angle, travel, where
+from tendon_hand.analysis.range_of_motion import (
+    closing_cords,
+    curls,
+    is_driven,
+    is_slider,
+    planned_joint,
+    straight_angles,
+    where,
+)
 from tendon_hand.analysis.settling import LONGEST, Settled
 from tendon_hand.description.hand_description import plan_of
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.servo_limits import short_of_torque, short_of_travel
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
 from tendon_hand.spec.joint_units import own_key
-from tendon_hand.tendons.readings import moment_arms
 
 _NEAR = 0.05  # of closure, or of a range
 _SATURATED = 0.95  # of a drive's limit
@@ -34,9 +41,13 @@ def unstable(settled: Settled) -> Cause:
 def not_open(hand: Hand, finger: str, joint: str, settled: Settled) -> Cause:
     """`joint` is the knuckle that stays curled."""
     stays = f"it stays with {where(hand, joint, settled.angles[joint])}"
-    unloaded = hand.statics.pose(finger, 0.0)[joint] - straight_angle(hand, joint)
+    if is_driven(hand, finger):
+        return misses_pose(hand, finger, joint, planned_joint(hand, joint).home, settled)
+    unloaded, straight = (
+        curls(hand, finger, each)[joint] for each in (hand.statics.pose(finger, 0.0), straight_angles(hand, finger))
+    )
     spring = f"Give joints.{joint} more stiffness or {own_key('preload_deg', is_slider(hand, joint))}"
-    if unloaded > 2 * _NEAR * travel(hand, joint):
+    if unloaded - straight > 2 * _NEAR:
         return Cause("spring", f"{stays}, where gravity, other springs or a coupling hold it. {spring}.")
     if not settled.is_still:
         return Cause("damping", f"{stays}, and is still moving after {LONGEST:g} s. {spring}, or less damping.")
@@ -50,7 +61,8 @@ def not_open(hand: Hand, finger: str, joint: str, settled: Settled) -> Cause:
 def falls_short(hand: Hand, finger: str, target: float, settled: Settled) -> Cause:
     if blocked := _blocked(hand, finger):
         return Cause("contact", blocked)
-    joint = min(hand.knuckles[finger], key=lambda name: settled.angles[name] / travel(hand, name))
+    shares = curls(hand, finger, settled.angles)
+    joint = min(shares, key=shares.__getitem__)
     stops = f"it stops with {where(hand, joint, settled.angles[joint])}"
     curves = transmission_of(hand.statics)
     if (utmost := curves.solver(finger).solve(_AMPLE * curves.solver(finger).max_tension)).closure < target - _NEAR:
@@ -65,9 +77,26 @@ def falls_short(hand: Hand, finger: str, target: float, settled: Settled) -> Cau
 def overshoots(hand: Hand, finger: str, target: float, settled: Settled) -> Cause:
     statics = hand.statics
     if statics.tension(finger, target) == 0:
-        joint = max(hand.knuckles[finger], key=lambda name: settled.angles[name] / travel(hand, name))
-        return not_open(hand, finger, joint, settled)
+        shares = curls(hand, finger, settled.angles)
+        return not_open(hand, finger, max(shares, key=shares.__getitem__), settled)
     return _wrong_shape(hand, finger, target, settled)
+
+
+def misses_pose(hand: Hand, finger: str, joint: str, angle: float, settled: Settled) -> Cause:
+    """A knuckle was sent to `angle`, and did not get there."""
+    stops = f"it stops with {where(hand, joint, settled.angles[joint])}, not with {where(hand, joint, angle)}"
+    if blocked := _blocked(hand, finger):
+        return Cause("contact", f"{stops}: {blocked}")
+    if not hand.statics.solve({name: angle if name == joint else at for name, at in settled.angles.items()}).reachable:
+        cure = f"Add a cord or a spring that moves {joint} by itself, or raise the drives' max_tension."
+        return Cause("routing", f"{stops}: its cords cannot hold it there. {cure}")
+    if not settled.is_still:
+        return Cause("damping", f"{stops}, and is still moving after {LONGEST:g} s. Change joints.{joint}.damping.")
+    if not (keys := _friction_keys(hand, finger)):
+        cure = "Give it a spring, or wrap its cords round pulleys so that their moment arms change less."
+        return Cause("routing", f"{stops}: the same lengths of cord allow both poses. {cure}")
+    cure = f"Lower {keys}, or raise the cords' axial_stiffness or flex_tension."
+    return Cause("friction", f"{stops}: friction holds it back. {cure}")
 
 
 def _blocked(hand: Hand, finger: str) -> str:
@@ -85,16 +114,17 @@ def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
     indices = indices_of(ideal)
     model = ideal.model
     at = indices.knuckles[finger]
-    data = mujoco.MjData(model)
-    data.qpos[:] = indices.open_pose
-    mujoco.mj_fwdKinematics(model, data)
-    open_arms = moment_arms(model, data)[:, indices.dofs[at]] * indices.signs[at]
-    data.qpos[indices.positions[at]] = indices.zeros[at] + indices.signs[at] * angles
-    mujoco.mj_fwdKinematics(model, data)
-    worst = int((angles / indices.travels[at]).argmin())
-    joint = hand.knuckles[finger][worst]
+    configuration = Configuration(model, indices)
+    data = configuration.data
+    open_arms = configuration.moment_arms()[:, at]
+    pose = indices.homes.copy()
+    pose[at] = angles
+    configuration.update(pose)
+    shares = curls(hand, finger, dict(zip(hand.knuckles[finger], angles.tolist(), strict=True)))
+    joint = min(shares, key=shares.__getitem__)
+    worst = hand.knuckles[finger].index(joint)
     stops = f"no tension takes it past {where(hand, joint, angles[worst])}"
-    arms = moment_arms(model, data)[:, indices.dofs[at]] * indices.signs[at]
+    arms = configuration.moment_arms()[:, at]
     for cord, tendon in indices.cords.items():
         margins = np.abs(data.ten_length[tendon] - model.tendon_range[tendon])
         if model.tendon_limited[tendon] and arms[tendon].any() and margins.min() < 1e-5:
@@ -102,7 +132,7 @@ def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
             return Cause("cord_limit", f"{stops}: {cord} is at its stop. Change cords.{cord}.{key}.")
     cords = closing_cords(hand, finger)
     pulled = [indices.cords[cord] for cord in cords]
-    leverage = np.array([arms[pulled].sum(axis=0), open_arms[pulled].sum(axis=0)]) * indices.travels[at]
+    leverage = np.array([arms[pulled].sum(axis=0), open_arms[pulled].sum(axis=0)]) * indices.spans[at]
     if transmission_of(hand.statics).solver(finger).is_coupled:
         cure = "Narrow that joint's range to what it reaches, or take it off the finger's knuckles."
         return Cause("coupling", f"{stops}: an equality ties it to other joints. {cure}")
@@ -149,8 +179,13 @@ def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
 
 def _wrong_shape(hand: Hand, finger: str, target: float, settled: Settled) -> Cause:
     """The cord is where statics put it, and the knuckles share it otherwise."""
-    expected = hand.statics.pose(finger, hand.statics.tension(finger, target))
-    joint = max(expected, key=lambda name: abs(settled.angles[name] - expected[name]) / travel(hand, name))
+    transmission = transmission_of(hand.statics)
+    curve = transmission.curve(finger)
+    expected = dict(zip((transmission.indices.joint_names[at] for at in curve.joints), curve.pose(target), strict=True))
+    wanted, shares = curls(hand, finger, expected), curls(hand, finger, settled.angles)
+    joint = max(shares, key=lambda name: abs(shares[name] - wanted[name]))
+    if curve.is_driven:
+        return misses_pose(hand, finger, joint, expected[joint], settled)
     stops = f"it stops with {where(hand, joint, settled.angles[joint])}"
     if keys := _friction_keys(hand, finger):
         cure = f"Lower {keys}, or raise the knuckles' stiffness."

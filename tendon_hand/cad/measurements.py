@@ -60,8 +60,9 @@ class Measurements:
             self._sweep(finger.name, [joint.name for joint in finger.knuckles])
 
     def _pose(self, angles: dict[str, float]) -> None:
+        """`angles` count from open."""
         for name, joint in self._planned.items():
-            self._data.joint(name).qpos = joint.zero + joint.sign * angles.get(name, 0.0)
+            self._data.joint(name).qpos = joint.position(joint.home * joint.two_way + angles.get(name, 0.0))
         mujoco.mj_fwdKinematics(self._model, self._data)
 
     def _joint(self, name: str) -> JointMeasurements:
@@ -85,7 +86,7 @@ class Measurements:
     def _sweep(self, finger: str, knuckles: list[str]) -> None:
         samples = []
         for closure in CLOSURES:
-            self._pose({name: closure * self._planned[name].travel for name in knuckles})
+            self._pose({name: closure * self._planned[name].span for name in knuckles})
             samples.append(moment_arms(self._model, self._data))
         for cord, open_length in self.lengths.items():
             row = self._model.tendon(cord).id

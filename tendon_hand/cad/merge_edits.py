@@ -125,7 +125,9 @@ def _entries(difference: Difference, plan: Plan, held: set[str]) -> dict[_Keys, 
         case "joint", str(key) if key in _JOINT_FIELDS and (name in joints or name.startswith("in default")):
             return {("joints", name if name in joints else "*", key): float(text or 0)}
         case "joint", "springref" if name in joints:
-            preload = joints[name].sign * (joints[name].zero - float(text or 0))
+            preload = joints[name].sign * (
+                joints[name].position(joints[name].home * joints[name].two_way) - float(text or 0)
+            )
             slides = joints[name].is_slider
             return {("joints", name, own_key("preload_deg", slides)): round(in_own_unit(preload, slides), 6)}
         case "option", "timestep" if text:

@@ -4,15 +4,13 @@ import math
 import xml.etree.ElementTree as ET
 from typing import NamedTuple
 
-import mujoco
 import numpy as np
 
 from tendon_hand.compiler.plan import Mount
 from tendon_hand.description.hand_description import HandDescription, ideal_of, model_of, plan_of, spec_of
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
-
-_NUDGE = 1e-5  # rad or m
 
 
 class Limits(NamedTuple):
@@ -66,20 +64,8 @@ def joint_limits(description: HandDescription) -> dict[str, Limits]:
 def _moment_arms(description: HandDescription) -> dict[str, Array]:
     """By joint: each drive's moment arm, with every knuckle half closed [m]."""
     model, indices = model_of(description)
-    data = mujoco.MjData(model)
-    data.qpos[:] = indices.open_pose
-    for at in indices.knuckles.values():
-        data.qpos[indices.positions[at]] = indices.zeros[at] + indices.signs[at] * indices.travels[at] / 2
-    cords = list(indices.driven_cords.values())
-    mujoco.mj_fwdKinematics(model, data)
-    lengths = data.ten_length[cords]
-    arms = {}
-    for name, position in zip(indices.joint_names, indices.positions, strict=True):
-        data.qpos[position] += _NUDGE
-        mujoco.mj_fwdKinematics(model, data)
-        data.qpos[position] -= _NUDGE
-        arms[name] = ((lengths - data.ten_length[cords]) / _NUDGE).round(6)
-    return arms
+    arms = Configuration(model, indices, indices.curled(0.5)).moment_arms()[list(indices.driven_cords.values())]
+    return dict(zip(indices.joint_names, arms.round(6).T, strict=True))
 
 
 def _stated_limits(mount: Mount) -> dict[str, Limits]:

@@ -11,6 +11,7 @@ from tendon_hand.analysis.checks import check_hand
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.finger_trial import free_hand
 from tendon_hand.analysis.geometry_checks import check_arm_contacts
+from tendon_hand.analysis.routing_checks import GroupFreedom, group_freedoms
 from tendon_hand.cad.asset_record import INCOMING
 from tendon_hand.cad.build import built_folder, free_roots
 from tendon_hand.cad.export_checks import check_masses, check_root
@@ -37,10 +38,13 @@ class Verification:
     Attributes:
         findings: Failures and warnings, each with a `level`, `check`, `message` and `subject`.
         counts: The numbers of fingers, joints, tendons and motors. Empty if the hand does not compile.
+        groups: For each group of coupled joints: its `joints` and `channels`, how many `freedoms` it has, and the
+            joints that are `independent` of all others.
     """
 
     findings: list[Finding]
     counts: dict[str, int] = field(default_factory=dict)
+    groups: list[GroupFreedom] = field(default_factory=list)
 
     @property
     def failures(self) -> list[Finding]:
@@ -78,7 +82,7 @@ def verify(spec: SpecPath = None) -> Verification:
         checked = verify_export(folder.plan, folder.export)
     except InputError as error:
         return Verification([*findings, Finding("failure", "loads", str(error))])
-    return Verification(findings + checked.findings, checked.counts)
+    return Verification(findings + checked.findings, checked.counts, checked.groups)
 
 
 def verify_export(plan: Plan, export: CadExport) -> Verification:
@@ -92,7 +96,7 @@ def verify_export(plan: Plan, export: CadExport) -> Verification:
     findings += [Finding("warning", "omitted", note) for note in plan_of(hand.description).omissions]
     if not any(finding.check == "unstable" for finding in findings):
         findings += [Finding("warning", "rattles", note) for note in rattle_notes(hand.description, Hand)]
-    return Verification(findings, counts | {"motors": len(hand.drives)})
+    return Verification(findings, counts | {"motors": len(hand.drives)}, group_freedoms(hand.description))
 
 
 def _check_files(folder: ModelFolder) -> Iterator[Finding]:
@@ -129,7 +133,7 @@ def _check_names(folder: ModelFolder) -> Iterator[Finding]:
 
 def _check_zeros(plan: Plan, model: mujoco.MjModel) -> Iterator[Finding]:
     shifted = []
-    for knuckle in (joint for finger in plan.fingers for joint in finger.knuckles):
+    for knuckle in (joint for finger in plan.fingers for joint in finger.knuckles if not joint.two_way):
         joint = model.joint(knuckle.name)
         shift = knuckle.sign * (joint.qpos0[0] - knuckle.zero)
         if joint.type[0] == mujoco.mjtJoint.mjJNT_HINGE.value and abs(shift) > _LEAST_SHIFT:

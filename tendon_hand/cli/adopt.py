@@ -10,11 +10,11 @@ from tendon_hand.cli.options import AsJson, print_json
 
 
 def adopt(
-    model: Annotated[Path, typer.Argument(metavar="MODEL.xml", help="The model's main file.")],
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="The model's main file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the spec and a copy of the model.")],
     as_json: AsJson = False,
 ) -> None:
-    """Write a spec for someone else's MJCF, and try it. It also takes a first CAD export. The source is only read."""
+    """Write a spec for someone else's MJCF or URDF, or a first CAD export, and try it. The source is only read."""
     from tendon_hand.cad.adopt import adoption
 
     adopted = adoption.adopt(model, out)
@@ -28,6 +28,10 @@ def adopt(
     print("\nTried:")
     for trial in adopted.trials:
         print(*(f"{trial.finger:{width}}  {step.line()}" for step in trial.steps), sep="\n")
+    if count := len(adopted.comparisons):
+        agreeing = sum(each.agrees for each in adopted.comparisons)
+        rest = "" if agreeing == count else " The others are listed above."
+        print(f"\nCompared: {agreeing} of {count} cords move the hand as they move the source, within 2°.{rest}")
     spec = shlex.quote(str(adopted.spec))
     failed = [trial.finger for trial in adopted.trials if not trial.works]
     verdict = f"These do not work yet: {', '.join(failed)}. Edit" if failed else "Every finger works. Read"

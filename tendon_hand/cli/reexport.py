@@ -47,6 +47,9 @@ def verify(spec: Spec = None, as_json: AsJson = False) -> None:
     else:
         if result.counts:
             print(", ".join(_counted(count, kind.removesuffix("s")) for kind, count in result.counts.items()) + ".")
+        if alone := [group.joints[0] for group in result.groups if len(group.joints) == 1]:
+            print(f"Driven by themselves: {', '.join(alone)}.")
+        print(*(f"{group}.\n" for group in result.groups if len(group.joints) > 1), sep="", end="")
         for finding in sorted(result.findings, key=lambda finding: finding.level):
             print(finding)
         tally = f"{_counted(failures, 'failure')}, {_counted(len(result.findings) - failures, 'warning')}"

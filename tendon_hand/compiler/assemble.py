@@ -42,6 +42,8 @@ def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
         add_rod(spec, rod)
     for tendon in plan.tendons:
         add_tendon(spec, tendon)
+    for cord, stiffening in plan.stiffening.items():
+        spec.tendon(cord).stiffness[1] = stiffening
     _couple_unwound_routes(spec, plan)
     for horn in plan.horns:
         add_servo(spec, horn.servo)

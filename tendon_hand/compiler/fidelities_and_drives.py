@@ -48,6 +48,7 @@ def _with_fidelities_and_drives(plan: Plan, spec: HandSpec, export: CadExport) -
         return refined
     # An extensor that a horn pays out as the finger closes does not hold the finger back.
     paid_out = {horn.extensor for horn in refined.horns if horn.servo.name not in plan.antagonists}
+    ideal = replace(ideal, stiffening=refined.stiffening)
     tendons = tuple(_slackened(each) if each.name in paid_out else each for each in ideal.tendons)
     stands_for = {horn.servo.name: (refined.drives[horn.servo.name], horn) for horn in refined.horns}
     return replace(refined, ideal=replace(ideal, tendons=tendons, objects=(), stands_for=stands_for))
@@ -140,6 +141,7 @@ class _Refiner:
         cord = design.cord
         plan = self._plan
         assert cord.drive
+        self._drop_stiffening(cord.name)
         rod, home = design.build(plan.timestep, number)
         drive = replace(
             cord.drive,
@@ -205,6 +207,7 @@ class _Refiner:
 
     def _wound(self, cord: TendonDescription, horn: Horn, joint: Joint, turns: float) -> TendonDescription:
         """The cord, starting on the horn. A positive number of turns is wound on as the horn goes forward."""
+        self._drop_stiffening(cord.name)
         self._extend(unwound_routes=self._plan.unwound_routes | {cord.name: rubbing_at_bends(cord.route, False)})
         if cord.is_fixed:
             term = JointTerm(joint.name, joint.sign * horn.radius * (1 if turns > 0 else -1))
@@ -220,6 +223,11 @@ class _Refiner:
         route = (Point(horn.starts[cord.name]), spool, fairlead, *cord.route[1:])
         check_bends(self._settings[cord.name], route)
         return replace(cord, route=route)
+
+    def _drop_stiffening(self, cord: str) -> None:
+        if cord in self._plan.stiffening:
+            self._omit(f"{cord} is a rod or on a servo's horn, which cannot express its stiffening.")
+            self._extend(stiffening={name: each for name, each in self._plan.stiffening.items() if name != cord})
 
     def _omit(self, note: str) -> None:
         self._extend(omissions=(*self._plan.omissions, note))

@@ -204,6 +204,8 @@ class Plan:
     """By each drive that is a spool with two cords: the same parameters, for its second."""
     first_frictions: dict[str, float] = field(default_factory=dict)
     """By cord: the capstan coefficient that its first guide has once a horn is behind it."""
+    stiffening: dict[str, float] = field(default_factory=dict)
+    """By cord: the quadratic term of its passive spring [N/m²]."""
     objects: tuple[Setting[ObjectEntry], ...] = ()
 
     # What other drives and fidelities add.

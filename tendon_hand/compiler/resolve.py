@@ -50,6 +50,7 @@ def compile_plan(spec: HandSpec, export: CadExport) -> Plan:
         drives={name: each for name, each in params if each.cord != each.antagonist},
         antagonists={name: each for name, each in params if each.cord == each.antagonist},
         first_frictions={name: getattr(route[0], "friction", 0.0) for name, route in routing.routes.items()},
+        stiffening={cord.name: cord.value.stiffening for cord in spec.cords if cord.value.stiffening},
         objects=tuple(spec.objects),
         pulleys=tuple(routing.pulleys.values()),
         fixed_roots=export.fixed_roots,
@@ -116,7 +117,9 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
             raise settings[name].at("closed_deg").error(f"{name} is no hinged knuckle. Set its limits in the CAD.")
         if entry.two_way:
             joint = _opened(joint, settings[name], float(cad.joints[name].qpos0[0]))
-        elif given := next((key for key in ("open_deg", "open_at") if getattr(entry, key) is not None), None):
+        elif given := next(
+            (key for key in ("open_deg", "open_at", "closed_at") if getattr(entry, key) is not None), None
+        ):
             raise settings[name].at(given).error(f"{name} bends one way, so it is open at 0. Give it `two_way: true`.")
         joints[name] = _closed(joint, settings[name], closers[name], cord_lengths) if name in closers else joint
     return joints
@@ -143,6 +146,7 @@ def _closed(knuckle: Joint, setting: Setting[JointEntry], cords: list[str], cord
             raise setting.at("closed_deg").error(f"should be at least 1, since {knuckle.name} is open at 0.")
         return replace(knuckle, travel=closed, span=closed, has_own_stop=True)
     low, high = knuckle.sweep
+    closed = setting.value.closed_at if knuckle.is_slider else closed
     if closed is None:
         sign = _closing_sign(knuckle.name, (low, high), cords, cord_lengths)
         closed = high if sign > 0 else low if sign < 0 else knuckle.home
@@ -236,6 +240,8 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
         drive = drives.get(cord.name)
         if entry.route and open_lengths[cord.name] < _LEAST_STROKE:
             raise cord.at("route").error(f"{cord.name} has no length: its sites coincide. Move one.")
+        if entry.stiffening and entry.pushes:
+            raise cord.at("stiffening").error(f"{cord.name} also pushes, and then this would pull. Leave out one.")
         if entry.axial_rigidity and not entry.route:
             raise cord.at("axial_rigidity").error(f"{cord.name} has no route, so no length. Give axial_stiffness.")
         stiffness = entry.axial_stiffness

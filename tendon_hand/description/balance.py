@@ -101,7 +101,7 @@ class Balance:
         self.limited = np.flatnonzero(model.tendon_limited & (arms.sum(axis=1) > 1e-9))
         self._equalities = EqualityConstraints(model, configuration.data, indices.dofs[at], indices.dofs[at])
         self.equality_count = self._equalities.count
-        self._identity = np.eye(self.count)
+        self.identity = np.eye(self.count)
 
     def _rated(self, plan: Plan, channel: Channel) -> tuple[float, float, float, float]:
         """A channel's unit, its least and greatest effort in that unit, and its stiffness while it holds still."""
@@ -122,26 +122,20 @@ class Balance:
         most = min(joint.motor.max_torque / unit, _NO_LIMIT)
         return unit, -most, most, joint.motor.stiffness
 
-    def linearise(self, pose: Array, load: Load) -> Linearised:
+    def within_stops(self, angles: Array) -> Array:
+        return np.minimum(np.maximum(angles, self.stops[0]), self.stops[1])
+
+    def constraints(self, pose: Array) -> tuple[Array, Array, Array]:
+        """Take a pose. Returns its `normals`, `low` and `high`, as in `Linearised`."""
         configuration, at = self.configuration, self.joints
         configuration.update(pose)
-        torques = configuration.passive_torques()
-        for finger, force in load.forces.items():
-            torques -= force @ configuration.jacobian(finger)
-        torques = torques[at]
-        if self._has_springs:
-            torques += self.springs * (load.setpoints - pose)[at]
-        arms, taken_in = configuration.moment_arms(), configuration.taken_in()
-        if len(self._motors):
-            arms, taken_in = np.vstack([arms, self._motors]), np.append(taken_in, self._motors @ pose)
-        arms = arms[:, at] * self.scales
-        normals, (low, high) = self._identity, (self.stops - pose[at]) / self.scales
+        normals, (low, high) = self.identity, (self.stops - pose[at]) / self.scales
         if self.limited.size:
-            gaps = (
-                configuration.model.tendon_range[self.limited].T - configuration.data.ten_length[self.limited]
-            ) / self._arm
-            normals = np.vstack([normals, -arms[self.limited] / self._arm])
-            low, high = np.hstack([(low, high), gaps.clip(-_NO_LIMIT, _NO_LIMIT)])
+            gaps = configuration.model.tendon_range[self.limited].T - configuration.data.ten_length[self.limited]
+            normals = np.vstack(
+                [normals, configuration.moment_arms()[self.limited][:, at] * (self.scales / -self._arm)]
+            )
+            low, high = np.hstack([(low, high), (gaps / self._arm).clip(-_NO_LIMIT, _NO_LIMIT)])
         if self.equality_count:
             errors, jacobian = self._equalities.errors()
             indices = configuration.indices
@@ -149,9 +143,22 @@ class Balance:
             size = np.linalg.norm(rows, axis=1).clip(1e-9)
             normals = np.vstack([normals, rows / size[:, None]])
             low, high = np.append(low, -errors / size), np.append(high, -errors / size)
-        return Linearised(
-            torques * (self.scales / self.torque), arms[self._rows], taken_in[self._rows], normals, low, high
-        )
+        return normals, low, high
+
+    def linearise(self, pose: Array, load: Load) -> Linearised:
+        configuration, at = self.configuration, self.joints
+        constraints = self.constraints(pose)
+        torques = configuration.passive_torques()
+        if load.forces:
+            torques -= np.concatenate(list(load.forces.values())) @ configuration.jacobians(load.forces)
+        torques = torques[at]
+        if self._has_springs:
+            torques += self.springs * (load.setpoints - pose)[at]
+        arms, taken_in = configuration.moment_arms(), configuration.taken_in()
+        if len(self._motors):
+            arms, taken_in = np.concatenate([arms, self._motors]), np.concatenate([taken_in, self._motors @ pose])
+        arms = arms.take(self._rows, 0).take(at, 1) * self.scales
+        return Linearised(torques * (self.scales / self.torque), arms, taken_in[self._rows], *constraints)
 
     def antagonist_tensions(self, point: Linearised, efforts: Array) -> Array:
         """Of each spool [N]."""
@@ -164,9 +171,10 @@ class Balance:
         matrix = point.arms[:count].T * (self.units / self.torque)
         if not self.spools.size:
             return matrix, point.passive
-        both = (point.arms[self.spools] + point.arms[count:]).T / self._arm
-        if np.abs(both).max() < 1e-9:  # mirrored cords: their pretension turns nothing
+        both = point.arms.take(self.spools, 0) + point.arms[count:]
+        if not np.count_nonzero(both):  # mirrored cords: their pretension turns nothing
             return matrix, point.passive
+        both = both.T / self._arm
         pulls = efforts[self.spools]
         second = self.antagonist_tensions(point, efforts) / self.force
         slopes = np.where(second <= 0, 0.0, np.where(second + pulls <= 1e-12, -1.0, -self._share))

@@ -47,15 +47,23 @@ class ClosingCurve:
     Attributes:
         channels: Those that `flex` commands, closers first.
         is_driven: Whether the finger needs its antagonists, spools or motors. If not, springs reopen it.
+        loads_limp_joints: Whether its cords cross a joint, such as a wrist, that only other cords can hold.
     """
 
     def __init__(
-        self, channels: list[str], joints: NDArray[np.int_], equilibria: list[CurvePoint], *, is_driven: bool
+        self,
+        channels: list[str],
+        joints: NDArray[np.int_],
+        equilibria: list[CurvePoint],
+        *,
+        is_driven: bool,
+        loads_limp_joints: bool,
     ) -> None:
         self.channels = channels
         self.joints = joints
         self.equilibria = equilibria
         self.is_driven = is_driven
+        self.loads_limp_joints = loads_limp_joints
         self.closures: list[float] = np.maximum.accumulate([each.closure for each in equilibria]).tolist()
         self.table = np.array([each.setpoints for each in equilibria])
         self._rows = self.table.tolist()
@@ -92,6 +100,7 @@ class FingerSolver:
         joints, channels = routing.closing(finger.name)
         channels = [replace(each, horn=None) for each in channels]  # what it takes, whether or not a servo has it
         self._finger = finger
+        self._loads_limp_joints = any(each.joints & routing.limp for each in channels)
         self._closers = len(finger.flex_tensions)
         self._balance = self._pulled = Balance(plan, configuration, joints, channels)
         if any(not each.is_one_cord for each in channels[self._closers :]):
@@ -125,14 +134,14 @@ class FingerSolver:
         return curve
 
     def _solve_curve(self) -> ClosingCurve:
-        balance = self._balance
-        names = [each.name for each in balance.channels]
-        if self._springs_reopen_it():
-            points = [self.solve(0.0)]
-            self._extend(points, self.solve(self.max_tension), _MAX_HALVINGS)
-            return ClosingCurve(names, balance.joints, points, is_driven=False)
-        points = [self._drive_to(closure) for closure in np.linspace(0, 1, _DRIVEN_STEPS + 1).tolist()]
-        return ClosingCurve(names, balance.joints, points, is_driven=True)
+        if is_driven := not self._springs_reopen_it():
+            points = [self._drive_to(closure) for closure in np.linspace(0, 1, _DRIVEN_STEPS + 1).tolist()]
+        else:
+            self._extend(points := [self.solve(0.0)], self.solve(self.max_tension), _MAX_HALVINGS)
+        names = [each.name for each in self._balance.channels]
+        return ClosingCurve(
+            names, self._balance.joints, points, is_driven=is_driven, loads_limp_joints=self._loads_limp_joints
+        )
 
     def _extend(self, points: list[CurvePoint], end: CurvePoint, halvings: int) -> None:
         """Add points up to `end`, halving the step in tension until straight lines between them are good enough."""
@@ -188,5 +197,11 @@ class FingerSolver:
             pose[balance.joints] += shares * (indices.spans[balance.joints] + 0.1 * balance.scales)
             arrays += [*balance.linearise(pose, self._load), balance.configuration.fingertip(self._finger.name)]
         crossing = np.abs(balance.configuration.moment_arms()[:, balance.joints]).sum(axis=1) > 0
-        arrays += [model.tendon_stiffness[crossing], model.tendon_lengthspring[crossing]]
-        return repr((self._closers, balance.channels)).encode() + b"".join(each.tobytes() for each in arrays)
+        arrays += [
+            model.tendon_stiffness[crossing],
+            model.tendon_stiffnesspoly[crossing],
+            model.tendon_lengthspring[crossing],
+        ]
+        return repr((self._closers, self._loads_limp_joints, balance.channels)).encode() + b"".join(
+            each.tobytes() for each in arrays
+        )

@@ -17,12 +17,12 @@ def max_force(plan: Plan, parts: list[Held], request: Request, finger: str, dire
     """A linear program in the efforts, the reactions and the force [N]. `direction` has a length of 1."""
     from scipy.optimize import linprog  # half a second to import
 
-    pose = _pose(parts)
+    pose = parts[-1].found.pose.copy()
     pose[list(request.named)] = request.angles[list(request.named)]
     least, most = 0.0, math.inf
     for balance, load, found, _ in parts:
         point = balance.linearise(pose, load._replace(setpoints=pose))
-        push = direction @ balance.configuration.jacobian(finger)[:, balance.joints] * balance.scales
+        push = direction @ balance.configuration.jacobians([finger])[:, balance.joints] * balance.scales
         low, high = reaction_bounds(point)
         # What holds a wrist gives whatever torque is needed, up to its limit.
         for column, joint in enumerate(plan.joints[at] for at in balance.joints.tolist()):
@@ -48,17 +48,10 @@ def max_force(plan: Plan, parts: list[Held], request: Request, finger: str, dire
 def tip_stiffness(parts: list[Held], finger: str) -> Array:
     """In the world frame [N/m]."""
     compliance = np.eye(3) / _RIGID
-    pose = _pose(parts)
+    pose = parts[-1].found.pose.copy()
     for balance, load, found, _ in parts:
         found = found._replace(pose=pose, point=balance.linearise(pose, load))
         motions, stiffness = held_stiffness(balance, load, found)
-        levers = (balance.configuration.jacobian(finger)[:, balance.joints] * balance.scales) @ motions
+        levers = (balance.configuration.jacobians([finger])[:, balance.joints] * balance.scales) @ motions
         compliance += levers @ np.linalg.solve(stiffness + 1e-9 * np.eye(len(stiffness)), levers.T) / balance.torque
     return np.linalg.inv(compliance).astype(float)
-
-
-def _pose(parts: list[Held]) -> Array:
-    pose = parts[0].found.pose.copy()
-    for held in parts:
-        pose[held.balance.joints] = held.found.pose[held.balance.joints]
-    return pose

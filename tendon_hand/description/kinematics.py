@@ -1,5 +1,7 @@
 """A hand's kinematics in any pose: fingertips, cord lengths, moment arms and Jacobians, all in the hand's angles."""
 
+from collections.abc import Collection
+
 import mujoco
 import numpy as np
 
@@ -30,7 +32,6 @@ class Configuration:
         self._sparse = data.ten_J, model.ten_J_rownnz, model.ten_J_rowadr, model.ten_J_colind
         self._open_lengths = np.array(indices.open_lengths)
         self._slopes = np.zeros((model.ntendon, model.nv))
-        self._jacobian = np.zeros((3, model.nv))
         self._weights = np.zeros(model.nv)
         self.update(indices.homes if angles is None else angles)
 
@@ -48,16 +49,22 @@ class Configuration:
         """A row for each tendon of the model [m]: the torque on each joint for one newton of tension."""
         if self._slopes.size:
             mujoco.mju_sparse2dense(self._slopes, *self._sparse)
-        return self._slopes[:, self.indices.dofs] * -self.indices.signs
+        return self._slopes.take(self.indices.dofs, 1) * -self.indices.signs
 
     def fingertip(self, finger: str) -> Array:
         """In the world frame [m]."""
         return self._sites[self.indices.tips[finger]].copy()
 
-    def jacobian(self, finger: str) -> Array:
-        """Three rows: how the fingertip moves with each joint [m/rad]."""
-        mujoco.mj_jacSite(self.model, self.data, self._jacobian, None, self.indices.tips[finger])
-        return self._jacobian[:, self.indices.dofs] * self.indices.signs
+    def fingertips(self, fingers: Collection[str]) -> Array:
+        """A row for each."""
+        return self._sites.take([self.indices.tips[finger] for finger in fingers], 0)
+
+    def jacobians(self, fingers: Collection[str]) -> Array:
+        """Three rows for each fingertip: how it moves with each joint [m/rad]."""
+        jacobians = np.empty((len(fingers), 3, len(self._weights)))
+        for finger, jacobian in zip(fingers, jacobians, strict=True):
+            mujoco.mj_jacSite(self.model, self.data, jacobian, None, self.indices.tips[finger])
+        return jacobians.reshape(-1, len(self._weights)).take(self.indices.dofs, 1) * self.indices.signs
 
     def passive_torques(self) -> Array:
         """Of gravity, the joints' springs and the cords' passive springs [N·m]."""

@@ -15,7 +15,7 @@ Joints = frozenset[int]  # indices into the hand's joints
 
 @dataclass(frozen=True)
 class Channel:
-    """One actuator: a drive on one cord, a spool with two, or a motor on a knuckle.
+    """One actuator: a drive on one cord, a spool with two, or a motor on a joint of the hand.
 
     Its *effort* is a tension, the difference of a spool's two, or a torque. Its *travel* is cord taken in, or an angle.
     """
@@ -71,35 +71,50 @@ class Routing:
                 joints = crossed(*(indices.cords[cord] for cord in cords))
                 self.channels[name] = Channel(name, joints, params, plan.antagonists.get(name), horn)
         for at, joint in enumerate(plan.joints):
-            if joint.motor and at in knuckles:
+            if joint.motor and not (plan.mount and joint.name in plan.mount.joints):
                 self.channels[joint.name] = Channel(joint.name, frozenset([at]))
 
         self._equalities = [
             frozenset(joint_of[dof] for dof in tie if dof in joint_of) for tie in equality_ties(configuration)
         ]
-        passive = np.flatnonzero((model.tendon_stiffness > 0) | model.tendon_limited).tolist()
+        passive = np.flatnonzero(
+            (model.tendon_stiffness + model.tendon_stiffnesspoly[:, 0] > 0) | model.tendon_limited
+        ).tolist()
         self._cords = [each.joints for each in self.channels.values()] + [crossed(tendon) for tendon in passive]
         held = frozenset(at for at, joint in enumerate(plan.joints) if joint.motor or joint.is_held)
         driven = _union(each.joints for each in self.channels.values() if not each.joints & knuckles)
         self.carriers = (held | driven) - knuckles
-        self.yielding = self.carriers - driven
-        """The carriers that a motor or a `hold` keeps in place. They give way as springs do."""
+        self.yielding = self.carriers - (driven - {at for at, joint in enumerate(plan.joints) if joint.is_held})
+        """The carriers that no channel moves: those with a `hold`, and an arm's. They give way as springs do."""
         self.groups = self._find_groups()
+        self.group_of = {joint: at for at, group in enumerate(self.groups) for joint in group.joints}
+        self.is_crossed = any(group.carriers for group in self.groups)
+        self.wrists = frozenset(
+            at
+            for at, group in enumerate(self.groups)
+            if group.joints <= self.carriers and not any(each.params for each in group.channels)
+        )
+        """The numbers of the groups that are a carrier with a motor, which bears the fingers' weight."""
+        closers = _union(finger.flex_tensions for finger in plan.fingers)
+        self._others = [each for name, each in self.channels.items() if name not in closers]
+        own = [each for each in self._others if not each.joints & self._curling]
+        self.apart = self.carriers | _union(each.joints for each in own)
+        """The joints that `flex` leaves at their targets: carriers, and knuckles that spread by their own channels."""
+        self.sprung = self.apart & held
+        self.limp = _union(each.joints for each in own if each.is_one_cord) - held
+        """Those of them that stay in place only while their cords are commanded."""
 
     def closing(self, finger: str) -> tuple[Joints, list[Channel]]:
         """The joints that move as a finger closes, and the channels that `flex` commands, closers first."""
         closers = {each.name: each.flex_tensions.keys() for each in self._plan.fingers}
-        any_closer = _union(closers.values())
         # A cord that closes several fingers moves them all. Any other finger stays open.
         together = _connected(frozenset(closers[finger]), [frozenset(each) for each in closers.values()])
         knuckles = _union(self.knuckles[name] for name, drives in closers.items() if drives & together)
-        others = [each for name, each in self.channels.items() if name not in any_closer]
-        apart = self.carriers | _union(each.joints for each in others if not each.joints & self._curling)
-        barred = apart | (self._all_knuckles - knuckles)
-        joints = _connected(knuckles - apart, [tie - barred for tie in self._cords] + self._equalities)
+        barred = self.apart | (self._all_knuckles - knuckles)
+        joints = _connected(knuckles - self.apart, [tie - barred for tie in self._cords] + self._equalities)
         channels = [self.channels[name] for name in closers[finger]]
-        channels += [each for each in others if each.joints & joints and each.joints - apart <= joints]
-        return joints | (_union(each.joints for each in channels) & self.yielding), channels
+        channels += [each for each in self._others if each.joints & joints and each.joints - self.apart <= joints]
+        return joints | (_union(each.joints for each in channels) & self.sprung), channels
 
     def _find_groups(self) -> list[Group]:
         ties = [tie - self.carriers or tie - self.yielding for tie in self._cords] + self._equalities

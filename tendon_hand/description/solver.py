@@ -22,6 +22,7 @@ _BALANCED = 1e-4  # a torque that is left over
 _MIN_STIFFNESS = 1e-4
 _CHEAP = 30.0  # a reaction this large costs as much as an effort of 1
 _FREE = 1e30
+_EQUALITY = 5  # DAQP's mark for one
 _ZERO = np.zeros(1)
 _FINGER_LENGTH = 0.05  # m; a fingertip's miss by this counts as a radian
 
@@ -56,6 +57,8 @@ class Goal:
     """Weights on all the hand's angles, and what their sum should be."""
     strokes: Array | None = None
     """Two rows: the least and the most that each channel can take in [m]."""
+    is_direct: bool = False
+    """Whether each joint has one channel, which turns it both ways."""
 
 
 def rest(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibrium:
@@ -63,40 +66,40 @@ def rest(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibr
     count = balance.count
     reactions, curvature, last = np.zeros(0), np.zeros(0), np.inf
 
-    def step(pose: Array, point: Linearised, radius: float) -> Array:
+    def step(pose: Array, radius: float) -> Array:
         nonlocal reactions, curvature, last
+        point = balance.linearise(pose, load)
         if not curvature.size:
             reactions = reactions if reactions.size else np.zeros(len(point.low))
             stiffness = balance.stiffness(pose, load, point, efforts, reactions)
             values, vectors = np.linalg.eigh((stiffness + stiffness.T) / 2)
             curvature = (vectors * np.maximum(np.abs(values), _MIN_STIFFNESS)) @ vectors.T  # always downhill
-        slope = -balance.torques(point, efforts, 0 * reactions)
-        sense = np.where(point.low < point.high, 0, 5).astype(np.intc)
-        rows = point.normals[count:]
-        move, _, flag, found = daqp.solve(
-            *_dense(curvature, slope, rows, point.high, point.low), sense, primal_tol=1e-10
+        move, reactions = _newton(
+            curvature, -balance.torques(point, efforts, 0 * reactions), point.normals[count:], point.low, point.high
         )
-        if flag < 0:  # the stops and equalities cannot all be met from here
-            return _by_priority(point.low[:count], point.high[:count], [(rows, point.low[count:], point.high[count:])])
-        reactions = -found["lam"]
         size = np.abs(move).max()
         if size > min(last / 4, 0.2):
             curvature = np.zeros(0)
         last = size
         return move
 
-    pose = _descend(balance, load, start, step, 1e-6)
+    pose = _descend(balance, start, step, 1e-6)
     return Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
 
 
 def hold(balance: Balance, load: Load, goal: Goal, start: Array) -> Equilibrium:
     """The equilibrium that best meets `goal`, with the least efforts. The search begins at `start`."""
     pose = start.copy()
-    pose[balance.joints] = pose[balance.joints].clip(*balance.stops)
+    pose[balance.joints] = balance.within_stops(pose[balance.joints])
     if goal.fingertips or goal.closure or balance.limited.size or balance.equality_count:
-        pose = _place(balance, load, goal, pose)
-    found = _efforts_at(balance, pose, balance.linearise(pose, load), goal.floors)
-    if _is_balanced(balance, found) and _within(goal.strokes, found.point.taken_in[: len(found.efforts)]):
+        pose = _place(balance, goal, pose)
+    point = balance.linearise(pose, load)
+    found = _only_efforts(balance, pose, point) if goal.is_direct else None
+    is_balanced = found is not None or _is_balanced(balance, found := _efforts_at(balance, pose, point, goal.floors))
+    assert found
+    if not goal.is_direct and not (goal.fixed | goal.named | goal.kept).all():
+        is_balanced = False  # a joint that yields would be balanced here by the tensions, at the cost of the floors
+    if is_balanced and _within(goal.strokes, point.taken_in[: len(found.efforts)]):
         return found
     return _compromise(balance, load, goal, found)
 
@@ -126,33 +129,48 @@ def reaction_bounds(point: Linearised, moved: Array | float = 0.0) -> tuple[Arra
     return low, np.where(is_equality | (moved - point.low < _TOUCHING), _FREE, 0.0)
 
 
-def _descend(
-    balance: Balance, load: Load, start: Array, step: Callable[[Array, Linearised, float], Array], tolerance: float
-) -> Array:
+def _descend(balance: Balance, start: Array, step: Callable[[Array, float], Array], tolerance: float) -> Array:
     """Take steps until one is within `tolerance`. They get shorter each time that they turn back."""
     pose, radius, last = start.copy(), _FIRST_RADIUS, np.zeros(balance.count)
     for _ in range(_MAX_STEPS):
-        move = step(pose, balance.linearise(pose, load), radius)
+        move = step(pose, radius)
         size = float(np.abs(move).max())
         if move @ last < 0 and size > np.abs(last).max() / 2:
             radius = min(radius, size) / 2
         last = move * min(radius / size, 1.0) if size else move
-        pose[balance.joints] = (pose[balance.joints] + last * balance.scales).clip(*balance.stops)
+        pose[balance.joints] = balance.within_stops(pose[balance.joints] + last * balance.scales)
         if min(size, radius) < tolerance:
             break
     return pose
 
 
-def _place(balance: Balance, load: Load, goal: Goal, start: Array) -> Array:
+def _place(balance: Balance, goal: Goal, start: Array) -> Array:
     """The pose that best meets the goal by geometry alone."""
     count = balance.count
 
-    def step(pose: Array, point: Linearised, radius: float) -> Array:
-        limits = point.normals[count:], point.low[count:], point.high[count:]
-        wishes = _wishes(balance, goal, pose)[: 2 if goal.fingertips else 3]  # the least step keeps the others
-        return _by_priority(point.low[:count].clip(-radius), point.high[:count].clip(None, radius), [limits, *wishes])
+    def step(pose: Array, radius: float) -> Array:
+        normals, low, high = balance.constraints(pose)
+        if not goal.fingertips:
+            levels = [(normals[count:], low[count:], high[count:]), *_wishes(balance, goal, pose)]
+            return _by_priority(low[:count].clip(-radius), high[:count].clip(None, radius), levels)
+        rows, errors, damping = _tasks(balance, goal, pose)  # the least step keeps the other joints
+        low[:count][goal.fixed] = high[:count][goal.fixed] = 0.0
+        return _newton(rows.T @ rows + (damping + 1e-7) * balance.identity, -errors @ rows, normals[count:], low, high)[
+            0
+        ]
 
-    return _descend(balance, load, start, step, 2e-3)
+    return _descend(balance, start, step, 3e-3)
+
+
+def _only_efforts(balance: Balance, pose: Array, point: Linearised) -> Equilibrium | None:
+    """With a channel for each joint there is no choice to make. None if they are past their limits, or not linear."""
+    matrix, offset = balance.actuation(point, np.zeros(balance.count))
+    if offset is not point.passive:
+        return None
+    efforts = np.asarray(np.linalg.solve(matrix, -offset), float)
+    return (
+        Equilibrium(pose, efforts, np.zeros(len(point.low)), point) if (np.abs(efforts) <= balance.most).all() else None
+    )
 
 
 def _efforts_at(balance: Balance, pose: Array, point: Linearised, floors: Array) -> Equilibrium:
@@ -182,8 +200,9 @@ def _compromise(balance: Balance, load: Load, goal: Goal, first: Equilibrium) ->
     count, channels = balance.count, len(goal.floors)
     efforts, reactions = first.efforts, first.reactions
 
-    def step(pose: Array, point: Linearised, radius: float) -> Array:
+    def step(pose: Array, radius: float) -> Array:
         nonlocal efforts, reactions
+        point = balance.linearise(pose, load)
         matrix, offset = balance.actuation(point, efforts)
         stiffness = balance.stiffness(pose, load, point, efforts, reactions)
         torques = np.hstack([-stiffness, matrix, _CHEAP * point.normals.T])
@@ -213,7 +232,7 @@ def _compromise(balance: Balance, load: Load, goal: Goal, first: Equilibrium) ->
         efforts, reactions = found[count : count + channels], _CHEAP * found[count + channels :]
         return found[:count]
 
-    pose = _descend(balance, load, first.pose, step, 2e-4)
+    pose = _descend(balance, first.pose, step, 2e-4)
     found = Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
     if _is_balanced(balance, found, 10 * _BALANCED):
         return found
@@ -221,27 +240,36 @@ def _compromise(balance: Balance, load: Load, goal: Goal, first: Equilibrium) ->
     return found if _is_balanced(balance, found, 10 * _BALANCED) else rest(balance, load, found.efforts, pose)
 
 
-def _wishes(balance: Balance, goal: Goal, pose: Array) -> list[Rows]:
-    """The goal's three levels, as equations in a step from `pose`, at which the configuration is."""
-    at = balance.joints
-    identity = np.eye(balance.count)
-    errors = (goal.angles - pose)[at] / balance.scales
-    rows, values = [identity[goal.named]], [errors[goal.named]]
-    for finger, position in goal.fingertips.items():
-        rows.append(balance.configuration.jacobian(finger)[:, at] * (balance.scales / _FINGER_LENGTH))
-        values.append((position - balance.configuration.fingertip(finger)) / _FINGER_LENGTH)
-    if goal.fingertips:  # damped by the miss, or a finger that stretches for a far point would thrash
-        rows.append(identity * np.sqrt(np.linalg.norm(np.concatenate(values[1:])) / 2))
-        values.append(np.zeros(balance.count))
+def _tasks(balance: Balance, goal: Goal, pose: Array) -> tuple[Array, Array, float]:
+    """The Jacobian and the errors of what the goal names, at the configuration's `pose`; and a step's damping."""
+    at, configuration = balance.joints, balance.configuration
+    rows, errors, damping = (
+        [balance.identity[goal.named]],
+        [((goal.angles - pose)[at] / balance.scales)[goal.named]],
+        0.0,
+    )
+    if tips := goal.fingertips:
+        rows.append(configuration.jacobians(tips)[:, at] * (balance.scales / _FINGER_LENGTH))
+        errors.append((np.array(list(tips.values())) - configuration.fingertips(tips)).ravel() / _FINGER_LENGTH)
+        damping = float(np.abs(errors[-1]).max()) / 2  # or a finger that stretches for a far point would thrash
     if goal.closure:
         weights, total = goal.closure
         rows.append(weights[None, at] * balance.scales)
-        values.append(np.array([total - weights @ pose]))
-    wanted = np.concatenate(values)
+        errors.append(np.array([total - weights @ pose]))
+    return np.concatenate(rows), np.concatenate(errors), damping
+
+
+def _wishes(balance: Balance, goal: Goal, pose: Array) -> list[Rows]:
+    """The goal's three levels, as equations in a step from `pose`, at which the configuration is."""
+    identity = balance.identity
+    rows, wanted, damping = _tasks(balance, goal, pose)
+    if damping:
+        rows, wanted = np.vstack([rows, identity * damping**0.5]), np.append(wanted, np.zeros(balance.count))
+    errors = (goal.angles - pose)[balance.joints] / balance.scales
     kept = errors[goal.kept] * (not goal.fingertips)  # a fingertip has moved them as little as it could
     return [
         (identity[goal.fixed], errors[goal.fixed], errors[goal.fixed]),
-        (np.concatenate(rows), wanted, wanted),
+        (rows, wanted, wanted),
         (identity[goal.kept], kept, kept),
     ]
 
@@ -259,6 +287,16 @@ def _stacked(parts: list[Rows], width: int) -> Rows:
     matrices, lows, highs = zip(*parts, strict=True)
     matrix = np.concatenate([np.hstack([each, np.zeros((len(each), width - each.shape[1]))]) for each in matrices])
     return matrix, np.concatenate(lows), np.concatenate(highs)
+
+
+def _newton(curvature: Array, slope: Array, rows: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """The step to a quadratic's minimum, and the reactions there. The bounds are on the step, and then on `rows`."""
+    sense = np.where(low < high, 0, _EQUALITY).astype(np.intc)
+    move, _, flag, found = daqp.solve(*_dense(curvature, slope, rows, high, low), sense, primal_tol=1e-10)
+    if flag < 0:  # the stops and equalities cannot all be met from here
+        count = len(slope)
+        return _by_priority(low[:count], high[:count], [(rows, low[count:], high[count:])]), np.zeros(len(low))
+    return move, -found["lam"]
 
 
 def _by_priority(low: Array, high: Array, levels: list[Rows]) -> Array:

@@ -29,7 +29,7 @@ class Solution:
         fingertips: By finger, in the world frame [m].
         tensions: By cord, as a state reports them [N].
         travels: By drive, with slack and stretch: ready for `hand.reel` [m].
-        torques: Of each knuckle's motor, by joint [N·m].
+        torques: Of each motor on the hand, by joint [N·m].
     """
 
     reachable: bool
@@ -284,7 +284,8 @@ def _solution(transmission: Transmission, request: Request, parts: list[Held]) -
                 tensions[[indices.cords[params.cord], indices.cords[params.antagonist]]] += next(seconds)
     configuration.update(pose)
     lengths = configuration.data.ten_length
-    tensions += model.tendon_stiffness * (lengths - lengths.clip(*model.tendon_lengthspring.T))
+    stretches = lengths - lengths.clip(*model.tendon_lengthspring.T)
+    tensions += stretches * (model.tendon_stiffness + model.tendon_stiffnesspoly[:, 0] * stretches)
     return Solution(
         reachable=not missed,
         missed=tuple(dict.fromkeys(missed)),

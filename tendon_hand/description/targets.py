@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tendon_hand.compiler.plan import Plan
-from tendon_hand.description.closing_curves import Setpoints
+from tendon_hand.description.closing_curves import ClosingCurve, Setpoints
 from tendon_hand.description.transmission import Request, Transmission
 from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
@@ -48,10 +48,10 @@ class Planner:
     def __init__(self, transmission: Transmission) -> None:
         self.transmission = transmission
 
-    def closure(self, finger: str, closure: Values) -> tuple[Setpoints, bool]:
-        """The setpoints on a finger's closing curve, and whether that curve `is_driven`."""
+    def closure(self, finger: str, closure: Values) -> tuple[Setpoints, ClosingCurve]:
+        """The setpoints on a finger's closing curve, and that curve; in a batch, the first hand's."""
         curve = self.transmission.curve(finger)
-        return curve.setpoints(closure), curve.is_driven
+        return curve.setpoints(closure), curve
 
     def pose(self, targets: Targets, command: PoseCommand) -> tuple[Setpoints, list[str]]:
         """The setpoints of every channel that a command concerns, and the joints or fingers that will miss it.
@@ -62,18 +62,18 @@ class Planner:
         indices, routing = transmission.indices, transmission.routing
         angles = indices.homes + targets.angles
         fingers = list(transmission.fingers)
-        for at in np.flatnonzero(targets.is_flexed).tolist():
+        for at in targets.is_flexed.nonzero()[0].tolist():
             curve = transmission.curve(fingers[at])
-            moved = [joint not in routing.carriers for joint in curve.joints.tolist()]
+            moved = [joint not in routing.apart for joint in curve.joints.tolist()]
             angles[curve.joints[moved]] = curve.pose(targets.closures[at])[moved]
             targets.is_flexed[at] = 0.0
         named = [transmission.joint_at[name] for name in command.angles]
-        angles[named] = list(command.angles.values())
+        angles.put(named, list(command.angles.values()))
         angles = np.minimum(np.maximum(angles, indices.limits[:, 0]), indices.limits[:, 1])
 
         joints = set(named).union(*(routing.knuckles[finger] for finger in (*command.fingertips, *command.fingers)))
         groups = transmission.groups_of(joints)
-        if routing.carriers and targets.is_posed.any():
+        if routing.is_crossed and targets.is_posed.any():
             carriers = joints.union(*(routing.groups[at].carriers for at in groups))
             posed = {
                 drive
@@ -85,16 +85,17 @@ class Planner:
                 for at, group in enumerate(routing.groups)
                 if group.carriers & carriers and all(each.name in posed for each in group.channels if each.params)
             }
+        groups |= routing.wrists
         cocontraction = {
             name: least for name, least in zip(fingers, targets.cocontraction.tolist(), strict=True) if least
         }
         setpoints: Setpoints = {}
         missed: list[str] = []
-        held = angles.copy()
+        held = angles
         for each in transmission.hold(groups, Request(angles, tuple(named), command.fingertips, {}, cocontraction)):
             setpoints |= each.setpoints()
             missed += each.missed
-            held[each.balance.joints] = each.found.pose[each.balance.joints]
+            held = each.found.pose
         if routing.yielding:
             held[list(routing.yielding)] = angles[list(routing.yielding)]
         targets.angles[:] = held - indices.homes
@@ -109,7 +110,7 @@ class Planner:
         curve, routing = transmission.curve(finger), transmission.routing
         channels = [each for each in (routing.channels[name] for name in curve.channels) if each.params]
         crossed = frozenset().union(*(each.joints for each in channels))
-        apart = sorted(crossed - (set(curve.joints.tolist()) - routing.yielding))
+        apart = sorted(crossed - (set(curve.joints.tolist()) - routing.sprung))
         if not targets[apart].any():
             return {}
         cords = [transmission.indices.cords[each.params.cord] for each in channels if each.params]

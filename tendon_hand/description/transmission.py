@@ -1,5 +1,6 @@
 """A hand's statics in one model: from requests by name to the solver and back, with what it has worked out kept."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -120,29 +121,33 @@ class Transmission:
 
     def groups_of(self, joints: Collection[int]) -> frozenset[int]:
         """The numbers of the groups that have any of these joints."""
-        return frozenset(at for at, group in enumerate(self.routing.groups) if not group.joints.isdisjoint(joints))
+        group_of = self.routing.group_of
+        return frozenset([group_of[joint] for joint in joints if joint in group_of])
 
     def hold(self, groups: frozenset[int], request: Request) -> list[Held]:
         """Solve these groups, and those of the carriers that their cords cross."""
         if groups not in self._clusters:
             self._clusters[groups] = self._clustered(groups)
-        return [cluster.hold(request) for cluster in self._clusters[groups]]
+        parts: list[Held] = []
+        for cluster in self._clusters[groups]:  # each bears the weight of those before it where they are held
+            parts.append(cluster.hold(replace(request, angles=parts[-1].found.pose) if parts else request))
+        return parts
 
     def _clustered(self, numbers: frozenset[int]) -> list["_Cluster"]:
-        """Groups that share a carrier are solved together. So are all that are fully actuated, which is quicker."""
+        """Groups that share a carrier or a finger are solved together. So are all direct ones, which is quicker."""
         groups = self.routing.groups
         numbers |= self.groups_of([joint for at in numbers for joint in groups[at].carriers])
         parts: list[list[Group]] = []
         for group in (groups[at] for at in sorted(numbers)):
-            reach = group.joints | group.carriers
+            fingers = [each for each in self.routing.knuckles.values() if each & group.joints]
+            reach = group.joints.union(group.carriers, *fingers)
             met = [part for part in parts if any(reach & (each.joints | each.carriers) for each in part)]
             parts = [part for part in parts if part not in met] + [[*(each for part in met for each in part), group]]
         clusters = [_Cluster(self, part) for part in parts]
         direct = [each for each in clusters if each.is_direct]
-        if len(direct) < 2:
-            return clusters
-        together = _Cluster(self, [group for each in direct for group in each.groups])
-        return [together, *(each for each in clusters if not each.is_direct)]
+        if len(direct) > 1:
+            direct = [_Cluster(self, [group for each in direct for group in each.groups])]
+        return [*(each for each in clusters if not each.is_direct), *direct]
 
 
 class _Cluster:
@@ -181,16 +186,14 @@ class _Cluster:
         middle = self._indices.curled(0.5)
         point = balance.linearise(middle, Load(middle, {}))
         levers = np.vstack([balance.actuation(point, 0 * self._floors)[0].T, point.normals[point.low == point.high]])
-        self._is_underactuated = np.linalg.matrix_rank(levers, 1e-4) < np.count_nonzero(self._movable | self._fixed)
-        self.is_direct = not (self._is_underactuated or joints & routing.yielding) and all(
-            not each.is_one_cord for each in channels
-        )
-        """Whether every pose within its stops can be held, given the strength."""
+        is_square = len(channels) == len(levers) == balance.count == np.linalg.matrix_rank(levers, 1e-4)
+        self.is_direct = bool(is_square and not any(each.is_one_cord for each in channels))
+        """Whether each joint has a spool or a motor, so that every pose can be held, given the strength."""
 
     def hold(self, request: Request) -> Held:
         balance = self._balance
         is_named = np.zeros(len(request.angles), bool)
-        is_named[list(request.named)] = True
+        is_named.put(request.named, True)
         named = is_named[balance.joints]
         floors = self._floors
         for finger in self._fingers.intersection(request.cocontraction):
@@ -205,10 +208,11 @@ class _Cluster:
             tips,
             None,
             self._strokes,
+            self.is_direct,
         )
         load = Load(request.angles, request.forces)
         found = hold(balance, load, goal, request.angles)
-        misses = self._tip_misses(tips)
+        misses = self._tip_misses(tips) if tips else {}
         if misses and max(misses.values()) > TIP_TOLERANCE:  # a straight finger cannot tell which way to bend
             start = request.angles.copy()
             knuckles = np.concatenate([self._indices.knuckles[name] for name in tips if misses[name] > TIP_TOLERANCE])
@@ -222,7 +226,7 @@ class _Cluster:
         is_off = np.abs(found.pose - request.angles)[balance.joints] > ANGLE_TOLERANCE * balance.scales
         is_off &= goal.named | self._fixed
         missed = [finger for finger, miss in misses.items() if miss > TIP_TOLERANCE]
-        if self._is_underactuated:
+        if not self.is_direct and (tips or named.any()):
             loose = loose_joints(balance, load, found)
             is_off |= loose & named
             missed += [name for name in tips if np.isin(balance.joints[loose], self._indices.knuckles[name]).any()]
@@ -236,4 +240,4 @@ class _Cluster:
     def _tip_misses(self, tips: Mapping[str, Array]) -> dict[str, float]:
         """In the pose that was solved last [m]."""
         configuration = self._balance.configuration
-        return {name: float(np.linalg.norm(configuration.fingertip(name) - point)) for name, point in tips.items()}
+        return dict(zip(tips, map(math.dist, configuration.fingertips(tips).tolist(), tips.values()), strict=True))

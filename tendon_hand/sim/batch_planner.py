@@ -40,7 +40,7 @@ class BatchPlanner(Planner):
     def forget(self) -> None:
         self._curves = {}
 
-    def closure(self, finger: str, closure: Values) -> tuple[Setpoints, bool]:
+    def closure(self, finger: str, closure: Values) -> tuple[Setpoints, ClosingCurve]:
         if finger not in self._curves:
             self._curves[finger] = self._lay_out(finger)
         first, closures, table, offsets, starts, ends = self._curves[finger]
@@ -48,7 +48,7 @@ class BatchPlanner(Planner):
         after = np.searchsorted(closures, place).clip(starts + 1, ends)
         share = (place - closures[after - 1]) / np.maximum(closures[after] - closures[after - 1], 1e-300)
         rows = table[after - 1] + share[:, None, None] * (table[after] - table[after - 1])
-        return {name: (rows[:, at, 0], rows[:, at, 1]) for at, name in enumerate(first.channels)}, first.is_driven
+        return {name: (rows[:, at, 0], rows[:, at, 1]) for at, name in enumerate(first.channels)}, first
 
     def route_changes(self, targets: Array, finger: str) -> dict[str, Values]:
         return Planner(transmission_of(self._variants.description.statics)).route_changes(targets, finger)

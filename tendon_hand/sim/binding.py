@@ -69,15 +69,14 @@ class Binding:
     def motor_pose(self) -> dict[str, float]:
         """By each wrist or arm joint that is away from its home: its angle; or its target, if cords pull on it."""
         routing = transmission_of(self._description.statics).routing
-        pulled = frozenset().union(*(channel.joints for channel in routing.channels.values()))
+        pulled = frozenset().union(*(channel.joints for channel in routing.channels.values() if channel.params))
         joints = plan_of(ideal_of(self._description)).joints
         pose = {}
         for at in sorted(routing.carriers):
             joint = joints[at]
             angle = joint.home + self.drives.targets.angles[at]
-            if motor := self.drives.motors.get(joint.name):
-                position = self.compiled.data.joint(self.prefix + joint.name).qpos[0]
-                angle = motor.target if at in pulled else joint.sign * (position - joint.zero)
+            if joint.motor and at not in pulled:
+                angle = joint.sign * (self.compiled.data.joint(self.prefix + joint.name).qpos[0] - joint.zero)
             if angle != joint.home:
                 pose[joint.name] = round(float(angle), _POSE_DIGITS)
         return pose

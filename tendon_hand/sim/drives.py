@@ -45,6 +45,9 @@ class WinchDrive:
         if self._delay_line:
             self._delay_line.flush(was_pulling)
 
+    def lost_motion(self, tension: Values) -> Values:
+        return 0.0
+
     def _pull_delayed(self, tension: Values) -> None:
         assert self._delay_line
         was_reeling = ~self.winch.holds_tension()
@@ -70,8 +73,12 @@ class WinchSpool:
         self._second.pull(second)
 
     def reel(self, travel: Values, max_tension: Values) -> None:
-        self._first.reel(travel + self.params.pretension / self.params.stiffness, max_tension)
-        self._second.reel(self.params.pretension / self._second.params.stiffness - travel, max_tension)
+        first, second = self._first, self._second
+        first.reel(first.params.pretension / first.params.stiffness + travel, max_tension)
+        second.reel(second.params.pretension / second.params.stiffness - travel, max_tension)
+
+    def lost_motion(self, tension: Values) -> Values:
+        return 0.0
 
     def start(self) -> None:
         self.reel(0.0, self.params.max_tension)
@@ -103,6 +110,9 @@ class ServoDrive:
         """`max_tension` does not apply to a hobby servo."""
         horn = self.horn
         self._command(self._control.turn, horn.gain * (angle - horn.zero), max_tension * horn.radius)
+
+    def lost_motion(self, tension: Values) -> Values:
+        return self.horn.lost_motion(tension)
 
     def start(self) -> None:
         self._control.start()
@@ -153,13 +163,14 @@ class Drives:
             for at, joint in enumerate(plan.joints)
             if joint.name in motors and joint.name not in knuckles
         }
-        """The motors that take their targets as they are, by their place among the joints."""
+        """The motors of wrists and arms, by their place among the joints."""
 
     def start(self) -> None:
         """After a reset: a spool with two cords holds the open pose, where any other drive is limp."""
-        for drive in self._channels.values():
+        for name, drive in self._channels.items():
             if drive.params.antagonist and not isinstance(drive, WinchDrive):
                 drive.start()
+                self.targets.is_posed[self._drive_at[name]] = 1.0
 
     def pull(self, tensions: Mapping[str, Values]) -> None:
         for target, tension in tensions.items():
@@ -184,21 +195,26 @@ class Drives:
         """A drive that closes several of these fingers takes the mean of what they ask of it."""
         targets = self.targets
         solved = {target: planner.closure(self._finger_of[target], closure) for target, closure in closures.items()}
-        self._note_motors()
         is_moved = np.count_nonzero(targets.angles)
+        is_tight = np.count_nonzero(targets.cocontraction)
+        as_poses = []
         asked: dict[str, list[tuple[Values, Values]]] = {}
-        for target, (setpoints, is_driven) in solved.items():
+        for target, (setpoints, curve) in solved.items():
             finger = self._finger_of[target]
             changes = planner.route_changes(targets.angles, finger) if is_moved else None
             for name in setpoints if target == finger else (target,):
                 effort, travel = setpoints[name]
                 if changes:
                     travel = travel + changes.get(name, 0.0)
-                if is_driven:
-                    travel = travel + self._lost_motion(name, effort)
+                if curve.is_driven and name in self._channels:
+                    travel = travel + self._channels[name].lost_motion(effort)
                 asked.setdefault(name, []).append((effort, travel))
             targets.closures[self._finger_at[finger]] = closures[target]
             targets.is_flexed[self._finger_at[finger]] = 1.0
+            if target == finger and (
+                curve.loads_limp_joints or (is_tight and targets.cocontraction[self._finger_at[finger]].any())
+            ):
+                as_poses.append(finger)
         for name, pairs in asked.items():
             effort, travel = pairs[0] if len(pairs) == 1 else np.mean(pairs, axis=0)
             if drive := self._channels.get(name):
@@ -206,18 +222,14 @@ class Drives:
                 targets.is_posed[self._drive_at[name]] = 0.0
             elif name in self.motors:
                 self.motors[name].hold(travel, effort)
-        if np.count_nonzero(targets.cocontraction):
-            tight = tuple(
-                name
-                for name in closures
-                if name in self._finger_at and targets.cocontraction[self._finger_at[name]].any()
-            )
-            self._hold(PoseCommand(fingers=tight), "flex", planner)
+        if as_poses:
+            self._send(planner.pose(targets, PoseCommand(fingers=tuple(as_poses)))[0])
 
     def move(self, angles: Mapping[str, Values], planner: Callable[[], Planner]) -> None:
-        """`planner` is called only if cords are concerned."""
+        """A wrist's motor allows for its load only while cords hold a pose. `planner` is called only then."""
         for joint in self._carrying.keys() & angles.keys():
-            self.motors[joint].move(angles[joint])
+            (motor := self.motors[joint]).move(angles[joint])
+            self.targets.angles[self._carrying[joint]] = motor.target - motor.joint.home
         if angles.keys() - self._carrying.keys() or self.targets.is_posed.any():
             self._hold(PoseCommand(angles=angles), "move", planner())
 
@@ -230,7 +242,6 @@ class Drives:
         self._hold(PoseCommand(fingers=tuple(tensions)), "cocontract", planner)
 
     def _hold(self, command: PoseCommand, verb: str, planner: Planner) -> None:
-        self._note_motors()
         setpoints, missed = planner.pose(self.targets, command)
         self._send(setpoints)
         if missed:  # with no figures, so that a stream of commands warns once
@@ -241,19 +252,12 @@ class Drives:
             )
 
     def _send(self, setpoints: Setpoints) -> None:
+        is_posed = self.targets.is_posed
         for name, (effort, travel) in setpoints.items():
             if drive := self._channels.get(name):
                 params = drive.params
                 limit = clip(_HEADROOM * abs(effort) + params.pretension, params.flex_tension, params.max_tension)
-                drive.reel(params.reel_for(travel, effort) + self._lost_motion(name, effort), limit)
-                self.targets.is_posed[self._drive_at[name]] = 1.0
+                drive.reel(params.reel_for(travel + drive.lost_motion(effort), effort), limit)
+                is_posed[self._drive_at[name]] = 1.0
             elif name in self.motors:
                 self.motors[name].hold(travel, effort)
-
-    def _lost_motion(self, name: str, effort: Values) -> Values:
-        drive = self._channels.get(name)
-        return drive.horn.lost_motion(effort) if isinstance(drive, ServoDrive) else 0.0
-
-    def _note_motors(self) -> None:
-        for joint, at in self._carrying.items():
-            self.targets.angles[at] = self.motors[joint].target - self.motors[joint].joint.home

@@ -2,10 +2,11 @@
 
 from itertools import product
 
-import mujoco
+import numpy as np
 
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, spec_of
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.sim.model_edits import guide_axis
 from tendon_hand.spec.paths import ParameterPath
 
@@ -37,7 +38,7 @@ def _effects(description: HandDescription, cord: str, knuckle: str) -> dict[tupl
     """By guide and axis: how much a move changes the cord's stroke over the first half of one knuckle's travel."""
     shared, indices = model_of(description)
     model = shared.__copy__()
-    data = mujoco.MjData(model)
+    configuration = Configuration(model, indices)
     at = indices.joint_names.index(knuckle)
     spec = spec_of(description)
     moved = {guide.name for guide in spec.guides}
@@ -45,10 +46,8 @@ def _effects(description: HandDescription, cord: str, knuckle: str) -> dict[tupl
     def stroke() -> float:
         lengths = []
         for share in (0.0, 0.5):
-            data.qpos[:] = indices.open_pose
-            data.qpos[indices.positions[at]] += share * indices.signs[at] * indices.travels[at]
-            mujoco.mj_fwdKinematics(model, data)
-            lengths.append(data.ten_length[indices.cords[cord]])
+            configuration.update(indices.curled(share * (np.arange(len(indices.spans)) == at)))
+            lengths.append(configuration.data.ten_length[indices.cords[cord]])
         return float(lengths[0] - lengths[1])
 
     route = next(each.value.route for each in spec.cords if each.name == cord)

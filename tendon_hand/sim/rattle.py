@@ -38,7 +38,9 @@ def rattle_notes(description: HandDescription, simulate: Callable[[HandDescripti
 
 def _rattles(hand: "Hand", fingers: tuple[str, ...], closure: float) -> bool:
     knuckles = [knuckle for finger in fingers for knuckle in hand.knuckles[finger]]
-    ranges = [hand.description.limits[knuckle][1] for knuckle in knuckles]
+    ranges = [
+        np.ptp(joint.sweep) for name in knuckles for joint in plan_of(hand.description).joints if joint.name == name
+    ]
     hand.reset()
     hand.flex(dict.fromkeys(fingers, closure))
     samples = []

@@ -77,6 +77,8 @@ class JointEntry(Table):
     On a two-way knuckle it moves no stop, and is the angle that counts as closed. Default: the stop that its
     finger's cords pull it to. If that is `open_deg`, the knuckle spreads the finger and is no part of its closure.
     """
+    closed_at: Number | None = None
+    """The position at which a two-way slider counts as closed, in metres."""
     link_length: Positive | None = None
     """Metres from this knuckle to the next, or to the fingertip. Default: the CAD's."""
     sensor_zero_deg: Degrees = 0
@@ -141,6 +143,8 @@ class CordEntry(Table):
     """In place of a route: the cord's constant moment arm on each joint, m. Positive pulls along the CAD's axis."""
     stiffness: NotNegative = 0
     """The cord's weak passive spring, N/m. It pulls once the cord is longer than its rest length."""
+    stiffening: NotNegative = 0
+    """N/m²: the passive spring pulls with this times the square of its stretch too, as a muscle does."""
     damping: NotNegative = 0
     """N·s/m. It acts only while the passive spring is stretched."""
     rest_length: Number | None = None

@@ -25,7 +25,7 @@ def first_failure(spec, overrides):
         ({"drives.pull_index.flex_tension": 9, "cords.flexor.frictionloss": 6}, "flex 0.5", "friction", "cords.flexor"),
         ({"cords.extensor.max_length": 0.012}, "flex 1", "cord_limit", "cords.extensor.max_length"),
         ({"cords.flexor.arms": {"first": 0.006}}, "flex 1", "moment_arm", "cords.flexor"),
-        ({"joints.second.preload_deg": -30}, "rests open", "spring", "joints.second"),
+        (NO_ANTAGONIST | {"joints.second.preload_deg": -30}, "rests open", "routing", "spring that moves second"),
         (NO_ANTAGONIST | {"joints.second.frictionloss": 0.01}, "reopens", "friction", "joints.second"),
         (NO_ANTAGONIST | {"joints.second.damping": 0.1}, "reopens", "damping", "joints.second"),
     ],

@@ -17,7 +17,9 @@ def failures(spec):
 
 def test_the_shipped_hand_passes():
     counts = {"fingers": 5, "joints": 20, "tendons": 10, "motors": 5}
-    assert report("verify") == {"ok": True, "findings": [], "counts": counts}
+    said = report("verify")
+    assert [group["freedoms"] for group in said.pop("groups")] == [1] * 5
+    assert said == {"ok": True, "findings": [], "counts": counts}
 
 
 def test_stale_files_are_only_a_warning(spec):

@@ -23,6 +23,7 @@ CASES = {
         f"{EXTENSOR}.arms": {"index_mcp": -0.004, "index_pip": -0.004},
         f"{FLEXOR}.linear_arms": {"index_pip": 0.011},
     },
+    "muscle": {f"{EXTENSOR}.stiffening": 2000},
     "spool": {f"{DRIVE}.antagonist": "tendon_ext_index", f"{DRIVE}.pretension": 2},
     "drive": {f"{DRIVE}.max_tension": 6, f"{DRIVE}.flex_tension": 3, f"{DRIVE}.delay": 0.02},
 }

@@ -3,6 +3,7 @@
 import mujoco
 
 from tendon_hand.cad.adopt.anatomy import Anatomy
+from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Draft
 from tendon_hand.cad.adopt.source import Source
 from tendon_hand.cad.adopt.tree import Tree
@@ -10,14 +11,19 @@ from tendon_hand.cad.adopt.tree import Tree
 _READ = (mujoco.mjtTrn.mjTRN_JOINT.value, mujoco.mjtTrn.mjTRN_JOINTINPARENT.value, mujoco.mjtTrn.mjTRN_TENDON.value)
 
 
-def account_for(tree: Tree, anatomy: Anatomy, draft: Draft, source: Source) -> None:
+def account_for(tree: Tree, anatomy: Anatomy, fingers: list[Digit], draft: Draft, source: Source) -> None:
     model = tree.model
-    knuckles = [joint for digit in anatomy.digits for joint in digit.knuckles]
+    knuckles = [joint for digit in anatomy.digits for joint in digit.joints]
+    pulled = [joint for digit in anatomy.digits if digit.closers for joint in digit.knuckles]
     followers = tree.followers(knuckles)
     others = {joint: draft.joints[name] for joint, name in enumerate(tree.names) if name in draft.joints}
-    loose = [j for j, entry in others.items() if j not in knuckles + followers and not entry.keys() & {"hold", "motor"}]
+    loose = [
+        j
+        for j, entry in others.items()
+        if j not in knuckles + followers and not entry.keys() & {"hold", "motor", "two_way"}
+    ]
     spools = list(anatomy.spools.values())
-    replaced = [j for j in tree.joints if j in anatomy.servos and j in knuckles + followers + loose + spools]
+    replaced = [j for j in tree.joints if j in anatomy.servos and j in pulled + followers + loose + spools]
     for text, joints in (
         ("Not knuckles, since they only follow one through an equality", followers),
         ("Not knuckles, since no cord closes them. They move freely, as in the source", loose),
@@ -28,7 +34,7 @@ def account_for(tree: Tree, anatomy: Anatomy, draft: Draft, source: Source) -> N
     elsewhere = [tree.names[joint] for joint in tree.joints if joint not in others]
     source.note("Joints of the scene, which keep no actuator", elsewhere)
 
-    driven = {drive["cord"] for drive in draft.drives.values()}
+    driven = {drive.get(key) for drive in draft.drives.values() for key in ("cord", "antagonist")}
     source.note(
         "Cords with no drive, which act by their spring, limits or equality", sorted(draft.cords.keys() - driven)
     )
@@ -39,7 +45,7 @@ def account_for(tree: Tree, anatomy: Anatomy, draft: Draft, source: Source) -> N
     )
     source.note(
         "Their cord parts their jaws, and cannot close them. So `flex` to 1 opens",
-        [digit.name for digit in anatomy.digits if digit.opens_jaws],
+        [finger.name for finger in fingers if finger.opens_jaws],
     )
     if count := len(source.root.findall("equality/*")):
         source.notes.append(f"Equalities kept in robot.xml: {count}.")

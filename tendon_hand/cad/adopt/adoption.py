@@ -5,6 +5,7 @@ import shutil
 import warnings
 import xml.etree.ElementTree as ET
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,22 +15,23 @@ from tendon_hand.analysis.finger_trial import FingerTrial
 from tendon_hand.cad.adopt.account import account_for
 from tendon_hand.cad.adopt.anatomy import Anatomy
 from tendon_hand.cad.adopt.closing import Digit
+from tendon_hand.cad.adopt.comparison import CordComparison, compare
 from tendon_hand.cad.adopt.cords import Cords
 from tendon_hand.cad.adopt.couplings import couple_tight_limits
 from tendon_hand.cad.adopt.draft import Draft
 from tendon_hand.cad.adopt.finishing import finish
 from tendon_hand.cad.adopt.foreign import gather_assets
+from tendon_hand.cad.adopt.joint_servos import add_spools
 from tendon_hand.cad.adopt.joints import Joints
 from tendon_hand.cad.adopt.leftovers import drop_leftovers
 from tendon_hand.cad.adopt.licences import gather_licences
 from tendon_hand.cad.adopt.naming import name_fingers, name_joints
-from tendon_hand.cad.adopt.reading import read_source
+from tendon_hand.cad.adopt.reading import no_cords, read_source
 from tendon_hand.cad.adopt.scene import part_from_scene
 from tendon_hand.cad.adopt.shapes import Shapes
 from tendon_hand.cad.adopt.source import Source, remove
-from tendon_hand.cad.adopt.stops import set_stops
 from tendon_hand.cad.adopt.tree import Tree
-from tendon_hand.cad.adopt.way_on import no_cords
+from tendon_hand.cad.adopt.two_way import find_two_way
 from tendon_hand.cad.project import SPEC, new_project
 from tendon_hand.compiler.cad_export import OWNED_SECTIONS
 from tendon_hand.errors import InputError
@@ -47,12 +49,14 @@ class Adoption:
         notes: What was guessed, changed or left out. The spec starts with the same list.
         trials: Of each finger: whether it rests open, follows `flex` to 0.5 and to 1, and reopens. Each has `finger`,
             `works` and `steps`. Each step has a `name`, `ok`, the `closure` reached, and the `cause` of a failure.
+        comparisons: For each driven cord of the source: how a pull on it moves the source and the adopted hand.
     """
 
     spec: Path
     fingers: dict[str, dict[str, list[str]]]
     notes: list[str]
     trials: list[FingerTrial] = field(default_factory=list)
+    comparisons: list[CordComparison] = field(default_factory=list)
 
     @property
     def works(self) -> bool:
@@ -69,7 +73,7 @@ class Adoption:
 
 
 def adopt(model: str | os.PathLike[str], out: str | os.PathLike[str]) -> Adoption:
-    """Write a spec for someone else's MJCF, or for a first CAD export. The source is only read.
+    """Write a spec for someone else's MJCF or URDF, or for a first CAD export. The source is only read.
 
     Args:
         model: The model's main file.
@@ -80,7 +84,7 @@ def adopt(model: str | os.PathLike[str], out: str | os.PathLike[str]) -> Adoptio
         A finger that fails it raises nothing: the spec is there to be edited.
 
     Raises:
-        InputError: The model does not load or has no tendon that pulls a finger, or `out` already holds a hand.
+        InputError: The model does not load or has no finger with a tendon or servos, or `out` already holds a hand.
     """
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -92,7 +96,7 @@ def adopt(model: str | os.PathLike[str], out: str | os.PathLike[str]) -> Adoptio
 
 
 def _adopt(source: Source, folder: Path) -> Adoption:
-    tree = Tree(source.compile())
+    tree = Tree(original := source.compile())
     _check_no_rods(tree, source)
     if couple_tight_limits(tree, source):
         tree = Tree(source.compile())
@@ -100,41 +104,41 @@ def _adopt(source: Source, folder: Path) -> Adoption:
         anatomy = Anatomy(tree, servos_hold=not source.is_export)
     except InputError as error:
         raise InputError(f"{source.path}: cannot be adopted: {error}") from None
-    if set_stops(tree, anatomy.digits, source):
-        tree = Tree(source.compile())
-    if not (digits := anatomy.digits):
-        raise no_cords(source, tree, [])
+    find_two_way(tree, anatomy, source)
+    if not (digits := anatomy.fingers()):
+        raise no_cords(source, tree.cords, [])
+    if working := {joint: ends for d in digits for joint, ends in d.two_way.items() if ends[0] != ends[1]}:
+        tree = Tree(tree.model, working)
     name_fingers(digits, tree, source)
     name_joints(digits, tree, source)
-    fingers = {
-        digit.name: {
-            "knuckles": [tree.names[j] for j in digit.knuckles],
-            "cords": [tree.cords[c] for c in digit.closers],
-        }
-        for digit in digits
-    }
-    source.notes.insert(0, f"Fingers, found by pulling each cord: {', '.join(fingers)}.")
+    source.notes.insert(0, f"Fingers, found from the cords and servos: {', '.join(each.name for each in digits)}.")
     source.note("Left out", [*drop_leftovers(source.root), *drop_leftovers(source.scene)])
     knuckles = [joint for digit in digits for joint in digit.knuckles]
     part_from_scene(source, {tree.names[joint] for joint in [*knuckles, *tree.followers(knuckles)]})
-    cords = Cords(tree, anatomy, source)
+    cords = Cords(tree, anatomy, digits, source)
     joints = Joints(tree, anatomy, cords, source)
     draft = Draft(
         timestep=min(tree.model.opt.timestep, SpecFile(version=1).timestep),
-        fingers={d.name: {"knuckles": fingers[d.name]["knuckles"]} | _tip(d, tree) for d in digits},
+        fingers={d.name: {"knuckles": [tree.names[joint] for joint in d.knuckles]} | _tip(d, tree) for d in digits},
         joints=joints.entries,
-        cords=cords.entries,
-        drives=cords.drives,
+        cords=dict(cords.entries),
+        drives=dict(cords.drives),
     )
-    account_for(tree, anatomy, draft, source)
+    add_spools(tree, digits, anatomy.servos, draft, source)
+    account_for(tree, anatomy, digits, draft, source)
     shapes = Shapes(source, tree.model, draft, tree.names)
     with new_project(folder) as project:
         try:
             _write_model(source, project / "model")
-            trials = finish(project / SPEC, draft, shapes, source, joints.guessed_springs)
+            comparing = partial(compare, original, tree, anatomy, cords)
+            hand, trials, comparisons = finish(project / SPEC, draft, shapes, source, joints.guessed_springs, comparing)
         except InputError as error:
             raise InputError(f"{source.path}: cannot be adopted: {str(error).replace(f'{project}/', '')}") from None
-    return Adoption(folder / SPEC, fingers, source.notes, trials)
+    fingers = {
+        finger: {"knuckles": list(knuckles), "cords": [hand.drive_params[each].cord for each in hand.closers[finger]]}
+        for finger, knuckles in hand.knuckles.items()
+    }
+    return Adoption(folder / SPEC, fingers, source.notes, trials, comparisons)
 
 
 def _check_no_rods(tree: Tree, source: Source) -> None:

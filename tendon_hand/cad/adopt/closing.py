@@ -1,7 +1,7 @@
 """Which of a finger's cords close it, which of its joints are knuckles, and which way each curls."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -36,6 +36,16 @@ class Digit:
     opens_jaws: bool = False
     """Whether its cord can only part them."""
     name: str = ""
+    spreading: list[int] = field(default_factory=list)
+    """Its other joints that are driven both ways."""
+    motorised: dict[int, float] = field(default_factory=dict)
+    """The knuckles that a servo of their own curls, and the way that each closes."""
+    two_way: dict[int, tuple[float, float]] = field(default_factory=dict)
+    """The open and closed positions of the joints that keep the source's angles."""
+
+    @property
+    def joints(self) -> list[int]:
+        return sorted([*self.knuckles, *self.motorised, *self.spreading])
 
 
 @dataclass(frozen=True)
@@ -146,13 +156,18 @@ def _agreement(
 
 
 def _with_ties(tree: Tree, signs: dict[int, float], sweep: Array | int) -> dict[int, float]:
-    """Of joints that equalities tie together, the knuckles are those that run through their whole range."""
+    """Of joints that equalities tie together, the knuckles are those that run through their whole range.
+
+    There are never fewer of them than the equalities leave degrees of freedom.
+    """
     sweep = np.asarray(sweep)
     shares = np.abs(sweep) / tree.travels
     kept = {}
     for knuckle, sign in signs.items():
         tied = tree.followers([knuckle])
-        if shares[knuckle] >= _WHOLE_RANGE * max((shares[each] for each in tied if each in signs), default=0):
+        freedoms = 1 + len(tied) - (tree.equalities([knuckle]).count if tied else 0)
+        ahead = sum(_WHOLE_RANGE * shares[each] > shares[knuckle] for each in tied if each in signs)
+        if ahead < max(freedoms, 1):
             kept[knuckle] = sign
             for joint in (joint for joint in tied if joint not in signs and tree.limited[joint]):
                 in_line = knuckle in tree.paths[joint] and abs(tree.leans[joint]) > _CLEAR_LEAN

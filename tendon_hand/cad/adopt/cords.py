@@ -8,6 +8,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.cad.adopt.anatomy import Anatomy
+from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Entries
 from tendon_hand.cad.adopt.naming import topic_name
 from tendon_hand.cad.adopt.source import Source, remove, unused
@@ -16,32 +17,38 @@ from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
 
 _NOMINAL_ARM = 0.008  # m, for a fixed tendon that is written in radians
+_STRONG = 100.0  # N
+_FULL_STRETCH = 0.0025  # m, of a cord at its drive's max_tension, as with the defaults
 _LEAST_AXIAL = 1000.0  # N/m; on a cord from a horn, a stiffer spring is the cord's own stretch
 
 
 class Cords:
-    def __init__(self, tree: Tree, anatomy: Anatomy, source: Source) -> None:
+    def __init__(self, tree: Tree, anatomy: Anatomy, fingers: list[Digit], source: Source) -> None:
         self._tree = tree
         self._anatomy = anatomy
         self._source = source
         self._model = tree.model
         self._notes: dict[str, list[str]] = defaultdict(list)
-        self._closes = {cord: digit.name for digit in anatomy.digits for cord in digit.closers}
+        self._fingers = fingers
+        self._closes = {
+            cord: [each.name for each in fingers if cord in each.closers] for one in fingers for cord in one.closers
+        }
         kept = {tendon.get("name") for tendon in source.root.iterfind("tendon/*")}
         cords = [cord for cord, name in enumerate(tree.cords) if name in kept]
         cords = self._without_gears(cords)
         # An extensor on a held horn would hold its finger open, so it pays out from a drive of its own.
         self.driven = [c for c in cords if c in self._closes or c in anatomy.motors or c in anatomy.spools]
-        self._scales = np.array([self._scale(cord) if cord in cords else 1.0 for cord in range(len(tree.cords))])
-        self.arms = tree.arms * self._scales[:, None]
+        self.scales = np.array([self._scale(cord) if cord in cords else 1.0 for cord in range(len(tree.cords))])
+        """By tendon: the spec's length of it, over the source's."""
+        self.arms = tree.arms * self.scales[:, None]
         """Mean moment arms of the spec's cords, in metres."""
         self._rescale_equalities()
         opened = {
-            joint: tree.limits[joint, int(sign < 0)] if tree.limited[joint] else tree.rest[joint]
+            joint: tree.limits[joint, int(sign < 0)]
             for digit in anatomy.digits
             for joint, sign in zip(digit.knuckles, digit.signs, strict=True)
         }
-        self._open_lengths = tree.lengths(opened) * self._scales
+        self._open_lengths = tree.lengths(opened) * self.scales
         self.entries: Entries = {tree.cords[cord]: self._cord(cord) for cord in cords}
         self.drives = self._drives()
         for text, names in self._notes.items():
@@ -50,11 +57,12 @@ class Cords:
     def spring_torques(self, pose: dict[int, float]) -> Array:
         """What the cords' passive springs exert on each joint."""
         tensions = np.zeros(len(self.arms))
-        for cord, length in enumerate(self._tree.lengths(pose) * self._scales):
+        for cord, length in enumerate(self._tree.lengths(pose) * self.scales):
             entry = self.entries.get(self._tree.cords[cord], {})
             stretch = length - entry.get("rest_length", self._open_lengths[cord])
-            tensions[cord] = entry.get("stiffness", 0) * (stretch if entry.get("pushes") else max(stretch, 0))
-        return (tensions * self._scales) @ self._tree.arms_at(pose)
+            stretch = stretch if entry.get("pushes") else max(stretch, 0)
+            tensions[cord] = stretch * (entry.get("stiffness", 0) + entry.get("stiffening", 0) * stretch)
+        return (tensions * self.scales) @ self._tree.arms_at(pose)
 
     def friction_torque(self, joint: int) -> float:
         arms = dict(zip(self._tree.cords, np.abs(self.arms[:, joint]), strict=True))
@@ -74,7 +82,6 @@ class Cords:
         return [cord for cord in cords if tree.cords[cord] not in gears]
 
     def _scale(self, cord: int) -> float:
-        """The spec's length of a cord, over the source's."""
         tree = self._tree
         direction = float(self._anatomy.directions[cord])
         if tree.is_in_metres(cord):
@@ -84,7 +91,7 @@ class Cords:
         return direction * _NOMINAL_ARM / np.abs(tree.arms[cord]).max()
 
     def _rescale_equalities(self) -> None:
-        scales = dict(zip(self._tree.cords, self._scales, strict=True))
+        scales = dict(zip(self._tree.cords, self.scales, strict=True))
         for equality in self._source.root.iterfind("equality/tendon"):
             first, second = (scales.get(equality.get(key, ""), 1.0) for key in ("tendon1", "tendon2"))
             terms = enumerate(map(float, equality.get("polycoef", "0 1 0 0 0").split()))
@@ -93,7 +100,7 @@ class Cords:
     def _cord(self, cord: int) -> dict[str, Any]:
         model = self._model
         name = self._tree.cords[cord]
-        scale = self._scales[cord]
+        scale = self.scales[cord]
         entry = self._path(cord)
         stiffness = model.tendon_stiffness[cord] / scale**2
         if stiffness and cord in self._anatomy.spools and stiffness >= _LEAST_AXIAL:
@@ -106,12 +113,16 @@ class Cords:
             elif high <= 0 and "route" in entry:
                 entry["rest_length"] = 1e-6
             if min(np.array(self._tree.reach(cord)) * scale) < low - 1e-4:
-                if cord in self.driven or self._source.is_export or low < high:
+                if self._source.is_export or low < high:
                     self._notes["Springs that pushed in the source, and now only pull"].append(name)
                 else:
                     entry["pushes"] = True
         elif model.tendon_damping[cord]:
             self._notes["Damping left out, since a cord's damper acts through its spring"].append(name)
+        if (motor := self._anatomy.motors.get(cord)) and motor.is_muscle and not stiffness and scale == 1:
+            entry |= self._muscle_spring(cord)
+        if motor and motor.stiffness / scale**2 >= _LEAST_AXIAL:
+            entry["axial_stiffness"] = motor.stiffness / scale**2  # so that `reel` is the source's position servo
         entry["frictionloss"] = model.tendon_frictionloss[cord] / abs(scale)
         if model.tendon_armature[cord]:
             self._notes["Armature left out of"].append(name)
@@ -123,13 +134,32 @@ class Cords:
             entry |= {"width": model.tendon_width[cord], "color": model.tendon_rgba[cord].clip(0, 1).tolist()}
         return entry
 
+    def _muscle_spring(self, cord: int) -> dict[str, float]:
+        """A muscle's passive force grows with the square of its stretch beyond its optimal length."""
+        model = self._model
+        is_muscle = model.actuator_biastype == mujoco.mjtBias.mjBIAS_MUSCLE.value
+        on_cord = (model.actuator_trntype == mujoco.mjtTrn.mjTRN_TENDON.value) & (model.actuator_trnid[:, 0] == cord)
+        for at in np.flatnonzero(is_muscle & on_cord)[:1]:
+            out = model.actuator_outadr[at]
+            gear, ends, parameters = (
+                model.actuator_gear[out, 0],
+                model.actuator_lengthrange[out],
+                model.actuator_biasprm[at, :9],
+            )
+            unit = np.ptp(ends) / np.ptp(parameters[:2])
+            optimal, stretch = ends[0] + (1 - parameters[0]) * unit, 0.01 * unit
+            force = -mujoco.mju_muscleBias(optimal + stretch, ends, model.actuator_acc0[out], parameters)
+            if force > 0 and gear > 0 and optimal > 0:
+                return {"stiffening": force * gear**3 / stretch**2, "rest_length": optimal / gear}
+        return {}
+
     def _path(self, cord: int) -> dict[str, Any]:
         model = self._model
         steps = range(model.tendon_adr[cord], model.tendon_adr[cord] + model.tendon_num[cord])
         if self._tree.is_fixed(cord):
             arms: dict[str, float] = defaultdict(float)
             for step in steps:
-                arms[self._tree.names[model.wrap_objid[step]]] -= model.wrap_prm[step] * self._scales[cord]
+                arms[self._tree.names[model.wrap_objid[step]]] -= model.wrap_prm[step] * self.scales[cord]
             return {"arms": dict(arms)}
         route: list[Any] = []
         for step in steps:
@@ -159,7 +189,7 @@ class Cords:
 
     def _limits(self, cord: int) -> dict[str, Any]:
         name = self._tree.cords[cord]
-        scale = self._scales[cord]
+        scale = self.scales[cord]
         low, high = sorted(self._model.tendon_range[cord] * scale)
         shortest, longest = sorted(np.array(self._tree.reach(cord)) * scale)
         if cord in self._anatomy.spools:
@@ -168,15 +198,20 @@ class Cords:
         return ({"min_length": low} if low > shortest else {}) | ({"max_length": high} if high < longest else {})
 
     def _drives(self) -> Entries:
-        digits = self._anatomy.digits
-        only = {digit.closers[0]: digit.name for digit in digits if len(digit.closers) == 1}
+        digits = self._fingers
+        only = {d.closers[0]: d.name for d in digits if len(d.closers) == 1 and len(self._closes[d.closers[0]]) == 1}
         taken = {name for digit in digits for name in (digit.name, f"pull_{digit.name}")}
         drives = {}
         for cord in self.driven:
             name = self._tree.cords[cord]
-            entry: dict[str, Any] = {"cord": name} | ({"closes": self._closes[cord]} if cord in self._closes else {})
+            entry: dict[str, Any] = {"cord": name}
+            if closes := self._closes.get(cord):
+                entry["closes"] = closes if len(closes) > 1 else closes[0]
             if math.isfinite(rating := self._rating(cord)):
                 entry["max_tension"] = rating
+                if rating > _STRONG and "axial_stiffness" not in self.entries[name]:
+                    self.entries[name]["axial_stiffness"] = float(f"{rating / _FULL_STRETCH:.1g}")
+                    self._notes["Their drives would stretch a usual cord, so axial_stiffness is a guess"].append(name)
             drives[f"pull_{only[cord]}" if cord in only else unused(topic_name(f"pull_{name}"), taken)] = entry
             if cord not in self._closes:
                 self._notes["Drives that close no finger, and answer to their own names"].append(list(drives)[-1])
@@ -185,13 +220,15 @@ class Cords:
     def _rating(self, cord: int) -> float:
         """The most that the source could pull the cord with, N."""
         name = self._tree.cords[cord]
-        scale = self._scales[cord]
+        scale = self.scales[cord]
         if (motor := self._anatomy.motors.get(cord)) is None:
             self._notes["Cords that had no actuator of their own, and got a drive"].append(name)
             return math.inf
         pulls, pushes = (motor.shortens, motor.lengthens) if scale > 0 else (motor.lengthens, motor.shortens)
         if motor.is_muscle:
-            self._notes["Muscles became drives rated at their peak force, with no passive force"].append(name)
+            self._notes[
+                "Muscles became drives rated at their peak force, with their passive force and no dynamics"
+            ].append(name)
         elif pushes and not self._source.is_draft:
             self._notes["Actuators that could push their cord, and now only pull"].append(name)
         return (pulls or pushes or math.inf) / abs(scale)

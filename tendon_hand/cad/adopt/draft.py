@@ -15,8 +15,8 @@ from tendon_hand.spec.schema import VERSION
 Entries = dict[str, dict[str, Any]]
 
 _WIDTH = 110
-_NAMING = ("cord", "closes", "route", "arms", "knuckles", "tip")  # fields that make an entry what it is
-_ZERO_MATTERS = ("rest_length", "min_length", "max_length")
+_NAMING = ("cord", "antagonist", "closes", "route", "arms", "knuckles", "tip")  # fields that make an entry what it is
+_ZERO_MATTERS = ("rest_length", "min_length", "max_length", "open_deg", "open_at", "closed_deg", "closed_at")
 
 
 @dataclass
@@ -70,7 +70,7 @@ def _rounded(value: Any) -> Any:
         return {key: _rounded(each) for key, each in value.items()}
     if isinstance(value, list):
         return [_rounded(each) for each in value]
-    if isinstance(value, str | bool):
+    if isinstance(value, str | bool | None):
         return value
     number = float(f"{value:.6g}")
     return int(number) if number.is_integer() else number

@@ -1,14 +1,16 @@
 """Settling what takes a loaded hand to know: collision shapes, ratings, and whether the guessed springs work."""
 
+import math
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 from tendon_hand.analysis.finger_trial import FingerTrial, try_fingers
+from tendon_hand.cad.adopt.comparison import CordComparison
 from tendon_hand.cad.adopt.draft import Draft, spec_text
 from tendon_hand.cad.adopt.shapes import Shapes
 from tendon_hand.cad.adopt.source import Source
 from tendon_hand.cad.build import build
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.joint_units import own_key
 from tendon_hand.spec.schema import DriveEntry
@@ -19,8 +21,15 @@ _SPRING_FAULTS = {"spring", "friction", "damping"}
 _STIFFER = (2, 4)
 
 
-def finish(spec: Path, draft: Draft, shapes: Shapes, source: Source, guessed: Collection[str]) -> list[FingerTrial]:
-    """Write the spec, build it, and try it. `guessed` are the knuckles whose springs are guesses."""
+def finish(
+    spec: Path,
+    draft: Draft,
+    shapes: Shapes,
+    source: Source,
+    guessed: Collection[str],
+    compare: Callable[[Hand], list[CordComparison]],
+) -> tuple[HandDescription, list[FingerTrial], list[CordComparison]]:
+    """Write the spec, try it, `compare` it with its source, and build it. `guessed` knuckles have guessed springs."""
 
     def write() -> Path:
         spec.write_text(spec_text(draft, source.path.name, source.notes), encoding="utf-8")
@@ -32,17 +41,35 @@ def finish(spec: Path, draft: Draft, shapes: Shapes, source: Source, guessed: Co
     hand = shapes.clear(lambda: Hand.load(write()))
     for name in unrated:
         drive = draft.drives[name]
-        drive["max_tension"] = _rating(hand, drive["closes"]) if "closes" in drive else _RATINGS[0]
+        drive["max_tension"] = max(
+            [_rating(hand, finger) for finger in DriveEntry(**drive).fingers], default=_RATINGS[0]
+        )
     source.note("The source sets no limit on tension, so max_tension is a guess", unrated)
     trials = [_stiffened(trial, draft, guessed, write) for trial in try_fingers(HandDescription.load(write()))]
+    description = HandDescription.load(write())
+    comparisons = [] if source.is_draft else compare(Hand(description))
+    sliders = {joint.name for joint in plan_of(description).joints if joint.is_slider}
+
+    def apart(each: CordComparison) -> str:
+        gap = abs(each.adopted - each.source)
+        return f"{1e3 * gap:.1f} mm" if each.joint in sliders else f"{math.degrees(gap):.0f}°"
+
+    source.note(
+        "A pull on these cords moves the hand otherwise than it moves the source",
+        [f"{each.cord} ({each.joint} by {apart(each)})" for each in comparisons if not each.agrees],
+    )
     build(write())
-    return trials
+    return description, trials, comparisons
 
 
 def _rating(hand: Hand, finger: str) -> float:
     """The least of the usual ratings that closes the finger with some to spare."""
-    curls = [sum(hand.statics.pose(finger, 0.8 * rating).values()) for rating in _RATINGS]
-    return next(rating for rating, curl in zip(_RATINGS, curls, strict=True) if curl >= _CLOSED * max(curls))
+    curls = [hand.description.closures(hand.statics.pose(finger, 0.8 * rating))[finger] for rating in _RATINGS]
+    return next(
+        rating
+        for rating, curl in zip(_RATINGS, curls, strict=True)
+        if curl >= max(curls) - (1 - _CLOSED) * abs(max(curls))
+    )
 
 
 def _stiffened(trial: FingerTrial, draft: Draft, guessed: Collection[str], write: Callable[[], Path]) -> FingerTrial:

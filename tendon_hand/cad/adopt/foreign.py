@@ -10,7 +10,7 @@ import numpy as np
 
 from tendon_hand.cad.adopt.source import Source, remove, section, unused
 from tendon_hand.compiler.cad_export import OURS
-from tendon_hand.errors import InputError
+from tendon_hand.errors import InputError, unknown
 from tendon_hand.mjcf.assets import COMPILER_SETTINGS, asset_files
 from tendon_hand.mjcf.packages import find_package_files
 from tendon_hand.world.engine_errors import engine_errors_in
@@ -19,11 +19,13 @@ from tendon_hand.world.model_file import NOTES
 _KEPT_FROM_BALL = ("class", "pos", "damping", "stiffness", "armature", "frictionloss")
 
 
-def read_foreign(path: Path, text: str, preamble: tuple[str, ...] = ()) -> Source:
+def read_foreign(path: Path, text: str, preamble: tuple[str, ...] = (), is_urdf: bool = False) -> Source:
     """The engine resolves includes, attached models, degrees and Euler angles as it saves."""
     with engine_errors_in(path):
         spec = mujoco.MjSpec.from_file(str(path.absolute())) if path.suffix == ".xml" else _from_text(path, text)
         find_package_files(spec, path)
+        if is_urdf:
+            _drive_joints(spec, path, text)
         for own in filter(None, [spec.text(NOTES), spec.key(NOTES)]):  # of a world that we exported
             spec.delete(own)
         spec.compiler.fusestatic = spec.compiler.discardvisual = False
@@ -78,6 +80,20 @@ def _from_text(path: Path, text: str) -> mujoco.MjSpec:
     spec = mujoco.MjSpec.from_string(text)
     spec.modelfiledir = f"{folder}/"
     return spec
+
+
+def _drive_joints(spec: mujoco.MjSpec, path: Path, text: str) -> None:
+    """A URDF has no actuators, and means that each joint has one unless it mimics another."""
+    names = [joint.name for joint in spec.joints]
+    for leader in re.findall(r"""<mimic\s[^>]*joint\s*=\s*["']([^"']*)""", re.sub("(?s)<!--.*?-->", "", text)):
+        if html.unescape(leader) not in names:  # the engine would drop it without a word
+            raise InputError(f"{path}: a <mimic> names an {unknown('joint', leader, names)}")
+    for equality in spec.equalities:
+        equality.solref, equality.solimp = (0.002, 1), (0.999, 0.999, 0.001, 0.5, 2)
+    mimics = {equality.name1 for equality in spec.equalities}
+    for joint in spec.joints:
+        if joint.type.value >= mujoco.mjtJoint.mjJNT_SLIDE.value and joint.name not in mimics:
+            spec.add_actuator(target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT).forcerange = joint.actfrcrange
 
 
 def _keep_masses(spec: mujoco.MjSpec, model: mujoco.MjModel) -> None:

@@ -21,6 +21,7 @@ _LIGHT = {"frictionloss": 0.001, "armature": 0.0001, "damping": 0.01}
 _SAG = math.radians(2)  # of a guessed hold, under the most load that it can get
 _SLIDER_SAG = 0.0005  # m
 _LEAST_HOLD = 0.1
+_TWO_WAY_SAG = 0.05  # of the way from open to closed
 _TOP_SPEED = 32.0  # ranges a second: 3° of 90° in a step of 1 ms
 _FAR_TOO_LIGHT = 0.1  # of the inertia that keeps to that speed
 _MOST_STRETCH = 0.02  # of a cord's stroke, under the friction of its finger
@@ -37,13 +38,17 @@ class Joints:
         self.guessed_springs: set[str] = set()
         kept = {joint.get("name") for joint in source.root.iterfind("worldbody//joint")}
         self._tunings = entries = {joint: self._tuning(joint) for joint in tree.joints if tree.names[joint] in kept}
-        knuckles = [joint for digit in anatomy.digits for joint in digit.knuckles]
+        knuckles = [joint for digit in anatomy.digits for joint in digit.joints]
         for digit in anatomy.digits:
-            self._tune_finger(digit)
+            self._tune_finger(digit, knuckles)
         followers = tree.followers(knuckles)
         for joint in sorted(entries.keys() - set(knuckles)):
             entries[joint] |= self._spring(joint, self._model.qpos0[self._model.jnt_qposadr[joint]], 1.0)
-            if joint not in followers:
+            if joint in anatomy.opposed and joint not in anatomy.servos:
+                entries[joint] |= {"two_way": True} | self._guessed_armature(
+                    joint, self._inertia(joint), entries[joint]
+                )
+            elif joint not in followers:
                 entries[joint] |= self._hold(joint, knuckles, entries[joint])
         self.entries: Entries = {tree.names[joint]: entry for joint, entry in entries.items()}
         for text, names in self._notes.items():
@@ -59,18 +64,47 @@ class Joints:
             return _LIGHT | ({"damping": entry["damping"]} if entry["damping"] else {})
         return entry
 
-    def _tune_finger(self, digit: Digit) -> None:
+    def _tune_finger(self, digit: Digit, knuckles: list[int]) -> None:
         tree = self._tree
+        for joint, ends in digit.two_way.items():
+            entry = self._tunings[joint]
+            opened, closed = (in_own_unit(end, tree.slides[joint]) for end in ends)
+            entry |= {"two_way": True, "closed_at" if tree.slides[joint] else "closed_deg": closed}
+            if ends[0] != self._model.qpos0[self._model.jnt_qposadr[joint]]:
+                entry[own_key("open_deg", tree.slides[joint])] = opened
+            # A spring's preload counts along the joint's own axis.
+            entry |= self._spring(joint, ends[0], 1.0)
+            if digit.closers and joint not in digit.knuckles and joint in self._anatomy.servos:
+                entry["motor"] = self._hold(joint, knuckles, entry)["motor"]
+            elif digit.closers and joint not in digit.knuckles:
+                entry |= self._guessed_armature(joint, self._inertia(joint), entry)
+            elif not digit.closers:
+                entry |= self._tuning_for_spool(joint, entry)
+        if not digit.closers:
+            return
         loads = measure_loads(tree, self._cords, digit, self._tunings)
         # An export that has tendons is someone's working hand: it keeps its tuning, and the trial judges that.
         is_tuned = self._source.is_export and not self._source.is_draft
         for joint, sign in zip(digit.knuckles, digit.signs, strict=True):
             entry = self._tunings[joint]
-            entry |= self._spring(joint, tree.limits[joint, int(sign < 0)], sign)
-            if not (is_tuned or loads[joint].comes_back()):
+            if joint not in digit.two_way:
+                entry |= self._spring(joint, tree.limits[joint, int(sign < 0)], sign)
+            is_opposed = not self._anatomy.opposed.isdisjoint([joint, *tree.followers([joint])])
+            if not (is_tuned or is_opposed or loads[joint].comes_back()):
                 entry |= self._guessed_spring(digit, joint, loads[joint], entry)
-            entry |= self._guessed_armature(joint, loads[joint], entry)
+            entry |= self._guessed_armature(joint, loads[joint].inertia, entry)
         self._stiffen_cords(digit, loads)
+
+    def _inertia(self, joint: int) -> float:
+        return float(self._model.dof_M0[self._model.jnt_dofadr[joint]])
+
+    def _tuning_for_spool(self, joint: int, entry: dict[str, Any]) -> dict[str, float]:
+        """The damping of its servo stays. A bare link would ring on its cords."""
+        servo = self._anatomy.servos.get(joint)
+        tuning = {"damping": entry["damping"] + (servo.damping if servo else 0.0), "armature": entry["armature"]}
+        if guesses := {key: _LIGHT[key] for key, value in tuning.items() if not value}:
+            self._notes["They had no damping or no armature, so those are guesses"].append(self._tree.names[joint])
+        return tuning | guesses
 
     def _spring(self, joint: int, zero: float, sign: float) -> dict[str, float]:
         stiffness = self._model.jnt_stiffness[joint]
@@ -93,6 +127,10 @@ class Joints:
         slides = self._tree.slides[joint]
         key = own_key("preload_deg", slides)
         preload = (own * entry.get(key, 0) + in_own_unit(spring.preload, slides)) / stiffness
+        if joint in digit.two_way:  # no stop takes a preload, so the spring alone must keep it near to open
+            load = abs(loads.steady[0]) + loads.friction
+            stiffness = max(stiffness, float(f"{own + load / (_TWO_WAY_SAG * self._tree.travels[joint]):.2g}"))
+            preload = own * entry.get(key, 0) / stiffness
         text = "Their own springs would not reopen these knuckles, so they got stronger ones, which are guesses"
         if not own:
             text = "Nothing would reopen these knuckles, so their return springs are guesses"
@@ -103,13 +141,13 @@ class Joints:
             "damping": entry["damping"] or stiffness / 4,
         }
 
-    def _guessed_armature(self, joint: int, loads: Loads, entry: dict[str, Any]) -> dict[str, float]:
+    def _guessed_armature(self, joint: int, inertia: float, entry: dict[str, Any]) -> dict[str, float]:
         """A gram of link with no armature leaps through its stop in one step."""
         travel = self._tree.travels[joint]
         torque = self._most_torque(joint)
         span = travel if self._tree.slides[joint] else math.pi / 2
         enough = 2 * torque * travel / (_TOP_SPEED * span) ** 2
-        if self._source.is_export or loads.inertia >= enough * (_FAR_TOO_LIGHT if entry["armature"] else 1):
+        if self._source.is_export or inertia >= enough * (_FAR_TOO_LIGHT if entry["armature"] else 1):
             return {}
         self._notes["Too light to be stable at full pull, so their armature is a guess"].append(self._tree.names[joint])
         return {"armature": float(f"{enough:.1g}")}
@@ -137,12 +175,15 @@ class Joints:
             return {}
         if not (servo or joint in self._anatomy.spools.values() or (bears_load and not entry.get("stiffness"))):
             return {}
-        rest = tree.rest[joint] - self._model.qpos0[self._model.jnt_qposadr[joint]]
-        angle = {own_key("hold_deg", tree.slides[joint]): in_own_unit(rest, tree.slides[joint])}
+        angle: dict[str, Any] = {
+            own_key("hold_deg", tree.slides[joint]): in_own_unit(tree.rest[joint], tree.slides[joint])
+        }
+        if self._model.qpos0[self._model.jnt_qposadr[joint]]:  # or its angle would count from there
+            angle["two_way"] = True
         sag = _SLIDER_SAG if tree.slides[joint] else _SAG
         guess = float(f"{max((pulls + tree.weights[joint]) / sag, _LEAST_HOLD):.2g}")
         if servo and joint not in self._anatomy.spools.values():
-            text = "Not knuckles. They keep their motors, which `move` commands"
+            text = "They keep their motors, which `move` commands"
             self._notes[text if servo.stiffness else f"{text}, with a guessed stiffness"].append(tree.names[joint])
             motor = {
                 "stiffness": servo.stiffness or guess,
@@ -154,5 +195,5 @@ class Joints:
         return {"hold": guess} | angle
 
     def _ratings(self, unrated: float = DriveEntry().max_tension) -> dict[int, float]:
-        drives = zip(self._cords.driven, self._cords.drives.values(), strict=True)
+        drives = zip(self._cords.driven, self._cords.drives.values(), strict=False)
         return {cord: drive.get("max_tension", unrated) for cord, drive in drives}

@@ -42,8 +42,6 @@ def name_fingers(digits: list[Digit], tree: Tree, source: Source) -> None:
         ]
         plain = [word for word in words if word.isalpha() and not _GENERIC.fullmatch(word)]
         name = [*(word for word in words if word in _FINGERS), *initials, *numbered, *plain, f"finger{at + 1}"][0]
-        if not all(digit.knuckles[0] in tree.paths[joint] for joint in digit.knuckles):
-            name = "fingers"
         digit.name = unused(topic_name(hints[0][at][0]) if source.is_draft else name, taken)
 
 

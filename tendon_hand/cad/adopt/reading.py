@@ -7,8 +7,6 @@ from tendon_hand.cad.adopt.drafting import draft_tendons
 from tendon_hand.cad.adopt.export_folder import read_export
 from tendon_hand.cad.adopt.foreign import disown, read_foreign
 from tendon_hand.cad.adopt.source import Source, unused
-from tendon_hand.cad.adopt.tree import Tree
-from tendon_hand.cad.adopt.way_on import no_cords
 from tendon_hand.cad.export_checks import check_masses, check_root
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_text
@@ -17,7 +15,7 @@ from tendon_hand.mjcf.xml_limits import check_expansion
 
 
 def read_source(path: Path) -> Source:
-    """The model, with a name on each of its tendons. Raises `InputError` if it has none, and none can be drafted."""
+    """The model, with a name on each of its tendons. Raises `InputError` if nothing drives it."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name the model's file, such as {path / 'robot.xml'}.")
     source = _parse(path)
@@ -29,12 +27,23 @@ def read_source(path: Path) -> Source:
     earlier_notes = len(source.notes)
     if source.root.find("tendon/*") is None:
         draft_tendons(source)
-    if not (tendons := source.root.findall("tendon/*")):
-        raise no_cords(source, Tree(source.compile()), source.notes[earlier_notes:])
+    tendons = source.root.findall("tendon/*")
+    if not tendons and (source.is_export or source.root.find("actuator/*") is None):
+        raise no_cords(source, [], source.notes[earlier_notes:])
     names = {tendon.get("name", "") for tendon in tendons}
     for tendon in tendons:
         tendon.set("name", tendon.get("name") or unused("cord", names))
     return source
+
+
+def no_cords(source: Source, cords: list[str], hints: list[str]) -> InputError:
+    """`hints` say why no route could be drafted from the names of sites."""
+    what = "no tendons that pull a finger" if cords else "no tendons, and no sites to draft them from"
+    cure = (
+        "Add a <tendon> across each finger's joints, with a <motor> on it; or sites named <segment>_flex_<finger> on "
+        "the palm and on each link; or, unless it is a CAD export or has linkages, a servo on each joint."
+    )
+    return InputError(" ".join([f"{source.path}: has {what}.", cure, *hints]))
 
 
 def _parse(path: Path) -> Source:
@@ -43,10 +52,7 @@ def _parse(path: Path) -> Source:
     text = re.sub(r"(?s)<!--(.*?)(-->|\Z)", lambda note: f"<!--{re.sub('-+', '-', note[1]).rstrip('-')}{note[2]}", text)
     check_expansion(path)
     if re.match(r"(?s)(<!--.*?-->\s*)*+<robot\b", text):
-        raise InputError(
-            f"{path}: is URDF and not MJCF, so it cannot hold tendons. "
-            f'Convert it with World.load("{path.name}").export("hand.xml"), and adopt that.'
-        )
+        return read_foreign(path, text, is_urdf=True)
     try:
         entry = parse_xml(text.encode(), path)
     except NotWellFormedError as fault:  # the engine takes more than XML allows

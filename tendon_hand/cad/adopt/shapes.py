@@ -158,7 +158,7 @@ def _touching(hand: Hand, closures: dict[str, float] | None) -> dict[_Pair, floa
         data.qpos[:] = layout.open_pose
         for finger, closure in closures.items():
             at = layout.knuckles[finger]
-            data.qpos[layout.positions[at]] += layout.signs[at] * layout.travels[at] * closure
+            layout.write(data.qpos, layout.curled(closure)[at], at)
     model.geom_margin[:] = _CLEARANCE / 2
     mujoco.mj_fwdKinematics(model, data)
     mujoco.mj_collision(model, data)

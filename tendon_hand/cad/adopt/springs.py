@@ -128,7 +128,7 @@ def _sweep(tree: Tree, cords: Cords, digit: Digit, joints: list[int], curled: li
     positions = tree.rest[joints].copy()
     for closure in _CLOSURES:
         positions[:count] = _opened(tree, digit) + closure * strokes
-        motions.append(_close_loops(tree, joints, count, positions) * signs[:, None])
+        motions.append(close_loops(tree, joints, count, positions) * signs[:, None])
         torques = cords.spring_torques(dict(zip(joints, positions, strict=True)))[joints]
         torques -= model.jnt_stiffness[joints] * (positions - model.qpos_spring[model.jnt_qposadr[joints]])
         mujoco.mj_rne(model, tree.data, 0, weights)
@@ -137,7 +137,7 @@ def _sweep(tree: Tree, cords: Cords, digit: Digit, joints: list[int], curled: li
     return np.array(steady), np.array(springs), np.mean(motions, axis=0)
 
 
-def _close_loops(tree: Tree, joints: list[int], count: int, positions: Array) -> Array:
+def close_loops(tree: Tree, joints: list[int], count: int, positions: Array) -> Array:
     """Move all but the first `count` joints until the equalities hold. Returns how all move with each of those."""
     dofs = tree.model.jnt_dofadr
     tree.lengths(dict(zip(joints, positions, strict=True)))

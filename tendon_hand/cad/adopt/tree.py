@@ -1,5 +1,8 @@
 """The joints of a compiled model, and how its tendons cross them."""
 
+from collections import Counter
+from collections.abc import Collection, Mapping
+
 import mujoco
 import numpy as np
 
@@ -24,7 +27,8 @@ def joints_above(model: mujoco.MjModel, body: int) -> list[int]:
 class Tree:
     """Arrays are indexed by the engine's joint and tendon ids."""
 
-    def __init__(self, model: mujoco.MjModel) -> None:
+    def __init__(self, model: mujoco.MjModel, working: Mapping[int, tuple[float, float]] | None = None) -> None:
+        """`working` has the open and closed positions of two-way knuckles, which count as their limits here."""
         self.model = model
         self.data = mujoco.MjData(model)
         self.names = [model.joint(joint).name for joint in range(model.njnt)]
@@ -35,6 +39,11 @@ class Tree:
         drawn = model.qpos0[model.jnt_qposadr]
         self.limits = np.where(self.limited[:, None], model.jnt_range, drawn[:, None] + [-_PROBE, _PROBE])
         self.rest = drawn.clip(*self.limits.T)
+        self._stops = self.limits.copy()
+        for joint, ends in (working or {}).items():
+            self.limits[joint] = sorted(ends)
+            self._stops[joint] = self._stops[joint] if self.limited[joint] else self.limits[joint]
+            self.limited[joint] = True
         self.slides = model.jnt_type == mujoco.mjtJoint.mjJNT_SLIDE.value
         usual = np.where(self.slides, _USUAL_SLIDE, np.pi / 2)
         self.travels = np.where(self.limited, np.ptp(self.limits, axis=1), usual)
@@ -87,13 +96,22 @@ class Tree:
 
     def followers(self, joints: list[int]) -> list[int]:
         """The other joints that equalities tie to these."""
+        return self.model.dof_jntid[self.equalities(joints).followers].tolist() if self.model.neq else []
+
+    def equalities(self, joints: list[int]) -> EqualityConstraints:
+        """Those that reach these joints, in the pose that the model is drawn in."""
         dofs = self.model.jnt_dofadr
         self.lengths({})
-        return self.model.dof_jntid[
-            EqualityConstraints(self.model, self.data, dofs[joints], dofs[self.joints]).followers
-        ].tolist()
+        return EqualityConstraints(self.model, self.data, dofs[joints], dofs[self.joints])
+
+    def chains(self, joints: Collection[int]) -> list[list[int]]:
+        """These joints, by branch of the tree. One that carries several branches is a wrist or a palm, and in none."""
+        carrying = {above for joint in joints for above in self.paths[joint][:-1]}
+        ends = sorted(set(joints) - carrying)
+        counts = Counter(joint for end in ends for joint in self.paths[end])
+        return [[joint for joint in self.paths[end] if joint in joints and counts[joint] == 1] for end in ends]
 
     def reach(self, tendon: int) -> tuple[float, float]:
         """About the shortest and longest that a tendon gets."""
-        changes = -self.arms[tendon, :, None] * (self.limits - self.rest[:, None])
+        changes = -self.arms[tendon, :, None] * (self._stops - self.rest[:, None])
         return tuple(self.rest_lengths[tendon] + [changes.min(axis=1).sum(), changes.max(axis=1).sum()])

@@ -51,7 +51,7 @@ def test_muscles_across_a_wrist_with_joints_that_spread(tmp_path):
     hand, notes = adopted(tmp_path, model(palm, tendons, muscles, joints=""))
     assert hand.knuckles == {"alpha": ("alpha_j0", "alpha_j1"), "beta": ("beta_j0", "beta_j1")}
     assert hand.closers["alpha"] == ("pull_M2b", "pull_M2c")
-    assert "pull_FCU" in hand.drives and "return springs are guesses" in notes
+    assert "pull_FCU" in hand.drives and "return springs are guesses" not in notes
     assert abs(pulled(hand, {"alpha": 20}).angles["q0"]) < math.radians(2)
     assert pulled(hand, {"alpha": 2, "pull_M2a": 20}).closures["alpha"] < 0.02
     works(tmp_path, hand)
@@ -67,7 +67,7 @@ def test_fixed_tendons_in_radians_under_two_way_servos(tmp_path, coefficient):
         tendons += f'<fixed name="{name}0">{terms}</fixed>'
         actuators += f'<position tendon="{name}0" kp="0.5" forcerange="-1 1"/><position joint="rh_{name}J3" kp="2"/>'
     hand, notes = adopted(tmp_path, model(bodies, tendons, actuators, joints=""))
-    assert hand.knuckles == {"index": ("FF_j0", "FF_j1"), "middle": ("MF_j0", "MF_j1")}
+    assert hand.knuckles == {"index": ("rh_FFJ3", "FF_j0", "FF_j1"), "middle": ("rh_MFJ3", "MF_j0", "MF_j1")}
     assert pulled(hand, {"index": 5}).torques["FF_j1"] == pytest.approx(5 * 0.008)
     assert "8 mm" in notes and "`move` commands: rh_FFJ3, rh_MFJ3" in notes
     hand.flex(index=0.5)
@@ -214,11 +214,12 @@ def test_a_drum_of_many_turns_gives_way_to_a_drive_and_capstan_friction_is_kept(
     works(tmp_path, hand)
 
 
-def test_fingers_on_one_branching_cord_move_as_one(tmp_path):
+def test_fingers_on_one_branching_cord_stay_apart(tmp_path):
     strands = [re.sub("</?spatial[^>]*>", "", flexor(name)) for name in ("alpha", "beta")]
     cord = '<spatial name="all"><pulley divisor="2"/>{}<pulley divisor="2"/>{}</spatial>'.format(*strands)
     hand, _ = adopted(tmp_path, model(TWO, cord, '<motor tendon="all"/>'))
-    assert hand.knuckles == {"fingers": ("alpha_j0", "alpha_j1", "beta_j0", "beta_j1")}
+    assert hand.knuckles == {"alpha": ("alpha_j0", "alpha_j1"), "beta": ("beta_j0", "beta_j1")}
+    assert hand.closers == {"alpha": ("pull_all",), "beta": ("pull_all",)}
     works(tmp_path, hand)
 
 
@@ -263,7 +264,7 @@ def test_odd_names_stay_text(tmp_path):
     ("text", "message"),
     [
         ("", "is empty"),
-        ("<robot/>", "not MJCF"),
+        ("<html/>", "not MJCF"),
         (model(TWO, CORDS, MOTORS)[:-20], "not well-formed"),
         (model(TWO, flexor("gamma"), ""), "gamma_in"),
         (model(TWO, "", ""), "no tendons"),

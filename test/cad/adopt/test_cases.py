@@ -92,10 +92,11 @@ def test_verify_does_not_blame_a_spring_for_a_post(adopted):
     assert "stiffness" not in verdict.out and (verdict.code == 0 or "post" in verdict.out)
 
 
-def test_a_guessed_stop_is_within_the_cord_s_reach(adopted):
+def test_an_unlimited_knuckle_is_closed_within_the_cord_s_reach(adopted):
     hand = Hand.load(adopted("guessed-limit-reverses").spec)
     assert hand.data.qpos[0] == 0
-    assert 0.4 < hand.model.jnt_range[0, 1] < 2 * math.atan(0.3)
+    closed = 1 / hand.description.closures({"seg_1": 1.0})[hand.fingers[0]]
+    assert not hand.model.jnt_limited[0] and 0.4 < closed < 2 * math.atan(0.3)
     assert closures(hand) == WORKS
 
 

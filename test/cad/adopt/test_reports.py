@@ -1,4 +1,4 @@
-"""What `adopt` says: its trial, its names, what it leaves out, and the way on for what it refuses."""
+"""What `adopt` says: its trial, its names, what it leaves out."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 from synthetic_hands import CORDS, MOTORS, TWO, adopted, finger, flexor, model
 
 from support import slow, succeeds
-from tendon_hand import Hand, InputError, adopt
+from tendon_hand import Hand, adopt
 
 ONE = finger("alpha", 0)
 MOTOR = '<motor tendon="alpha_cord" ctrlrange="-30 0"/>'
@@ -18,17 +18,6 @@ def test_a_failed_trial_is_printed_with_the_key_to_change(tmp_path):
     assert len(re.findall(r"alpha +(rests open|flex 0.5|flex 1|reopens): .* ok", said)) == 4
     assert re.search(r"beta +flex 1: .*FAILS: .*drives\.pull_beta\.max_tension", said)
     assert "do not work yet: beta." in said
-
-
-def test_joint_servos_are_refused_with_cords_that_work(tmp_path):
-    servos = "".join(f'<position joint="{name}_j{at}" kp="2"/>' for name in ("alpha", "beta") for at in range(2))
-    defaults = '<default><position forcerange="-1 1"/><tendon limited="true" range="-0.001 0.001"/></default>'
-    (source := tmp_path / "model.xml").write_text(model(TWO, "", servos, defaults, joints=""))
-    with pytest.raises(InputError, match="joints have servos") as refused:
-        adopt(source, tmp_path / "out")
-    (wrapper := tmp_path / "with_cords.xml").write_text(str(refused.value).partition("\n")[2])
-    adoption = adopt(wrapper, tmp_path / "out")
-    assert adoption.works and adoption.fingers["beta"]["knuckles"] == ["beta_j0", "beta_j1"]
 
 
 def test_a_wrist_keeps_its_motor(tmp_path):
@@ -77,4 +66,4 @@ def test_a_cord_that_can_only_part_its_jaws_is_named(tmp_path):
     )
     cord = '<fixed name="both"><joint joint="a" coef="-0.5"/><joint joint="b" coef="-0.5"/></fixed>'
     _, notes = adopted(tmp_path, model(jaws, cord, '<motor tendon="both" ctrlrange="-20 0"/>'))
-    assert "`flex` to 1 opens: fingers" in notes
+    assert "`flex` to 1 opens: finger1, finger2" in notes

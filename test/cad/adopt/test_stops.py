@@ -15,9 +15,10 @@ def test_knuckles_that_bend_back_reopen_when_they_are_straight(tmp_path):
     succeeds("verify", "--spec", tmp_path / "out" / "hand.yaml")
 
 
-def test_knuckles_that_would_lock_when_bent_back_get_a_nearer_stop(tmp_path):
+def test_knuckles_that_would_lock_when_bent_back_keep_their_range_and_open_as_drawn(tmp_path):
     hand, notes = adopted(tmp_path, model(TWO, CORDS, MOTORS).replace('range="0 90"', 'range="-90 90"'))
-    assert re.search("would lock.*alpha_j0, alpha_j1, beta_j0, beta_j1", notes)
+    assert re.search("Two-way.*alpha_j0, alpha_j1, beta_j0, beta_j1", notes)
+    assert hand.description.limits["beta_j1"] == pytest.approx((-math.pi / 2, math.pi / 2), abs=1e-5)
     works(tmp_path, hand)
 
 
