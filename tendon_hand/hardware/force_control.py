@@ -17,6 +17,9 @@ _FAST = 0.2  # rad/s
 _SLOW = 0.13
 _STRIKE_SECONDS = 0.15
 _RELIEF_SECONDS = 0.25  # and as long again to regain its effort
+_TRIM_SECONDS = 0.25
+_TRIM_SPEED = 0.6  # rad/s; a faster servo is behind because of its speed
+_MAX_TRIM = math.radians(60)
 _START_SECONDS = 0.1
 _NEW_AIM = math.radians(0.5)
 
@@ -68,6 +71,28 @@ class GearAllowance:
         is_moving = self._is_advancing or self._now - self._started_at < _START_SECONDS
         most = self._max_effort if is_moving else self.max_at_rest
         return min(holding + regained * (self._gears.to_lift(effort) - holding), most)
+
+
+class DroopTrim:
+    """Moves a goal on until the servo gives way no more than the spec says.
+
+    At its factory's gain an XL330 stands 50° short of its goal at full duty, and so 10° short with a light finger.
+
+    Attributes:
+        offset: To add to the goal [rad].
+    """
+
+    def __init__(self) -> None:
+        self.offset = 0.0
+        self._updated_at = math.inf
+
+    def update(self, now: float, error: float, speed: float, is_straining: bool) -> None:
+        """`error` is what it is short by, beyond the spec's droop [rad]."""
+        seconds = min(max(now - self._updated_at, 0.0), _TRIM_SECONDS / 4)
+        self._updated_at = now
+        is_winding_up = is_straining and error * self.offset >= 0
+        if abs(error) > _NEW_AIM and abs(speed) < _TRIM_SPEED and not is_winding_up:
+            self.offset = min(max(self.offset + error * seconds / _TRIM_SECONDS, -_MAX_TRIM), _MAX_TRIM)
 
 
 class TensionGoal:

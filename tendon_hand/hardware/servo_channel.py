@@ -9,7 +9,7 @@ import numpy as np
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, Limiter
 from tendon_hand.hardware.clock import Timer
-from tendon_hand.hardware.force_control import GearAllowance, LoadLoop, TensionGoal, duty_limit
+from tendon_hand.hardware.force_control import DroopTrim, GearAllowance, LoadLoop, TensionGoal, duty_limit
 from tendon_hand.hardware.servo_guard import ServoGuard
 from tendon_hand.hardware.turns import TurnCounter
 from tendon_hand.hardware.wiring import COMMISSION, Wiring, stored_range_cure
@@ -156,6 +156,7 @@ class ServoChannel:
         self._asked = 0.0  # the effort before any allowance
         self._allowance = GearAllowance(wiring.gears, wiring.max_effort, wiring.max_load / wiring.stall_load)
         self._straining = Timer()
+        self._trim = DroopTrim()
         self._tension_goal = TensionGoal()
         self._load_loop = self._new_load_loop()
 
@@ -224,6 +225,7 @@ class ServoChannel:
                 f"{self.position_at(self.travel)}. Turn it back by hand; or, if its horn has moved, run {COMMISSION}."
             )
         self._followed = None
+        self._trim = DroopTrim()
         self._load_loop = self._new_load_loop()
         self.missed = self.dropped_out = False
         self.setpoint = within if abs(angle - within) < _SAG else min(max(angle, self._ends[0]), self._ends[1])
@@ -247,6 +249,8 @@ class ServoChannel:
             towards_goal = math.copysign(1, goal - self.latest.angle) * self.latest.speed / wiring.no_load_speed
             # Never past max_tension, since this limit stays if the program is killed.
             self._limit = min(duty_limit(self._effort, towards_goal), wiring.max_effort)
+        if self._trim.offset:
+            goal = min(max(goal + self._trim.offset, min(goal, 0.0)), max(goal, self.travel))
         position = self.position_at(goal) + (self._turns.shift if self._turns else 0)
         return Goal(
             position, min(self._limit / self._supply, self.servo.max_effort, 1.0), target.speed if target else None
@@ -275,6 +279,7 @@ class ServoChannel:
                 fault = fault or self.guard.check_motion(now, latest.angle, error, effort, self._effort, is_still)
                 onwards = latest.speed * math.copysign(1, self.aim - latest.angle)
                 self._allowance.update(now, onwards, effort > self._at_limit, self.aim, self._asked)
+                self._update_trim(latest, effort > self._at_limit)
                 if self.servo.limiter is Limiter.DRIVER:
                     load = effort - abs(latest.speed) / self.wiring.no_load_speed
                     self._load_loop.update(now, load, self._effort, latest.angle, self.setpoint)
@@ -296,6 +301,14 @@ class ServoChannel:
             f"{self} forgets its whole turns when its power goes, and its stroke is longer than a turn, so it could be "
             "in any of them. Open the hand by hand, and set hardware.starts_open to true to say that you do."
         )
+
+    def _update_trim(self, latest: Measurement, is_straining: bool) -> None:
+        target = self.target
+        if not target or target.holds_effort or target.speed or self.servo.limiter is Limiter.DRIVER:
+            self._trim.offset = 0.0
+        elif self.setpoint == self.aim:
+            error = self.setpoint - latest.angle - latest.effort * self.wiring.droop
+            self._trim.update(latest.time, error, latest.speed, is_straining)
 
     def _new_load_loop(self) -> LoadLoop:
         return LoadLoop(self.wiring.compliance, self.wiring.no_load_speed, 1 / abs(self._steps_per_radian))

@@ -46,6 +46,7 @@ class Wiring:
         volts: The supply at which it has that torque; NaN if the spec gives the torque, at the supply that it has.
         no_load_speed: [rad/s].
         compliance: How far its goal moves on, past a blocked finger, for an effort of 1 [rad].
+        droop: The servo's own part of that.
         gears: Their friction.
         home: Its angle in the open hand [rad].
         is_two_way: It pulls whichever way it turns, as a spool with two cords or a joint's own servo does.
@@ -69,6 +70,7 @@ class Wiring:
     volts: float
     no_load_speed: float
     compliance: float
+    droop: float
     gears: Gears
     home: float = 0.0
     is_two_way: bool = False
@@ -200,6 +202,7 @@ def unwired(description: HandDescription, axis: Axis) -> Wiring:
         volts=math.nan if entry.stall_torque else data_sheet(axis.setting)["volts"],
         no_load_speed=axis.no_load_speed,
         compliance=axis.droop + give,
+        droop=axis.droop,
         gears=axis.gears,
         home=axis.home,
         is_two_way=is_two_way(description, name),

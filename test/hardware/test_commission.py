@@ -61,6 +61,21 @@ def test_a_finger_that_starts_half_closed_is_pulled_gently_and_eeprom_is_written
         assert [write for write in emulator.writes if write[1] == "eeprom"] == [(2, "eeprom", 11)]
 
 
+def test_a_servo_as_soft_as_a_real_xl330_is_commissioned_and_then_reaches_its_goals(base, tmp_path):
+    """Its droop at the factory's gain is from Rhoban/bam."""
+    soft = {"index": {"droop_deg": 50, "damping_ratio": 0}}
+    with emulated(wired(tmp_path, servos=soft)) as emulator:
+        given = {"ids": {"index": 2}, "fingers": ["index"], "out": tmp_path / "mine.yaml"}
+        found = commission(base, port=emulator.port, bus="dynamixel", **given)
+        servo = found.servos["pull_index"]
+        assert found.ok and servo.open_position == pytest.approx(1000, abs=20) and 140 < servo.travel_deg < 150
+        with RealHand.connect(wired(tmp_path, name="stiff.yaml"), port=emulator.port) as real:
+            for closure in (0.8, 0.3):
+                real.flex(index=closure)
+                real.advance(2)
+                assert emulator.state().closures["index"] == pytest.approx(closure, abs=0.02)
+
+
 def test_a_broken_cord_is_named_and_nothing_is_written(base, tmp_path):
     with emulated(wired(tmp_path)) as emulator:
         emulator.add_fault("broken", "index")

@@ -14,7 +14,7 @@ from tendon_hand.hardware.servo_loop import ServoLoop
 TICK = 0.02  # s
 _TICKS_PER_SAMPLE = 5
 _SATURATED = 0.9  # of the effort's limit
-_LEFT_BEHIND = math.radians(15)  # a servo this far short of its goal has met something, whatever its load says
+_LEFT_BEHIND = math.radians(60)  # a servo this far short of its goal has met something, whatever its load says
 _HEAD_START = math.radians(2)
 _GOAL_SPEED = 1.3  # times the servo's
 _ARRIVED = math.radians(1)
