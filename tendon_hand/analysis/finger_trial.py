@@ -16,6 +16,7 @@ from tendon_hand.analysis.range_of_motion import channels_of, curls, is_driven, 
 from tendon_hand.analysis.settling import Settled, settle
 from tendon_hand.analysis.trial_causes import Cause
 from tendon_hand.compiler.plan import Joint
+from tendon_hand.description.closing_curves import TAUT
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand, indices_of
@@ -128,7 +129,7 @@ def try_finger(hand: Hand, finger: str) -> FingerTrial:
 
 
 def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
-    """If it has several channels: two poses off its closing curve, with as many joints set as it can hold with ease."""
+    """If it has several channels: two poses off its closing curve, with as many joints set as it can hold, taut."""
     if len(channels := channels_of(hand, finger)) < 2:
         return
     knuckles = [planned_joint(hand, name) for name in hand.knuckles[finger] if name in hand.description.movable]
@@ -136,7 +137,9 @@ def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
 
     def is_easy(pose: dict[str, float]) -> bool:
         solution = hand.statics.solve(pose)
-        return solution.reachable and all(solution.tensions[cord] < most for cord, most in easy.items())
+        tensions = solution.tensions
+        is_taut = all(tensions[each.params.cord] > TAUT / 2 for each in channels if each.params and each.is_one_cord)
+        return solution.reachable and is_taut and all(tensions[cord] < most for cord, most in easy.items())
 
     for number in (1, 2):
         wanted = [(joint.name, _off_curve(joint, (at + number) % 2)) for at, joint in enumerate(knuckles)]
