@@ -6,7 +6,14 @@ if TYPE_CHECKING:
     from tendon_hand import HandDescription
 
 PULL_PREFIX = "pull_"
-TARGET_TOPICS = {"flex": "hand/target_flexions", "reel": "hand/target_reels", "turn": "hand/target_horns"}
+TARGET_TOPICS = {
+    "flex": "hand/target_flexions",
+    "reel": "hand/target_reels",
+    "turn": "hand/target_horns",
+    "move": "hand/target_angles",
+    "reach": "hand/target_fingertips",
+    "cocontract": "hand/target_cocontractions",
+}
 # By `JointState` topic, then by its array: the part of a `HandState` that it carries.
 STATE_TOPICS = {
     "joint_states": {"position": "angles", "velocity": "speeds", "effort": "torques"},

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
+from numpy.typing import ArrayLike
 from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64, UInt8MultiArray
@@ -15,14 +16,18 @@ from mujoco_twin.interface import FILES_TOPIC, STATE_TOPICS, TARGET_TOPICS, load
 from tendon_hand import HandDescription, HandState, InputError, TendonHandError
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.protocol import Commands
+from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import finite
+from tendon_hand.logs.log import by_axis
+from tendon_hand.tendons.values import vector
 
 
 class HandClient:
     """Implements `HandProtocol` for the hand of a running node. rclpy must be initialised.
 
     Its time is that of the node's stamps: simulated time with `publish_clock`, and otherwise ROS time. A state has no
-    `anchor_tensions` or `slack`, and its joints and cords may be one publish period apart.
+    `anchor_tensions` or `slack`, and its joints and cords may be one publish period apart. A pose that cannot be held
+    is warned of in the node's log.
 
     Args:
         namespace: The node's.
@@ -74,6 +79,15 @@ class HandClient:
 
     def turn(self, angles: Commands = None, /, **more: float) -> None:
         self._send_targets("turn", angles, more)
+
+    def move(self, angles: Commands = None, /, **more: float) -> None:
+        self._send_targets("move", angles, more)
+
+    def reach(self, positions: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
+        self._publish("reach", by_axis(self._checker.check("reach", positions, more, vector)))
+
+    def cocontract(self, tensions: Commands = None, /, **more: float) -> None:
+        self._send_targets("cocontract", tensions, more)
 
     def advance(self, seconds: float) -> None:
         """Wait until the node has every command, and then until its stamps have moved on by `seconds`."""
@@ -127,6 +141,7 @@ class HandClient:
         if tuple(connection.state.name) != description.joints:
             raise InputError("the node has other joints than `spec=` has. Leave that argument out.")
         self._checker = CommandChecker(description)
+        self._scopes = Scopes(description)
         topics = pull_topics(description)
         self._pull_topics = {name: topic for topic, name in topics.items()}
         self._pull_topics |= {
@@ -145,9 +160,12 @@ class HandClient:
         return unpack_hand(bytes(files.pop().data))
 
     def _send_targets(self, verb: str, commands: Commands, more: Mapping[str, float]) -> None:
-        if checked := self._checker.check(verb, commands, more):
-            self._send(TARGET_TOPICS[verb], JointState(name=list(checked), position=list(checked.values())))
-            self._connection.check_running(checked)
+        self._publish(verb, self._checker.check(verb, commands, more))
+
+    def _publish(self, verb: str, values: Mapping[str, float]) -> None:
+        if values:
+            self._send(TARGET_TOPICS[verb], JointState(name=list(values), position=list(values.values())))
+            self._connection.check_running(sorted(self._scopes.drives(verb, values) or self._description.drives))
 
     def _send(self, topic: str, message: object) -> None:
         publisher = self._connection.publisher(type(message), topic)

@@ -12,7 +12,8 @@ from rich.text import Text
 
 from mujoco_twin.client.demo import eased, routine
 from mujoco_twin.program import run_program
-from tendon_hand.errors import TendonHandError
+from tendon_hand.assignments import assignments
+from tendon_hand.errors import InputError, TendonHandError
 from tendon_hand.signals import StopRequest
 
 if TYPE_CHECKING:
@@ -38,10 +39,10 @@ def main() -> None:
 
 
 def _pull(word: str) -> tuple[str, float]:
-    finger, is_pair, number = word.partition("=")
-    if not is_pair:
-        raise argparse.ArgumentTypeError(f"write a pull as in index=8, not {word!r}")
-    return finger, _amount(number)
+    try:
+        return assignments([word], "a pull", "it as in index=8", _amount).popitem()
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _amount(text: str) -> float:

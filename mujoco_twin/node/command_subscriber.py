@@ -23,8 +23,11 @@ from mujoco_twin.node.recording import Recording
 from mujoco_twin.node.state_publisher import StatePublisher
 from tendon_hand import Hand, HandProtocol, RealHand
 from tendon_hand.description.hand_description import plan_of
+from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import HardwareError, InputError, finite
+from tendon_hand.logs.log import give
 from tendon_hand.logs.trajectory import SAMPLE_PERIOD, Code, Trajectory, TrajectoryError
+from tendon_hand.world.steps import steps_in
 
 WARNING_PERIOD = 2.0
 
@@ -61,8 +64,8 @@ class CommandSubscriber:
         self._motion_sender = self._sender  # of the trajectory or goal
         self._endpoints = endpoints
         self._hand = hand
-        self._closers = dict(hand.description.closers)
-        self._targets = JointTargets(hand.description, can_move=isinstance(hand, Hand))
+        self._scopes = Scopes(hand.description)
+        self._targets = JointTargets(hand.description, self._scopes)
         self._recording = recording
         self._step = step
         self._states = states
@@ -109,7 +112,7 @@ class CommandSubscriber:
         """Take engine steps, and follow the trajectory or the goal meanwhile."""
         while (self._trajectory or self.goal) and n:
             self._sender = self._motion_sender
-            steps = min(n, max(round(SAMPLE_PERIOD / self._timestep), 1)) if isinstance(self._hand, Hand) else n
+            steps = min(n, steps_in(SAMPLE_PERIOD, self._timestep, at_least=1)) if isinstance(self._hand, Hand) else n
             self._steps += steps
             if self._trajectory:
                 self._sample(self._trajectory)
@@ -128,7 +131,7 @@ class CommandSubscriber:
         """Send commands, and take what they command out of the trajectory. That ends a goal."""
         refusals = [self._send(verb, values) for verb, values in by_verb.items()]
         if self._trajectory or self.goal:
-            taken = self._targets.sharing_a_drive(name for values in by_verb.values() for name in values)
+            taken = set().union(*(self._targets.taken_over(verb, values) for verb, values in by_verb.items()))
             if self._trajectory:
                 self._trajectory.release(taken)
             if self.goal and (shared := taken.intersection(self.goal.names)):
@@ -204,8 +207,12 @@ class CommandSubscriber:
             self._sender = (topic, self._commanders.present(topic))
 
     def _sample(self, trajectory: Trajectory) -> None:
-        for verb, values in self._targets.commands(trajectory.at(self._now)).items():
-            self._send_for_goal(verb, values)
+        try:
+            for verb, values in self._targets.commands(trajectory.at(self._now)).items():
+                self._send_for_goal(verb, values)
+        except InputError as error:  # a real hand refuses a joint that its bus does not drive
+            self._log.warning(f"ended a trajectory: {error}", throttle_duration_sec=WARNING_PERIOD)
+            self.abandon(Outcome(Code.INVALID_JOINTS, str(error)))
         if self._now >= trajectory.end:
             self._trajectory = None
 
@@ -225,26 +232,24 @@ class CommandSubscriber:
             self.goal = None
             goal.on_end(outcome)
 
-    def _drives_of(self, names: Iterable[str]) -> list[str]:
-        return [drive for name in names for drive in self._closers.get(name, [name])]
-
     def _send(self, verb: str, values: dict[str, float]) -> HardwareError | None:
         """Returns the hand's refusal, if some of these drives are off. The others have taken the command."""
         refusal = None
+        drives = self._scopes.drives(verb, values)  # a joint's motor never times out
         try:
-            getattr(self._hand, verb)(values)
+            give(self._hand, verb, values)
         except HardwareError as error:
-            stopped = set(self._hand.measure().stopped if isinstance(self._hand, RealHand) else self._drives_of(values))
-            refusal = error if stopped.intersection(self._drives_of(values)) else None
-            values = {name: value for name, value in values.items() if stopped.isdisjoint(self._drives_of([name]))}
-        for name in self._targets.sharing_a_drive(values) if self._held else ():
+            stopped = set(self._hand.measure().stopped if isinstance(self._hand, RealHand) else drives)
+            refusal = error if stopped & drives else None
+            drives -= stopped
+            values = {name: value for name, value in values.items() if not self._scopes.channels(verb, name) & stopped}
+        for name in self._targets.taken_over(verb, values) if self._held else ():
             self._held.pop(name, None)
         if verb != "pull":
             self._held |= self._targets.positions(verb, values)
-        if verb != "move":  # a joint's motor never times out
-            self._commanded_at |= dict.fromkeys(self._drives_of(values), self._now)
+        self._commanded_at |= dict.fromkeys(drives, self._now)
         if self._commanders:
-            self._commanders.note(self._drives_of(values), *self._sender)
+            self._commanders.note(drives, *self._sender)
         if self._recording:
             self._recording.note(verb, values)
         return refusal
@@ -264,9 +269,9 @@ class CommandSubscriber:
         message = deserialize_message(raw, JointState)
         values = positions_of(message)
         if message.header.frame_id == UNATTENDED and isinstance(self._hand, RealHand):
-            if values:
-                self._hand.unattended(*values)
-            self._commanded_at |= dict.fromkeys(self._drives_of(values), self._now)
+            if drives := {each for name in values for each in self._scopes.channels(verb, name)}:
+                self._hand.unattended(*drives)
+            self._commanded_at |= dict.fromkeys(drives, self._now)
         else:
             self.command({verb: values})
 

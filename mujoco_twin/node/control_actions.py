@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from control_msgs.action import FollowJointTrajectory, GripperCommand
 from rclpy.action import ActionServer, CancelResponse
@@ -14,12 +14,10 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 
 from mujoco_twin.node.command_subscriber import CommandSubscriber
 from mujoco_twin.node.goals import Goal, GripGoal, Motion, Outcome, Tolerances, TrajectoryGoal
+from mujoco_twin.node.twin_node import TwinNode
 from tendon_hand import InputError
 from tendon_hand.errors import finite
 from tendon_hand.logs.trajectory import Code, TrajectoryError
-
-if TYPE_CHECKING:
-    from mujoco_twin.node.twin_node import TwinNode
 
 _FOLLOW = "follow_joint_trajectory"
 _GRIP = "gripper_cmd"
@@ -29,7 +27,7 @@ _FEEDBACK_PERIOD = 0.05  # s
 class ControlActions:
     """Serves `follow_joint_trajectory` and `gripper_cmd`. The hand has one goal at a time."""
 
-    def __init__(self, node: "TwinNode") -> None:
+    def __init__(self, node: TwinNode) -> None:
         self._node = node
         self._running: tuple[Any, Goal | None] = (None, None)
         self._feedback_due = 0.0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand import HandDescription, HandState
+from tendon_hand import HandDescription, HandState, InputError
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.logs.trajectory import Code, Trajectory
@@ -78,6 +78,7 @@ class TrajectoryGoal(Goal):
         self.actual: dict[str, Motion] = {}
         self.elapsed = 0.0
         self._description = description
+        self._homes = {joint.name: joint.home for joint in plan_of(description).joints}
         self._trajectory = trajectory
         self._tolerances = tolerances
 
@@ -86,7 +87,9 @@ class TrajectoryGoal(Goal):
         period = now - trajectory.start - self.elapsed
         self.elapsed = now - trajectory.start
         positions = state.angles | state.closures
-        speeds = state.speeds | self._description.closures(state.speeds)  # a closure is linear in its angles
+        # A closure is linear in its angles, counted from the open hand.
+        a_second_on = {joint: self._homes[joint] + speed for joint, speed in state.speeds.items()}
+        speeds = state.speeds | self._description.closures(a_second_on)
         before = self.actual
         self.actual = {}
         for name in self.names:
@@ -161,6 +164,9 @@ class GripGoal(Goal):
 
     def __init__(self, description: HandDescription, closure: float, max_effort: float) -> None:
         super().__init__(list(description.fingers))
+        driven = [name for name in self.names if transmission_of(description.statics).curve(name).is_driven]
+        if driven and max_effort > 0:
+            raise InputError(f"max_effort is for fingers that springs reopen, and {driven[0]} is not one. Give 0.")
         self.position = 0.0
         self.effort = 0.0
         self.has_reached = False

@@ -6,17 +6,18 @@ from sensor_msgs.msg import JointState
 
 from tendon_hand import HandDescription, HandState
 from tendon_hand.description.position_targets import position_targets
+from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.logs.trajectory import Code, TrajectoryError
 
 
 class JointTargets:
-    """A joint with a motor is moved, a horn is turned to the angle of `joint_states`, and a finger is flexed."""
+    """A joint is moved, a horn is turned to the angle of `joint_states`, and a finger is flexed."""
 
-    def __init__(self, description: HandDescription, can_move: bool) -> None:
+    def __init__(self, description: HandDescription, scopes: Scopes) -> None:
         self._description = description
-        targets = position_targets(description)
-        self._commands = {name: target for name, target in targets.items() if can_move or target.verb != "move"}
+        self._scopes = scopes
+        self._commands = position_targets(description)
 
     def commands(self, positions: Mapping[str, float]) -> dict[str, dict[str, float]]:
         """By verb, with `move` first so that `flex` allows for it. Raises `InputError` at the first fault."""
@@ -29,7 +30,7 @@ class JointTargets:
 
     def positions(self, verb: str, values: Mapping[str, float]) -> dict[str, float]:
         """The positions that a command stands for, if any."""
-        closers = self._description.closers
+        closers = self._description.closers if verb == "turn" else {}
         by_target = dict(values) | {drive: value for name, value in values.items() for drive in closers.get(name, ())}
         return {
             name: (by_target[target] - offset) / scale
@@ -41,15 +42,15 @@ class JointTargets:
         for name in names:
             if name in self._description.joints and name not in self._commands:
                 known = ", ".join(self._commands)
-                raise TrajectoryError(Code.INVALID_JOINTS, f"{name} has no motor. These take a position: {known}.")
+                raise TrajectoryError(Code.INVALID_JOINTS, f"nothing moves {name}. These take a position: {known}.")
             if name not in self._commands:
                 raise TrajectoryError(Code.INVALID_JOINTS, unknown("name", name, self._commands))
 
-    def sharing_a_drive(self, names: Iterable[str]) -> set[str]:
-        """The names here that command a motor or drive which any of these fingers, drives or joints does."""
-        closers = self._description.closers
-        driven = {each for name in names for each in closers.get(name, [name])}
-        return {name for name, (_, own, *_) in self._commands.items() if driven.intersection(closers.get(own, [own]))}
+    def taken_over(self, verb: str, names: Iterable[str]) -> set[str]:
+        """The names here that share a drive or motor with this command. Cocontraction takes over none."""
+        channels = self._scopes.channels
+        driven = {each for name in names for each in channels(verb, name) if verb != "cocontract"}
+        return {name for name, target in self._commands.items() if driven & channels(target.verb, target.name)}
 
     def present(self, state: HandState) -> dict[str, float]:
         return state.angles | state.closures
@@ -58,8 +59,11 @@ class JointTargets:
         """ros2_control names every joint, and gives positions only for those that it commands."""
         names = list(message.name)
         if len(message.position) < len(names):
-            commanded = [name for name in names if name in self._commands or name not in self._description.joints]
-            names = commanded if len(commanded) == len(message.position) else names
+            description = self._description
+            able = [name for name in names if name in self._commands or name not in description.joints]
+            unmoved = [name for name in able if name not in description.movable or name in description.fingers]
+            not_by_cords = [name for name in able if name in unmoved or name in description.motors]
+            names = next((each for each in (able, not_by_cords, unmoved) if len(each) == len(message.position)), names)
         return positions_by_name(names, list(message.position))
 
 

@@ -13,9 +13,11 @@ from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.parameters import Settings
 from tendon_hand import Hand, HandProtocol, InputError, RealHand
 from tendon_hand.description.hand_description import source_files
+from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.hardware.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
-from tendon_hand.logs.column_names import angle_column, target_of, tension_column
+from tendon_hand.logs.column_names import angle_column, command_meanings, target_of, tension_column
+from tendon_hand.logs.in_force import InForce
 from tendon_hand.logs.log import PREFIXES, Command
 from tendon_hand.logs.recorder import Recorder, live_log, measured_columns
 from tendon_hand.outputs import check_replaceable
@@ -48,7 +50,7 @@ class Recording:
         self._values = {"file": str(path)}
         self._failure = ""
         self._targets = {drive: target_of(description, drive) for drive in description.drives}
-        self._in_force: dict[str, Command] = {}
+        self._in_force = InForce(description)
         self._heard: dict[str, float] | None = {} if settings.mirror else None
         joints = description.joints
         self._cords = {drive: tension_column(each.cord, joints) for drive, each in description.drive_params.items()}
@@ -59,14 +61,20 @@ class Recording:
                 *self._cords.values(),
             ]
         else:
-            verbs = ["pull", "flex", "reel", *(["turn"] if description.servos else [])]
+            verbs = ["pull", "reel", *(["turn"] if description.servos else [])]
             measured = list(self._measure())
-        commands = [f"{PREFIXES[verb]}_{target}" for verb in verbs for target in self._targets.values()]
-        self._motors = description.motors if isinstance(hand, Hand) and not settings.mirror else ()
-        commands += [f"{PREFIXES['move']}_{joint}" for joint in self._motors]
+        keys = [(verb, target) for verb in verbs for target in self._targets.values()]
+        if not settings.mirror:
+            scopes = Scopes(description)
+            closers = description.closers
+            self._flexed = {name: name for finger, drives in closers.items() for name in (finger, *drives)}
+            self._flexed |= {d: self._targets[d] for f in closers if scopes.has_only_closers(f) for d in closers[f]}
+            keys += [("flex", target) for target in self._flexed.values()]
+            keys += [key for key in command_meanings(description).values() if key.kind in POSE_VERBS]
+        commands = list(dict.fromkeys(f"{PREFIXES[verb]}_{target}" for verb, target in keys))
         self._file = ExitStack()
         self._recorder: Recorder | None = self._file.enter_context(live_log(path, commands, measured))
-        self.note("pull", dict.fromkeys(description.drives, 0.0))
+        self._note_rest()
 
     def _measure(self, max_age: float = math.inf) -> dict[str, float]:
         """Of a real hand, only what it measured: its twin's estimates would tell calibration nothing."""
@@ -83,19 +91,27 @@ class Recording:
         return now - self._started_at
 
     def note(self, verb: str, values: Mapping[str, float]) -> None:
-        for name, value in values.items():
-            if verb == "move":
-                self._in_force[f"move {name}"] = Command(0.0, verb, name, value)
-                continue
-            for drive in self._hand.description.closers.get(name, [name]):
-                self._in_force[drive] = Command(0.0, verb, self._targets[drive], value)
+        """One call that the hand has taken."""
+        if verb == "flex":
+            values = {self._flexed[name]: value for name, value in values.items()}
+        elif verb not in POSE_VERBS:
+            closers = self._hand.description.closers
+            values = {self._targets[d]: value for name, value in values.items() for d in closers.get(name, [name])}
+        if earlier := self._in_force.note([Command(0.0, verb, *each) for each in values.items()]):
+            self._write(lambda recorder: recorder.write(self._time(), earlier, {}))
 
     def note_reset(self) -> None:
-        """No cord is pulled, and each motor holds its joint where it now is. A twin's log marks it by a second row."""
-        self.note("pull", dict.fromkeys(self._hand.description.drives, 0.0))
-        self.note("move", {joint: self._hand.state().angles[joint] for joint in self._motors})
+        self._in_force.clear()
+        self._note_rest()
         if not self._is_of_hardware:
-            self._write_row()
+            self._write(lambda recorder: recorder.write_reset(self._time(), self._in_force.row()))
+
+    def _note_rest(self) -> None:
+        """No single cord is pulled. A spool holds the open pose, which a twin's replay does with no command."""
+        drives = self._hand.description.drive_params
+        self.note("pull", {name: 0.0 for name, params in drives.items() if not params.antagonist})
+        if self._is_of_hardware:
+            self.note("reel", {name: 0.0 for name, params in drives.items() if params.antagonist})
 
     def note_hardware(self, reading: Reading) -> None:
         assert self._heard is not None
@@ -108,19 +124,19 @@ class Recording:
         diagnostics.set_status("recording", level, self._failure or "recording", self._values)
 
     def step(self, n: int) -> None:
-        if n:
-            self._write_row()
+        if n and self._recorder:
+            measured = self._measure(_MAX_AGE) if self._heard is None else self._heard
+            self._write(lambda recorder: recorder.write(self._time(), self._in_force.row(), measured))
+            measured.clear()
         self._steps += n
         self._step(n)
 
-    def _write_row(self) -> None:
-        if self._recorder:
-            measured = self._measure(_MAX_AGE) if self._heard is None else self._heard
-            try:
-                self._recorder.write(self._time(), self._in_force.values(), measured)
-            except InputError as error:  # a full disk must not stop a hand
-                self._failure = f"{error} The recording has stopped."
-                self._log.error(self._failure)
-                self._file.close()
-                self._recorder = None
-            measured.clear()
+    def _write(self, write: Callable[[Recorder], None]) -> None:
+        try:
+            if self._recorder:
+                write(self._recorder)
+        except InputError as error:  # a full disk must not stop a hand
+            self._failure = f"{error} The recording has stopped."
+            self._log.error(self._failure)
+            self._file.close()
+            self._recorder = None

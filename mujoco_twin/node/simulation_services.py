@@ -1,6 +1,6 @@
 """The reset, step and state services of `simulation_interfaces`, on top of the node's own."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simulation_interfaces.msg import Result, SimulationState, SimulatorFeatures
 from simulation_interfaces.srv import (
@@ -11,8 +11,7 @@ from simulation_interfaces.srv import (
     StepSimulation,
 )
 
-if TYPE_CHECKING:
-    from mujoco_twin.node.twin_node import TwinNode
+from mujoco_twin.node.twin_node import TwinNode
 
 _MOST_STEPS = 100_000
 _FEATURES = (
@@ -21,7 +20,7 @@ _FEATURES = (
 )  # fmt: skip
 
 
-def offer_simulation_services(node: "TwinNode") -> None:
+def offer_simulation_services(node: TwinNode) -> None:
     def features(_: Any, response: Any) -> Any:
         response.features.features = [getattr(SimulatorFeatures, name) for name in _FEATURES]
         return response

@@ -1,10 +1,11 @@
 """A hand as a ROS node: its clock, its services, and its life from one reload to the next."""
 
 import gc
+import time
+import warnings
 from array import array
 from collections.abc import Callable
 from functools import partial
-from importlib.util import find_spec
 from threading import Lock
 
 from builtin_interfaces.msg import Time
@@ -15,7 +16,7 @@ from std_srvs.srv import SetBool, Trigger
 
 from mujoco_twin.hand_files import pack_hand
 from mujoco_twin.interface import FILES_TOPIC, PULL_PREFIX, load_description
-from mujoco_twin.node.command_subscriber import CommandSubscriber
+from mujoco_twin.node.command_subscriber import WARNING_PERIOD, CommandSubscriber
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.hand_topics import HandTopics
@@ -84,7 +85,9 @@ class TwinNode(Node):
         if self._is_simulated:
             self.create_service(SetBool, "~/pause", self._pause)
             self.create_service(Trigger, "~/step", lambda *_: self.step())
-        self._offer_optional_interfaces()
+        self._warned_at: dict[str, float] = {}
+        warnings.showwarning = self._log_warning  # type: ignore[assignment]
+        warnings.filterwarnings("always", ".*the hand cannot hold")
         self._pacer.restart()
 
     @property
@@ -192,16 +195,13 @@ class TwinNode(Node):
         endpoints.publisher(UInt8MultiArray, FILES_TOPIC, LATCHED).publish(UInt8MultiArray(data=array("B", files)))
         endpoints.close_unwanted()
 
-    def _offer_optional_interfaces(self) -> None:
-        """Their packages have no wheels, so they are offered only where a ROS installation has them."""
-        if find_spec("control_msgs") and not self.settings.mirror:
-            from mujoco_twin.node.control_actions import ControlActions
-
-            ControlActions(self)
-        if find_spec("simulation_interfaces") and self._is_simulated:
-            from mujoco_twin.node.simulation_services import offer_simulation_services
-
-            offer_simulation_services(self)
+    def _log_warning(self, message: Warning | str, *_: object) -> None:
+        """Each text at most once in `WARNING_PERIOD`, since a stream of commands may raise it at every tick."""
+        now = time.monotonic()
+        self._warned_at = {text: then for text, then in self._warned_at.items() if now - then < WARNING_PERIOD}
+        if str(message) not in self._warned_at:
+            self._warned_at[str(message)] = now
+            self.get_logger().warning(str(message))
 
     def _update(self, advance: Callable[[], None]) -> str | None:
         """Apply the commands, `advance`, and publish. Returns the error if the simulation diverged."""

@@ -28,13 +28,14 @@ def main() -> None:
 def _track(arguments: argparse.Namespace, stop: StopRequest) -> None:
     from mujoco_twin.tracker.tracker_node import TrackerNode
     from tendon_hand import HandDescription, Retargeter, TendonHandError
+    from tendon_hand.assignments import assignments
     from tendon_hand.cli.options import as_flags
     from tendon_hand.vision.landmark_model import load_model
     from tendon_hand.vision.sources import LandmarkSource
 
     try:
         description = HandDescription.load(arguments.spec or None)
-        follow = {name: yours for name, _, yours in (word.partition("=") for word in arguments.follow)}
+        follow = assignments(arguments.follow, "--follow", "FINGER=YOURS")
         node = TrackerNode(description, Retargeter(description, operator=arguments.operator, follow=follow))
         if arguments.topic:
             from tendon_hand.vision.landmarker import Landmarker

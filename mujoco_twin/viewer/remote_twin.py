@@ -34,7 +34,6 @@ from tendon_hand.view.live.backend import (
     NoAnswerError,
     Status,
     Verb,
-    motor_ranges,
     movable_objects,
 )
 from tendon_hand.view.live.hand_backend import SILENCE
@@ -68,7 +67,7 @@ class RemoteTwin(Backend):
         self._subscriber = StateSubscriber(node)
         self._executor.add_node(node)
         self._clients = {each: node.create_client(kind, f"{name}/{each}") for each, kind in _SERVICES.items()}
-        topics = {"flex": TARGET_TOPICS["flex"], "move": "joint_commands"}
+        topics = {verb: TARGET_TOPICS[verb] for verb in ("flex", "move", "cocontract")}
         self._targets = {verb: node.create_publisher(JointState, topic, 10) for verb, topic in topics.items()}
         # Stop comes from another thread, so it has a node and an executor of its own.
         stopper = rclpy.create_node("view_twin_stop", start_parameter_services=False, enable_rosout=False)
@@ -128,7 +127,7 @@ class RemoteTwin(Backend):
             asked = self._clients["get_parameters"].call_async(GetParameters.Request(names=["real_time_factor"]))
             asked.add_done_callback(self._on_speed)
         frame = self._hand_view.frame(*(sample if self._is_real else sample._replace(goals=None)))
-        return self._capabilities, replace(status, motors=sample.state.angles), frame
+        return self._capabilities, replace(status, angles=sample.state.angles), frame
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
         if verb in self._targets:
@@ -229,10 +228,9 @@ class RemoteTwin(Backend):
         if self._is_mirror:  # which takes no commands
             self._capabilities = Capabilities(offered.viewpoint, controls_time=False, can_reload=True)
         elif self._is_real:
-            self._capabilities = replace(offered, controls_time=False, can_stop=True)
+            self._capabilities = offered.of_real_hand(description)
         else:
-            motors = motor_ranges(description)
-            self._capabilities = replace(offered, movable=movable, motors=motors, can_reload=True, can_stop=True)
+            self._capabilities = replace(offered, movable=movable, can_reload=True, can_stop=True)
         for finger in self._capabilities.fingers.keys() - self._pulls.keys():
             self._pulls[finger] = self._node.create_publisher(Float64, PULL_PREFIX + finger, 10)
 

@@ -17,8 +17,8 @@ from tendon_hand.cli.options import (
     Spec,
     by_finger,
     chosen_fidelity,
-    finger_settings,
     finger_words,
+    numbers_by_name,
     print_json,
 )
 from tendon_hand.cli.progress import progress_bar
@@ -55,8 +55,10 @@ def commission(
     """Find a real hand's servos, directions, zeros and travel. Run again, it tells which cord to tighten."""
     from tendon_hand.hardware.commissioning import commission as commissioning
 
-    def numbers(**flag: list[str] | None) -> dict[str, Any]:
-        return {name: int(value) if value.is_integer() else value for _, name, value in finger_settings(**flag)}
+    def numbers(flag: str, words: list[str] | None) -> dict[str, Any]:
+        return {
+            name: int(value) if value.is_integer() else value for name, value in numbers_by_name(flag, words).items()
+        }
 
     result = commissioning.commission(
         spec,
@@ -65,10 +67,10 @@ def commission(
         bus=bus,
         baud=baud,
         orca=orca,
-        ids=numbers(id=ids),
+        ids=numbers("--id", ids),
         closes=finger_words("--closes", closes),
-        taut=numbers(taut=taut),
-        closed=numbers(closed=closed),
+        taut=numbers("--taut", taut),
+        closed=numbers("--closed", closed),
         fingers=fingers,
         write_eeprom=write_eeprom,
         ask=_ask if sys.stdin and sys.stdin.isatty() else None,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from tendon_hand.assignments import assignments
 from tendon_hand.cli.log_reports import print_calibration, print_replay, print_undetermined
 from tendon_hand.cli.options import (
     AsJson,
@@ -163,25 +164,17 @@ def _write_routine(path: Path, description: "HandDescription", as_json: bool, fo
 
 def _known_values(words: list[str] | None) -> dict[str, dict[str, float]]:
     known: dict[str, dict[str, float]] = {}
-    for word in words or []:
-        place, _, number = word.rpartition("=")
+    form = "LOG:KEY=VALUE, as in --known stiff.csv:joints.index_mcp.stiffness=0.08"
+    for place, value in assignments(words, "--known", form, float).items():
         log, _, key = place.rpartition(":")
-        try:
-            known.setdefault(log, {})[key] = float(number if log else "")
-        except ValueError:
-            example = "--known stiff.csv:joints.index_mcp.stiffness=0.08"
-            raise InputError(f"--known {shown(word)}: write LOG:KEY=VALUE, as in {example}.") from None
+        if not log:
+            raise InputError(f"--known: write {form}, not {shown(place)}")
+        known.setdefault(log, {})[key] = value
     return known
 
 
 def _renaming(words: list[str] | None) -> dict[str, str]:
-    rename = {}
-    for word in words or []:
-        theirs, _, ours = word.rpartition("=")
-        if not theirs.strip():
-            raise InputError(f"--map {shown(word)}: write THEIRS=OURS, as in --map j1=index_mcp.")
-        rename[theirs] = ours
-    return rename
+    return assignments(words, "--map", "THEIRS=OURS, as in --map j1=index_mcp")
 
 
 VERBS = (replay, calibrate)

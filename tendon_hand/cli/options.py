@@ -5,12 +5,14 @@ import json
 import re
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tendon_hand.errors import finite
+from tendon_hand.assignments import assignments
+from tendon_hand.errors import InputError, finite
 
 if TYPE_CHECKING:
     from tendon_hand.description.hand_description import HandDescription
@@ -35,14 +37,20 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standar
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that is protected, edited or not ours.")]
 Pull = Annotated[list[str] | None, by_finger("--pull", "NEWTONS", "Pull with a steady tension.")]
 Flex = Annotated[list[str] | None, by_finger("--flex", "CLOSURE", "Close from 0 (open) to 1.")]
-Reel = Annotated[list[str] | None, by_finger("--reel", "METRES", "Take in cord.")]
+Reel = Annotated[list[str] | None, by_finger("--reel", "METRES", "Take in cord, or pay it out.")]
+Move = Annotated[
+    list[str] | None, typer.Option("--move", metavar="JOINT=RADIANS", help="Send a joint to an angle. Repeatable.")
+]
+Reach = Annotated[list[str] | None, by_finger("--reach", "X,Y,Z", "Send a fingertip to a point, in metres.")]
+Cocontract = Annotated[list[str] | None, by_finger("--cocontract", "NEWTONS", "The least tension in its cords.")]
 Fidelity = Annotated[
     list[str] | None,
     typer.Option("--fidelity", metavar="[FINGER=]NAME", help="linear, spatial or rod. Repeatable.", show_default=False),
 ]
 Drive = Annotated[str | None, typer.Option(metavar="KIND", help="force or servo. Default: the spec's.")]
 Commands = Annotated[
-    Path | None, typer.Option(metavar="CSV", help="Timed commands: columns time, pull_<finger>, flex_..., reel_...")
+    Path | None,
+    typer.Option(metavar="CSV", help="Timed commands: columns time, pull_<finger>, flex_..., move_<joint>, ..."),
 ]
 Seconds = Annotated[
     float | None,
@@ -87,20 +95,39 @@ def load_hand(spec: Path | None, fidelity: list[str] | None = None, drive: str |
     return hand
 
 
-def finger_settings(**by_verb: list[str] | None) -> list[tuple[str, str, float]]:
-    """The verb, finger and value of each `--verb finger=value`."""
-    settings: dict[str, tuple[str, str, float]] = {}
+def _by_name(words: list[str] | None, flag: str, form: str, convert: Callable[[str], Any] = str) -> dict[str, Any]:
+    """As `assignments`, but a fault is one of usage."""
+    try:
+        return assignments(words, flag, form, convert)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def numbers_by_name(flag: str, words: list[str] | None) -> dict[str, float]:
+    """Of each `--flag NAME=NUMBER`."""
+    numbers = _by_name(words, flag, "NAME=NUMBER", float)
+    return {name: finite(number, f"{flag} {name}") for name, number in numbers.items()}
+
+
+def flag_commands(**by_verb: list[str] | None) -> dict[str, dict[str, float]]:
+    """By verb: the values of its flags, as `give` takes them."""
+    from tendon_hand.logs.log import by_axis, slot_of
+
+    def point(text: str) -> list[float]:
+        x, y, z = (finite(float(part), "--reach") for part in text.split(","))
+        return [x, y, z]
+
+    commands = {}
+    verbs: dict[tuple[str, str], str] = {}
     for verb, words in by_verb.items():
-        for word in words or []:
-            name, _, text = (part.strip() for part in word.partition("="))
-            try:
-                value = float(text)
-            except ValueError:
-                raise typer.BadParameter(f"write FINGER=NUMBER, not {word!r}", param_hint=f"--{verb}") from None
-            if name in settings:
+        if verb == "reach":
+            commands[verb] = by_axis(_by_name(words, "--reach", "FINGER=X,Y,Z", point))
+        else:
+            commands[verb] = numbers_by_name(f"--{verb}", words)
+        for name in commands[verb]:
+            if verbs.setdefault(slot_of(verb, name), verb) != verb:
                 raise typer.BadParameter(f"{name} has a command already", param_hint=f"--{verb}")
-            settings[name] = (verb, name, finite(value, f"--{verb} {name}"))
-    return list(settings.values())
+    return commands
 
 
 def timed_commands(path: Path, hand: "Hand") -> list["Command"]:
@@ -112,13 +139,7 @@ def timed_commands(path: Path, hand: "Hand") -> list["Command"]:
 
 def finger_words(flag: str, words: list[str] | None) -> dict[str, str]:
     """By finger, the word of each `--flag finger=word`."""
-    by_name: dict[str, str] = {}
-    for text in words or []:
-        name, _, word = (part.strip() for part in text.partition("="))
-        if not word or name in by_name:
-            raise typer.BadParameter(f"write FINGER=VALUE, once for each finger, not {text!r}", param_hint=flag)
-        by_name[name] = word
-    return by_name
+    return _by_name(words, flag, "FINGER=VALUE")
 
 
 def as_flags(message: str) -> str:

@@ -16,7 +16,7 @@ from tendon_hand.cli.options import (
     Pull,
     Reel,
     Spec,
-    finger_settings,
+    flag_commands,
     load_hand,
     print_json,
 )
@@ -56,10 +56,7 @@ def render(
     """Write a picture of a pose, or a clip of a motion. With no command, a clip tours the poses."""
     from tendon_hand.view.render.render import render
 
-    settings = finger_settings(pull=pull, flex=flex, reel=reel)
-    by_verb = {
-        verb: {name: value for each, name, value in settings if each == verb} for verb in ("pull", "flex", "reel")
-    }
+    by_verb = flag_commands(pull=pull, flex=flex, reel=reel)
     width_and_height = pixels(size)
     hand = load_hand(spec, fidelity, drive)
     with progress_bar("Rendering") as progress:

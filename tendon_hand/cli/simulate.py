@@ -8,18 +8,21 @@ import typer
 
 from tendon_hand.cli.options import (
     AsJson,
+    Cocontract,
     Commands,
     Drive,
     Fidelity,
     Flex,
     Force,
+    Move,
     Plot,
     Pull,
     Rate,
+    Reach,
     Reel,
     Seconds,
     Spec,
-    finger_settings,
+    flag_commands,
     load_hand,
     print_json,
     timed_commands,
@@ -39,6 +42,9 @@ def simulate(
     pull: Pull = None,
     flex: Flex = None,
     reel: Reel = None,
+    move: Move = None,
+    reach: Reach = None,
+    cocontract: Cocontract = None,
     commands: Commands = None,
     seconds: Seconds = None,
     out: Annotated[Path | None, typer.Option(metavar="CSV", help="Write the trajectory.")] = None,
@@ -57,7 +63,8 @@ def simulate(
 
     if plot:
         check_plot_file(plot)
-    schedule = [Command(0.0, *setting) for setting in finger_settings(pull=pull, flex=flex, reel=reel)]
+    given = flag_commands(cocontract=cocontract, move=move, reach=reach, flex=flex, pull=pull, reel=reel)
+    schedule = [Command(0.0, verb, *each) for verb, values in given.items() for each in values.items()]
     hand = load_hand(spec, fidelity, drive)
     for warning in clamped_commands(schedule, hand.description):
         warn(warning)

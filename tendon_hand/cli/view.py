@@ -6,7 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tendon_hand.cli.options import Drive, Fidelity, Flex, Pull, Reel, Spec, finger_settings, load_hand
+from tendon_hand.cli.options import (
+    Cocontract,
+    Drive,
+    Fidelity,
+    Flex,
+    Move,
+    Pull,
+    Reach,
+    Reel,
+    Spec,
+    flag_commands,
+    load_hand,
+)
 from tendon_hand.cli.render import render
 from tendon_hand.cli.report import report
 from tendon_hand.signals import StopRequest
@@ -30,16 +42,22 @@ def view(
     pull: Pull = None,
     flex: Flex = None,
     reel: Reel = None,
+    move: Move = None,
+    reach: Reach = None,
+    cocontract: Cocontract = None,
     port: Port = None,
     host: Host = LOOPBACK,
     open_browser: Open = False,
     window: Window = False,
 ) -> None:
     """Run the hand in real time, and show it in a browser. For a running ROS node, use `view_twin`."""
-    settings = finger_settings(pull=pull, flex=flex, reel=reel)
+    from tendon_hand.logs.log import give
+
+    given = flag_commands(cocontract=cocontract, move=move, reach=reach, flex=flex, pull=pull, reel=reel)
     hand = load_hand(spec, fidelity, drive)
-    for verb, finger, value in settings:
-        getattr(hand, verb)({finger: value})
+    for verb, values in given.items():
+        if values:
+            give(hand, verb, values)
     serve("hand", hand, host, port, open_browser, window, partial(load_hand, spec, fidelity, drive))
 
 

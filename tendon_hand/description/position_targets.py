@@ -15,8 +15,9 @@ class PositionTarget(NamedTuple):
 
 
 def position_targets(description: HandDescription) -> dict[str, PositionTarget]:
-    """A finger is flexed, a horn is turned to the angle that its joint reports, and a joint with a motor is moved."""
-    targets = {finger: PositionTarget("flex", finger) for finger in description.fingers}
+    """A finger is flexed, a horn is turned to the angle that its joint reports, and any other joint is moved."""
+    targets = {joint: PositionTarget("move", joint) for joint in description.movable}
+    targets |= {finger: PositionTarget("flex", finger) for finger in description.fingers}
     for horn in plan_of(description).horns:
         targets[horn.servo.joint] = PositionTarget("turn", horn.servo.name, 1 / horn.gain, horn.zero)
     return targets | {joint: PositionTarget("move", joint) for joint in description.motors}

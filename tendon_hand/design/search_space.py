@@ -12,6 +12,7 @@ import numpy as np
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from tendon_hand.assignments import assignments
 from tendon_hand.errors import InputError, shown
 from tendon_hand.spec.paths import ParameterPath, parse_path
 from tendon_hand.tendons import values
@@ -40,13 +41,7 @@ class Axis:
 
 def split_assignments(words: Sequence[str]) -> dict[str, str]:
     """The `vary` argument that words such as `joints.*.damping=0.01:0.05:5` stand for."""
-    vary: dict[str, str] = {}
-    for word in words:
-        name, _, text = (part.strip() for part in word.partition("="))
-        if name in vary:
-            raise parse_path(name, "vary").error("is given twice. List all of its values in one place.")
-        vary[name] = text
-    return vary
+    return assignments(words, "`vary=`", "PATH=VALUES")
 
 
 def axes_of(vary: Mapping[str, Any]) -> list[Axis]:

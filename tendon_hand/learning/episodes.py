@@ -7,6 +7,7 @@ from tendon_hand.errors import InputError
 from tendon_hand.learning.task import Mask, Task, resamples
 from tendon_hand.sim.hands import Hands, draw_with
 from tendon_hand.tendons.readings import Array
+from tendon_hand.world.steps import steps_in
 
 OBSERVATION_BOUND = 10.0
 
@@ -40,7 +41,7 @@ class Episodes:
         clipped = np.clip(self._shaped("an action", actions, task.action_size), -1, 1)
         task.act(clipped, random)
         if isinstance(hands, Hands):  # the same number of steps in every period
-            hands.step(max(round(task.control_period / hands.timestep), 1))
+            hands.step(steps_in(task.control_period, hands.timestep, at_least=1))
         else:
             hands.advance(task.control_period)
         self._ages += 1

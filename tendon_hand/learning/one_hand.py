@@ -1,6 +1,7 @@
 """Any one hand as a batch of one, so that a task and its policy run on a real hand unchanged."""
 
 from collections.abc import Mapping
+from functools import partialmethod
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,14 +40,18 @@ class OneHand:
     def diverged(self) -> NDArray[np.bool_]:
         return np.zeros(1, bool)
 
-    def pull(self, tensions: Mapping[str, ArrayLike]) -> None:
-        self._hand.pull(_single(tensions))
+    def _command(self, verb: str, commands: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
+        shape = (3,) if verb == "reach" else ()
+        given = {**(commands or {}), **more}
+        getattr(self._hand, verb)({name: np.reshape(value, shape).tolist() for name, value in given.items()})
 
-    def turn(self, angles: Mapping[str, ArrayLike]) -> None:
-        self._hand.turn(_single(angles))
-
-    def flex(self, closures: Mapping[str, ArrayLike]) -> None:
-        self._hand.flex(_single(closures))
+    pull = partialmethod(_command, "pull")
+    reel = partialmethod(_command, "reel")
+    flex = partialmethod(_command, "flex")
+    turn = partialmethod(_command, "turn")
+    move = partialmethod(_command, "move")
+    reach = partialmethod(_command, "reach")
+    cocontract = partialmethod(_command, "cocontract")
 
     def advance(self, seconds: float) -> None:
         self._hand.advance(seconds)
@@ -55,7 +60,3 @@ class OneHand:
     def reset(self, which: object = None, *, resample: bool = False) -> None:
         self._hand.reset()
         self._state = self._hand.state()
-
-
-def _single(commands: Mapping[str, ArrayLike]) -> dict[str, float]:
-    return {name: float(np.ravel(value)[0]) for name, value in commands.items()}

@@ -19,7 +19,7 @@ from tendon_hand.tendons.readings import Array
 Mask = NDArray[np.bool_]
 
 SPEED_SCALE = 0.1  # s: a speed is observed as the distance covered in this time
-_ACTIONS = ("tension", "angle")
+_VERBS = {"tension": "pull", "angle": "turn", "joint": "move"}  # by kind of action
 
 
 class Task(ABC):
@@ -38,7 +38,8 @@ class Task(ABC):
         resample: Draw a hand's varied values anew for each of its episodes.
         threads: The number that step the hands; 0 is one a core.
         actions: "tension" has one for each finger, from -1 for none to 1 for its `flex_tension`. "angle" has one for
-            each servo, from -1 for the start of its travel to 1 for the end.
+            each servo, from -1 for the start of its travel to 1 for the end. "joint" has one for each of
+            `description.movable`, from -1 for its lower stop to 1 for its upper.
         hand: Run on this one hand, such as a `RealHand`, in place of a simulation. The task may then read only the
             hand, and no objects.
 
@@ -67,11 +68,11 @@ class Task(ABC):
         vary_seed: int = 0,
         resample: bool = False,
         threads: int = 0,
-        actions: Literal["tension", "angle"] = "tension",
+        actions: Literal["tension", "angle", "joint"] = "tension",
         hand: HandProtocol | None = None,
     ) -> None:
-        if actions not in _ACTIONS:
-            raise InputError(f"actions: {unknown('kind of action', actions, _ACTIONS)}")
+        if not isinstance(actions, str) or actions not in _VERBS:
+            raise InputError(f"actions: {unknown('kind of action', actions, _VERBS)}")
         if hand is None:
             drive = drive or ("servo" if actions == "angle" else None)
             description = HandDescription.load(spec, fidelity=fidelity, drive=drive, overrides=overrides)
@@ -86,8 +87,13 @@ class Task(ABC):
         if actions == "angle" and not description.servos:
             raise InputError('actions="angle" needs servos. Leave out `drive=`, or give a hand with drive="servo".')
         self._resample = resample
-        self._is_turning = actions == "angle"
-        if self._is_turning:
+        self._verb = _VERBS[actions]
+        joints = {joint.name: joint for joint in plan_of(description).joints}
+        if actions == "joint":
+            self._targets = list(description.movable)
+            self._lows, highs = np.transpose([joints[name].sweep for name in self._targets])
+            self._spans = highs - self._lows
+        elif actions == "angle":
             horns = plan_of(description).horns
             self._targets = [horn.servo.name for horn in horns]
             self._lows = np.array([horn.zero for horn in horns])
@@ -97,9 +103,10 @@ class Task(ABC):
             self._lows = np.zeros(len(self._targets))
             self._spans = np.array([min(finger.flex_tensions.values()) for finger in plan_of(description).fingers])
         self.action_size = len(self._targets)
-        knuckles = [joint for joints in description.knuckles.values() for joint in joints]
+        knuckles = [joint for own in description.knuckles.values() for joint in own]
         self._knuckles = np.array([description.joints.index(joint) for joint in knuckles])
-        self._travels = np.array([description.limits[joint][1] for joint in knuckles])
+        self._homes = np.array([joints[name].home for name in knuckles])
+        self._travels = np.ptp([joints[name].sweep for name in knuckles], axis=1)
 
     def additions(self, description: HandDescription) -> Overrides:
         """What the task lays over the spec, such as its objects. By default, nothing.
@@ -129,7 +136,7 @@ class Task(ABC):
             random: The environment's seeded generator.
         """
         commands = dict(zip(self._targets, (self._lows + self._spans * (actions + 1) / 2).T, strict=True))
-        (self.hands.turn if self._is_turning else self.hands.pull)(commands)
+        getattr(self.hands, self._verb)(commands)
 
     @abstractmethod
     def observe(self) -> Array:
@@ -148,8 +155,8 @@ class Task(ABC):
         return np.zeros(len(self.hands), bool)
 
     def knuckle_state(self) -> Array:
-        """For `observe`: each knuckle's angle over its range, and then a tenth of its speed over its range."""
-        angles = self.hands.angles[:, self._knuckles]
+        """For `observe`: each knuckle's angle from open, and then a tenth of its speed, both over its range."""
+        angles = self.hands.angles[:, self._knuckles] - self._homes
         speeds = self.hands.speeds[:, self._knuckles]
         return np.hstack([angles / self._travels, SPEED_SCALE * (speeds / self._travels)])
 

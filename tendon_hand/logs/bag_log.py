@@ -7,6 +7,7 @@ import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.description.position_targets import PositionTarget, position_targets
+from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.errors import InputError
 from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, Topic, read_topics
 from tendon_hand.logs.bag_trajectories import sample_trajectories
@@ -31,7 +32,14 @@ JOINTS = "joint_states"
 CORDS = "tendon_states"
 POSITIONS = "joint_commands"
 PATHS = "joint_trajectory"
-TARGETS = {"hand/target_flexions": "flex", "hand/target_reels": "reel", "hand/target_horns": "turn"}
+TARGETS = {
+    "hand/target_flexions": "flex",
+    "hand/target_reels": "reel",
+    "hand/target_horns": "turn",
+    "hand/target_angles": "move",
+    "hand/target_fingertips": "reach",
+    "hand/target_cocontractions": "cocontract",
+}
 _HOUSEKEEPING = ("/rosout", "/parameter_events", "/events/write_split", "/clock", "/diagnostics")  # never data
 _ROLES = (HARDWARE, JOINTS, CORDS, POSITIONS, *TARGETS)
 
@@ -72,6 +80,7 @@ class _Bag:
         self._description = description
         self._renaming = renaming
         self._known = meanings(description)
+        self._scopes = Scopes(description)
         self._floats = self._known | {
             folded(d): Meaning("pull", d) for d in description.drives if folded(d) not in self._known
         }
@@ -114,21 +123,17 @@ class _Bag:
             return
         if role == POSITIONS:
             return self._add_positions(name, topic)
-        commanded = {
-            drive
-            for channel in self.channels
-            if channel.meaning.kind in PREFIXES
-            for drive in self._description.closers.get(channel.meaning.target, [channel.meaning.target])
-        }
+        commands = [channel.meaning for channel in self.channels if channel.meaning.kind in PREFIXES]
+        commanded = {drive for command in commands for drive in self._scopes.channels(*command)}
         for entry, times, values in topic.series("effort" if role == CORDS else "position", role not in TARGETS):
             alias = self._renaming.alias(folded(entry))
             if role == HARDWARE:
                 values = _known(values)
             place = f"{self._path}: {name}: {entry}"
             if meaning := self._meaning(role, alias.name, commanded):
-                # The node reads a closure from this topic whatever its size, and clamps it.
-                is_closure = meaning.kind == "flex" and not self._alias(name)
-                self.channels.append(Channel(place, meaning, alias.unit, times, alias.sign * values, is_closure))
+                # The node reads a closure or a pose from these topics whatever its size, and clamps it.
+                is_trusted = meaning.kind in ("flex", *POSE_VERBS) and not self._alias(name)
+                self.channels.append(Channel(place, meaning, alias.unit, times, alias.sign * values, is_trusted))
                 if role == HARDWARE and meaning.kind == "angles" and alias.name in self._servos:
                     self.feedback.add(meaning.target)
             elif alias.name:
@@ -151,15 +156,14 @@ class _Bag:
 
     def _commands_to(self, target: PositionTarget) -> Series:
         """As positions; NaN for a command of another kind."""
-        closers = self._description.closers
-        drives = set(closers.get(target.name, [target.name]))
         times, positions = [np.empty(0)], [np.empty(0)]
         for channel in self.channels:
             verb, name = channel.meaning
-            if verb in PREFIXES and drives.intersection(closers.get(name, [name])):
+            if verb in PREFIXES.keys() - {"cocontract"} and self._scopes.overlap((verb, name), target[:2]):
+                is_own = verb == target.verb and (verb != "move" or name == target.name)
                 times.append(channel.times)
-                positions.append((channel.values - target.offset) / (target.scale if verb == target.verb else np.nan))
-        order = np.argsort(np.concatenate(times), kind="stable")
+                positions.append((channel.values - target.offset) / (target.scale if is_own else np.nan))
+        order = np.lexsort((np.isfinite(np.concatenate(positions)), np.concatenate(times)))
         return Series(np.concatenate(times)[order], np.concatenate(positions)[order])
 
     def _position_at(self, name: str, time: float) -> float:
@@ -172,7 +176,9 @@ class _Bag:
         return angles[name] if name in angles else self._description.closures(angles)[name]
 
     def _command(self, place: str, target: PositionTarget, times: Array, positions: Array) -> None:
-        meaning = Meaning(target.verb, target_of(self._description, target.name))
+        meaning = Meaning(
+            target.verb, target_of(self._description, target.name) if target.verb == "turn" else target.name
+        )
         self.channels.append(Channel(place, meaning, "", times, target.scale * positions + target.offset, True))
 
     def _add_positions(self, name: str, topic: Topic) -> None:

@@ -10,11 +10,13 @@ import numpy as np
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.logs.column_names import UNITS, Meaning, Renaming, rename_example
+from tendon_hand.logs.command_changes import command_changes
 from tendon_hand.logs.log import AXES, NO_READING, PARTS, PREFIXES, Log, Series, with_measured
 from tendon_hand.tendons.readings import Array
 
 _MOST_GLITCHES = 0.05  # the share of a sensor's readings that may be wild before its unit is in doubt
 _MOST_CURRENT = 15.0  # A
+_MAX_REACH = 3.0  # m from the world's origin; a target past it is more likely in millimetres
 _GLITCH_VALUES = 20  # a sensor's error codes are few, and a movement has many values
 
 
@@ -38,7 +40,12 @@ def scale_of(kind: str, unit: str, place: str) -> float:
 
 
 def log_of(
-    name: str, channels: Sequence[Channel], ignored: Sequence[str], description: HandDescription, renaming: Renaming
+    name: str,
+    channels: Sequence[Channel],
+    ignored: Sequence[str],
+    description: HandDescription,
+    renaming: Renaming,
+    resets: tuple[float, ...] = (),
 ) -> Log:
     found: dict[Meaning, list[Series]] = defaultdict(list)
     ignored = list(ignored)
@@ -64,10 +71,9 @@ def log_of(
         found[channel.meaning].append(series)
     whole = {meaning: _merged(parts) for meaning, parts in found.items()}
     measured = {(kind, target): series for (kind, target), series in whole.items() if kind in PARTS}
-    commands = _command_changes(
-        {meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES}, description
-    )
-    return with_measured(Log(name, commands, ignored=tuple(ignored)), measured)
+    given = {meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES}
+    commands = command_changes(given, description, resets, {each.meaning for each in channels if each.is_trusted})
+    return with_measured(Log(name, commands, ignored=tuple(ignored), resets=resets), measured)
 
 
 def _merged(parts: list[Series]) -> Series:
@@ -77,33 +83,6 @@ def _merged(parts: list[Series]) -> Series:
         times = times[order]
         values = values[order]
     return Series(times, values)
-
-
-def _command_changes(commands: dict[Meaning, Series], description: HandDescription) -> dict[tuple[str, str], Series]:
-    """Without the commands that are overruled at once or repeat the one in force, but for each target's last."""
-    # Where a finger and a drive of it both have commands, all go by drive, and at one instant the drive's own wins.
-    targets = {meaning.target for meaning in commands}
-    shared = {finger: drives for finger, drives in description.closers.items() if targets.intersection(drives)}
-    by_target: dict[str, list[tuple[str, Series]]] = defaultdict(list)
-    for (verb, name), series in sorted(commands.items(), key=lambda item: item[0].target not in shared):
-        for target in shared.get(name, [name]):
-            by_target[target].append((verb, series))
-    changes = {}
-    names = list(PREFIXES)
-    for target, own in by_target.items():
-        times, values = (np.concatenate(each) for each in zip(*(series for _, series in own), strict=True))
-        verbs = np.repeat([names.index(verb) for verb, _ in own], [len(series.times) for _, series in own])
-        order = np.argsort(times, kind="stable")
-        order = order[np.append(np.diff(times[order]) > 0, True)]
-        times = times[order]
-        values = values[order]
-        verbs = verbs[order]
-        is_new = np.append(True, (np.diff(values) != 0) | (np.diff(verbs) != 0))
-        is_new[-1] = True
-        for verb, _ in own:
-            if (kept := is_new & (verbs == names.index(verb))).any():
-                changes[verb, target] = Series(times[kept], values[kept])
-    return dict(sorted(changes.items(), key=lambda item: item[0][0] != "move"))  # first, so that `flex` allows for it
 
 
 def _why_implausible(meaning: Meaning, values: Array, unit: str, description: HandDescription) -> str | None:
@@ -116,22 +95,25 @@ def _why_implausible(meaning: Meaning, values: Array, unit: str, description: Ha
         )
 
     peak = f"values up to {np.abs(values).max():.4g}"
-    if kind == "reel" and not unit and values.max() > 1:
+    if kind == "reel" and not unit and np.abs(values).max() > 1:
         return f"{peak} look like millimetres, not metres. State the unit after the name: (mm), (cm) or (m)."
     if kind == "flex" and not unit and values.max() > 2:
         return f"{peak} look like percent, not a closure from 0 to 1. State the unit after the name: (%) or (1)."
     if kind == "currents" and not unit and many(np.abs(values) > _MOST_CURRENT):
         return f"{peak} look like milliamperes, not amperes. State the unit after the name: (mA) or (A)."
-    if kind == "fingertips":
+    if kind == "fingertips" or (kind == "reach" and not unit and np.abs(values).max() > _MAX_REACH):
         return _why_out_of_reach(target, values, description)
     if kind in ("angles", "turn", "move"):
-        travels = [joint.travel for joint in plan_of(description).joints if joint.name == target]
-        travel = max(travels or [horn.servo.travel for horn in plan_of(description).horns])
-        if not unit and travel and many(np.abs(values) > travel + math.pi / 2):
+        plan = plan_of(description)
+        joints = [joint for joint in plan.joints if joint.name == target and kind != "turn"]
+        travel = max([joint.travel for joint in joints] or [horn.servo.travel for horn in plan.horns])
+        farthest = max([travel, *(abs(end) for joint in joints for end in joint.limits)])
+        if not unit and travel and many(np.abs(values) > farthest + math.pi / 2):
             for_all = " Or pass `angles='deg'`." if kind == "angles" else ""  # files of commands take no such argument
             return f"{peak} look like degrees, not radians. State the unit after the name: (deg) or (rad).{for_all}"
         is_knuckle = any(target in knuckles for knuckles in description.knuckles.values())
-        if is_knuckle and many(values < -travel / 4) and np.mean(values < -travel / 4) > np.mean(values > travel / 4):
+        is_one_way = is_knuckle and any(not joint.two_way for joint in joints)
+        if is_one_way and many(values < -travel / 4) and np.mean(values < -travel / 4) > np.mean(values > travel / 4):
             return (
                 "its angles are negative, and a knuckle's is 0 when open and positive when curled. "
                 f"If the sensor counts the other way, rename it with a minus: {rename_example('NAME', '-' + target)}."
@@ -142,8 +124,9 @@ def _why_implausible(meaning: Meaning, values: Array, unit: str, description: Ha
 def _why_out_of_reach(name: str, values: Array, description: HandDescription) -> str | None:
     """Why these are unlikely to be one coordinate of a fingertip, in metres and in the model's world frame."""
     finger, _, axis = name.rpartition("_")
-    closed = {knuckle: description.limits[knuckle][1] for knuckle in description.knuckles[finger]}
-    poses = ({knuckle: share * angle for knuckle, angle in closed.items()} for share in np.linspace(0, 1, 9).tolist())
+    knuckles = next(each.knuckles for each in plan_of(description).fingers if each.name == finger)
+    poses = [{each.name: each.home + share * each.span for each in knuckles} for share in np.linspace(0, 1, 9).tolist()]
+    poses += [pose | {each.name: end} for pose in poses for each in knuckles if each.two_way for end in each.sweep]
     path = np.array([description.fingertips(pose)[finger] for pose in poses])
     margin = np.ptp(path, axis=0).max() / 2
     low, high = np.quantile(path[:, AXES.index(axis)], (0, 1))

@@ -32,6 +32,8 @@ UNITS = {
     "reel": _LENGTH,
     "turn": _ANGLE,
     "move": _ANGLE | _LENGTH,
+    "reach": _LENGTH,
+    "cocontract": _FORCE,
     "angles": _ANGLE,
     "tensions": _FORCE,
     "fingertips": _LENGTH,
@@ -102,10 +104,12 @@ def rename_example(theirs: str, ours: str) -> str:
 
 
 def command_meanings(description: HandDescription) -> dict[str, Meaning]:
+    points = tuple(f"{finger}_{axis}" for finger in description.fingers for axis in AXES)
+    names = {"move": description.movable, "reach": points, "cocontract": description.fingers}
     return {
         folded(f"{prefix}_{name}"): Meaning(verb, name)
         for verb, prefix in PREFIXES.items()
-        for name in (description.motors if verb == "move" else description.fingers + description.drives)
+        for name in names.get(verb, description.fingers + description.drives)
     }
 
 

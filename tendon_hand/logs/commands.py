@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.scopes import Key
 from tendon_hand.logs.channels import Channel, log_of
 from tendon_hand.logs.column_names import Meaning, Renaming, angle_column, tension_column
 from tendon_hand.logs.csv_log import read_csv
 from tendon_hand.logs.csv_table import TIME
-from tendon_hand.logs.log import Command, Log
+from tendon_hand.logs.log import Command, Log, slot_of
 from tendon_hand.logs.range_checks import clamped_commands
 from tendon_hand.logs.timeline import schedule
 from tendon_hand.outputs import write_output
@@ -51,9 +52,9 @@ def log_of_commands(name: str, commands: Sequence[Command], description: HandDes
 def write_commands(path: Path, commands: Sequence[Command]) -> None:
     """A row for each time, with every command that is then in force."""
     rows: dict[float, dict[str, float]] = {}
-    in_force: dict[str, Command] = {}
+    in_force: dict[Key, Command] = {}
     for command in commands:
-        in_force[command.target] = command
+        in_force[slot_of(command.verb, command.target)] = command
         rows[command.time] = {each.column: each.value for each in in_force.values()}
     columns = list(dict.fromkeys(command.column for command in commands))
     text = io.StringIO()

@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.errors import InputError, nearest, unknown
 from tendon_hand.logs.channels import Channel, log_of, scale_of
 from tendon_hand.logs.column_names import (
@@ -23,7 +24,7 @@ from tendon_hand.logs.column_names import (
     meanings,
 )
 from tendon_hand.logs.csv_table import TIME, Column, CsvTable, folded
-from tendon_hand.logs.log import PREFIXES, Log
+from tendon_hand.logs.log import AXES, PREFIXES, Log, slot_of
 from tendon_hand.logs.stamps import (
     COUNTER_WRAPS,
     DATE_WRAPS,
@@ -78,7 +79,7 @@ def read_csv(
     needs_commands = needs_commands and not (is_twin and measured)
     if needs_commands and not any(name in known and known[name].kind in PREFIXES for name in columns):
         finger = description.fingers[0]
-        raise InputError(f"{path}: has no command. Add a column such as pull_{finger}, flex_..., reel_... or servo_...")
+        raise InputError(f"{path}: has no command. Add a column such as pull_{finger}, flex_..., move_... or servo_...")
     table.drop_torn_row(is_recording=VERSION_COLUMN in columns)
     sensors = [column for name, column in columns.items() if name in known and known[name].kind not in PREFIXES]
     lines, numbers = table.numbers(list(columns.values()), may_be_nan=sensors, may_be_dates=columns.get(TIME))
@@ -112,21 +113,24 @@ def read_csv(
         if not measured and len(times):
             times = times - _start_of_commands(table, columns[TIME], times)
     for first, second in combinations([name for name in cells if known[name].kind in PREFIXES], 2):
-        if known[first].target == known[second].target:
+        if slot_of(*known[first]) == slot_of(*known[second]):
             both = ~np.isnan(cells[first]) & ~np.isnan(cells[second])
             refuse(both, second, f"{columns[first].heading} is set too. Leave one of them empty.")
+    for name, axis in product([name for name in cells if known[name].kind == "reach"], AXES):
+        is_missing = np.isnan(cells.get(name[:-1] + axis, np.nan))
+        refuse(~np.isnan(cells[name]) & is_missing, name, f"a point needs {name[:-1]}{axis} too, in the same row.")
 
     channels = []
     for name, values in cells.items():
         alias = renaming.alias(columns[name].name, columns[name].unit)
         values *= alias.sign
         channels.append(Channel(table.place(None, columns[name]), known[name], alias.unit, times, values, is_twin))
-    log = log_of(path.name, channels, strangers, description, renaming)
+    resets = np.unique(times[1:][np.diff(times) == 0]).tolist() if is_twin else ()  # it marks each by a second row
+    log = log_of(path.name, channels, strangers, description, renaming, tuple(resets))
     if not log.commands and (needs_commands or not log.measured):
         raise InputError(f"{path}: has a header and no commands. Add rows below it.")
-    if is_twin:  # it writes a second row at the time of a reset
-        resets = tuple(np.unique(times[1:][np.diff(times) == 0]).tolist())
-        log = replace(log, is_simulated=True, starts_at_reset=bool(times[0] == 0), resets=resets)
+    if is_twin:
+        log = replace(log, is_simulated=True, starts_at_reset=bool(times[0] == 0))
     return replace(log, settled=settled)
 
 
@@ -178,7 +182,7 @@ def _sort_columns(
         elif name and name not in quiet:
             # A misspelt command must not pass for a column of notes.
             verb, _, target = name.partition("_")
-            commands = [meaning for meaning in known.values() if meaning.kind in PREFIXES]
+            commands = [meaning for meaning in known.values() if meaning.kind in PREFIXES.keys() - POSE_VERBS]
             targets = {meaning.target for meaning in commands}
             if (
                 nearest(verb, {PREFIXES[meaning.kind] for meaning in commands})

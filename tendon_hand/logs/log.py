@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from tendon_hand.description.scopes import POSE_VERBS, Key
+from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
 
-PREFIXES = {"pull": "pull", "flex": "flex", "reel": "reel", "turn": "servo", "move": "move"}
+PREFIXES = {"pull": "pull", "flex": "flex", "reel": "reel", "turn": "servo"} | {verb: verb for verb in POSE_VERBS}
 """By verb of the hand protocol: how its columns start."""
 NO_READING = 1e30  # some drivers send the largest float for "unknown"
 
@@ -19,7 +21,10 @@ Signal = tuple[str, str]  # one of PARTS, and a name in it
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """One call to a hand: at `time` [s], a verb of the hand protocol, with a value for one finger, drive or joint."""
+    """At `time` [s], a verb of the hand protocol, with a value for one finger, drive or joint.
+
+    `reach` has one for each axis, as in "index_x". Commands that follow each other, with one time and verb, are a call.
+    """
 
     time: float
     verb: str
@@ -30,9 +35,25 @@ class Command:
     def column(self) -> str:
         return f"{PREFIXES[self.verb]}_{self.target}"
 
-    def apply(self, hand: object) -> None:
-        """Give it to a hand, or to a batch of them."""
-        getattr(hand, self.verb)({self.target: self.value})
+
+def give(hand: object, verb: str, values: Mapping[str, float]) -> None:
+    """Make one call to a hand, or to a batch of them. The values of `reach` are by finger and axis."""
+    if verb != "reach":
+        return getattr(hand, verb)(values)
+    fingers = dict.fromkeys(name[:-2] for name in values)
+    if odd := values.keys() ^ {f"{finger}_{axis}" for finger in fingers for axis in AXES}:
+        raise InputError(f"reach takes <finger>_x, <finger>_y and <finger>_z together. Check {min(odd)}.")
+    getattr(hand, verb)({finger: [values[f"{finger}_{axis}"] for axis in AXES] for finger in fingers})
+
+
+def by_axis(points: Mapping[str, Any]) -> dict[str, float]:
+    """Points by finger, as the values that `give` takes."""
+    return {f"{name}_{axis}": float(at) for name, point in points.items() for axis, at in zip(AXES, point, strict=True)}
+
+
+def slot_of(verb: str, target: str) -> Key:
+    """Of the commands that have one slot, only one can be given at an instant."""
+    return verb if verb in POSE_VERBS else "", target
 
 
 class Series(NamedTuple):
@@ -57,8 +78,8 @@ class Log:
 
     Attributes:
         name: The name of its file.
-        commands: By verb ("pull", "flex", "reel", "turn" or "move") and finger, drive or joint. A value holds until
-            the next one.
+        commands: By verb of the hand protocol and finger, drive or joint; for "reach", by finger and axis, as in
+            "index_x". A value holds until the next command to its drives.
         angles: Measured, by joint [rad].
         tensions: Measured, by cord [N].
         ignored: The columns, topics and names that had no meaning.

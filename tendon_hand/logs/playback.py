@@ -3,12 +3,15 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.description.state import HandState
-from tendon_hand.logs.log import Command
+from tendon_hand.logs.in_force import InForce
+from tendon_hand.logs.log import Command, give
 from tendon_hand.sim.rollouts import Rollouts
+from tendon_hand.world.steps import steps_in
 
 _TOLERANCE = 1e-9  # s
 
@@ -32,7 +35,7 @@ class Player:
             timestep: A simulation's [s]. Every time is then rounded to a whole step, so that a run repeats exactly.
                 Without it the hand's own clock, `state().time`, says how long to wait, so delays do not add up.
             read: Takes the place of the hand's `state`.
-            resets: The times at which a simulated hand is reset, in order. The commands in force then go on.
+            resets: The times at which a simulated hand is reset, in order.
         """
         self._hand = hand
         self._timestep = timestep
@@ -40,8 +43,7 @@ class Player:
         self._waiting = iter(commands)
         self._next = next(self._waiting, None)
         self._now = 0.0
-        self._resets = deque(map(self.rounded, resets))
-        self._in_force: dict[str, Command] = {}
+        self._resets = deque(resets)
 
     @property
     def next_time(self) -> float:
@@ -50,35 +52,36 @@ class Player:
 
     def rounded(self, time: float) -> float:
         """`time`, at the nearest whole step if there are steps."""
-        return round(time / self._timestep) * self._timestep if self._timestep else time
+        return steps_in(time, self._timestep) * self._timestep if self._timestep else time
 
     def send_due(self, time: float) -> list[Command]:
         """Send the commands that are due by `time` [s], and return them. For a caller that runs the hand itself."""
-        sent = []
-        while self._next and self.next_time <= time + _TOLERANCE:
-            self._next.apply(self._hand)
-            sent.append(self._next)
-            self._in_force.pop(self._next.target, None)
-            self._in_force[self._next.target] = self._next
-            self._next = next(self._waiting, None)
-        return sent
+        return self._send_due(time, math.inf)
 
     def advance_to(self, time: float) -> list[Command]:
         """Run the hand until `time` [s]. Returns the commands that it got on the way, and those due at `time`."""
         time = self.rounded(time)
         sent = []
-        while self._resets and self._resets[0] <= time + _TOLERANCE:
-            sent += self._run_until(self._resets.popleft())
+        while self._resets and self.rounded(self._resets[0]) <= time + _TOLERANCE:
+            reset = self._resets.popleft()
+            sent += self._run_until(self.rounded(reset), before=reset - _TOLERANCE)
             self._hand.reset()
-            for command in self._in_force.values():
-                command.apply(self._hand)
         return sent + self._run_until(time)
 
-    def _run_until(self, time: float) -> list[Command]:
+    def _send_due(self, time: float, before: float) -> list[Command]:
+        due = []
+        while self._next and self.next_time <= time + _TOLERANCE and self._next.time < before:
+            due.append(self._next)
+            self._next = next(self._waiting, None)
+        for call in calls_of(due):
+            give(self._hand, call[0].verb, {command.target: command.value for command in call})
+        return due
+
+    def _run_until(self, time: float, before: float = math.inf) -> list[Command]:
         sent = []
-        while (due := self.next_time) <= time + _TOLERANCE:
+        while self._next and self._next.time < before and (due := self.next_time) <= time + _TOLERANCE:
             self._wait_until(due)
-            sent += self.send_due(due)
+            sent += self._send_due(due, before)
         self._wait_until(time)
         return sent
 
@@ -88,6 +91,11 @@ class Player:
         if time > self._now:
             self._hand.advance(time - self._now)
             self._now = time
+
+
+def calls_of(commands: Iterable[Command]) -> list[list[Command]]:
+    """Commands that follow each other, with one time and verb, are one call: the joints that it names come first."""
+    return [list(call) for _, call in groupby(commands, lambda command: (command.time, command.verb))]
 
 
 class Sample(NamedTuple):
@@ -109,22 +117,18 @@ def play(
     """Reset a hand, and run it for `seconds`. Samples come every `period` [s], at each command, and at the end.
 
     `commands`, `timestep` and `read` are as `Player` takes them. On a hand's own clock, samples that are overdue are
-    left out, so a slow caller does not stretch the run.
+    left out, so a slow caller does not stretch the run. Calls of one instant whose order matters get a sample each.
     """
     player = Player(hand, commands, timestep, read)
     end = player.rounded(seconds)
     period = max(player.rounded(period), timestep or _TOLERANCE)
-    closers = hand.description.closers
-    in_force: dict[str, Command] = {}
+    in_force = InForce(hand.description)
     hand.reset()
     time = 0.0
     while True:
-        for command in player.advance_to(time):
-            for target in (command.target, *closers.get(command.target, ())):
-                in_force.pop(target, None)
-            in_force[command.target] = command
+        earlier = [row for call in calls_of(player.advance_to(time)) if (row := in_force.note(call))]
         state = (read or hand.state)()
-        yield Sample(time, state, list(in_force.values()))
+        yield from (Sample(time, state, row) for row in (*earlier, in_force.row()))
         if time >= end - _TOLERANCE:
             return
         now = time if timestep else max(time, state.time)

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.scopes import POSE_VERBS
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.logs.column_names import rename_example
 from tendon_hand.logs.log import PREFIXES, Command, Log
 from tendon_hand.sim.drives import MOST_TRAVEL
@@ -42,7 +44,7 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
     """A warning for each series of a log that goes well past what the twin can reach."""
     plan = plan_of(description)
     for (verb, target), (_, values) in log.commands.items():
-        if verb not in ("turn", "move") and values.min() < 0 >= values.max():
+        if values.min() < 0 >= values.max() and _must_be_positive(verb, target, description):
             column = f"{PREFIXES[verb]}_{target}"
             yield f"{column} is never above 0, so it moves nothing. A command that closes a finger is positive."
         else:
@@ -51,9 +53,9 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
     for joint in (joint for finger in plan.fingers for joint in finger.knuckles if joint.name in log.angles):
         values = log.angles[joint.name].values
         zero = position_in(settings[joint.name], "sensor_zero_deg", joint.is_slider)
-        limits = (zero, zero + joint.travel)
-        if _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MOST_STRAYS:
-            cure = "A knuckle's angle is 0 when open. Check the sensor's zero and unit."
+        limits = (zero + joint.limits[0], zero + joint.limits[1])
+        if joint.travel and _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MOST_STRAYS:
+            cure = "A knuckle's angle is 0 when open. " * (not joint.two_way) + "Check the sensor's zero and unit."
             yield f"{_ranges(joint.name, values, limits, 'angles')} {cure}"
     for cord, (_, values) in log.tensions.items():
         pushes = any(each.name == cord and each.rest[0] == each.rest[1] for each in plan.tendons)
@@ -62,11 +64,21 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
             yield f"{cord} is mostly negative, and a tension is positive. Rename it with a minus: {example}."
 
 
+def _must_be_positive(verb: str, target: str, description: HandDescription) -> bool:
+    """An antagonist or a spool may pay out cord throughout. The closers of a finger that springs reopen do not."""
+    if verb != "reel":
+        return verb in ("pull", "flex", "cocontract")
+    fingers = [finger for finger, drives in description.closers.items() if target in (finger, *drives)]
+    return bool(fingers) and not any(transmission_of(description.statics).curve(each).is_driven for each in fingers)
+
+
 def _clamped(verb: str, target: str, values: Array, description: HandDescription, margin: float) -> Iterator[str]:
     if verb == "move":
         low, high = description.limits.get(target, (-math.inf, math.inf))
         if high < math.inf and _are_outside(values, (low, high), margin * (high - low)).any():
             yield f"{_ranges(f'move_{target}', values, (low, high), verb)} It clamps them. Check the unit."
+        return
+    if verb in POSE_VERBS:
         return
     horns = {horn.servo.name: horn for horn in plan_of(description).horns}
     for drive in description.closers.get(target, [target]):
@@ -81,10 +93,11 @@ def _clamped(verb: str, target: str, values: Array, description: HandDescription
             cure = "the unit"
         elif horn:
             travel = horn.servo.travel
-            limits = (horn.zero, horn.zero + travel) if verb == "turn" else (0.0, travel * horn.radius)
+            reels = (-horn.payout, travel * horn.radius - horn.payout)
+            limits = (horn.zero, horn.zero + travel) if verb == "turn" else reels
             cure = f"the unit, and {'zero_deg' if verb == 'turn' else 'radius'} and travel_deg of servos.{drive}"
         else:
-            limits = (0.0, MOST_TRAVEL)
+            limits = (-MOST_TRAVEL, MOST_TRAVEL)
             cure = "the unit"
         span = _USUAL_TRAVEL if limits[1] == MOST_TRAVEL and verb == "reel" else limits[1] - limits[0]
         if _are_outside(values, limits, margin * span).any():

@@ -124,11 +124,8 @@ def as_logs(
 
 
 def _check_names(source: Log, description: HandDescription) -> None:
-    targets = {target for _, target in source.commands}.difference(
-        description.fingers, description.drives, description.motors
-    )
     known = set(meanings(description).values())
-    strangers = [*targets, *(name for part, name in source.measured if (part, name) not in known)]
+    strangers = [name for kind, name in (*source.commands, *source.measured) if (kind, name) not in known]
     strangers += (source.currents.keys() | source.torques.keys()) - description.servos.keys()
     if strangers:
         raise InputError(

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,13 +36,23 @@ class Recorder:
         self._put = put
         self._commands = list(commands)
         self._measured = list(measured)
+        self._time = -math.inf
 
     def write(self, time: float, in_force: Iterable[Command], measured: Mapping[str, float]) -> None:
-        """A cell stays empty where there is no command or no reading."""
+        """A cell stays empty where there is no command or no reading. Rows of one instant are set 0.1 µs apart."""
+        self._time = round(max(time, self._time + 1e-7), 7)
+        self._write(in_force, measured)
+
+    def write_reset(self, time: float, in_force: Collection[Command]) -> None:
+        """Two rows with one time mark a reset of the twin."""
+        self.write(time, in_force, {})
+        self._write(in_force, {})
+
+    def _write(self, in_force: Iterable[Command], measured: Mapping[str, float]) -> None:
         given = {command.column: repr(float(command.value)) for command in in_force}
         commands = (given.get(column, "") for column in self._commands)
         readings = (f"{measured[column]:z.7g}" if column in measured else "" for column in self._measured)
-        self._put(f"{','.join([repr(round(time, 7)), *commands, *readings])},{LOG_VERSION}\n".encode())
+        self._put(f"{','.join([repr(self._time), *commands, *readings])},{LOG_VERSION}\n".encode())
 
 
 @contextmanager

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from tendon_hand.logs.log import Command, Log, Series, Signal, with_measured
+from tendon_hand.description.scopes import POSE_VERBS, Key
+from tendon_hand.logs.log import Command, Log, Series, Signal, slot_of, with_measured
 
 LEAD_IN = 1.0  # s in which the twin catches up with a hand that is not open when a log starts
 _NEARLY_OPEN = 0.05  # rad
@@ -70,15 +71,20 @@ def with_lead_in(log: Log, when_open: Mapping[Signal, float]) -> Log:
 def window(log: Log, start: float, end: float) -> Log:
     """The readings from `start` to `end`. Time 0 is a lead-in before `start`, with the commands then in force."""
     origin = max(start - LEAD_IN, 0.0)
-    in_force: dict[str, tuple[float, str, float]] = {}
+    latest: dict[Key, tuple[float, str, str, float]] = {}
     for (verb, target), (times, values) in log.commands.items():
         if at := int(np.searchsorted(times, origin)):
-            latest = (times[at - 1], verb, values[at - 1])
-            in_force[target] = max(in_force.get(target, latest), latest)
-    commands = _each(log.commands, lambda series: between(series, origin, end))
-    for target, (_, verb, value) in in_force.items():
-        times, values = commands.pop((verb, target), Series(np.empty(0), np.empty(0)))
-        commands = {(verb, target): Series(np.append(origin, times), np.append(value, values))} | commands
+            own = (times[at - 1], verb, target, values[at - 1])
+            latest[slot_of(verb, target)] = max(latest.get(slot_of(verb, target), own), own)
+    # A pose depends on what came before it, so such commands keep their order.
+    instants = sorted({each[0] for each in latest.values()}, reverse=True)
+    spacing = 1e-7 * any(verb in POSE_VERBS for verb, _ in latest)
+    commands = {key: between(series, origin, end) for key, series in log.commands.items()}
+    for time, verb, target, value in latest.values():
+        times, values = commands[verb, target]
+        first = origin - spacing * (1 + instants.index(time))
+        commands[verb, target] = Series(np.append(first, times), np.append(value, values))
+    commands = _each(commands, lambda series: series)
     part = replace(log, commands=commands, starts_at_reset=log.starts_at_reset and not origin)
     return shifted(with_measured(part, _each(log.measured, lambda series: between(series, start, end))), -origin)
 
@@ -94,8 +100,7 @@ def _starts_open(angles: Series) -> bool:
 def _first_commands(log: Log) -> dict[tuple[str, str], float]:
     """Each target's first command, if it comes right at the start."""
     latest_first = sorted(log.commands, key=lambda key: -log.commands[key].times[0])
-    first_verbs = {target: verb for verb, target in latest_first}
-    firsts = {(verb, target): log.commands[verb, target] for target, verb in first_verbs.items()}
+    firsts = {key: log.commands[key] for key in {slot_of(*key): key for key in latest_first}.values()}
     return {key: float(values[0]) for key, (times, values) in firsts.items() if times[0] < LEAD_IN / 10}
 
 

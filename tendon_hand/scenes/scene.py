@@ -12,6 +12,7 @@ from tendon_hand.scenes.checks import SceneCheck, check_run
 from tendon_hand.scenes.hands import BENCHES, GRASP
 from tendon_hand.scenes.mechanisms import COUPLING, ELASTIC, PULLEYS, Mechanism
 from tendon_hand.world.simulation import step_count
+from tendon_hand.world.steps import steps_in
 from tendon_hand.world.world import World
 
 SCENES: dict[str, tuple[Mechanism, ...]] = {
@@ -68,7 +69,7 @@ class Scene:
         """
         n = step_count(n)
         while n:
-            since_control = round(self.world.time / self.world.timestep) % _CONTROL_STEPS
+            since_control = steps_in(self.world.time, self.world.timestep) % _CONTROL_STEPS
             if since_control == 0:
                 self.control(self.world)
             steps = min(n, _CONTROL_STEPS - since_control)

@@ -19,6 +19,7 @@ from tendon_hand.spec.overrides import Fidelity, Overrides
 from tendon_hand.tendons import values
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.simulation import step_count
+from tendon_hand.world.steps import steps_due
 
 MOST_HANDS = 1_000_000
 MOST_THREADS = 1024
@@ -218,9 +219,9 @@ class Hands:
         Args:
             seconds: Simulated time [s].
         """
-        owed = self._steps_owed + values.not_negative(seconds, "seconds") / self.timestep
-        self.step(steps := max(round(owed), 0))
-        self._steps_owed = owed - steps
+        steps, owed = steps_due(values.not_negative(seconds, "seconds"), self.timestep, self._steps_owed)
+        self.step(steps)
+        self._steps_owed = owed
 
     def place(
         self,

@@ -1,16 +1,13 @@
 """Finding out, by trying it, whether a time step is too long for a hand."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.errors import SimulationError
 from tendon_hand.spec.schema import SpecFile
-
-if TYPE_CHECKING:
-    from tendon_hand.sim.hand import Hand
 
 _SETTLE_TIME = 1.5  # s
 _WATCHED_STEPS = 40
@@ -18,7 +15,7 @@ _LEAST_RATTLE = 0.05  # of a knuckle's range, per second
 _LEAST_REVERSALS = 6
 
 
-def rattle_notes(description: HandDescription, simulate: Callable[[HandDescription], "Hand"]) -> tuple[str, ...]:
+def rattle_notes(description: HandDescription, simulate: Callable[[HandDescription], HandProtocol]) -> tuple[str, ...]:
     """A note if any finger, alone or in a fist, keeps reversing from step to step once it should be at rest.
 
     The stops and drives are tuned for the default step, so at that or less nothing is tried.
@@ -36,20 +33,19 @@ def rattle_notes(description: HandDescription, simulate: Callable[[HandDescripti
     return ()
 
 
-def _rattles(hand: "Hand", fingers: tuple[str, ...], closure: float) -> bool:
-    knuckles = [knuckle for finger in fingers for knuckle in hand.knuckles[finger]]
-    ranges = [
-        np.ptp(joint.sweep) for name in knuckles for joint in plan_of(hand.description).joints if joint.name == name
-    ]
+def _rattles(hand: HandProtocol, fingers: tuple[str, ...], closure: float) -> bool:
+    plan = plan_of(hand.description)
+    knuckles = [knuckle for finger in plan.fingers if finger.name in fingers for knuckle in finger.knuckles]
+    ranges = [np.ptp(knuckle.sweep) for knuckle in knuckles]
     hand.reset()
     hand.flex(dict.fromkeys(fingers, closure))
     samples = []
     try:
         hand.advance(_SETTLE_TIME)
         for _ in range(_WATCHED_STEPS):
-            hand.step()
+            hand.advance(plan.timestep)
             speeds = hand.state().speeds
-            samples.append([speeds[knuckle] for knuckle in knuckles])
+            samples.append([speeds[knuckle.name] for knuckle in knuckles])
     except SimulationError:
         return True
     shares = np.array(samples) / ranges

@@ -22,6 +22,7 @@ from tendon_hand.sim.variants import Variants
 from tendon_hand.tendons.batch_readings import BatchTensionReader
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.winch import Winch
+from tendon_hand.world.steps import steps_in
 from tendon_hand.world.world import simulation_of
 
 _ARRAY_FIELDS = sorted(field for field in MODEL_FIELDS if not field.startswith("opt."))
@@ -141,7 +142,7 @@ class Rollouts:
 
     def advance(self, seconds: float) -> None:
         """Take the nearest whole number of steps."""
-        if steps := round(seconds / self.timestep):
+        if steps := steps_in(seconds, self.timestep):
             self.step(steps)
 
     def step(self, n: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
+from tendon_hand.assignments import assignments
 from tendon_hand.errors import InputError, nearest, unknown
 from tendon_hand.mjcf.xml_limits import model_files
 from tendon_hand.spec import schema
@@ -160,8 +161,7 @@ def _merge(files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[
 
 def fidelities_in(text: str) -> dict[str, str] | None:
     """From words such as "linear index=rod", as a flag or a ROS parameter gives them."""
-    pairs = (word.rpartition("=") for word in text.replace(",", " ").split())
-    return {finger or "*": fidelity for finger, _, fidelity in pairs} or None
+    return assignments(text.replace(",", " ").split(), "fidelity", "[FINGER=]NAME", default_name="*") or None
 
 
 def shorthands(path: SpecPath, fidelity: str | Mapping[str, str] | None, drive: str | None) -> dict[str, object]:

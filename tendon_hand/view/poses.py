@@ -7,6 +7,7 @@ import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.pinch import pinch_closures, thumb_and_index
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.tendons.readings import Array
@@ -50,12 +51,8 @@ def opposed_fingers(fingers: Sequence[str]) -> list[str]:
 
 
 def finger_skeletons(model: mujoco.MjModel, indices: ModelIndices, closure: float) -> dict[str, Array]:
-    """By finger: its knuckles and then its tip [m], with every knuckle at this share of its range."""
-    data = mujoco.MjData(model)
-    data.qpos[:] = indices.open_pose
-    for at in indices.knuckles.values():
-        data.qpos[indices.positions[at]] = indices.zeros[at] + closure * indices.signs[at] * indices.travels[at]
-    mujoco.mj_kinematics(model, data)
+    """By finger: its knuckles and then its tip [m], with every knuckle this share of the way to closed."""
+    data = Configuration(model, indices, indices.curled(closure)).data
     return {
         finger: np.vstack([data.xanchor[model.dof_jntid[indices.dofs[at]]], data.site_xpos[indices.tips[finger]]])
         for finger, at in indices.knuckles.items()

@@ -8,6 +8,7 @@ from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.view.camera import hand_viewpoint, world_viewpoint
 from tendon_hand.view.frame import Frame, capture
 from tendon_hand.view.grasp_object import GraspObject
+from tendon_hand.world.steps import steps_in
 from tendon_hand.world.world import World
 
 Steppable = Hand | World | Scene
@@ -46,8 +47,8 @@ class Stepper:
     def run_to(self, time: float, motion: Callable[[float], object] | None = None) -> None:
         """Step until the world's time is `time` [s]. `motion` is called with the time every 5 ms, to give commands."""
         timestep = self.world.timestep
-        left = round((time - self.world.time) / timestep)
-        stride = max(round(_COMMAND_PERIOD / timestep), 1)
+        left = steps_in(time - self.world.time, timestep)
+        stride = steps_in(_COMMAND_PERIOD, timestep, at_least=1)
         while left > 0:
             if motion:
                 motion(self.world.time)

@@ -125,11 +125,11 @@ def teleop(
             robot = RealRobot(stack.enter_context(RealHand(description, port)))
         else:
             robot = SimulatedRobot(Hand(description), real_time)
-        backend = None
+        feed = None
         if view:
             from tendon_hand.vision.teleop_view import served, wait_for_a_browser
 
-            backend, page = stack.enter_context(served(robot, view_host, view_port))
+            feed, page = stack.enter_context(served(robot, view_host, view_port))
             view(page.url)
             if not is_camera:
                 progress("Waiting for a browser to open the page")
@@ -144,8 +144,8 @@ def teleop(
 
         def on_silence() -> None:
             robot.lose_operator()
-            if backend:
-                backend.latest = (backend.latest[0], "No picture is coming: holding the grip")
+            if feed:
+                feed.show("No picture is coming: holding the grip")
             if isinstance(robot, RealRobot):
                 robot.check()
 
@@ -166,8 +166,8 @@ def teleop(
                         if now > 0:
                             recorder.write(0.0, [], first_row)
                     recorder.write(now, commands, robot.measured())
-            if backend:
-                backend.latest = (observation, follower.status)
+            if feed:
+                feed.show(follower.status, observation)
             if (robot.fault or follower.status) != status:
                 progress(status := robot.fault or follower.status)
         if robot.fault:

@@ -3,17 +3,14 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
 from tendon_hand.errors import TendonHandError, needs_extra
 from tendon_hand.tendons.readings import Array
-from tendon_hand.view.frame import Frame
-from tendon_hand.view.live.backend import Alert, Backend, Capabilities, Status
-from tendon_hand.view.live.hand_backend import RealHandBackend
+from tendon_hand.view.live.backend import Alert
+from tendon_hand.view.live.hand_backend import HandBackend
 from tendon_hand.view.live.page import Page
-from tendon_hand.view.stepper import Stepper
 from tendon_hand.vision.landmarks import CHAINS, MIDDLE_KNUCKLE, Observation, Picture, palm_length
 from tendon_hand.vision.robots import RealRobot, SimulatedRobot
 
@@ -25,34 +22,21 @@ _SKETCH_PALM = 140  # pixels
 _MAX_WAIT = 60.0  # s for a browser
 
 
-class TeleopBackend(Backend):
-    """Takes no command but a real hand's Stop.
+class OperatorFeed:
+    """What the page shows of the operator."""
 
-    Attributes:
-        latest: The last frame, and a few words on what is going on.
-    """
+    def __init__(self, backend: HandBackend) -> None:
+        self._backend = backend
+        self._observation = Observation(0.0, None)
+        self.show("Starting")
 
-    def __init__(self, robot: SimulatedRobot | RealRobot) -> None:
-        self.latest = (Observation(0.0, None), "Starting")
-        self._lock = robot.lock
-        self._shown = RealHandBackend(robot.hand) if isinstance(robot, RealRobot) else Stepper(robot.hand)
-
-    def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
-        if isinstance(self._shown, RealHandBackend):
-            offered, status, frame = self._shown.snapshot()
-        else:
-            with self._lock:
-                frame = self._shown.frame()
-            offered, status = Capabilities(self._shown.viewpoint), Status(time=frame.time)
-        capabilities = Capabilities(offered.viewpoint, controls_time=False, can_reset=False, can_stop=offered.can_stop)
-        return capabilities, replace(status, activity=self.latest[1]) if status.takes_commands else status, frame
-
-    def stop(self) -> None:
-        assert isinstance(self._shown, RealHandBackend)
-        self._shown.stop()
+    def show(self, activity: str, observation: Observation | None = None) -> None:
+        """A few words on what is going on, and the latest frame if there is a new one."""
+        self._backend.activity = activity
+        self._observation = observation or self._observation
 
     def camera(self) -> Picture | None:
-        observation, _ = self.latest
+        observation = self._observation
         if observation.picture is None:
             return _sketch(observation.points)
         from tendon_hand.vision.landmarker import annotated
@@ -61,14 +45,15 @@ class TeleopBackend(Backend):
 
 
 @contextmanager
-def served(robot: SimulatedRobot | RealRobot, host: str, port: int | None) -> Iterator[tuple[TeleopBackend, Page]]:
+def served(robot: SimulatedRobot | RealRobot, host: str, port: int | None) -> Iterator[tuple[OperatorFeed, Page]]:
     """Serve the page. At the end a real hand is stopped first, so that the page's last word on its torque is true."""
-    backend = TeleopBackend(robot)
+    backend = HandBackend(robot.hand, driver=robot.lock)
+    feed = OperatorFeed(backend)
     farewell = Alert("note", "Teleoperation has ended.")
-    with Page(backend, host, port, backend.camera) as page:
+    with Page(backend, host, port, feed.camera) as page:
         try:
             with page.in_background():
-                yield backend, page
+                yield feed, page
         except TendonHandError as error:
             if not (isinstance(robot, RealRobot) and str(error) == robot.fault):  # which the page already shows
                 farewell = Alert("fault", f"Teleoperation has ended: {error}")

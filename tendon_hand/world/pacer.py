@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+from tendon_hand.world.steps import steps_due
+
 SECOND = 1_000_000_000
 _LONGEST_DELAY = SECOND // 10  # that is made up for; a longer one is a stall
 _LEAST_BUDGET = SECOND // 100
@@ -56,9 +58,7 @@ class Pacer:
     def advance(self, nanoseconds: int) -> None:
         """Move on by exactly this much. What is short of a whole step counts towards the next."""
         self.time += nanoseconds
-        self._unstepped += nanoseconds
-        steps = int(self._unstepped / self._timestep + 1e-9)
-        self._unstepped -= steps * self._timestep
+        steps, self._unstepped = steps_due(nanoseconds, self._timestep, self._unstepped, round_down=True)
         self._step(steps)
 
     def restart(self) -> None:

@@ -19,6 +19,7 @@ from tendon_hand.world.engine_errors import engine_errors_in, fault
 from tendon_hand.world.kinematic import prepare_kinematic
 from tendon_hand.world.named_state import NamedState
 from tendon_hand.world.pinning import Pin, cancel_weight
+from tendon_hand.world.steps import steps_due
 from tendon_hand.world.tendon_registry import TendonRegistry
 
 _MOST_STEPS = 2**31 - 1  # the engine counts them in a C int
@@ -126,9 +127,7 @@ class Simulation:
         timestep = self.ready().model.opt.timestep
         if not 0 <= finite(seconds, "seconds") < _MOST_STEPS * timestep:
             raise InputError(f"seconds must be from 0 to {_MOST_STEPS * timestep:.0f}, not {seconds}")
-        owed = self.records.steps_owed + seconds / timestep
-        steps = max(round(owed), 0)
-        self.records.steps_owed = owed - steps
+        steps, self.records.steps_owed = steps_due(seconds, timestep, self.records.steps_owed)
         self.step(steps)
 
     def reset(self) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from routed_hands import one_finger, spooled_finger
 
 from support import slow
 from tendon_hand import Hand, Hands, HandState
@@ -17,6 +18,7 @@ class OneOfHands:
     def __init__(self, hands):
         self.description = hands.description
         self.pull, self.reel, self.flex, self.turn = hands.pull, hands.reel, hands.flex, hands.turn
+        self.move, self.reach, self.cocontract = hands.move, hands.reach, hands.cocontract
         self.advance, self.reset = hands.advance, hands.reset
         self._hands = hands
 
@@ -36,22 +38,28 @@ class OneOfHands:
         )
 
 
-def simulated(fidelity, drive):
-    yield Hand.load(fidelity={"index": fidelity}, drive=drive)
+def simulated(fidelity, drive, spec=None):
+    yield Hand.load(spec, fidelity={"index": fidelity}, drive=drive)
 
 
-def batched(fidelity, drive):
-    yield OneOfHands(Hands.load(count=2, fidelity={"index": fidelity}, drive=drive, threads=1))
+def batched(fidelity, drive, spec=None):
+    yield OneOfHands(Hands.load(spec, count=2, fidelity={"index": fidelity}, drive=drive, threads=1))
 
 
-def over_ros(fidelity, drive):
+def over_ros(fidelity, drive, spec=None):
     pytest.importorskip("rclpy", reason="no ROS is sourced, and the `ros` extra is not installed")
     from ros_support import PATIENCE, Peer
 
     from mujoco_twin.client.hand_client import HandClient
 
     with Peer() as peer:
-        peer.twin(fidelity=f"index={fidelity}", drive=drive, publish_clock="true", real_time_factor=4)
+        peer.twin(
+            fidelity=f"index={fidelity}",
+            drive=drive,
+            publish_clock="true",
+            real_time_factor=4,
+            **({"spec": spec} if spec else {}),
+        )
         with HandClient(peer.namespace, timeout=PATIENCE) as client:
             yield client
 
@@ -78,6 +86,28 @@ CASES = [slow(each) if each in SLOW else each for each in IMPLEMENTATIONS]
 def implementation(request):
     make, arguments = request.param
     yield from make(*arguments)
+
+
+ROUTED = [
+    *((simulated, routing, drive) for routing in (one_finger, spooled_finger) for drive in ("force", "servo")),
+    (batched, one_finger, "servo"),
+    (batched, spooled_finger, "force"),
+    (over_ros, one_finger, "force"),
+    slow((over_ros, spooled_finger, "servo")),
+]
+
+
+@pytest.fixture(scope="module", params=ROUTED, ids=lambda each: f"{each[0].__name__}-{each[1].__name__}-{each[2]}")
+def routed_implementation(request, tmp_path_factory):
+    """A finger of two joints with no springs, on three cords or on two spools."""
+    make, routing, drive = request.param
+    yield from make("linear", drive, routing(tmp_path_factory.mktemp("routed")))
+
+
+@pytest.fixture
+def routed(routed_implementation):
+    routed_implementation.reset()
+    return routed_implementation
 
 
 @pytest.fixture

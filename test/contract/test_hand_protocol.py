@@ -44,6 +44,12 @@ def test_it_follows_flex_and_reel_clamps_and_never_pushes(hand):
         assert hand.state().closures["index"] == pytest.approx(closure, abs=0.03), verb
 
 
+def test_move_meets_the_joint_that_it_names_on_a_finger_with_one_cord(hand):
+    hand.move(index_pip=0.6)
+    hand.advance(0.8)
+    assert hand.state().angles["index_pip"] == pytest.approx(0.6, abs=math.radians(4))
+
+
 def test_turn_moves_a_horn_and_is_refused_without_one(hand):
     if not (horn := hand.description.servos.get("pull_index")):
         with pytest.raises(InputError, match="no servos"):

@@ -92,7 +92,7 @@ def test_a_trajectory_runs_in_simulated_time_until_another_command_takes_over(la
     assert position(lab, "reach") == pytest.approx(0.1 - lag, abs=1e-3)
     assert position(lab, "index_pip") == pytest.approx(math.pi / 4, abs=0.1)
     assert position(lab, "servo_ring") == pytest.approx(1, abs=0.05)
-    send(lab, "joint_trajectory", path(["reach", "index_pip"], (1, 0, 0)), "dropped")
+    send(lab, "joint_trajectory", path(["reach", "index_pop"], (1, 0, 0)), "dropped")
     send(lab, "hand/target_flexions", JointState(name=["index"], position=[0.0]))
     step(lab, 3)
     assert position(lab, "reach") == pytest.approx(0.2, abs=1e-3) and lab.angle("index_pip") < 2
@@ -101,10 +101,14 @@ def test_a_trajectory_runs_in_simulated_time_until_another_command_takes_over(la
 def test_joint_commands_take_the_short_arrays_of_ros2_control_and_no_others(lab):
     send(lab, "joint_commands", JointState(name=["index_mcp", "sway", "index_pip", "servo_index"], position=[0.05, 1]))
     send(lab, "joint_commands", JointState(name=["reach", "sway"], position=[0.1]), "dropped")
-    send(lab, "joint_commands", JointState(name=["reach", "index_mcp"], position=[0.1, 1]), "dropped")
+    send(
+        lab, "joint_commands", JointState(name=["reach", "index_mcp", "servo_ring"], position=[0.1, 1, 1, 1]), "dropped"
+    )
+    send(lab, "joint_commands", JointState(name=["ring_mcp", "servo_middle"], position=[0.5, 0.7]))
     step(lab)
-    reached = [position(lab, joint) for joint in ("sway", "servo_index", "reach")]
-    assert reached == pytest.approx([0.05, 1, 0], abs=0.02)
+    reached = [position(lab, joint) for joint in ("sway", "servo_index", "reach", "servo_middle")]
+    assert reached == pytest.approx([0.05, 1, 0, 0.7], abs=0.02)
+    assert position(lab, "ring_mcp") == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_ball_is_placed_grasped_felt_let_go_and_put_back(lab):

@@ -44,7 +44,7 @@ def test_with_a_port_the_node_drives_mirrors_records_and_stops_the_real_hand(pee
 
         twin.process.terminate()
         assert twin.wait() == 0 and not any(motor.has_torque for motor in motors), twin.log
-    header = (tmp_path / "run.csv").read_text().partition("\n")[0]
+    header = (tmp_path / "run.csv").read_text().partition("\n")[0].split(",")
     assert "angle_servo_ring" in header and "ring_pip" not in header  # measurements, and no estimate
     assert read_log(tmp_path / "run.csv", spec=spec)
 

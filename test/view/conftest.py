@@ -18,15 +18,26 @@ FEW_FRAMES = """{
     const cancel = cancelAnimationFrame.bind(window);
     window.cancelAnimationFrame = timer => (clearTimeout(timer), cancel(timers.get(timer) ?? 0));
 }"""
+# The scene is still built and uploaded. Only its pixels are left out, whose shaders a software GPU takes long to make.
+NO_PIXELS = """for (const name of Object.getOwnPropertyNames(WebGL2RenderingContext.prototype)) {
+    if (/^(draw(Arrays|Elements|Range)|clear$|blit|generateMipmap)/.test(name)) {
+        WebGL2RenderingContext.prototype[name] = () => {};
+    }
+}
+const extension = WebGL2RenderingContext.prototype.getExtension;
+WebGL2RenderingContext.prototype.getExtension = function (name) {
+    const found = extension.call(this, name);
+    return name === "WEBGL_multi_draw" ? new Proxy(found, {get: () => () => {}}) : found;
+};"""
 
 
 class Browser:
     """What a user does with the page, and reads in it."""
 
-    def __init__(self, page):
+    def __init__(self, page, draws):
         self.page, self.requests = page, []
         page.set_default_timeout(60_000)
-        page.add_init_script(FEW_FRAMES)
+        page.add_init_script(FEW_FRAMES if draws else FEW_FRAMES + NO_PIXELS)
         page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, url):
@@ -69,9 +80,10 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
-def new_browser(chromium):
+def new_browser(chromium, request):
+    """Only the slow tests have it draw."""
     page = chromium.new_page(viewport={"width": 900, "height": 560})
-    yield Browser(page)
+    yield Browser(page, draws=bool(request.node.get_closest_marker("slow")))
     page.close()
 
 

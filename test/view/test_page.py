@@ -192,7 +192,7 @@ def test_any_hand_of_the_protocol_is_shown_and_commanded_until_it_falls_silent(b
         now = hand.state()
         return HandState(time=now.time, angles=now.angles, lengths=now.lengths, tensions=now.tensions)
 
-    members = ("description", "pull", "reel", "flex", "turn", "advance", "reset")
+    members = ("description", "pull", "reel", "flex", "turn", "move", "reach", "cocontract", "advance", "reset")
     other = SimpleNamespace(state=state, **{name: getattr(hand, name) for name in members})
     with LiveView(other, port=0) as view:
         browser.open(view.url)
@@ -246,7 +246,7 @@ def test_reload_takes_an_edited_spec_with_its_motors_and_a_bad_one_keeps_the_han
     edited = overlay(spec, "")
     load = partial(Hand.load, edited)
     backend = SimulationThread({"hand": load}, "hand", paused=True, reload=load)
-    assert backend.snapshot()[0].can_reload and not backend.snapshot()[0].motors
+    assert backend.snapshot()[0].can_reload and not backend.snapshot()[0].joints[""]
     overlay(spec, f"mount: {{model: {ROOT}/examples/arm/arm.xml, body: flange}}")
     backend.reload()
     overlay(spec, "fingers: [")
@@ -256,7 +256,7 @@ def test_reload_takes_an_edited_spec_with_its_motors_and_a_bad_one_keeps_the_han
     for _ in range(40):
         backend.step()
     capabilities, status, _ = backend.snapshot()
-    assert capabilities.motors["reach"][1] == 0.25 and status.motors["reach"] == pytest.approx(0.1, abs=0.005)
+    assert capabilities.joints[""]["reach"][1] == 0.25 and status.angles["reach"] == pytest.approx(0.1, abs=0.005)
 
 
 def test_an_address_that_cannot_be_had_is_an_error():

@@ -42,9 +42,9 @@ def test_the_page_shows_the_camera_with_its_landmarks(browser, hand):
     from tendon_hand.vision.teleop_view import served
 
     hand.advance(0.25)
-    with served(SimulatedRobot(hand, real_time=True), "127.0.0.1", 0) as (backend, page):
-        backend.latest = (Observation(0, None, np.full((21, 2), 100), np.zeros((720, 1280, 3), np.uint8)), "<Seen>")
+    with served(SimulatedRobot(hand, real_time=True), "127.0.0.1", 0) as (feed, page):
+        feed.show("<Seen>", Observation(0, None, np.full((21, 2), 100), np.zeros((720, 1280, 3), np.uint8)))
         browser.open(page.url)
         browser.sees("<Seen> · time 0.25 s")
         browser.page.wait_for_function("[...document.images].some(each => each.naturalWidth == 480)")
-        assert backend.camera()[38, 38].tolist() == [0, 158, 115]
+        assert feed.camera()[38, 38].tolist() == [0, 158, 115]

@@ -3,16 +3,17 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import TendonHandError
 from tendon_hand.view.camera import ALONG_Y, Viewpoint
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.poses import POSES, pose_closures
 
-Verb = Literal["flex", "pull", "move"]
+Verb = Literal["flex", "pull", "move", "cocontract"]
 
 
 class NoAnswerError(TendonHandError):
@@ -35,7 +36,8 @@ class Capabilities:
         fingers: By finger: the top of its force slider [N].
         closing_cords: By finger: the cords that its commands pull.
         poses: By named pose: each finger's closure.
-        motors: By joint with a motor: the ends of its slider [rad, or m for a slide].
+        joints: By finger, or "" for the rest, then by each joint that `move` takes: its slider's ends [rad, or m].
+        opposed_cords: By each finger that can cocontract: its driven cords.
         objects: The shapes that `spawn_object` takes.
         movable: By each of the spec's objects that `place` takes: where it starts [m].
         scenes: The names that `load_scene` takes.
@@ -50,7 +52,8 @@ class Capabilities:
     fingers: Mapping[str, float] = field(default_factory=dict)
     closing_cords: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     poses: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    motors: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    joints: Mapping[str, Mapping[str, tuple[float, float]]] = field(default_factory=dict)
+    opposed_cords: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     objects: tuple[str, ...] = ()
     movable: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     scenes: tuple[str, ...] = ()
@@ -69,12 +72,34 @@ class Capabilities:
             drives = [description.drive_params[drive] for drive in description.closers[finger.name]]
             tops[finger.name] = min(2 * max(finger.flex_tensions.values()), *(each.max_tension for each in drives))
             cords[finger.name] = tuple(each.cord for each in drives)
-        return cls(viewpoint, tops, cords, {pose: pose_closures(description, pose) for pose in POSES})
+        poses = {pose: pose_closures(description, pose) for pose in POSES}
+        return cls(viewpoint, tops, cords, poses, _joint_ranges(description), _opposed_cords(description))
+
+    def of_real_hand(self, description: HandDescription) -> Self:
+        """It keeps its own time, can be stopped, and has no arm."""
+        others = {joint: ends for joint, ends in self.joints[""].items() if joint not in description.motors}
+        return replace(self, joints={**self.joints, "": others}, controls_time=False, can_stop=True)
 
 
-def motor_ranges(description: HandDescription) -> dict[str, tuple[float, float]]:
+def _joint_ranges(description: HandDescription) -> dict[str, dict[str, tuple[float, float]]]:
     """A joint with no stops gets one turn."""
-    return {joint: description.limits.get(joint) or (-math.pi, math.pi) for joint in description.motors}
+    finger_of = {joint: finger for finger, joints in description.knuckles.items() for joint in joints}
+    ranges: dict[str, dict[str, tuple[float, float]]] = {name: {} for name in ("", *description.fingers)}
+    for joint in description.movable:
+        ranges[finger_of.get(joint, "")][joint] = description.limits.get(joint) or (-math.pi, math.pi)
+    return ranges
+
+
+def _opposed_cords(description: HandDescription) -> dict[str, tuple[str, ...]]:
+    """A spool's pretension is fixed, and a cord that works only against springs has the tension that they set."""
+    transmission = transmission_of(description.statics)
+    opposed = {}
+    for finger in description.fingers:
+        channels = transmission.routing.closing(finger)[1]
+        cords = tuple(each.params.cord for each in channels if each.params and each.is_one_cord)
+        if cords and len(channels) > 1 and transmission.curve(finger).is_driven:
+            opposed[finger] = cords
+    return opposed
 
 
 def movable_objects(description: HandDescription) -> dict[str, tuple[float, ...]]:
@@ -94,7 +119,7 @@ class Status:
         stale: Why there is no current frame, if there is none.
         alerts: What else the user must know.
         takes_commands: False while the hand is stopped.
-        motors: By joint with a motor: its position [rad, or m for a slide].
+        angles: By joint: its position [rad, or m for a slide].
         temperatures: Of a real hand's servos, by drive [°C].
     """
 
@@ -106,7 +131,7 @@ class Status:
     stale: str = ""
     alerts: tuple[Alert, ...] = ()
     takes_commands: bool = True
-    motors: Mapping[str, float] = field(default_factory=dict)
+    angles: Mapping[str, float] = field(default_factory=dict)
     temperatures: Mapping[str, float] = field(default_factory=dict)
 
 
@@ -122,7 +147,7 @@ class Backend(ABC):
         """The present state. With no current frame, the status's `stale` says why."""
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
-        """Send closures or tensions [N] by finger, or positions by joint."""
+        """Send closures, tensions or cocontraction [N] by finger, or positions by joint."""
         raise NotImplementedError
 
     def reset(self) -> None:

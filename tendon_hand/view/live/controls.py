@@ -1,14 +1,14 @@
 """The page's buttons and sliders."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 import viser
 
 from tendon_hand.view.frame import Frame
-from tendon_hand.view.live.backend import Backend, Capabilities, Status
+from tendon_hand.view.live.backend import Backend, Capabilities, Status, Verb
 from tendon_hand.view.live.requests import Requests
 from tendon_hand.view.live.scene_graph import SceneGraph
 
@@ -40,7 +40,8 @@ class Controls:
         self._frame: Frame | None = None
         self._shown_at = time.monotonic()
         self._sliders: dict[str, Any] = {}
-        self._motors: dict[str, Any] = {}
+        self._joints: dict[str, Any] = {}
+        self._cocontractions: dict[str, Any] = {}
         self._commands: list[Any] = []  # the controls that a stopped hand ignores
         self._settling: dict[int, float] = {}  # simulated seconds left, by each slider's id
         if len(capabilities.scenes) > 1:
@@ -61,9 +62,12 @@ class Controls:
         if capabilities.fingers:
             with gui.add_folder("Hand"):
                 self._add_hand(gui)
-        if capabilities.motors:
-            with gui.add_folder("Motors, rad or m"):
-                self._add_motors(gui)
+        for finger, joints in capabilities.joints.items():
+            if joints:  # the fingers start folded, or a hand of 17 joints would push all else out of sight
+                with gui.add_folder(
+                    f"{finger}: joints, rad" if finger else "Joints, rad or m", expand_by_default=not finger
+                ):
+                    self._add_joints(gui, finger)
         for name, start in capabilities.movable.items():
             with gui.add_folder(name):
                 self._add_object(gui, name, start)
@@ -85,9 +89,12 @@ class Controls:
         self._shown_at = now
         self._settling = {slider: left - simulated for slider, left in self._settling.items() if left > simulated}
         self._follow_hand(_DEADBAND)
-        for joint, slider in self._motors.items():
-            if joint in status.motors:
-                self._follow(slider, round(status.motors[joint], 3), _DEADBAND)
+        for joint, slider in self._joints.items():
+            if joint in status.angles:
+                self._follow(slider, round(status.angles[joint], 3), _DEADBAND)
+        for finger, slider in self._cocontractions.items():
+            least = min(_tensions(frame, self._capabilities.opposed_cords[finger]), default=0.0)
+            self._follow(slider, round(least, 1), _DEADBAND)
         for control in self._commands:
             if control.disabled == status.takes_commands:
                 control.disabled = not status.takes_commands
@@ -103,12 +110,17 @@ class Controls:
             _on_input(self._sliders[finger], partial(self._slide, finger))
         self._commands += self._sliders.values()
 
-    def _add_motors(self, gui: viser.GuiApi) -> None:
-        for joint, (low, high) in self._capabilities.motors.items():
+    def _add_joints(self, gui: viser.GuiApi, finger: str) -> None:
+        for joint, (low, high) in self._capabilities.joints[finger].items():
             low, high = round(low, 3), round(high, 3)
-            self._motors[joint] = gui.add_slider(joint, low, high, 0.001, min(max(0.0, low), high))
-            _on_input(self._motors[joint], partial(self._move, joint))
-        self._commands += self._motors.values()
+            slider = self._joints[joint] = gui.add_slider(joint, low, high, 0.001, min(max(0.0, low), high))
+            _on_input(slider, partial(self._command, slider, "move", joint))
+            self._commands.append(slider)
+        if finger in self._capabilities.opposed_cords:
+            top = round(self._capabilities.fingers[finger], 1)
+            slider = self._cocontractions[finger] = gui.add_slider("cocontract, N", 0.0, top, 0.1, 0.0)
+            _on_input(slider, partial(self._command, slider, "cocontract", finger))
+            self._commands.append(slider)
 
     def _add_object(self, gui: viser.GuiApi, name: str, start: Any) -> None:
         position = gui.add_vector3("Position, m", start, step=0.001)
@@ -126,13 +138,12 @@ class Controls:
             self._request(self._backend.reset if button == "Reset" else self._backend.reload)
             self._settling.clear()
 
-    def _move(self, joint: str, position: float) -> None:
-        self._request(self._backend.command, "move", {joint: position})
-        self._settling[id(self._motors[joint])] = _SETTLING_TIME
+    def _command(self, slider: Any, verb: Verb, name: str, value: float) -> None:
+        self._request(self._backend.command, verb, {name: value})
+        self._settling[id(slider)] = _SETTLING_TIME
 
     def _slide(self, finger: str, value: float) -> None:
-        self._request(self._backend.command, "pull" if self._mode.value == _FORCE else "flex", {finger: value})
-        self._settling[id(self._sliders[finger])] = _SETTLING_TIME
+        self._command(self._sliders[finger], "pull" if self._mode.value == _FORCE else "flex", finger, value)
 
     def _pose(self, pose: str) -> None:
         closures = self._capabilities.poses[pose]
@@ -168,8 +179,11 @@ class Controls:
     def _measured(self, frame: Frame, finger: str) -> float:
         if self._mode.value == _FLEXION:
             return float(frame.closures[finger])
-        readings = [frame.readings[cord] for cord in self._capabilities.closing_cords[finger] if cord in frame.readings]
-        return max((float(reading.tension) for reading in readings), default=0.0)
+        return max(_tensions(frame, self._capabilities.closing_cords[finger]), default=0.0)
+
+
+def _tensions(frame: Frame, cords: Iterable[str]) -> list[float]:
+    return [float(frame.readings[cord].tension) for cord in cords if cord in frame.readings]
 
 
 def _on_input(handle: Any, act: Callable[[Any], None]) -> None:

@@ -9,11 +9,10 @@ from typing import Self
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.errors import InputError
 from tendon_hand.hardware.emulator.emulator import Emulator
-from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.scenes.scene import SCENES, Scene
 from tendon_hand.sim.hand import Hand
 from tendon_hand.view.desktop import LOOPBACK
-from tendon_hand.view.live.hand_backend import EmulatorBackend, HandBackend, RealHandBackend
+from tendon_hand.view.live.hand_backend import HandBackend
 from tendon_hand.view.live.simulation_thread import SimulationThread
 from tendon_hand.view.stepper import Steppable
 from tendon_hand.world.world import World
@@ -113,13 +112,9 @@ def serve(
         page.serve(stopped)
 
 
-def _backend_for(
-    subject: HandProtocol | World | Scene | Emulator, paused: bool
-) -> SimulationThread | HandBackend | EmulatorBackend:
-    if isinstance(subject, Emulator):
-        return EmulatorBackend(subject)
-    if isinstance(subject, Steppable) or not isinstance(subject, HandProtocol):
+def _backend_for(subject: HandProtocol | World | Scene | Emulator, paused: bool) -> SimulationThread | HandBackend:
+    if isinstance(subject, Steppable) or not isinstance(subject, HandProtocol | Emulator):
         return SimulationThread({"": lambda: subject}, "", paused)  # which refuses what it cannot step
-    if paused:
+    if paused and not isinstance(subject, Emulator):
         raise InputError("`paused=True` is for a simulation, and this hand keeps its own time.")
-    return RealHandBackend(subject) if isinstance(subject, RealHand) else HandBackend(subject)
+    return HandBackend(subject)

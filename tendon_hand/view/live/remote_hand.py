@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping
 
-import mujoco
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.state import HandState
 from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.tendons.friction import rods_of
@@ -33,7 +33,7 @@ class RemoteHandView:
         else:
             self._model, self._indices = model_of(description)
         self.capabilities = Capabilities.of_hand(description, hand_viewpoint(self._model, self._indices))
-        self._data = mujoco.MjData(self._model)
+        self._configuration = Configuration(self._model, self._indices)
         self._tendons = {tendon.name: tendon for tendon in plan_of(description).tendons}
         self._fixed = {name for name, tendon in self._tendons.items() if tendon.is_fixed} - set(rods_of(self._model))
         self._commanded: CommandedHand | None = None
@@ -55,7 +55,7 @@ class RemoteHandView:
             goals: A real hand's, by drive [rad]. The frame then also has the pose that they ask for.
         """
         model = self._model
-        data = self._data
+        data = self._configuration.data
         commanded = None
         if goals:
             self._commanded = self._commanded or CommandedHand(self.description)
@@ -78,8 +78,5 @@ class RemoteHandView:
 
     def _pose(self, angles: Mapping[str, float]) -> Pose:
         """Of every body."""
-        indices = self._indices
-        ordered = np.array([angles[joint] for joint in indices.joint_names])
-        self._data.qpos[indices.positions] = indices.zeros + indices.signs * ordered
-        mujoco.mj_fwdKinematics(self._model, self._data)
-        return self._data.xpos.copy(), self._data.xquat.copy()
+        self._configuration.update(np.array([angles[joint] for joint in self._indices.joint_names]))
+        return self._configuration.data.xpos.copy(), self._configuration.data.xquat.copy()

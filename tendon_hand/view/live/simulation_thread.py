@@ -9,7 +9,7 @@ from typing import Self
 from tendon_hand.errors import TendonHandError
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.grasp_object import SHAPES
-from tendon_hand.view.live.backend import Alert, Backend, Capabilities, Status, Verb, motor_ranges, movable_objects
+from tendon_hand.view.live.backend import Alert, Backend, Capabilities, Status, Verb, movable_objects
 from tendon_hand.view.stepper import Steppable, Stepper
 from tendon_hand.world.pacer import SECOND, Pacer
 
@@ -58,8 +58,8 @@ class SimulationThread(Backend):
             except TendonHandError as error:  # an edit has broken the world
                 return self._capabilities, replace(self._status, stale=str(error)), None
             hand = self.stepper.hand
-            motors = hand.state().angles if hand and self._capabilities.motors else {}
-            return self._capabilities, replace(self._status, time=frame.time, motors=motors), frame
+            angles = hand.state().angles if hand else {}
+            return self._capabilities, replace(self._status, time=frame.time, angles=angles), frame
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
         with self.lock:
@@ -116,7 +116,7 @@ class SimulationThread(Backend):
                 hand.statics.travel(finger, 0.0)
             capabilities = replace(Capabilities.of_hand(hand.description, stepper.viewpoint), objects=SHAPES)
             movable = {name: at for name, at in movable_objects(hand.description).items() if name in hand.objects}
-            capabilities = replace(capabilities, movable=movable, motors=motor_ranges(hand.description))
+            capabilities = replace(capabilities, movable=movable)
         capabilities = replace(capabilities, viewpoint=stepper.viewpoint, scenes=tuple(self._scenes), scene=scene)
         capabilities = replace(capabilities, can_reload=bool(self._reload) and scene == self._first)
         with self.lock:

@@ -1,0 +1,67 @@
+"""Which actuators each command takes over, for whatever must tell when one command overrules another."""
+
+from collections.abc import Iterable
+
+from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.statics import transmission_of
+
+POSE_VERBS = ("cocontract", "move", "reach")
+"""The verbs that solve a whole group of joints. Those that are given at one instant take hold in this order."""
+
+Key = tuple[str, str]  # a verb, and a name that it takes; for `reach`, a finger and an axis, as in "index_x"
+
+
+class Scopes:
+    """A name means nothing without its verb, since a spool may be named after its joint."""
+
+    def __init__(self, description: HandDescription) -> None:
+        self._description = description
+        self._transmission = transmission_of(description.statics)
+        self._channels: dict[Key, frozenset[str]] = {}
+
+    def channels(self, verb: str, name: str) -> frozenset[str]:
+        """The drives, and the joints with motors, that a command goes to. An unknown name stands for itself."""
+        if (verb, name) not in self._channels:
+            found = frozenset(self._find(verb, name))
+            if not (found or name in self._description.drives or name in self._description.motors):
+                return frozenset([name])
+            self._channels[verb, name] = found or frozenset([name])
+        return self._channels[verb, name]
+
+    def drives(self, verb: str, names: Iterable[str]) -> set[str]:
+        """The drives among the channels of one call."""
+        return {each for name in names for each in self.channels(verb, name) if each in self._description.drive_params}
+
+    def overlap(self, first: Key, second: Key) -> bool:
+        """Whether two commands share a channel."""
+        return not self.channels(*first).isdisjoint(self.channels(*second))
+
+    def interact(self, first: Key, second: Key) -> bool:
+        """Whether their order matters: they overlap, or one moves a joint that the other allows for."""
+        return self.overlap(first, second) or self._allows_for(first, second) or self._allows_for(second, first)
+
+    def has_only_closers(self, finger: str) -> bool:
+        """Whether `flex` of a finger goes to its closers alone, and those close no other finger."""
+        closers = self._description.closers
+        own = self.channels("flex", finger)
+        return [name for name in closers if own.intersection(closers[name])] == [finger] and own == set(closers[finger])
+
+    def _allows_for(self, command: Key, other: Key) -> bool:
+        if other[0] != "move" or command[0] not in ("flex", "reach"):
+            return False
+        routing, joint = self._transmission.routing, self._transmission.joint_at.get(other[1])
+        if command[0] == "reach":
+            return joint in routing.carriers
+        return any(joint in routing.channels[name].joints for name in self.channels(*command) & routing.channels.keys())
+
+    def _find(self, verb: str, name: str) -> Iterable[str]:
+        closers, transmission = self._description.closers, self._transmission
+        if verb == "flex" and name in closers:
+            return [channel.name for channel in transmission.routing.closing(name)[1]]
+        if verb not in POSE_VERBS:
+            return closers.get(name, ())
+        if verb == "move":
+            joints = frozenset([transmission.joint_at.get(name)])
+        else:
+            joints = transmission.routing.knuckles.get(name[:-2] if verb == "reach" else name, frozenset())
+        return [each.name for group in transmission.routing.groups if group.joints & joints for each in group.channels]
