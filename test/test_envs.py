@@ -8,9 +8,10 @@ pytest.importorskip("gymnasium", reason="the `learn` extra is not installed")
 
 import gymnasium
 from gymnasium.utils.env_checker import check_env
+from routed_hands import spooled_finger
 
 from support import ROOT
-from tendon_hand import Emulator, InputError, RealHand, Task
+from tendon_hand import Emulator, Hand, InputError, RealHand, Task
 from tendon_hand.envs import register
 
 REACH, HOLD = (f"tendon_hand.envs:tendon_hand/{name}-v0" for name in ("Reach", "Hold"))
@@ -107,6 +108,16 @@ def test_angles_as_actions_run_on_a_real_hand_as_on_the_batch():
         observed = last_observation(gymnasium.make(REACH, actions="angle", hand=real))
         assert emulator.state().angles["servo_middle"] == pytest.approx(np.pi / 2, abs=0.03)
     assert observed == pytest.approx(simulated, abs=0.03)
+
+
+@pytest.mark.parametrize("is_batched", [True, False])
+def test_an_action_by_joint_spans_each_joint_s_range_of_both_signs(is_batched, tmp_path):
+    spec = spooled_finger(tmp_path)  # from -0.5 to 1.5 rad
+    env = gymnasium.make(REACH, actions="joint", **({"spec": spec} if is_batched else {"hand": Hand.load(spec)}))
+    env.reset(seed=0)
+    observed = [env.step(np.array([-0.8, 0.4], np.float32)) for _ in range(50)][-1][0]
+    assert env.unwrapped.task.hands.angles[0] == pytest.approx([-0.3, 0.9], abs=0.02)
+    assert observed[:2] == pytest.approx([-0.15, 0.45], abs=0.01)
 
 
 def test_a_seed_repeats_the_hands_that_are_drawn():

@@ -165,7 +165,9 @@ class HandClient:
     def _publish(self, verb: str, values: Mapping[str, float]) -> None:
         if values:
             self._send(TARGET_TOPICS[verb], JointState(name=list(values), position=list(values.values())))
-            self._connection.check_running(sorted(self._scopes.drives(verb, values) or self._description.drives))
+            stopped, own = set(self._connection.stopped or ()), self._scopes.set_going(verb, values)
+            # A joint's motor is not listed when the whole hand is stopped.
+            self._connection.check_running(sorted(stopped if stopped >= set(self._description.drives) else own))
 
     def _send(self, topic: str, message: object) -> None:
         publisher = self._connection.publisher(type(message), topic)

@@ -235,7 +235,7 @@ class CommandSubscriber:
     def _send(self, verb: str, values: dict[str, float]) -> HardwareError | None:
         """Returns the hand's refusal, if some of these drives are off. The others have taken the command."""
         refusal = None
-        drives = self._scopes.drives(verb, values)  # a joint's motor never times out
+        drives = self._scopes.set_going(verb, values)
         try:
             give(self._hand, verb, values)
         except HardwareError as error:
@@ -247,12 +247,16 @@ class CommandSubscriber:
             self._held.pop(name, None)
         if verb != "pull":
             self._held |= self._targets.positions(verb, values)
-        self._commanded_at |= dict.fromkeys(drives, self._now)
+        self._restart_timeouts(drives)
         if self._commanders:
             self._commanders.note(drives, *self._sender)
         if self._recording:
             self._recording.note(verb, values)
         return refusal
+
+    def _restart_timeouts(self, channels: set[str]) -> None:
+        """A joint's motor never times out."""
+        self._commanded_at |= dict.fromkeys(channels.intersection(self._hand.description.drives), self._now)
 
     def _pull(self, name: str, raw: bytes) -> None:
         tension = deserialize_message(raw, Float64).data
@@ -269,9 +273,10 @@ class CommandSubscriber:
         message = deserialize_message(raw, JointState)
         values = positions_of(message)
         if message.header.frame_id == UNATTENDED and isinstance(self._hand, RealHand):
-            if drives := {each for name in values for each in self._scopes.channels(verb, name)}:
-                self._hand.unattended(*drives)
-            self._commanded_at |= dict.fromkeys(drives, self._now)
+            drives = self._scopes.set_going(verb, values)
+            if wired := drives - (set(self._hand.description.motors) - self._hand.measure().goals.keys()):
+                self._hand.unattended(*wired)
+            self._restart_timeouts(drives)
         else:
             self.command({verb: values})
 

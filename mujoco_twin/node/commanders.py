@@ -23,6 +23,7 @@ class Commanders:
         self._node = node
         self._hand = hand
         self._by_drive: dict[str, tuple[str, frozenset[bytes]]] = {}
+        self._servos = set(hand.measure().goals)
         self._due = 0.0
 
     def present(self, topic: str) -> frozenset[bytes]:
@@ -34,7 +35,7 @@ class Commanders:
         return frozenset(bytes(each.endpoint_gid) for each in ask(node.resolve_topic_name(topic)))
 
     def note(self, drives: Iterable[str], topic: str, senders: frozenset[bytes]) -> None:
-        self._by_drive |= dict.fromkeys(drives, (topic, senders))
+        self._by_drive |= dict.fromkeys(self._servos.intersection(drives), (topic, senders))
 
     def check(self) -> None:
         if (now := time.monotonic()) < self._due:

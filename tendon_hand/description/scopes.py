@@ -28,9 +28,15 @@ class Scopes:
             self._channels[verb, name] = found or frozenset([name])
         return self._channels[verb, name]
 
-    def drives(self, verb: str, names: Iterable[str]) -> set[str]:
-        """The drives among the channels of one call."""
-        return {each for name in names for each in self.channels(verb, name) if each in self._description.drive_params}
+    def set_going(self, verb: str, names: Iterable[str]) -> set[str]:
+        """The channels of one call, and the cords that it tightens to hold a wrist which would otherwise be limp."""
+        routing = self._transmission.routing
+        own = {each for name in names for each in self.channels(verb, name)}
+        if not routing.limp or verb not in (*POSE_VERBS, "flex"):
+            return own
+        crossed = {joint for name in own & routing.channels.keys() for joint in routing.channels[name].joints}
+        groups = [group for group in routing.groups if group.joints & crossed & routing.limp]
+        return own | {each.name for group in groups for each in group.channels}
 
     def overlap(self, first: Key, second: Key) -> bool:
         """Whether two commands share a channel."""

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from routed_hands import spooled_finger
 
 from support import ROOT, overlay
 from tendon_hand import HandDescription, InputError, replay
@@ -184,6 +185,21 @@ def trajectory(names, *points, stamp=0.0):
     ]
     header = types["std_msgs/msg/Header"](types["builtin_interfaces/msg/Time"](*split(stamp)), "")
     return kind, STORE.serialize_cdr(types[kind](header, names, points), kind)
+
+
+def test_poses_are_read_from_their_topics_and_a_joint_is_not_taken_for_its_spool(tmp_path):
+    description = HandDescription.load(spooled_finger(tmp_path, count=1))
+    messages = [
+        (0.0, "/joint_states", joints(0, {"index1": 0.0})),
+        (0.0, "/joint_commands", joints(0, {"index1": -0.3})),
+        (1.0, "/hand/target_cocontractions", joints(0, {"index": 2.0})),
+        (2.0, "/hand/target_fingertips", joints(0, {"index_x": 0.02, "index_y": 0.0, "index_z": 0.08})),
+        (3.0, "/hand/target_angles", joints(0, {"index1": -0.3})),
+    ]
+    commands = read_log(bag(tmp_path / "bag", messages), spec=description).commands
+    assert rounded(commands["move", "index1"]) == [[0, 3], [-0.3, -0.3]]
+    assert rounded(commands["cocontract", "index"]) == [[1], [2]]
+    assert rounded(commands["reach", "index_z"]) == [[2], [0.08]] and len(commands) == 5
 
 
 def test_a_trajectory_sets_off_from_the_last_target_until_another_command_takes_over(tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from routed_hands import one_finger, routed_hand, spooled_finger
 
-from support import refusal, report
+from support import cli, report
 from tendon_hand import Hand, HandDescription, InputError, read_log
 from tendon_hand.logs.commands import read_commands
 from tendon_hand.logs.log import Command, by_axis, give
@@ -128,4 +128,4 @@ def test_simulate_takes_poses_as_flags(tmp_path):
     assert report("replay", tmp_path / "run.csv", "--spec", spec)["rms"]["angles"] < 1e-6
     reached = report("simulate", "--spec", spec, "--reach", "index=0.05,0,0.1")
     assert reached["fingertips"]["index"] == pytest.approx([0.05, 0, 0.1], abs=2e-3)
-    assert "FINGER=X,Y,Z" in refusal("simulate", "--spec", spec, "--reach", "index=0.05,0")
+    assert "FINGER=X,Y,Z" in cli("simulate", "--spec", spec, "--reach", "index=0.05,0").err

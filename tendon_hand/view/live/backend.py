@@ -77,7 +77,8 @@ class Capabilities:
 
     def of_real_hand(self, description: HandDescription) -> Self:
         """It keeps its own time, can be stopped, and has no arm."""
-        others = {joint: ends for joint, ends in self.joints[""].items() if joint not in description.motors}
+        arm = mount.joints if (mount := plan_of(description).mount) else ()
+        others = {joint: ends for joint, ends in self.joints[""].items() if joint not in arm}
         return replace(self, joints={**self.joints, "": others}, controls_time=False, can_stop=True)
 
 
