@@ -15,6 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
+from routing_figure import draw_routings
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 PROGRAM = [sys.executable, "-c", "from tendon_hand.cli.main import main; main()"]
@@ -133,6 +134,7 @@ FIGURES: dict[str, Callable[[Path], None]] = {
     "grasp.png": partial(verb, "scene grasp --size 360x480 --frames 150 --screenshot"),
     "simulate.png": partial(verb, "simulate --pull index=5 --flex thumb=0.5 --seconds 1.5 --plot"),
     "compare.png": partial(verb, "compare --plot"),
+    "routings.png": draw_routings,
     "arm.gif": arm,
     "report.png": report,
     "markers.png": partial(verb, "track --sheet"),

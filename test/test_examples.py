@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from support import ROOT
+from tendon_hand import verify
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
 # In a page, `<!-- examples/NAME.py -->` says that the code block after it is that file.
@@ -80,3 +81,18 @@ def test_the_manuals_own_task_presses_with_its_index_finger(capsys):
     names = runpy.run_path(str(ROOT / "examples/learning/press_task.py"))
     forces = names["env"].task.hands.contact_forces
     assert (forces[:, 1] > 0.5).all() and names["rewards"] == approx(-abs(forces[:, 1] - names["env"].task.wanted))
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples/routings").glob("*.yaml")), ids=lambda path: path.stem)
+def test_each_routing_works(path):
+    assert verify(path).ok
+
+
+def test_the_page_on_routings_runs(monkeypatch, recwarn):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/routings.md").read_text(), re.DOTALL):
+        exec(block, names)
+    names["hand"].advance(1)
+    assert names["hand"].state().fingertips["index"] == approx((0.05, 0, 0.08), abs=5e-4)
+    assert names["solution"].reachable and not recwarn.list

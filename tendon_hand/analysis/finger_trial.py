@@ -155,8 +155,10 @@ def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
         cause = trial_causes.unstable(settled) if settled.instability else None
         if not cause and misses[joint] > _STUCK:
             cause = trial_causes.misses_pose(hand, finger, joint, pose[joint], settled)
-        # A finger that springs reopen is there to be flexed, so for it a miss is a remark.
-        is_ok = not cause or cause.kind == "contact" or not (settled.instability or is_driven(hand, finger))
+        # No routing holds every pose, and a finger that springs reopen is there to be flexed.
+        is_ok = (
+            not cause or cause.kind in ("contact", "routing") or not (settled.instability or is_driven(hand, finger))
+        )
         yield TrialStep(f"pose {number}", is_ok, hand.description.closures(settled.angles)[finger], *(cause or ()))
         if settled.instability:
             return

@@ -15,7 +15,7 @@ from tendon_hand.analysis.routing_checks import GroupFreedom, group_freedoms
 from tendon_hand.cad.asset_record import INCOMING
 from tendon_hand.cad.build import built_folder, free_roots
 from tendon_hand.cad.export_checks import check_masses, check_root
-from tendon_hand.cad.model_folder import ROBOT, ModelFolder
+from tendon_hand.cad.model_folder import LAST_BUILD, ROBOT, TENDONS, ModelFolder
 from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.fidelities_and_drives import refine
 from tendon_hand.compiler.plan import Plan
@@ -105,7 +105,9 @@ def _check_files(folder: ModelFolder) -> Iterator[Finding]:
         yield Finding("failure", "hand_edit", f"{edit}. {cure}")
     if folder.is_fresh_export:
         message = f"{folder.path / ROBOT} is a bare export, without the spec's joints and motors."
-        yield Finding("failure", "unbuilt", f"{message} Run `tendon-hand build`.")
+        # Where there was a build, something has replaced it. Otherwise nothing is lost.
+        was_built = any((folder.path / name).exists() for name in (TENDONS, LAST_BUILD))
+        yield Finding("failure" if was_built else "warning", "unbuilt", f"{message} Run `tendon-hand build`.")
         return
     yield from _check_names(folder)
     if not folder.edits and folder.is_stale:

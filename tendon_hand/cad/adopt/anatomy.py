@@ -33,7 +33,10 @@ class Anatomy:
         """-1 for a fixed tendon that pulls as the source's length of it grows."""
         for digit in self.digits:
             self.directions[digit.closers] = digit.directions
-        arms = tree.arms[self._driven] * self.directions[self._driven, None]
+        # An extensor on a held horn would hold its finger open, so it pays out from a drive of its own.
+        self.powered = sorted({*self.motors, *self.spools, *(cord for each in self.digits for cord in each.closers)})
+        """The cords that get a drive."""
+        arms = tree.arms[self.powered] * self.directions[self.powered, None]
         forwards, backwards = arms.max(axis=0, initial=0), -arms.min(axis=0, initial=0)
         is_opposed = np.minimum(forwards, backwards) > np.maximum(
             _OPPOSING * np.maximum(forwards, backwards), LEAST_ARM

@@ -36,8 +36,7 @@ class Cords:
         kept = {tendon.get("name") for tendon in source.root.iterfind("tendon/*")}
         cords = [cord for cord, name in enumerate(tree.cords) if name in kept]
         cords = self._without_gears(cords)
-        # An extensor on a held horn would hold its finger open, so it pays out from a drive of its own.
-        self.driven = [c for c in cords if c in self._closes or c in anatomy.motors or c in anatomy.spools]
+        self.driven = [cord for cord in cords if cord in anatomy.powered]
         self.scales = np.array([self._scale(cord) if cord in cords else 1.0 for cord in range(len(tree.cords))])
         """By tendon: the spec's length of it, over the source's."""
         self.arms = tree.arms * self.scales[:, None]
