@@ -226,9 +226,9 @@ def rate(kind: str, folder: Path, rounds: int = 60, seconds: float = 0.1) -> dic
             bare_loop(kind, port) if kind in ("dynamixel", "sts") else nullcontext() as exchange,
         ):
             for _ in range(rounds):
-                ours.append(_per_second(tick, seconds))
+                ours.append(per_second(tick, seconds))
                 if exchange:
-                    bare.append(_per_second(exchange, seconds))
+                    bare.append(per_second(exchange, seconds))
         with RealHand.connect(spec, port=port, overrides={"hardware.rate": 200}) as real:
             ticks = loop_of(real).ticks
             start = time.monotonic()
@@ -243,7 +243,7 @@ def rate(kind: str, folder: Path, rounds: int = 60, seconds: float = 0.1) -> dic
     return report
 
 
-def _per_second(call: Any, seconds: float) -> float:
+def per_second(call: Any, seconds: float) -> float:
     end = time.monotonic() + seconds
     count = 0
     while time.monotonic() < end:

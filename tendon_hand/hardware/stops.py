@@ -1,9 +1,8 @@
 """The two stops of each joint that a two-way servo moves, and how to reach them with nothing in the way."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import product
-from typing import NamedTuple
+from itertools import product, takewhile
 
 import mujoco
 import numpy as np
@@ -14,20 +13,17 @@ from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
 
-_PATH = np.linspace(1, 0, 8, endpoint=False)  # the end is likeliest to touch
+_PATH = np.linspace(0, 1, 13)[1:]
+_FINE_PATH = np.linspace(0, 1, 201)[1:]
 _TOUCHING = 1e-4  # m deeper than in the open hand
-_MAX_HELPERS = 4
-_FINE_PATH = np.linspace(0, 1, 101)[1:]
+_MAX_HELPERS = 3
+_BACK_OFF = 0.25  # of its range: how far a joint leaves its stop while its play is measured
+_TIMINGS = 48
 
-Step = dict[str, int]
-"""Servos that turn together: 1 to the stop that takes in their first cord or raises their joint, or -1 to the other."""
-
-
-class Visit(NamedTuple):
-    """One `step` out from the open hand and back, in which the stops of the servos in `measured` are found."""
-
-    step: Step
-    measured: tuple[str, ...]
+Move = tuple[str, int]
+"""A servo, and 1 for the stop at which it has taken in its first cord or raised its joint, or -1 for the other."""
+Visit = list[dict[str, int]]
+"""Stages that lead out from the open hand, and back in reverse. The moves of one stage are made together."""
 
 
 class Stops:
@@ -55,7 +51,7 @@ class Stops:
                 raise InputError(f"{name} moves no joint of its own between two stops, so they cannot give its zero.")
             self.joints[name] = joint
             self._rises[name] = 1 if crossed[name][joint] > 0 else -1
-        self._shares: dict[tuple[str, int], float] = {}
+        self._shares: dict[Move, float] = {}
 
     def rises(self, name: str) -> int:
         """1 if its joint's angle rises as it takes in its first cord, or else -1."""
@@ -81,25 +77,22 @@ class Stops:
 
     @cached_property
     def visits(self) -> list[Visit]:
-        """Both stops of each. Servos that cannot run into each other go at the same time."""
+        """To both stops of each. Servos that cannot run into each other, whichever is the faster, move together."""
+        routes = [self._shortest_route((name, side)) for side, name in product((1, -1), self.wanted)]
         visits: list[Visit] = []
-        for side, name in product((1, -1), self.wanted):
-            if (step := self._cleared({name: side}, _MAX_HELPERS)) is None:
-                step = {name: side}
-                free = [share for share in _FINE_PATH if not self._blockers(share * self._moves[name, side])]
-                self._shares[name, side] = max((a for a, b in zip(free, _FINE_PATH, strict=False) if a == b), default=0)
-                visits.append(Visit(step, (name,)))
+        for route in sorted(routes, key=len, reverse=True):
+            if any(route[-1] in stage.items() for visit in visits for stage in visit):
                 continue
-            for at, other in enumerate(visits):
-                if self._may_join(step, other):
-                    visits[at] = Visit(other.step | step, (*other.measured, name))
+            for at, visit in enumerate(visits):
+                if joined := self._joined(visit, route):
+                    visits[at] = joined
                     break
             else:
-                visits.append(Visit(step, (name,)))
+                visits.append([dict([move]) for move in route])
         return visits
 
     @cached_property
-    def _moves(self) -> dict[tuple[str, int], Array]:
+    def _moves(self) -> dict[Move, Array]:
         """From the open hand to each stop, with the joints that are coupled to it."""
         indices = self._configuration.indices
         statics = self._description.statics
@@ -117,47 +110,78 @@ class Stops:
             moves[name, side] = move
         return moves
 
-    def _move(self, step: Step) -> Array:
-        return np.sum([self._moves[each] for each in step.items()], axis=0)
+    def _shortest_route(self, move: Move) -> list[Move]:
+        """Others get out of its way first. If none can, the part that stops it furthest on stands for its stop."""
+        routes = []
+        for helpers in range(_MAX_HELPERS + 1):
+            routes.append(self._route(move, [], helpers))
+            if routes[-1][0] > 1:
+                return routes[-1][1]
+        route = max(routes, key=lambda each: each[0])[1]
+        before = self._pose(route[:-1])
+        free = takewhile(lambda share: not self._blockers(before + share * self._moves[move]), _FINE_PATH)
+        self._shares[move] = float(max(free, default=0.0))
+        return route
 
-    def _in_the_way(self, step: Step) -> set[int]:
-        move = self._move(step)
-        return next(filter(None, (self._blockers(share * move) for share in _PATH)), set())
+    def _route(
+        self, move: Move, done: list[Move], helpers: int, busy: tuple[str, ...] = ()
+    ) -> tuple[float, list[Move]]:
+        """The share of a move at which it first touches something, or infinity; and the moves that lead to that."""
+        before = self._pose(done)
+        touches = ((share, bodies) for share in _PATH if (bodies := self._blockers(before + share * self._moves[move])))
+        share, bodies = next(touches, (np.inf, set()))
+        best = (share, [*done, move])
+        busy = (*busy, move[0])
+        for helper in self._movers(bodies, {*busy, *dict(done)}) if helpers else ():
+            reach, cleared = self._route(helper, done, helpers - 1, busy)
+            if reach > 1:
+                found = self._route(move, cleared, helpers - len(cleared) + len(done), busy[:-1])
+                best = max(best, found, key=lambda each: (each[0], -len(each[1])))
+        return best
 
-    def _cleared(self, step: Step, helpers: int) -> Step | None:
-        """The step with the fewest others that get out of its way."""
-        steps = [step]
-        for _ in range(helpers + 1):
-            blocked = []
-            for each in steps:
-                if not (bodies := self._in_the_way(each)):
-                    return each
-                blocked.append((each, bodies))
-            grown = (each | {name: side} for each, bodies in blocked for name, side in self._movers(each, bodies))
-            steps = list({frozenset(each.items()): each for each in grown}.values())[:200]
-        return None
-
-    def _movers(self, step: Step, bodies: set[int]) -> list[tuple[str, int]]:
+    def _movers(self, bodies: set[int], taken: set[str]) -> list[Move]:
         model = self._configuration.model
         chain = set()
         for body in bodies:
             while body:
                 chain.add(body)
                 body = model.body_parentid[body]
-        names = [name for name in self._names if name not in step and model.joint(self.joints[name]).bodyid[0] in chain]
+        names = [
+            name for name in self._names if name not in taken and model.joint(self.joints[name]).bodyid[0] in chain
+        ]
         return list(product(names, (1, -1)))
 
-    def _may_join(self, step: Step, visit: Visit) -> bool:
-        if any(visit.step.get(name, side) != side for name, side in step.items()):
-            return False
-        if any(each in self._shares for each in visit.step.items()):
-            return False
-        shared = {name: side for name, side in step.items() if name in visit.step}
-        if shared:
-            return not self._in_the_way(visit.step | step)
-        first, second = self._move(step), self._move(visit.step)
-        timings = product((1, 0.66, 0.33), repeat=2)  # either may get ahead of the other
-        return not any(self._blockers(a * first + b * second) for a, b in timings)
+    def _pose(self, moves: Iterable[Move]) -> Array:
+        """Less the open hand's."""
+        return sum((self.untouched(*move) * self._moves[move] for move in moves), 0 * self._configuration.indices.homes)
+
+    def _joined(self, visit: Visit, route: list[Move]) -> Visit | None:
+        """The visit with this route in it too, if that is safe."""
+        made = {name: side for stage in visit for name, side in stage.items()}
+        if any(made.get(name, side) != side for name, side in route):
+            return None
+        new = [move for move in route if move[0] not in made]
+        for start in range(len(visit) + 1):
+            stages = [dict(stage) for stage in visit] + [{} for _ in range(start + len(new) - len(visit))]
+            for stage, move in zip(stages[start:], new, strict=False):
+                stage.update([move])
+            if self._is_safe(stages, start):
+                return stages
+        return None
+
+    def _is_safe(self, visit: Visit, first: int) -> bool:
+        """From its stage `first` on."""
+        random = np.random.default_rng(0)
+        for at in range(first, len(visit)):
+            before = self._pose(move for stage in visit[:at] for move in stage.items())
+            ends = np.array([self._pose([move]) for move in visit[at].items()])
+            backs = np.array([self._pose([(name, -side)]) for name, side in visit[at].items()])
+            lengths, spans = np.linalg.norm(ends, axis=1), np.linalg.norm(ends - backs, axis=1)
+            starts = np.where((lengths < _BACK_OFF * spans)[:, None], ends + _BACK_OFF * (backs - ends), 0.0)
+            for shares in random.uniform(-0.3, 1.5, (_TIMINGS, len(ends))).clip(0, 1):
+                if self._blockers(before + starts.sum(axis=0) + shares @ (ends - starts)):
+                    return False
+        return True
 
     def _blockers(self, move: Array) -> set[int]:
         """The bodies that touch after a move, and not in the open hand."""

@@ -215,7 +215,7 @@ def test_a_wrong_orca_file_is_refused_before_the_port_is_opened(text, said, base
         commission(base, port=tmp_path / "absent", out=tmp_path / "mine.yaml", orca=config)
 
 
-def test_a_finger_that_is_in_the_way_goes_to_its_own_stop_with_the_other(tmp_path):
+def test_a_finger_that_is_in_the_way_goes_to_its_own_stop_first(tmp_path):
     """Two fingers that spread, 40 mm apart and 80 mm long."""
     names = ("index1", "ring1")
     cords = {f"{j}_{side}": {j: arm} for j in names for side, arm in (("in", 0.01), ("out", -0.01))}
@@ -225,5 +225,4 @@ def test_a_finger_that_is_in_the_way_goes_to_its_own_stop_with_the_other(tmp_pat
     model = tmp_path / "model/robot.xml"
     model.write_text(model.read_text().replace('axis="0 1 0"', 'axis="1 0 0"'))
     visits = Stops(HandDescription.load(spec), names, names).visits
-    assert [each.step for each in visits] == [dict.fromkeys(names, 1), dict.fromkeys(names, -1)]
-    assert [each.measured for each in visits] == [names, names]
+    assert sorted(visits, key=str) == [[{"index1": 1}, {"ring1": 1}], [{"ring1": -1}, {"index1": -1}]]

@@ -24,7 +24,7 @@ _MAX_PULL = 2.0  # times the tension that closes the twin's finger
 _MIN_EFFORT = 0.15  # of the stall torque; with less, a servo may not overcome its own friction
 _MIN_TWO_WAY_EFFORT = 0.25  # its cords rub, since they are taut against each other
 _NUDGE = math.radians(25)
-_TRIED = 0.95  # of the way to each end
+_TRIED = 0.9  # of the way to each end
 _NEAR_ENOUGH = 0.03  # of its stroke
 
 
@@ -126,21 +126,24 @@ class Bench:
     ) -> Iterator[tuple[str, Stroke]]:
         """Take each two-way servo to both of its stops, and back to where it was."""
         found: dict[str, dict[int, Stop]] = {}
+        done = set()
         for visit in stops.visits:
-            progress(f"To their stops: {', '.join(visit.measured)}")
-            starts = {ids[name]: self.position(ids[name]) for name in visit.step}
-            sides = {name: side * directions[name] for name, side in visit.step.items()}
-            met = self._run_all(press(self._channels[ids[name]], side) for name, side in sides.items())
-            for name in (name for name, has_met in zip(sides, met, strict=True) if not has_met):
-                self.turn(starts)
-                raise self._no_stop(ids[name])
-            # Those that got out of the way back off too, or the others would run into them.
-            felt = self._run_all(feel_stop(self._channels[ids[name]], side) for name, side in sides.items())
-            for name, stop in zip(sides, felt, strict=True):
-                if name in visit.measured:
+            starts = []
+            for stage in visit:
+                progress(f"To their stops: {', '.join(stage)}")
+                starts.append({ids[name]: self.position(ids[name]) for name in stage})
+                sides = {name: side * directions[name] for name, side in stage.items()}
+                met = self._run_all(press(self._channels[ids[name]], side) for name, side in sides.items())
+                if not all(met):
+                    raise self._no_stop(ids[list(sides)[met.index(False)]])
+                new = [name for name in sides if name in stops.wanted and sides[name] not in found.get(name, {})]
+                felt = self._run_all(feel_stop(self._channels[ids[name]], sides[name]) for name in new)
+                for name, stop in zip(new, felt, strict=True):
                     found.setdefault(name, {})[sides[name]] = stop
-            self.turn(starts)
-            for name in (name for name in visit.measured if len(found[name]) == 2):
+            for positions in reversed(starts):
+                self.turn(positions)
+            for name in [name for name, ends in found.items() if len(ends) == 2 and name not in done]:
+                done.add(name)
                 low, high = (self._channels[ids[name]].position_at(found[name][side].angle) for side in (-1, 1))
                 play = min(stop.play for stop in found[name].values())  # gravity can lengthen one of the two
                 yield name, self.stroke(ids[name], directions[name], low, high, play)
@@ -161,18 +164,20 @@ class Bench:
         ranges = self._findings.ranges
         tried = {name: it for name, it in ranges.items() if self._channels[it.id].has_feedback}
         self.turn({it.id: it.home for it in tried.values()})
-        steps = [{name: side for name, side in visit.step.items() if name in tried} for visit in stops.visits]
-        steps += [{name: 1} for name in tried if not any(name in step for step in steps)]
-        for step in steps:
-            goals = {
-                name: tried[name].towards(side, _TRIED * stops.untouched(name, side)) for name, side in step.items()
-            }
-            self._run_all(self._strive(tried[name].id, goal) for name, goal in goals.items())
-            for name, goal in goals.items():
-                it = tried[name]
-                if (short := abs(self.position(it.id) - goal) / abs(it.ends[1] - it.ends[0])) > _NEAR_ENOUGH:
-                    self._findings.falls_short(name, short)
-            self.turn({tried[name].id: tried[name].home for name in step})
+        visits = [
+            [{name: side for name, side in stage.items() if name in tried} for stage in it] for it in stops.visits
+        ]
+        visits += [[{name: 1}] for name in tried if name not in stops.joints]
+        for visit in visits:
+            for stage in visit:
+                goals = {name: tried[name].towards(side, _TRIED) for name, side in stage.items()}
+                self._run_all(self._strive(tried[name].id, goal) for name, goal in goals.items())
+                for name, goal in goals.items():
+                    it = tried[name]
+                    if (short := abs(self.position(it.id) - goal) / abs(it.ends[1] - it.ends[0])) > _NEAR_ENOUGH:
+                        self._findings.falls_short(name, short)
+            for stage in reversed(visit):
+                self.turn({tried[name].id: tried[name].home for name in stage})
 
     def mark(
         self, id: int, drive: str, taut: int | None, closed: int | None, direction: int | None, ask: Ask | None

@@ -180,7 +180,7 @@ class Findings:
         axis = self.with_preset(stroke.preset)[1][name]
         backlash = math.radians(data_sheet(axis.setting)["backlash_deg"])
         play = 0.0 if stroke.play is None or axis.joint else max(stroke.play, backlash)
-        turn = abs(stroke.ends[1] - stroke.ends[0]) / stroke.steps_per_radian - play
+        turn = stroke.direction * (stroke.ends[1] - stroke.ends[0]) / stroke.steps_per_radian - play
         if turn < _MIN_TURN:
             raise HardwareError(
                 f"servo {stroke.id} ({name}) turns only {math.degrees(turn + play):.0f}° between its stops. Check that "

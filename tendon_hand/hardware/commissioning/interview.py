@@ -184,7 +184,7 @@ class Interview:
 
     def _two_way_servos(self, bench: Bench, stops: Stops, progress: Progress) -> Iterator[None]:
         findings = self.findings
-        whole = Stops(self._description, stops.joints)  # whose stops are the model's, whatever is in the way
+        whole = Stops(self._description, stops.joints)  # it plans no visits, so its stops are the model's
         to_feel = []
         for name in (name for name in self.drives if name in stops.joints):
             id, direction = self.ids[name], self._directions.get(name)

@@ -9,11 +9,11 @@ from tendon_hand.hardware.commissioning.sweeps import Motion, Sample, go, sweep
 from tendon_hand.hardware.servo_channel import ServoChannel
 
 _SEARCH_SPEED = math.radians(100)  # a second
-_FINE_SPEED = math.radians(18)
-_RUN_UP = math.radians(14)  # before the stop, besides what the cord stretches
+_FINE_SPEED = math.radians(20)
+_RUN_UP = math.radians(14)  # of level load, past what the cord stretches
+_PRESSING_TICKS = 10
 _MAX_PLAY = math.radians(40)
 _UNLOADING = math.radians(2.5)  # past the stop, in which the cord that pressed may still be taut
-_PRESSED = 0.5  # of its limit
 _SIGNIFICANT = 5.0  # standard errors
 
 
@@ -27,26 +27,22 @@ class Stop(NamedTuple):
 def press(channel: ServoChannel, side: int) -> Motion[bool]:
     """Turn until something stops it. Returns False if the end of its own range came first."""
     met_load = (yield from sweep(channel, side * math.inf, _SEARCH_SPEED)).met_load
-    yield from go(channel, channel.aim)
+    yield from [None] * _PRESSING_TICKS
     return met_load
 
 
 def feel_stop(channel: ServoChannel, side: int) -> Motion[Stop]:
-    """From pressing on the stop: back off slowly, and come in again slowly."""
+    """From pressing on the stop: back off slowly while the cord unloads, and then press again."""
     pressed = channel.latest.angle
     wiring = channel.wiring
     if wiring.is_on_joint:  # nothing stretches
         return Stop(pressed, 0.0)
     stretch = wiring.compliance * wiring.max_effort
-    leaving = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY + _RUN_UP), _FINE_SPEED)).samples
-    arriving = (yield from sweep(channel, side * math.inf, _FINE_SPEED, lambda it: _is_pressing(it, channel))).samples
-    near = [each for each in arriving if side * (pressed - each.angle) < stretch + _RUN_UP]
-    touch = _foot(near, side) if len(near) > 4 else pressed - side * stretch
+    leaving = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY), _FINE_SPEED)).samples
+    yield from go(channel, pressed)
+    near = [each for each in leaving if side * (pressed - each.angle) < stretch + _RUN_UP]
+    touch = _foot(near[::-1], side) if len(near) > 4 else pressed - side * stretch
     return Stop(touch, _dead_zone([Sample(side * (touch - each.angle), each.load) for each in leaving]))
-
-
-def _is_pressing(samples: list[Sample], channel: ServoChannel) -> bool:
-    return bool(samples) and abs(samples[-1].load) > _PRESSED * channel.wiring.max_effort
 
 
 def _foot(samples: list[Sample], side: int) -> float:

@@ -18,6 +18,7 @@ _LEFT_BEHIND = math.radians(60)  # a servo this far short of its goal has met so
 _HEAD_START = math.radians(2)
 _GOAL_SPEED = 1.3  # times the servo's
 _ARRIVED = math.radians(1)
+_CREEP = math.radians(3.5)  # a second
 _STILL = math.radians(0.15)
 _STILL_TICKS = 6
 _MAX_TICKS = 500  # that a servo gets to come to rest
@@ -93,7 +94,7 @@ def sweep(
             continue
         sample = Sample(median(each.angle for each in readings), median(each.effort for each in readings))
         is_pushing = abs(sample.load) >= _SATURATED * channel.wiring.max_effort
-        if abs(readings[-1].angle - readings[0].angle) < step * (readings[-1].time - readings[0].time) / TICK / 4:
+        if abs(readings[-1].angle - readings[0].angle) < _CREEP * (readings[-1].time - readings[0].time):
             if not is_pushing and side * (goal - end) > _LEFT_BEHIND / 2:
                 break  # it droops short of the end
             met_load = is_pushing or side * (goal - readings[-1].angle) > _LEFT_BEHIND
