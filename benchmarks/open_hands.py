@@ -35,7 +35,7 @@ from tendon_hand.description.hand_description import model_of, plan_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.hardware.real_hand import loop_of
 
-POSES = 6
+POSES = 50
 ORCA_CORE = """
 import json, sys, time
 from orca_core import OrcaHand

@@ -179,7 +179,7 @@ class Findings:
         before = self.axes[name]
         axis = self.with_preset(stroke.preset)[1][name]
         backlash = math.radians(data_sheet(axis.setting)["backlash_deg"])
-        play = 0.0 if stroke.play is None or axis.joint else max(stroke.play, backlash)
+        play = stroke.play or 0.0
         turn = stroke.direction * (stroke.ends[1] - stroke.ends[0]) / stroke.steps_per_radian - play
         if turn < _MIN_TURN:
             raise HardwareError(
@@ -202,7 +202,7 @@ class Findings:
             start, travel = stroke.ends[0] - steps * lead, lead + turn + play + trail
             written = {"radius": round(per_radian, 6), "payout": round((home - start) / steps * per_radian, 6)}
             if stroke.play is not None:
-                self._add_play(name, (play - backlash) * per_radian, joint_play)
+                self._add_play(name, max(play - backlash, 0.0) * per_radian, joint_play)
         else:
             assert axis.joint
             home, was = position(axis.joint.home), 1 / before.ratio if "ratio" in before.setting.places else None
