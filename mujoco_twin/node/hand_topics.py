@@ -20,8 +20,8 @@ from mujoco_twin.node.state_publisher import StatePublisher
 from mujoco_twin.rclpy_internals import LATCHED
 from tendon_hand import Hand, HandProtocol, RealHand
 from tendon_hand.description.hand_description import plan_of
-from tendon_hand.hardware.faults import Tolerances
-from tendon_hand.hardware.mirror import Mirror
+from tendon_hand.estimation.faults import Tolerances
+from tendon_hand.estimation.mirror import Mirror
 from tendon_hand.hardware.real_hand import mirror_of
 
 

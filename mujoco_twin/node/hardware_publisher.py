@@ -11,7 +11,7 @@ from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.joint_state_publisher import JointStatePublisher
 from tendon_hand import RealHand, RealHandState
-from tendon_hand.hardware.faults import describe
+from tendon_hand.estimation.faults import describe
 from tendon_hand.view.torque_notice import torque_notice
 
 _VALUES_PERIOD = 1.0  # s; a change of any value sends the diagnostics at once, and temperatures flicker

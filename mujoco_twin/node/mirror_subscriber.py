@@ -14,8 +14,8 @@ from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.parameters import Settings
 from mujoco_twin.node.recording import Recording
 from tendon_hand.errors import InputError
-from tendon_hand.hardware.faults import OK, Tolerances, describe
-from tendon_hand.hardware.mirror import Mirror
+from tendon_hand.estimation.faults import OK, Tolerances, describe
+from tendon_hand.estimation.mirror import Mirror
 
 TOPIC = "hardware/joint_states"
 _STALE = "stale"

@@ -14,7 +14,7 @@ from mujoco_twin.node.parameters import Settings
 from tendon_hand import Hand, HandProtocol, InputError, RealHand
 from tendon_hand.description.hand_description import plan_of, source_files
 from tendon_hand.description.scopes import POSE_VERBS, Scopes
-from tendon_hand.hardware.mirror import Reading
+from tendon_hand.estimation.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
 from tendon_hand.logs.column_names import angle_column, command_meanings, target_of, tension_column
 from tendon_hand.logs.in_force import InForce

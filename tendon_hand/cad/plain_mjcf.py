@@ -11,6 +11,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from tendon_hand.compiler.plan import antagonist_winch
 from tendon_hand.description.hand_description import HandDescription, plan_of, source_files
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.outputs import XML_COMMENT, check_replaceable
@@ -75,13 +76,14 @@ def export_mjcf(
     check_replaceable(path, source_files(description), comment=XML_COMMENT, force=force)
     hand = Hand(description)
     notes = [*hand.notes, *_limits(hand)]
+    tables = _flex_tables(hand)
     leads = _limit_servos(hand)
     sim = simulation_of(hand.world)
     model = hand.model
     notes += _drop_files(sim.restructure(), model)
     root = exported_root(sim, path, inline_all_meshes=True)
     custom = root.findall("custom")[-1]
-    for name, table in _flex_tables(description).items():
+    for name, table in tables.items():
         values = " ".join(f"{each + leads.get(name, 0.0):.8g}" for each in table)
         ET.SubElement(custom, "numeric", name=f"flex:{name}", data=values)
     controls = dict(_controls(hand))
@@ -99,8 +101,8 @@ def _limit_servos(hand: Hand) -> dict[str, float]:
     leads = {}
     for horn in (horn for horn in plan.horns if horn.servo.limits_torque):
         name = horn.servo.name
-        control_for(horn.servo, model, data).turn(0.0, plan.drives[name].flex_tension * horn.radius)
-        leads[name] = float(data.ctrl[model.actuator_ctrladr[model.actuator(name).id]])
+        control_for(horn.servo, model, data).turn(horn.servo.home, plan.drives[name].flex_tension * horn.radius)
+        leads[name] = float(data.ctrl[model.actuator_ctrladr[model.actuator(name).id]]) - horn.servo.home
     return leads
 
 
@@ -114,14 +116,22 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
     horns = {horn.servo.name: horn for horn in plan.horns}
     for name, params in plan.drives.items():
         at = entry(name)
-        if not (horn := horns.get(name)):
+        if not (horn := horns.get(name)) and params.antagonist:
+            second = entry(antagonist_winch(name))
+            lengths = f"ctrl[{at}] and ctrl[{second}] are the lengths of its two cords"
+            yield (
+                name,
+                f"{lengths}: {ctrl[at]:.6g} and {ctrl[second]:.6g} m when open. Take from one what you add to the other.",
+            )
+            continue
+        if not horn:
             yield name, f"ctrl[{at}] is minus the tension, up to {params.max_tension:g} N."
             continue
         is_plain = horn.zero == 0 and horn.gain == 1
         zero = "" if is_plain else f" That is {horn.gain:.6g} times (the command of `turn` less {horn.zero:.6g})."
         angle = f"ctrl[{at}] is the horn's angle, from 0 to {horn.servo.travel:.6g} rad.{zero}"
         if horn.servo.limits_torque:
-            angle += f" Add {ctrl[at]:.6g}. The keyframe's other controls limit it to {params.flex_tension:g} N."
+            angle += f" Add {ctrl[at] - horn.servo.home:.6g}. The keyframe's other controls limit it to {params.flex_tension:g} N."
         yield name, f"{angle} Leave ctrl[{at + 1}] at {ctrl[at + 1]:z.6g}."
         for other in horn.servo.actuators[1:]:
             yield other, f"Leave ctrl[{entry(other)}] at {ctrl[entry(other)]:z.6g}."
@@ -131,21 +141,24 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
         yield joint.motor.name, f"ctrl[{entry(joint.motor.name)}] is the position of {joint.name}{home}."
 
 
-def _flex_tables(description: HandDescription) -> dict[str, list[float]]:
-    """By each drive that closes a finger: the control that gives each of `_CLOSURES`."""
-    plan = plan_of(description)
+def _flex_tables(hand: Hand) -> dict[str, list[float]]:
+    """By each drive that `flex` commands: the control that gives each of `_CLOSURES`."""
+    plan = plan_of(hand.description)
     horns = {horn.servo.name: horn for horn in plan.horns}
-    curves = transmission_of(description.statics)
     tables: dict[str, list[float]] = {}
-    for finger in description.fingers:
-        for tension, travels in (curves.at(finger, closure) for closure in _CLOSURES):
-            for drive, travel in travels.items():
-                control = 0.0 - tension
-                if horn := horns.get(drive):
-                    angle = horn.gain * (horn.angle_for(plan.drives[drive].reel_for(travel, tension)) - horn.zero)
-                    control = min(max(angle, 0.0), horn.servo.travel)
-                tables.setdefault(drive, []).append(control)
-    return tables
+    for finger in hand.fingers:
+        curve = transmission_of(hand.description.statics).curve(finger)
+        for drive in plan.drives.keys() & curve.channels - tables.keys():
+            efforts, travels = np.transpose([curve.setpoints(closure)[drive] for closure in _CLOSURES])
+            reeled = plan.drives[drive].reel_for(travels, efforts)
+            if horn := horns.get(drive):
+                controls = np.clip(horn.gain * (horn.angle_for(reeled) - horn.zero), 0.0, horn.servo.travel)
+            elif drive in plan.antagonists:
+                controls = hand.data.ctrl[hand.model.actuator_ctrladr[hand.model.actuator(drive).id]] - reeled
+            else:
+                controls = 0.0 - efforts
+            tables[drive] = controls.tolist()
+    return {drive: tables[drive] for drive in plan.drives if drive in tables}
 
 
 def _limits(hand: Hand) -> Iterator[str]:
@@ -153,7 +166,7 @@ def _limits(hand: Hand) -> Iterator[str]:
     yield f"There is no `flex`. The numeric flex:<drive> has the control for the closures 0, {_CLOSURES[1]:g} ... 1."
     if plan.horns:
         yield "There is no `pull`, and a servo's angle is not clamped to its travel."
-    else:
+    elif len(plan.antagonists) < len(plan.drives):
         yield "There is no `reel`, so a cord's axial_stiffness and slack have no effect."
     if (indices_of(hand).open_pose != hand.model.qpos0).any():
         yield "The open hand is the keyframe tendon_hand, and not qpos0. Reset to that keyframe."

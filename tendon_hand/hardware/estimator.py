@@ -3,9 +3,9 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
+from tendon_hand.description.axes import Axis
 from tendon_hand.description.hand_description import HandDescription, plan_of
-from tendon_hand.hardware.axes import Axis
-from tendon_hand.hardware.mirror import Mirror
+from tendon_hand.estimation.mirror import Mirror
 from tendon_hand.hardware.servo_channel import Measurement
 from tendon_hand.hardware.servo_loop import HISTORY_SECONDS
 from tendon_hand.sim.hand import Hand

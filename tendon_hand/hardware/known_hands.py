@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tendon_hand.description.axes import axes_of
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of
 from tendon_hand.errors import InputError, unknown
-from tendon_hand.hardware.axes import axes_of
 from tendon_hand.hardware.servo_models import STEPS_PER_TURN
 from tendon_hand.yaml_file import Number, Place, read_plain_yaml, validated
 

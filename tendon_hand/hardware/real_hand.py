@@ -16,17 +16,17 @@ from numpy.typing import ArrayLike
 
 from tendon_hand.compiler.motors import MotorControl
 from tendon_hand.compiler.plan import Horn
+from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.hand_description import HandDescription, extended, spec_of
 from tendon_hand.description.protocol import Commands
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
-from tendon_hand.hardware.axes import Axis, axes_of
+from tendon_hand.estimation.faults import BLOCKED
+from tendon_hand.estimation.mirror import Mirror
 from tendon_hand.hardware.buses.base import Limiter
 from tendon_hand.hardware.estimator import Estimator
-from tendon_hand.hardware.faults import BLOCKED
-from tendon_hand.hardware.mirror import Mirror
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
 from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
 from tendon_hand.hardware.servo_loop import ServoLoop

@@ -11,10 +11,10 @@ import numpy as np
 
 from tendon_hand.compiler.horns import data_sheet
 from tendon_hand.compiler.plan import Horn
+from tendon_hand.description.axes import Axis, axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, spec_of
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError, InputError, unknown
-from tendon_hand.hardware.axes import Axis, axes_of, is_two_way
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
 from tendon_hand.spec.patterns import Setting

@@ -2,6 +2,7 @@ import mujoco
 import numpy as np
 import pytest
 from PIL import Image
+from routed_hands import spooled_finger
 
 from support import overlay, refusal, replace_in, report, succeeds
 from tendon_hand import Hand, World, build, export_mjcf
@@ -62,3 +63,17 @@ def test_build_says_that_it_leaves_the_servos_out(spec):
     assert not build(spec).findings
     replace_in(spec, "timestep:", "drive: servo\ntimestep:")
     assert "tendon-hand mjcf" in build(spec).findings[0].message
+
+
+@pytest.mark.parametrize("drive", ["force", "servo"])
+def test_a_spool_closes_in_stock_mujoco_by_its_table(tmp_path, drive):
+    export_mjcf(spooled_finger(tmp_path, 1), out=tmp_path / "hand.xml", drive=drive)
+    model = mujoco.MjModel.from_xml_path(str(tmp_path / "hand.xml"))
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, 0)
+    half = model.numeric("flex:index1").data[10]
+    if drive == "force":
+        data.ctrl[1] += data.ctrl[0] - half
+    data.ctrl[0] = half
+    mujoco.mj_step(model, data, 1500)
+    assert data.joint("index1").qpos[0] == pytest.approx(0.75, abs=0.02)

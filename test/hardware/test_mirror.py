@@ -4,7 +4,7 @@ from calibration_support import Hardware, wandering
 
 from support import FINGERS
 from tendon_hand import Hand, InputError, World
-from tendon_hand.hardware.mirror import Mirror
+from tendon_hand.estimation.mirror import Mirror
 
 ALL_OK = dict.fromkeys(FINGERS, "ok")
 

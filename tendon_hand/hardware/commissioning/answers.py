@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
+from tendon_hand.description.axes import axes_of
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, nearest, shown, unknown
-from tendon_hand.hardware.axes import axes_of
 
 Ask = Callable[[str], str]
 DIRECTIONS = {"up": 1, "down": -1}

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tendon_hand.compiler.horns import data_sheet
+from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError
-from tendon_hand.hardware.axes import Axis, axes_of
 from tendon_hand.hardware.commissioning.result import MAX_PLAY_DEG, MOST_DRIFT, CommissionedServo
 from tendon_hand.hardware.stops import Stops
 from tendon_hand.spec.servo_presets import ANY_X_SERIES

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from tendon_hand.description.axes import axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, extended, spec_of
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError, InputError
-from tendon_hand.hardware.axes import axes_of, is_two_way
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, by_drive, choose, drives_named
 from tendon_hand.hardware.commissioning.bench import Bench
 from tendon_hand.hardware.commissioning.entries import Findings, closing_pull

@@ -10,11 +10,11 @@ import time
 from pathlib import Path
 from typing import Any, Self
 
+from tendon_hand.description.axes import Axis, axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, extended, spec_of
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError, TendonHandError, finite, unknown
 from tendon_hand.hardware import clock
-from tendon_hand.hardware.axes import Axis, axes_of, is_two_way
 from tendon_hand.hardware.emulator.aero import AeroDevice
 from tendon_hand.hardware.emulator.dynamixel import DynamixelDevice
 from tendon_hand.hardware.emulator.feetech import FeetechDevice

@@ -7,8 +7,8 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
-from tendon_hand.hardware.axes import Axis, axes_of
 from tendon_hand.hardware.emulator.motor import Motor
 from tendon_hand.sim.hand import Hand
 

@@ -10,8 +10,8 @@ from tendon_hand.description.hand_description import ideal_of, plan_of
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import HardwareError, TendonHandError
+from tendon_hand.estimation.faults import describe
 from tendon_hand.hardware.emulator.emulator import Emulator
-from tendon_hand.hardware.faults import describe
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import RealHandState
 from tendon_hand.sim.hand import Hand

@@ -11,7 +11,7 @@ from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError, finite, unknown
-from tendon_hand.hardware.faults import OK, FaultDetector, Observation, Tolerances
+from tendon_hand.estimation.faults import OK, FaultDetector, Observation, Tolerances
 from tendon_hand.logs.column_names import servo_names
 from tendon_hand.logs.log import NO_READING
 from tendon_hand.sim.binding import Binding

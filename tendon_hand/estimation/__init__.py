@@ -1,0 +1,1 @@
+"""What a real hand's servos cannot measure: its pose, what it touches, and its faults."""
