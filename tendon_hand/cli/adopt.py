@@ -14,7 +14,7 @@ def adopt(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the spec and a copy of the model.")],
     as_json: AsJson = False,
 ) -> None:
-    """Write a spec for someone else's MJCF or URDF, or a first CAD export, and try it. The source is only read."""
+    """Write a spec for an MJCF, a URDF or a CAD export. It is then tried, and the source is only read."""
     from tendon_hand.cad.adopt import adoption
 
     adopted = adoption.adopt(model, out)

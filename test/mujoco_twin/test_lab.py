@@ -43,7 +43,7 @@ def step(peer, times=1):
 @pytest.fixture(scope="module")
 def twin():
     with Peer() as peer:
-        peer.twin(spec=SPEC, start_paused=True, step_duration=0.5, publish_clock=True, publish_rate=30)
+        peer.twin(spec=SPEC, start_paused=True, step_duration=0.5, publish_clock=True, publish_rate=30, camera_rate=0.5)
         yield peer
 
 
@@ -149,7 +149,7 @@ def test_a_camera_sees_the_ball_where_its_info_and_the_urdf_put_it(lab, tmp_path
 
     images = lab.listen(Image, "cameras/overview/image_raw", 1)
     infos = lab.listen(CameraInfo, "cameras/overview/camera_info", 1)
-    lab.until(lambda: len(images) > 1 and infos)
+    lab.until(lambda: images and infos)
     (tmp_path / "arm.urdf").write_text(urdf(HandDescription.load(SPEC)))
     camera = yourdfpy.URDF.load(tmp_path / "arm.urdf", load_meshes=False).get_transform("overview_optical_frame")
     ray = np.reshape(infos[-1].k, (3, 3)) @ (np.linalg.inv(camera) @ [0.141, -0.002, 0.232, 1])[:3]
@@ -175,7 +175,7 @@ def test_a_reload_keeps_the_clock_and_a_bad_one_keeps_the_hand(spec):
     edited = overlay(spec, "")
     first = edited.read_text()
     with Peer() as peer:
-        peer.twin(spec=edited, publish_clock=True)
+        peer.twin(spec=edited, publish_clock=True, publish_rate=25)
         peer.pull("index", 8)
         peer.until(lambda: peer.angle("index_pip") > 80)
         edited.write_text(first + "joints: {index_pipp: {stiffness: 1}}\n")

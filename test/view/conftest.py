@@ -80,10 +80,13 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program, args=FLAGS)
 
 
-def new_browser(chromium, request):
-    """Only the slow tests have it draw."""
+def new_browser(chromium, request, monkeypatch):
+    """Only the slow tests have it draw, and get every frame."""
+    if not (is_slow := bool(request.node.get_closest_marker("slow"))):
+        for period in ("_FRAME_PERIOD", "_NUMBERS_PERIOD"):
+            monkeypatch.setattr(f"tendon_hand.view.live.page.{period}", 0.2)
     page = chromium.new_page(viewport={"width": 900, "height": 560})
-    yield Browser(page, draws=bool(request.node.get_closest_marker("slow")))
+    yield Browser(page, draws=is_slow)
     page.close()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from support import FINGERS, ROOT, overlay, replace_in, slow
+from support import FINGERS, ROOT, overlay, replace_in
 
 FEED = "hardware/joint_states"
 CAN = "{shape: cylinder, radius: 0.02, height: 0.1, position: [0.3, 0, 0.5], pinned: true}"
@@ -46,11 +46,11 @@ def test_the_page_shows_and_controls_the_node_through_a_restart(browser, peer, s
     assert view.wait() == 0 and "Traceback" not in view.log
 
 
-@pytest.mark.parametrize("fixtures", [["browser"], slow(["browser", "second_browser"])], ids=["one", "two"])
-def test_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(fixtures, request, peer):
+@pytest.mark.slow
+def test_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(browser, second_browser, peer):
     """The short form of benchmarks/view_soak.py, which also times it."""
     view = peer.start("viewer.main", "--port", 0)
-    tabs = [request.getfixturevalue(name) for name in fixtures]
+    tabs = [browser, second_browser]
 
     def both_see(pattern):
         for tab in tabs:
@@ -81,13 +81,13 @@ def test_tabs_follow_restarts_and_say_when_their_server_is_stuck_or_gone(fixture
     both_see("Not live: no news from the view's server")
 
 
-def test_the_page_draws_the_running_hand_moves_its_arm_places_stops_and_reloads(browser, peer, spec):
+def test_the_page_draws_the_running_hand_moves_its_arm_places_stops_reloads_and_follows_a_restart(browser, peer, spec):
     from geometry_msgs.msg import PoseStamped
 
     plain = overlay(spec, "").read_text()
     lab = overlay(spec, f"mount: {{model: {ROOT}/examples/arm/arm.xml, body: flange}}\nobjects: {{can: {CAN}}}")
     view = peer.start("viewer.main", "--port", 0)
-    peer.twin(spec=lab, publish_rate=20)
+    twin = peer.twin(spec=lab, publish_rate=10)
     lab.write_text("version: 1\nfingers: [")  # which the node has not read
     poses = peer.listen(PoseStamped, "objects/can/pose")
     browser.visit(view, peer)
@@ -101,7 +101,7 @@ def test_the_page_draws_the_running_hand_moves_its_arm_places_stops_and_reloads(
     client = peer.start("client.pull_fingers", "index=5")
     assert client.wait() == 1 and "has stopped index" in client.log
     browser.press("Reset")
-    browser.sees("running")
+    browser.sees(r"^(?![^]*Press Reset)[^]*running")
 
     turned = PoseStamped()
     turned.pose.position.z, turned.pose.orientation.w, turned.pose.orientation.x = 0.7, 0.6, 0.8
@@ -122,7 +122,18 @@ def test_the_page_draws_the_running_hand_moves_its_arm_places_stops_and_reloads(
     browser.page.wait_for_function(f"Math.abs({CAMERA}.x - {aimed[0]}) > 0.05", polling=50)
     assert "Traceback" not in view.log
 
+    twin.process.kill()
+    twin.wait()
+    browser.sees("Waiting for the node")
+    peer.twin(mirror="true", publish_rate=10)
+    browser.sees(r"tendon_flex_ring[^]*no feed[^]*Not live: the hardware is not heard")
+    assert browser.page.locator("[role=slider], #twin-stop:visible").count() == 0
+    view.process.kill()
+    browser.page.evaluate("{ const now = performance.now.bind(performance); performance.now = () => now() + 60e3 }")
+    browser.sees("Not live: no news from the view's server")
 
+
+@pytest.mark.slow
 def test_a_mirror_s_page_has_no_sliders_shows_faults_and_fades_when_the_feed_dies(browser, peer):
     from sensor_msgs.msg import JointState
 

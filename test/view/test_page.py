@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from routed_hands import one_finger, spooled_finger
 
 from support import ROOT, overlay, refusal
 from tendon_hand import Hand, HandState, Hinge, InputError, Scene, Slider, World
@@ -19,10 +20,22 @@ from tendon_hand.view.live.simulation_thread import SimulationThread
 HOSTILE = "<img src=x onerror=alert(1)> **a** &amp;"
 
 
+def plotted(browser):
+    """The top of the first plot, once its time axis has its ticks."""
+    axes = """() => {
+        const chart = Object.values(window.__viserTestpoints?.uplots ?? {})[0]?.chart;
+        return chart?.axes[0]._values?.length > 2 && [chart.axes[0]._values, chart.scales.y.min, chart.scales.y.max];
+    }"""
+    times, low, high = browser.page.wait_for_function(axes, polling=50).json_value()
+    assert (times[0], times[-1], low) == ("-10", "0", 0)
+    return high
+
+
 def test_the_controls_act_on_the_hand(browser, hand):
     with LiveView(hand, port=0) as view:
         browser.open(view.url)
         browser.sees(r"running .* real-time factor \d")
+        assert plotted(browser) == 1
         browser.slide_to_the_end(1)
         browser.sees(r"index\s(9\d|100)% · middle\s0%")
         with view.editing():
@@ -47,6 +60,11 @@ def test_the_controls_act_on_the_hand(browser, hand):
         browser.sees(r"index\s0% · middle\s[3-9]\d% · ring\s[3-9]\d%")
         with view.editing():
             assert "offered" in hand.world.bodies
+
+        browser.page.get_by_text("index: joints, rad").dispatch_event("click")
+        browser.slide_to_the_end(6)
+        browser.sees(r"index\s[3-9]\d%")
+        assert browser.page.get_by_role("slider").count() == 8 and "cocontract" not in browser.page.inner_text("body")
     assert all(url.removeprefix("blob:").startswith((view.url, "data:")) for url in browser.requests)
 
 
@@ -80,26 +98,17 @@ def test_sliders_follow_the_hand_and_an_object_can_be_chosen_again(browser, hand
             assert hand.world.bodies["offered"].position == pytest.approx(held_out_at)
 
 
+@pytest.mark.slow
 def test_plots_keep_their_time_ticks_and_buttons_and_pale_links_can_be_seen(browser, hand):
-    axes = """() => {
-        const chart = Object.values(window.__viserTestpoints?.uplots ?? {})[0]?.chart;
-        return chart?.axes[0]._values?.length > 2 && [chart.axes[0]._values, chart.scales.y.min, chart.scales.y.max];
-    }"""
-
-    def plotted():
-        times, low, high = browser.page.wait_for_function(axes, polling=50).json_value()
-        assert (times[0], times[-1], low) == ("-10", "0", 0)
-        return high
-
     hand.model.geom_rgba[:] = 1
     with LiveView(hand, port=0) as view:
         browser.open(view.url)
-        assert plotted() == 1
+        assert plotted(browser) == 1
         browser.resize(390, 844)  # where the panels are made anew, while data keeps coming
         browser.page.wait_for_selector("[data-dock-region]", state="detached")
         browser.resize(768, 1024)
         browser.page.wait_for_selector("[data-dock-region]", state="attached")
-        assert plotted() == 1
+        assert plotted(browser) == 1
 
         for name in ("Step", "Reset"):
             button = browser.page.get_by_role("button", name=name)
@@ -257,6 +266,24 @@ def test_reload_takes_an_edited_spec_with_its_motors_and_a_bad_one_keeps_the_han
         backend.step()
     capabilities, status, _ = backend.snapshot()
     assert capabilities.joints[""]["reach"][1] == 0.25 and status.angles["reach"] == pytest.approx(0.1, abs=0.005)
+
+
+def test_only_a_finger_whose_single_cords_oppose_each_other_can_cocontract(tmp_path):
+    spooled = SimulationThread({"": partial(Hand.load, spooled_finger(tmp_path / "spooled"))}, "").snapshot()[0]
+    assert spooled.joints["index"] == {"index1": (-0.5, 1.5), "index2": (-0.5, 1.5)} and not spooled.opposed_cords
+    opposed = SimulationThread({"": partial(Hand.load, one_finger(tmp_path))}, "").snapshot()[0].opposed_cords
+    assert opposed == {"index": ("near", "far", "back")}
+
+
+@pytest.mark.slow
+def test_a_finger_s_folder_moves_its_joints_apart_and_cocontracts_it(browser, tmp_path):
+    with LiveView(Hand.load(one_finger(tmp_path)), port=0) as view:
+        browser.open(view.url)
+        browser.page.get_by_text("index: joints, rad").dispatch_event("click")
+        browser.slide_to_the_end(2)
+        browser.sees(r"index\s(49|5[01])%")
+        browser.slide_to_the_end(3)
+        browser.sees(r"near\s+[\d.]+ mm\s+[12]\d\.\d+ N")
 
 
 def test_an_address_that_cannot_be_had_is_an_error():

@@ -30,7 +30,7 @@ def test_a_sweeps_plot_does_not_magnify_noise(tmp_path):
     plots = []
     for noise in (0, 1e-9):
         rows = [
-            {"design": at, "error": None, "grasp_held": True} | dict.fromkeys(scores, 0.2 + at * noise)
+            {"design": at, "error": None, "works": True, "grasp_held": True} | dict.fromkeys(scores, 0.2 + at * noise)
             for at in range(2)
         ]
         plot_sweep(tmp_path / "a.svg", [], rows)

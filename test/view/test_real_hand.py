@@ -5,6 +5,7 @@ import signal
 import pytest
 from hardware_support import wired
 
+from support import slow
 from tendon_hand import Emulator, LiveView, RealHand
 from tendon_hand.hardware.emulator.emulator import device_of
 
@@ -37,13 +38,14 @@ def has_torque(emulator):
     return [motor.has_torque for motor in device_of(emulator).motors]
 
 
-def test_no_control_moves_and_torque_is_called_off_only_once_every_servo_says_so(browser, tmp_path):
+@pytest.mark.parametrize("sizes", [SIZES[:1], slow(SIZES)], ids=["phone", "all"])
+def test_no_control_moves_and_torque_is_called_off_only_once_every_servo_says_so(sizes, browser, tmp_path):
     spec = wired(tmp_path, "hls", hardware={"rate": 25})
     with Emulator(spec) as emulator, RealHand.connect(spec, port=emulator.port) as hand, LiveView(hand, port=0) as view:
         browser.open(view.url)
         browser.sees(r"pull_ring\s+25 °C[^]*what was commanded[^]*real hand")
         at_first = {}
-        for size in SIZES:
+        for size in sizes:
             browser.resize(*size)
             at_first[size] = layout(browser)
 
@@ -53,7 +55,7 @@ def test_no_control_moves_and_torque_is_called_off_only_once_every_servo_says_so
             browser.sees(r"pull_index may still have torque: cut its power")
         browser.sees(r"stopped · time")
         assert has_torque(emulator).count(True) == 1 and "Torque is off" not in browser.page.inner_text("body")
-        for size in reversed(SIZES):
+        for size in reversed(sizes):
             browser.resize(*size)
             assert layout(browser) == at_first[size] | {"stop_is_on_top": True, "alerts_are_clear": True}
             assert at_first[size]["places"][0] == [size[0] - 116, 4, 112, 44]

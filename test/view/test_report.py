@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from support import OUTSIDE_HANDS, needs_outside_hands, overlay, refusal, replace_in, report, succeeds
+from support import OUTSIDE_HANDS, needs_outside_hands, overlay, refusal, replace_in, report, slow, succeeds
 from tendon_hand import Hand
 from tendon_hand.analysis.design_figures import finger_design, servos_named
 from tendon_hand.analysis.finding import Finding
@@ -47,8 +47,8 @@ def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spe
     ("entries", "said"),
     [
         ("joints: {<knuckle>: {frictionloss: 1}}", "50 N, pulled slowly, friction stops it"),
-        ("drives: {pull_thumb: {max_tension: 0.1}}", "does not move it"),
-        ("servos: {pull_thumb: {stall_torque: 0.01}}", "thumb has no fingertip force"),
+        slow("drives: {pull_thumb: {max_tension: 0.1}}", "does not move it"),
+        slow("servos: {pull_thumb: {stall_torque: 0.01}}", "thumb has no fingertip force"),
     ],
 )
 def test_a_figure_that_is_missing_or_zero_is_explained(short_spec, entries, said):
