@@ -6,6 +6,8 @@ import pytest
 
 pytest.importorskip("rclpy", reason="no ROS is sourced, and the `ros` extra is not installed")
 
+from ros_support import path
+
 from mujoco_twin.client.hand_client import HandClient
 from tendon_hand import TendonHandError
 
@@ -15,7 +17,7 @@ import argparse
 from mujoco_twin.node.loop import serve
 from mujoco_twin.node.twin_node import TwinNode
 from mujoco_twin.program import run_program
-from tendon_hand import HandState
+from tendon_hand import HandState, InputError
 
 class Kinematic:
     def __init__(self, description):
@@ -26,6 +28,8 @@ class Kinematic:
     def flex(self, closures):
         for finger, closure in closures.items():
             self.angles |= {k: closure * self.description.limits[k][1] for k in self.description.knuckles[finger]}
+    def move(self, angles):
+        raise InputError("move: it has no servo for that joint.")
     def advance(self, seconds):
         assert seconds == 0
     def state(self):
@@ -39,6 +43,8 @@ def test_the_node_serves_and_records_a_hand_that_has_only_the_protocol(peer, tmp
     arguments = ["--ros-args", "-r", f"__ns:={peer.namespace}", "-p", f"record:={tmp_path / 'log.csv'}"]
     node = peer.heard(peer.run(sys.executable, "-c", NODE, *arguments))
     with HandClient(peer.namespace, timeout=60) as hand:
+        peer.send("joint_trajectory", path(["index_pip"], (1, 0.5)))
+        peer.logged(node, "ended a trajectory: move: it has no servo")
         hand.flex(index=0.25)
         hand.advance(0.1)
         state = hand.state()

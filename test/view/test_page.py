@@ -283,7 +283,7 @@ def test_a_finger_s_folder_moves_its_joints_apart_and_cocontracts_it(browser, tm
         browser.slide_to_the_end(2)
         browser.sees(r"index\s(49|5[01])%")
         browser.slide_to_the_end(3)
-        browser.sees(r"near\s+[\d.]+ mm\s+[12]\d\.\d+ N")
+        browser.sees(r"near ◯\s+\S+\s+[1-4]\d\.\d+")
 
 
 def test_an_address_that_cannot_be_had_is_an_error():

@@ -117,7 +117,7 @@ class Controls:
             _on_input(slider, partial(self._command, slider, "move", joint))
             self._commands.append(slider)
         if finger in self._capabilities.opposed_cords:
-            top = round(self._capabilities.fingers[finger], 1)
+            top = round(self._capabilities.fingers[finger] / 2, 1)  # its other cords need more than the least
             slider = self._cocontractions[finger] = gui.add_slider("cocontract, N", 0.0, top, 0.1, 0.0)
             _on_input(slider, partial(self._command, slider, "cocontract", finger))
             self._commands.append(slider)
