@@ -305,9 +305,11 @@ def stored_range_cure(id: int, servo: Attached) -> str:
 
 def range_cure(servo: Attached) -> str:
     """For a stroke that leaves a servo's range."""
-    if servo.registers and servo.limiter is not Limiter.DRIVER:
+    if servo.limiter in (Limiter.DRIVER, Limiter.NONE):
+        return "If the finger needs more, mount the horn further back."
+    if servo.registers:
         return "`tendon-hand commission --write-eeprom` lets its count go on past a turn."
-    return "If the finger needs more, mount the horn further back."
+    return "Tighten its cord, and home the hand with its maker's program."
 
 
 def _check_force(drive: str, wiring: Wiring, servo: Attached) -> None:

@@ -221,8 +221,10 @@ def test_a_finger_that_is_in_the_way_goes_to_its_own_stop_first(tmp_path):
     cords = {f"{j}_{side}": {j: arm} for j in names for side, arm in (("in", 0.01), ("out", -0.01))}
     drives = {j: {"cord": f"{j}_in", "antagonist": f"{j}_out", "closes": j[:-1]} for j in names}
     joints = {"<knuckle>": {"two_way": True}, "*2": {"hold": 5}}
-    spec = routed_hand(tmp_path, {"index": 2, "ring": 2}, cords, drives, joints, (-0.8, 0.8), shapes={"<knuckle>": {}})
+    spec = routed_hand(
+        tmp_path, {"index": 2, "ring": 2}, cords, drives, joints, (-0.8, 0.8), shapes={"<knuckle>": {"shape": "mesh"}}
+    )
     model = tmp_path / "model/robot.xml"
     model.write_text(model.read_text().replace('axis="0 1 0"', 'axis="1 0 0"'))
     visits = Stops(HandDescription.load(spec), names, names).visits
-    assert sorted(visits, key=str) == [[{"index1": 1}, {"ring1": 1}], [{"ring1": -1}, {"index1": -1}]]
+    assert visits == [[{"index1": 1}, {"ring1": 1}], [{"ring1": -1}, {"index1": -1}]]

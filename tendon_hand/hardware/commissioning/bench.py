@@ -159,25 +159,20 @@ class Bench:
         return Stroke(id, channel.wiring.preset, steps, direction, ends, self._ranges[id][::direction], play)
 
     def try_hand(self, stops: Stops, progress: Callable[[str], None]) -> None:
-        """Send each servo that was found nearly to its ends, as hard as `flex` would, and note what falls short."""
+        """Send servos nearly to their ends, as hard as `flex` would, and note what falls short.
+
+        Of the two-way servos, those that `stops` wants are. The others have just been there, and only go home.
+        """
         progress("Trying the hand")
-        ranges = self._findings.ranges
-        tried = {name: it for name, it in ranges.items() if self._channels[it.id].has_feedback}
-        self.turn({it.id: it.home for it in tried.values()})
-        visits = [
-            [{name: side for name, side in stage.items() if name in tried} for stage in it] for it in stops.visits
-        ]
-        visits += [[{name: 1}] for name in tried if name not in stops.joints]
-        for visit in visits:
-            for stage in visit:
-                goals = {name: tried[name].towards(side, _TRIED) for name, side in stage.items()}
-                self._run_all(self._strive(tried[name].id, goal) for name, goal in goals.items())
-                for name, goal in goals.items():
-                    it = tried[name]
-                    if (short := abs(self.position(it.id) - goal) / abs(it.ends[1] - it.ends[0])) > _NEAR_ENOUGH:
-                        self._findings.falls_short(name, short)
-            for stage in reversed(visit):
-                self.turn({tried[name].id: tried[name].home for name in stage})
+        tried = {name: it for name, it in self._findings.ranges.items() if self._channels[it.id].has_feedback}
+        homes = {name: it.home for name, it in tried.items()}
+        self._try(homes)
+        for visit in stops.visits + [[{name: 1}] for name in tried if name not in stops.joints]:
+            stages = [{name: side for name, side in stage.items() if name in tried} for stage in visit]
+            for stage in stages:
+                self._try({name: tried[name].towards(side, _TRIED) for name, side in stage.items()})
+            for stage in reversed(stages):
+                self.turn({tried[name].id: homes[name] for name in stage})
 
     def mark(
         self, id: int, drive: str, taut: int | None, closed: int | None, direction: int | None, ask: Ask | None
@@ -211,9 +206,14 @@ class Bench:
     def _angle(self, id: int, position: float) -> float:
         return (position - self._ranges[id][0]) / self._steps_per_radian[id]
 
-    def _strive(self, id: int, position: float) -> Motion[float]:
-        channel = self._channels[id]
-        return go(channel, self._angle(id, position), channel.wiring.flex_effort)
+    def _try(self, positions: Mapping[str, float]) -> None:
+        ranges = self._findings.ranges
+        goals = [(self._channels[ranges[name].id], position) for name, position in positions.items()]
+        self._run_all(go(it, self._angle(it.wiring.id, position), it.wiring.flex_effort) for it, position in goals)
+        for name, position in positions.items():
+            it = ranges[name]
+            if (short := abs(self.position(it.id) - position) / abs(it.ends[1] - it.ends[0])) > _NEAR_ENOUGH:
+                self._findings.falls_short(name, short)
 
     def _no_stop(self, id: int) -> HardwareError:
         channel: ServoChannel = self._channels[id]

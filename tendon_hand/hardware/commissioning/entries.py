@@ -128,8 +128,11 @@ class Findings:
             self._by_preset[preset] = description, axes_of(description)
         return self._by_preset[preset]
 
-    def add(self, drive: str, marks: Marks, known: Mapping[str, Any]) -> None:
-        """A servo with one cord. `known` are entries that the maker's figures give it, and that the spec lacks."""
+    def add(self, drive: str, marks: Marks, known: Mapping[str, Any], *, has_own_range: bool = False) -> None:
+        """A servo with one cord. `known` are entries that the maker's figures give it, and that the spec lacks.
+
+        With `has_own_range`, its maker chose its range for the real finger, which may take less cord than the twin's.
+        """
         entry = self.axes[drive].setting.value
         horn = self.with_preset(marks.preset)[1][drive].horn
         assert horn
@@ -148,7 +151,7 @@ class Findings:
                 f"servos.{drive}.radius, and commission it again."
             )
         if stroke:
-            self._check_stroke(drive, marks, radius / stroke)
+            self._check_stroke(drive, marks, radius / stroke, _SHORT_STROKE if has_own_range else _NEARLY_CLOSED)
 
         room = max(-marks.angle_to(marks.loosest) * radius, 0.0)
         payout = min(horn.payout, room)
@@ -259,9 +262,9 @@ class Findings:
         self.entries["servos"][name] = wiring | {k: v for k, v in more.items() if k not in wiring}
         self.servos[name] = CommissionedServo(**wiring, **report)
 
-    def _check_stroke(self, drive: str, marks: Marks, share_per_radian: float) -> None:
+    def _check_stroke(self, drive: str, marks: Marks, share_per_radian: float, enough: float) -> None:
         share = marks.angle_to(marks.end if marks.closed is None else marks.closed) * share_per_radian
-        if marks.closed is None and share < _NEARLY_CLOSED:
+        if marks.closed is None and share < enough:
             self._problems[drive, "stroke"] = (
                 f"{drive} runs out of its servo's range with {share:.0%} of its cord taken in. "
                 f"{marks.range_cure} Then commission it again."

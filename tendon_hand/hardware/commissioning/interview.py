@@ -126,7 +126,8 @@ class Interview:
         yield from self._single_cords(bench, candidates, progress)
         if missing := [drive for drive in self.drives if drive not in self.findings.servos]:
             raise HardwareError(f"no servo was found for {', '.join(missing)}. Check that each cord is whole and tied.")
-        bench.try_hand(stops, progress)
+        unfelt = [name for name in stops.wanted if not self._is_felt(name)]
+        bench.try_hand(Stops(self._description, names, unfelt), progress)
 
     def _chosen(self, ids: Mapping[str, int]) -> list[str]:
         """A joint with a motor is left out unless it is named, or has an id, or the user says that it has a servo."""
@@ -187,18 +188,18 @@ class Interview:
         whole = Stops(self._description, stops.joints)  # it plans no visits, so its stops are the model's
         to_feel = []
         for name in (name for name in self.drives if name in stops.joints):
-            id, direction = self.ids[name], self._directions.get(name)
+            id = self.ids[name]
+            if self._is_felt(name):
+                to_feel.append(name)
+                continue
             if self._is_by_eye(name):
                 marks = bench.mark(id, name, self._taut.get(name), self._closed.get(name), None, self._ask)
                 assert marks.closed is not None
                 stroke = bench.stroke(id, marks.direction, *sorted([marks.taut, marks.closed]))
             elif name in self._aero:  # its board's range is the joint's
                 stroke = bench.stroke(id, 1, *bench.range_of(id))
-            elif name in self._orca.stops and direction:
-                stroke = bench.stroke(id, direction, *self._orca.stops[name])
             else:
-                to_feel.append(name)
-                continue
+                stroke = bench.stroke(id, self._directions[name], *self._orca.stops[name])
             findings.add_two_way(name, stroke, whole)
             yield
         if not to_feel:
@@ -228,7 +229,7 @@ class Interview:
                 add(drive, marks, self._pulleys.get(drive, {}))
                 yield
             elif felt := bench.probe(id, direction, self._ask):
-                add(drive, felt, self._pulleys.get(drive, {}))
+                add(drive, felt, self._pulleys.get(drive, {}), has_own_range=drive in self._aero)
                 yield
             else:
                 name = target_of(self._description, drive)
@@ -253,6 +254,10 @@ class Interview:
 
     def _goes_to_stops(self, name: str) -> bool:
         return name in self._two_way and not self._is_by_eye(name)
+
+    def _is_felt(self, name: str) -> bool:
+        """Whether nothing gives a two-way servo's stops, so that it must feel for them."""
+        return self._goes_to_stops(name) and name not in self._aero and name not in self._orca.stops
 
     def _is_by_eye(self, drive: str) -> bool:
         """A single antagonist pulls against the open finger's stops, which feel like its horn's own."""
