@@ -33,9 +33,11 @@ SLACK = {"thumb": 0.003, "index": 0.005, "middle": 0.0005, "ring": 0.004, "pinky
 SPRINGS = {"thumb": 0.8, "index": 1.3, "middle": 0.9, "ring": 1.2, "pinky": 0.7}
 TARGETS = (0.1, 0.3, 0.5, 0.7, 0.9, 0.4)
 PRESETS = [f"{kind}:{preset}" for kind, presets in {
-    "dynamixel": ["xl330-m288", "xc330-t288"], "sts": ["sts3215", "sts3215-7.4v"], "scs": ["scs0009"],
-    "hls": ["hls3606m", "hls3915"], "aero": ["hls3606m"], "firmata": ["sg90", "mg90s", "mg996r"],
+    "dynamixel": ["xl330-m288", "xc330-m288", "xc330-t288", "xc430-t240bb", "xm430-w210", "xm430-w350"],
+    "sts": ["sts3215", "sts3215-7.4v"], "scs": ["scs0009"],
+    "hls": ["hls3606m", "hls3915", "hls3930"], "aero": ["hls3606m"], "firmata": ["sg90", "mg90s", "mg996r"],
 }.items() for preset in presets]  # fmt: skip
+FAST = {"dynamixel": {"baud": 1_000_000}}
 BY_EYE = 15  # µs, at most, by which the user's marks are off: about 1.5°
 
 
@@ -116,7 +118,7 @@ def force(name: str, folder: Path) -> dict[str, Any]:
                     getattr(real, verb)(index=value)
                     real.advance(3)
                     index = np.array(seen)[:, 1]
-                    report[f"{verb} {value:g}"] = [round(index[-125:].mean(), 1), round(index.max(), 1)]
+                    report[f"{verb} {value:g}"] = [round(float(index[-125:].mean()), 1), round(float(index.max()), 1)]
         except HardwareError as refusal:
             report["refused"] = str(refusal)
     return report
@@ -165,20 +167,19 @@ def emulator_process(spec: Path) -> Iterator[str]:
 
 @contextmanager
 def bare_loop(kind: str, port: str) -> Iterator[Any]:
-    """As the maker's examples do it: sync writes of limits and goals, and a sync read of what the driver reads."""
+    """As the maker's examples do it: a sync write and a sync read, of what the driver has in each cycle."""
     positions = {id: KINDS[kind][3 if finger == "ring" else 2] for finger, id in IDS.items()}
     if kind == "dynamixel":
         import dynamixel_sdk as sdk
 
         handler = sdk.PortHandler(port)
         packets = sdk.PacketHandler(2.0)
-        handler.setBaudRate(57_600)
+        handler.setBaudRate(1_000_000)
         writers = {
-            sdk.GroupSyncWrite(handler, packets, 100, 4): lambda position: struct.pack("<hh", 100, 170),
             sdk.GroupSyncWrite(handler, packets, 116, 4): lambda position: struct.pack("<i", position),
         }
-        reader = sdk.GroupSyncRead(handler, packets, 124, 23)
-        fields = [(124, 2), (126, 2), (132, 4), (146, 1)]
+        reader = sdk.GroupSyncRead(handler, packets, 124, 12)
+        fields = [(124, 2), (126, 2), (132, 4)]
     else:
         import scservo_sdk as sdk
 
@@ -196,7 +197,7 @@ def bare_loop(kind: str, port: str) -> Iterator[Any]:
             for id, position in positions.items():
                 writer.addParam(id, list(encode(position)))
             writer.txPacket()
-        if reader.txRxPacket() or not reader.last_result:
+        if (reader.fastSyncRead() if kind == "dynamixel" else reader.txRxPacket()) or not reader.last_result:
             return False
         return bool([reader.getData(id, *field) for id in positions for field in fields])
 
@@ -217,7 +218,7 @@ def by_hand(loop: Any) -> Iterator[Any]:
 
 def rate(kind: str, folder: Path, rounds: int = 60, seconds: float = 0.1) -> dict[str, Any]:
     """The two take short turns on the same servos, with torque on. The driver's loop is given no rest."""
-    spec = wired(folder, kind, hardware={"rate": 2000})
+    spec = wired(folder, kind, hardware={"rate": 2000} | FAST.get(kind, {}))
     ours, bare = [], []
     with emulator_process(spec) as port:
         with (
@@ -253,7 +254,7 @@ def per_second(call: Any, seconds: float) -> float:
 
 
 def replies(kind: str, folder: Path, count: int = 10_000) -> dict[str, Any]:
-    with emulator_process(wired(folder, kind)) as port, bare_loop(kind, port) as exchange:
+    with emulator_process(wired(folder, kind, hardware=FAST.get(kind))) as port, bare_loop(kind, port) as exchange:
         return {"sync_reads": count, "lost": sum(not exchange() for _ in range(count))}
 
 
