@@ -121,7 +121,7 @@ def summary(errors: list[dict[str, float]]) -> dict[str, Any]:
     worst = {joint: max(abs(each[joint]) for each in errors) for joint in errors[0]}
     return {
         "median_deg": round(float(np.degrees(np.median([abs(e) for each in errors for e in each.values()]))), 2),
-        "poses_within_3_deg": sum(max(map(abs, each.values())) < np.radians(3) for each in errors),
+        "poses_within_3_deg": sum(bool(max(map(abs, each.values())) < np.radians(3)) for each in errors),
         "worst_deg": {j: round(float(np.degrees(worst[j])), 1) for j in sorted(worst, key=worst.__getitem__)[:-5:-1]},
     }
 
