@@ -141,7 +141,10 @@ def record_emulated_hand(truth, base, seed):
         entries = {"drive": "servo", "hardware": {"bus": bus, "rate": 50}, "servos": given}
         start.write_text(json.dumps({"version": 1, "extends": str(base), **entries}))
         ids = {drive: servo["id"] for drive, servo in servos.items() if drive not in given}
-        commission(start, port=emulator.port, ids=ids, fingers=list(ids), out=mine)
+        # Through an STS3215's gears a weak finger may not be felt, and `commission` then asks which way it counts.
+        stiff = [drive for drive in ids if servos[drive].get("preset") == "sts3215"]
+        closes = {drive: "down" if servos[drive].get("reversed") else "up" for drive in stiff}
+        commission(start, port=emulator.port, ids=ids, closes=closes, fingers=list(ids), out=mine)
         write_commands(moves, routine(HandDescription.load(mine)))
         play(moves, spec=mine, port=emulator.port, record=truth.with_name("run.csv"))
         _record_unseen(emulator, mine, truth.with_name("unseen.csv"), seed)
