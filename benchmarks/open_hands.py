@@ -235,12 +235,10 @@ def rate(folder: Path, model: str, config: str, python: str, rounds: int = 30, s
         real.flex(dict.fromkeys(real.description.fingers, 0.0))
         channels = loop_of(real).channels.values()
         at = {each.wiring.id: each.wiring.open_position + each.wiring.direction * each.aim * 652 for each in channels}
-        limits = {id: [(count % 4096 + side) / 652 for side in (-1, 1)] for id, count in at.items()}
+        limits = {id: [float(count % 4096 + 400 + side) / 652 for side in (-400, 400)] for id, count in at.items()}
         (folder / "orca").mkdir()
-        calibration = {"motor_limits": limits, "joint_to_motor_ratios": dict.fromkeys(at, 1e-6), "calibrated": True}
-        YAML(typ="safe").dump(
-            json.loads(json.dumps(calibration), object_hook=_int_keys), folder / "orca/calibration.yaml"
-        )
+        calibration = {"motor_limits": limits, "joint_to_motor_ratios": dict.fromkeys(at, 0.0001), "calibrated": True}
+        YAML(typ="safe").dump(calibration, folder / "orca/calibration.yaml")
         with (
             by_hand(loop_of(real)) as tick,
             bare_loop(port, list(at), [round(each) % 4096 for each in at.values()]) as exchange,
@@ -253,10 +251,6 @@ def rate(folder: Path, model: str, config: str, python: str, rounds: int = 30, s
                 rates["orca-core"].append(ask("rate", seconds))
     report = {f"{name}_hz": statistics.median(each) for name, each in rates.items()}
     return report | {"cycle_over_bare": round(statistics.median(np.divide(rates["bare"], rates["driver"])), 2)}
-
-
-def _int_keys(entries: dict[str, Any]) -> dict[Any, Any]:
-    return {int(key) if key.isdigit() else key: value for key, value in entries.items()}
 
 
 if __name__ == "__main__":

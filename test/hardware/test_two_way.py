@@ -141,7 +141,7 @@ def test_commissioning_finds_each_zero_and_ratio_between_the_stops_and_names_the
                 real.advance(2.5)
                 for joint, angle in pose.items():
                     assert emulator.state().angles[joint] == pytest.approx(
-                        angle, abs=0.11 if joint == "index2" else 0.02
+                        angle, abs=0.07 if joint == "index2" else 0.02
                     )
 
 

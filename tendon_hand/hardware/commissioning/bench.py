@@ -137,7 +137,7 @@ class Bench:
                 if not all(met):
                     raise self._no_stop(ids[list(sides)[met.index(False)]])
                 new = [name for name in sides if name in stops.wanted and sides[name] not in found.get(name, {})]
-                felt = self._run_all(feel_stop(self._channels[ids[name]], sides[name]) for name in new)
+                felt = self._run_all(self._feel_stop(name, ids[name], sides[name]) for name in new)
                 for name, stop in zip(new, felt, strict=True):
                     found.setdefault(name, {})[sides[name]] = stop
             for positions in reversed(starts):
@@ -205,6 +205,10 @@ class Bench:
 
     def _angle(self, id: int, position: float) -> float:
         return (position - self._ranges[id][0]) / self._steps_per_radian[id]
+
+    def _feel_stop(self, name: str, id: int, side: int) -> Motion[Stop]:
+        channel = self._channels[id]
+        return feel_stop(channel, side, self._findings.with_preset(channel.wiring.preset)[1][name].gears)
 
     def _try(self, positions: Mapping[str, float]) -> None:
         ranges = self._findings.ranges

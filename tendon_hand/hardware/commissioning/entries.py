@@ -205,7 +205,7 @@ class Findings:
             start, travel = stroke.ends[0] - steps * lead, lead + turn + play + trail
             written = {"radius": round(per_radian, 6), "payout": round((home - start) / steps * per_radian, 6)}
             if stroke.play is not None:
-                self._add_play(name, max(play - backlash, 0.0) * per_radian, joint_play)
+                self._check_play(name, max(play - backlash, 0.0) * per_radian, joint_play)
         else:
             assert axis.joint
             home, was = position(axis.joint.home), 1 / before.ratio if "ratio" in before.setting.places else None
@@ -235,13 +235,14 @@ class Findings:
             "or a cord that rubs; or let it pull harder, by its flex_tension and max_tension, or its max_torque."
         )
 
-    def _add_play(self, drive: str, slack: float, joint_play: float) -> None:
-        """`slack` is that of both cords together [m], and `joint_play` what it lets the joint move by [rad]."""
+    def _check_play(self, drive: str, slack: float, joint_play: float) -> None:
+        """`slack` is that of both cords together [m], and `joint_play` what it lets the joint move by [rad].
+
+        It is not written into the spec. Friction can leave a joint at either side of its play, so `move` errs least
+        by aiming at the middle.
+        """
         params = self.description.drive_params[drive]
-        each = slack / 2 + params.pretension / params.stiffness if slack else 0.0
         cords = [params.cord, str(params.antagonist)]
-        if each or params.slack:
-            self.entries.setdefault("cords", {}).update({cord: {"slack": round(each, 5)} for cord in cords})
         self._problems.pop((drive, "play"), None)
         if math.degrees(joint_play) > MAX_PLAY_DEG and slack:
             self._problems[drive, "play"] = (

@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.hardware.commissioning.sweeps import Motion, Sample, go, sweep
+from tendon_hand.hardware.buses.base import Limiter
+from tendon_hand.hardware.commissioning.sweeps import Motion, go, sweep
 from tendon_hand.hardware.servo_channel import ServoChannel
+from tendon_hand.spec.servo_presets import Gears
+from tendon_hand.tendons.readings import Array
 
 _SEARCH_SPEED = math.radians(100)  # a second
 _FINE_SPEED = math.radians(20)
-_RUN_UP = math.radians(14)  # of level load, past what the cord stretches
 _PRESSING_TICKS = 10
 _MAX_PLAY = math.radians(40)
-_UNLOADING = math.radians(2.5)  # past the stop, in which the cord that pressed may still be taut
-_SIGNIFICANT = 5.0  # standard errors
+_LEVEL_SAMPLES = 6
+_CLEARLY_LOADED = 0.1  # of the way from the gears' own load to the pressing one
+_FRICTION_DOUBT = 0.01  # of the stall torque
+_SIGNIFICANT = 6.0  # standard errors
 
 
 class Stop(NamedTuple):
@@ -31,46 +35,45 @@ def press(channel: ServoChannel, side: int) -> Motion[bool]:
     return met_load
 
 
-def feel_stop(channel: ServoChannel, side: int) -> Motion[Stop]:
+def feel_stop(channel: ServoChannel, side: int, gears: Gears) -> Motion[Stop]:
     """From pressing on the stop: back off slowly while the cord unloads, and then press again."""
     pressed = channel.latest.angle
     wiring = channel.wiring
     if wiring.is_on_joint:  # nothing stretches
         return Stop(pressed, 0.0)
     stretch = wiring.compliance * wiring.max_effort
-    leaving = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY), _FINE_SPEED)).samples
+    samples = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY), _FINE_SPEED)).samples[1:-1]
     yield from go(channel, pressed)
-    near = [each for each in leaving if side * (pressed - each.angle) < stretch + _RUN_UP]
-    touch = _foot(near[::-1], side) if len(near) > 4 else pressed - side * stretch
-    return Stop(touch, _dead_zone([Sample(side * (touch - each.angle), each.load) for each in leaving]))
-
-
-def _foot(samples: list[Sample], side: int) -> float:
-    """The angle at which a level load starts to rise along a straight line."""
+    if len(samples) < 2 * _LEVEL_SAMPLES:
+        return Stop(pressed - side * stretch, 0.0)
     angles, loads = np.transpose(samples)
+    loads *= np.sign(loads[-_LEVEL_SAMPLES:].mean() - loads[:2].mean())
+    viscous = gears.viscous_share if channel.servo.limiter is Limiter.CURRENT else 1.0
+    unloaded = gears.to_lift(0) + viscous * _FINE_SPEED / wiring.no_load_speed
+    touch, play = _unloading(side * (pressed - angles), loads, unloaded)
+    return Stop(pressed - side * touch, play)
 
-    def misfit(foot: float) -> float:
-        terms = np.column_stack([np.ones(len(angles)), np.maximum(side * (angles - foot), 0)])
-        return float(np.sum((terms @ np.linalg.lstsq(terms, loads, rcond=None)[0] - loads) ** 2))
 
-    return min(np.linspace(angles[-1], angles[1], 200).tolist(), key=misfit)
+def _unloading(angles: Array, loads: Array, unloaded: float) -> tuple[float, float]:
+    """The angle at which the cord that pressed goes slack, and how much later the other is taut.
 
-
-def _dead_zone(samples: list[Sample]) -> float:
-    """Angles are from the stop. Until the other cord is taut the servo turns only its gears, so its load is less."""
-    clear = [each for each in samples[:-1] if each.angle > _UNLOADING]
-    if len(clear) < 6:
-        return 0.0
-    angles, loads = np.transpose(clear)
-
-    def fit(first: int) -> tuple[float, float]:
-        """The misfit, and the step in the load over its standard error."""
-        is_past = np.arange(len(angles)) >= first
-        terms = np.column_stack([is_past, np.ones(len(angles)), is_past * (angles - angles[first])])
-        fitted = np.linalg.lstsq(terms, loads, rcond=None)[0]
-        misfit = float(np.sum((terms @ fitted - loads) ** 2))
-        variance = misfit / (len(angles) - 3) * np.linalg.inv(terms.T @ terms)[0, 0]
-        return misfit, abs(fitted[0]) / math.sqrt(variance + 1e-18)
-
-    first = min(range(2, len(angles) - 3), key=lambda at: fit(at)[0])
-    return float(angles[first - 1 : first + 1].mean()) if fit(first)[1] > _SIGNIFICANT else 0.0
+    Angles count away from the stop, and loads are positive that way. The load rises along a line as the first cord
+    unloads. It is level while only the gears turn, and then rises along the same slope until the joint moves.
+    `unloaded` is what that level should be.
+    """
+    running = float(np.median(loads[-_LEVEL_SAMPLES:]))
+    unloaded = min(unloaded, running)
+    count = int(np.argmax(loads > unloaded - _CLEARLY_LOADED * (unloaded - loads[0])))
+    if count < 2:
+        return float(angles[count]), 0.0
+    ramp = slice(max(count - _LEVEL_SAMPLES, 0), count)
+    slope, start = np.polyfit(angles[ramp], loads[ramp], 1)
+    line = start + slope * angles[count:]
+    plays = np.linspace(0, _MAX_PLAY, 161)[:, None, None]
+    levels = np.linspace(2 * unloaded - running - _FRICTION_DOUBT, running, 41)[None, :, None]
+    fitted = np.maximum(np.minimum(line, levels), np.minimum(line - slope * plays, running))
+    misfits = ((fitted - loads[count:]) ** 2).sum(axis=-1)
+    best = np.unravel_index(misfits.argmin(), misfits.shape)
+    if misfits[0].min() - misfits[best] < _SIGNIFICANT**2 * misfits[best] / len(line):
+        return float((unloaded - start) / slope), 0.0
+    return float((levels[0, best[1], 0] - start) / slope), float(plays[best[0], 0, 0])
