@@ -1,6 +1,9 @@
 # Each target first installs what it needs into .venv. ARGS goes to its command.
+# `run` and `teleop` take HAND=dexterous, or HAND=path/to/hand.yaml.
 .PHONY: run teleop test test-all test-oldest lint setup bench figures reference weights up
 EXTRAS = test,cad,bags,xlsx,plot,view,video,learn,sweep,hardware,vision
+SPEC = $(if $(HAND),$(or $(wildcard config/$(HAND).yaml),$(HAND)))
+SPEC_FLAG = $(if $(SPEC),--spec "$(SPEC)")
 
 # Tests run in three processes, whose linear algebra would only fight over the cores.
 test test-all test-oldest: export OMP_NUM_THREADS = 1
@@ -9,12 +12,12 @@ run:
 	@scripts/in-venv view
 	@if [ "$$(cat .venv/ros)" = none ]; then \
 		echo "Showing the hand without ROS, and so with no node."; \
-		exec .venv/bin/tendon-hand view $${PORT:+--port "$$PORT"}; \
+		exec .venv/bin/tendon-hand view $(SPEC_FLAG) $${PORT:+--port "$$PORT"}; \
 	fi; \
-	exec scripts/in-venv view scripts/run $(ARGS)
+	exec scripts/in-venv view scripts/run $(ARGS) $(if $(SPEC),--ros-args -p spec:="$(SPEC)")
 
 teleop:
-	@scripts/in-venv view,vision,hardware tendon-hand teleop --open $(ARGS)
+	@scripts/in-venv view,vision,hardware tendon-hand teleop --open $(SPEC_FLAG) $(ARGS)
 
 test:
 	@scripts/in-venv $(EXTRAS) pytest --numprocesses 3 --dist worksteal -m "not slow" $(ARGS)

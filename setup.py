@@ -67,8 +67,8 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
         shared("config", "*.yaml", "*.json", "*.rviz"),
         shared("launch", "*.launch.py"),
-        shared("mujoco_twin/model", "*.xml", "*.json", "*.yaml"),
-        shared("mujoco_twin/model/assets", "*.stl"),
+        *(shared(f"mujoco_twin/{model}", "*.xml", "*.json", "*.yaml") for model in ("model", "dexterous")),
+        *(shared(f"mujoco_twin/{model}/assets", "*.stl") for model in ("model", "dexterous")),
     ],
     install_requires=[
         "mujoco>=4.2,<4.3",

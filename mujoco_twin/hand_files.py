@@ -21,7 +21,7 @@ def pack_hand(description: HandDescription) -> bytes:
     folder = spec.model_folder
     files = [path for path in spec.source_files() if path not in spec.paths]
     layers = [
-        file.model_dump(mode="json", exclude_unset=True, exclude={"extends": True, "model": True})
+        file.model_dump(mode="json", exclude_unset=True, exclude={"extends": True, "model": True, "table": True})
         for file, _ in spec.files
     ]
     layers[0]["model"] = _member(folder)

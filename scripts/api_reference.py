@@ -17,6 +17,7 @@ from tendon_hand.description.statics import Reach, Solution, Statics
 from tendon_hand.envs import register
 from tendon_hand.files import write_atomically
 from tendon_hand.hardware.commissioning.result import CommissionedServo
+from tendon_hand.spec.dimensions import Dimensions
 from tendon_hand.spec.schema import json_schema
 from tendon_hand.world.handle import Setting
 
@@ -120,3 +121,5 @@ def _line(text: str) -> str:
 if __name__ == "__main__":
     write_atomically(PAGE, reference().encode())
     write_atomically(PAGE.parents[1] / "config" / "hand.schema.json", json_schema().encode())
+    for folder in ("config", "mujoco_twin/dexterous"):
+        write_atomically(PAGE.parents[1] / folder / "dimensions.schema.json", json_schema(Dimensions).encode())

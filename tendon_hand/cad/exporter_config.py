@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from tendon_hand.cad.reference.export import DIMENSIONS
 from tendon_hand.errors import InputError, needs_extra
 from tendon_hand.files import read_text
 from tendon_hand.mjcf.assets import is_inside
+from tendon_hand.spec.dimensions import DIMENSIONS
 
 CONFIG = "config.json"
 MOST_BYTES = 256 * 1024

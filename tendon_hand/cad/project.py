@@ -10,25 +10,40 @@ from pathlib import Path
 
 from tendon_hand.errors import InputError
 from tendon_hand.files import draft_in, is_write_protected
+from tendon_hand.spec.dimensions import DIMENSIONS, Dimensions, read_dimensions
 from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.spec.schema import json_schema
+from tendon_hand.spec.shipped import shipped_spec
+from tendon_hand.spec.table_routing import table_entries
 
 SPEC = "hand.yaml"
+SHIPPED_HANDS = ("hand", "dexterous")
 _SCHEMA = "hand.schema.json"
 _UNFINISHED = ".unfinished"  # in a model folder whose spec has yet to arrive; holds the digest of that folder
 
 
-def init(folder: Path) -> Path:
-    """Copy the shipped hand to `folder`, to be edited. Returns the copy's spec."""
-    shipped = load_spec()
+def init(folder: Path, source: str = "hand") -> Path:
+    """Make a hand in `folder`, to be edited, and return its spec.
+
+    `source` is the name of a shipped hand, which is copied; or a table of dimensions, which awaits its first export.
+    """
+    table = None if source in SHIPPED_HANDS else Path(source).expanduser()
+    if table and not os.path.lexists(table):
+        raise InputError(f"there is no file {table}. Name a table of dimensions, or {' or '.join(SHIPPED_HANDS)}.")
+    if table:
+        table_entries(*read_dimensions(table))
+    shipped = load_spec(shipped_spec().with_name(f"{'dexterous' if table else source}.yaml"))
     text = re.sub(r"^model:.*$", "model: model", shipped.paths[0].read_text(encoding="utf-8"), flags=re.MULTILINE)
+    files = {path.relative_to(shipped.model_folder): path for path in shipped.model_folder.rglob("*") if path.is_file()}
+    if table:
+        files = {name: files[name] for name in (Path("scene.xml"), Path("config.json"))} | {Path(DIMENSIONS): table}
     with new_project(folder) as draft:
         (draft / SPEC).write_text(text, encoding="utf-8")
-        for source in shipped.model_folder.rglob("*"):
-            if source.is_file():  # contents only: an installed copy may be read-only
-                target = draft / "model" / source.relative_to(shipped.model_folder)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, target)
+        for name, path in files.items():  # contents only: an installed copy may be read-only
+            (draft / "model" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, draft / "model" / name)
+        if table or source != "hand":
+            (draft / "model" / "dimensions.schema.json").write_text(json_schema(Dimensions), encoding="utf-8")
     return folder / SPEC
 
 

@@ -1,28 +1,46 @@
 """The verbs that make and update a hand's files."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tendon_hand.cli.options import AsJson, Drive, Fidelity, Force, Spec, chosen_fidelity, print_json
+from tendon_hand.cli.progress import spinner
 from tendon_hand.cli.reexport import DiscardEdits, KeepEdits, print_edits, reexport, verify
+from tendon_hand.errors import TendonHandError
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the spec and the model.")],
+    source: Annotated[
+        str, typer.Option("--from", metavar="HAND", help="hand, dexterous, or a table of dimensions.")
+    ] = "hand",
     as_json: AsJson = False,
 ) -> None:
-    """Make an editable copy of the shipped hand."""
+    """Make an editable copy of a shipped hand, or a new hand from a table of dimensions."""
     from tendon_hand.cad import project
+    from tendon_hand.cad.reexport import reexport as export
 
-    spec = project.init(folder)
+    spec = project.init(folder, source)
+    quoted = shlex.quote(str(spec))
+    if source not in project.SHIPPED_HANDS:
+        with spinner("Making the parts, and trying the hand"):
+            result = export(spec)
+        for finding in (each for each in result.findings if each.check != "comparison"):
+            print(finding, file=sys.stderr)
+        if not result.accepted:
+            table = folder / "model" / "dimensions.yaml"
+            raise TendonHandError(
+                f"this hand does not work yet. Mend {table}, and run `tendon-hand reexport --spec {quoted}`."
+            )
     if as_json:
         print_json({"spec": spec})
     else:
         print(f"Wrote {spec} and {folder / 'model'}. Edit the spec, then try it:")
-        print(f"  tendon-hand simulate --spec {shlex.quote(str(spec))} --pull index=5")
+        print(f"  tendon-hand view --spec {quoted}")
 
 
 def build(

@@ -123,8 +123,8 @@ def _own_guides(cad: CadModel, spec: HandSpec, finger: Setting[FingerEntry]) -> 
     others: set[str] = set()
     for cord in spec.cords:
         steps = [[step] if isinstance(step, str) else [step.wrap, step.side] for step in cord.value.route]
-        names = {placed_from.get(name, name) for step in steps for name in step if name}
-        (own if names & on_finger else others).update(names)
+        names = {placed_from.get(name, name) for step in [*steps, cord.value.via[-1:]] for name in step if name}
+        (own if (names | cord.value.arms.keys()) & on_finger else others).update(names)
     return own - others
 
 

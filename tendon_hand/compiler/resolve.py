@@ -238,11 +238,11 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
     for cord in spec.cords:
         entry = cord.value
         drive = drives.get(cord.name)
-        if entry.route and open_lengths[cord.name] < _LEAST_STROKE:
+        if entry.has_route and open_lengths[cord.name] < _LEAST_STROKE:
             raise cord.at("route").error(f"{cord.name} has no length: its sites coincide. Move one.")
         if entry.stiffening and entry.pushes:
             raise cord.at("stiffening").error(f"{cord.name} also pushes, and then this would pull. Leave out one.")
-        if entry.axial_rigidity and not entry.route:
+        if entry.axial_rigidity and not entry.has_route:
             raise cord.at("axial_rigidity").error(f"{cord.name} has no route, so no length. Give axial_stiffness.")
         stiffness = entry.axial_stiffness
         if entry.axial_rigidity and "axial_stiffness" not in cord.places:
@@ -294,4 +294,4 @@ def _slack_lengths(entry: CordEntry, open_length: float) -> tuple[float, float]:
     if entry.pushes:
         return rest, rest
     # A length made of moment arms counts from the CAD's zero pose, and can be negative.
-    return -NEVER if entry.arms else 0.0, rest
+    return 0.0 if entry.has_route else -NEVER, rest

@@ -9,6 +9,7 @@ from tendon_hand.compiler.bounding_boxes import bounding_box, parts, rotation
 from tendon_hand.compiler.cad_export import OUR_PULLEY, OURS
 from tendon_hand.compiler.cad_model import CadModel
 from tendon_hand.compiler.collision import rounded
+from tendon_hand.compiler.laid_routes import LaidRoutes
 from tendon_hand.compiler.plan import Shape, Site
 from tendon_hand.errors import unknown
 from tendon_hand.spec.hand_spec import HandSpec
@@ -33,6 +34,10 @@ class Routing:
         self._wraps = {name: name for name in cad.pulleys} | {name: each.name for name, each in self.pulleys.items()}
         self._capstans = {OURS + guide.name: guide.value.capstan for guide in spec.guides}
         self._capstans |= {self._wraps[pulley.name]: pulley.value.capstan for pulley in spec.pulleys}
+        laid = [cord for cord in spec.cords if cord.value.via]
+        self._laid = LaidRoutes(cad, laid, {cord.name: self._via(cord) for cord in laid})
+        self.added += self._laid.sites
+        self.pulleys |= {pulley.name: pulley for pulley in self._laid.pulleys}
         self.routes = {cord.name: self._route(cord) for cord in spec.cords}
         self.tips = {finger.name: self._tip(finger) for finger in spec.fingers}
 
@@ -63,7 +68,16 @@ class Routing:
         cure = "" if added.value.at else f" A new {kind} needs `at:`."
         raise added.at("at").error(unknown("site or joint", at, [*sites, *joints]) + cure)
 
+    def _via(self, cord: Setting[CordEntry]) -> list[tuple[str, int]]:
+        """The name in the model, and the body, of each site that a laid route passes."""
+        bodies = {name: int(site.bodyid[0]) for name, site in self._survey.sites.items()}
+        bodies |= {site.name: self._survey.model.body(site.body).id for site in self.added}
+        sites = [self._site(name, cord.name, cord.at("via") / at) for at, name in enumerate(cord.value.via)]
+        return [(site, bodies[site]) for site in sites]
+
     def _route(self, cord: Setting[CordEntry]) -> Route:
+        if laid := self._laid.routes.get(cord.name):
+            return tuple(self._with_friction(step, cord, laid) for step in laid)
         if arms := cord.value.arms:
             for joint in arms:
                 self._survey.check_joint(joint, cord.at("arms") / joint)

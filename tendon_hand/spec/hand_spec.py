@@ -11,10 +11,12 @@ from tendon_hand.assignments import assignments
 from tendon_hand.errors import InputError, nearest, unknown
 from tendon_hand.mjcf.xml_limits import model_files
 from tendon_hand.spec import schema
+from tendon_hand.spec.dimensions import DIMENSIONS, read_dimensions
 from tendon_hand.spec.extends import beside, find_base
 from tendon_hand.spec.joint_units import migrated
 from tendon_hand.spec.patterns import Entry, Fingers, Section, Setting, bindings, fill
 from tendon_hand.spec.shipped import spec_file
+from tendon_hand.spec.table_routing import table_entries
 from tendon_hand.yaml_file import Place, read_yaml, validated
 
 MOST_FILES = 16  # in a chain of `extends`
@@ -82,6 +84,7 @@ class HandSpec:
         """Every file that the hand is made from. The model is read only once the specs have been taken."""
         yield from self.paths
         yield self.model_folder / "config.json"
+        yield self.model_folder / DIMENSIONS
         yield from self.model_folder.glob(".last_*")
         for model in [self.model_folder / name for name in ("scene.xml", "robot.xml", "tendons.xml")]:
             yield from model_files(model)
@@ -105,7 +108,13 @@ def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None
     paths = tuple(top.path for _, top in files)
     if overlay:
         files.append(_overlay(overlay, "an override"))
-    return _merge(files, paths, lambda: _model_folder(files, exported))
+    under = [_table_layer(_model_folder(files, exported))] if _last_set([file for file, _ in files], "table") else []
+    return _merge(under + files, paths, lambda: _model_folder(files, exported))
+
+
+def _table_layer(model_folder: Path) -> _File:
+    table, top = read_dimensions(model_folder / DIMENSIONS)
+    return validated(table_entries(table, top), schema.SpecFile, top), top
 
 
 def _overlay(entries: Mapping[str, object], argument: str) -> _File:
@@ -264,11 +273,13 @@ def _check_cords(spec: HandSpec) -> None:
         entry = cord.value
         if entry.arms and entry.route:
             raise cord.at("arms").error(f"{cord.name} has a route too. Keep one, or empty the other: `route: []`.")
+        if entry.via and not entry.arms:
+            raise cord.at("via").error(f"{cord.name} has no `arms`, from which to place its pulleys. Give them.")
         if not entry.arms and len(entry.route) < 2:
             raise _incomplete(cord, "route", "List at least two sites.", spec.cords)
         if entry.min_length is not None and entry.max_length is not None and entry.min_length >= entry.max_length:
             raise cord.at("max_length").error(f"should be greater than min_length, which is {entry.min_length}.")
-        if entry.route and entry.rest_length is not None and entry.rest_length <= 0:
+        if entry.has_route and entry.rest_length is not None and entry.rest_length <= 0:
             raise cord.at("rest_length").error(f"should be greater than 0; it is {entry.rest_length}.")
 
 

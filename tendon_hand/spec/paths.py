@@ -10,7 +10,7 @@ from tendon_hand.spec.patterns import Fingers, expand, matching, nested_table
 from tendon_hand.spec.schema import SpecFile
 from tendon_hand.yaml_file import Place, Table
 
-_NOT_PARAMETERS = ("version", "extends", "model")
+_NOT_PARAMETERS = ("version", "extends", "model", "table")
 _INDEXED = re.compile(r"(.*)\[(\d{1,3})\]", re.ASCII)
 
 

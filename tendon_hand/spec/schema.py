@@ -141,6 +141,8 @@ class CordEntry(Table):
     """The sites, guides and pulleys that the cord passes, from the drive end to the anchor."""
     arms: dict[Name, Number] = {}
     """In place of a route: the cord's constant moment arm on each joint, m. Positive pulls along the CAD's axis."""
+    via: list[Name] = []
+    """With `arms`: the first sites of a real route, which goes on over pulleys of those radii, placed for it."""
     stiffness: NotNegative = 0
     """The cord's weak passive spring, N/m. It pulls once the cord is longer than its rest length."""
     stiffening: NotNegative = 0
@@ -171,6 +173,10 @@ class CordEntry(Table):
     """The radius at which the cord is drawn, m."""
     color: tuple[Fraction, Fraction, Fraction, Fraction] = (0.9, 0.3, 0.1, 1)
     """Red, green, blue and alpha, each from 0 to 1."""
+
+    @property
+    def has_route(self) -> bool:
+        return bool(self.route or self.via)
 
 
 class DriveEntry(Table):
@@ -363,6 +369,8 @@ class SpecFile(Table):
     """A spec that this one changes, relative to this file."""
     model: str | None = None
     """The folder with scene.xml and robot.xml, relative to this file."""
+    table: bool = False
+    """The model's dimensions.yaml gives the fingers, cords and drives, and this file changes what that says."""
     timestep: Annotated[float, Field(ge=1e-6, le=0.02), NoTruthValue] = 0.001
     """Seconds."""
     drive: DriveKind = "force"
@@ -386,20 +394,20 @@ class SpecFile(Table):
 
 
 @cache
-def json_schema() -> str:
+def json_schema(top: type[Table] = SpecFile) -> str:
     schema: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    schema |= SpecFile.model_json_schema()
+    schema |= top.model_json_schema()
     for entry in schema["$defs"].values():
         entry["type"] = ["object", "null"]  # an entry may be left empty
-    for table, key, description in _key_docstrings():
-        properties = (schema if table == SpecFile.__name__ else schema["$defs"][table])["properties"]
+    for table, key, description in _key_docstrings(Path(inspect.getfile(top))):
+        properties = (schema if table == top.__name__ else schema["$defs"][table])["properties"]
         properties[key] = dict(sorted((properties[key] | {"description": description}).items()))
     return json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
 
 
-def _key_docstrings() -> Iterator[tuple[str, str, str]]:
-    """Each table, key and docstring of this file. Pydantic can read them too, but then does so at every start."""
-    for table in ast.parse(Path(__file__).read_text(encoding="utf-8")).body:
+def _key_docstrings(source: Path) -> Iterator[tuple[str, str, str]]:
+    """Each table, key and docstring of a module. Pydantic can read them too, but then does so at every start."""
+    for table in ast.parse(source.read_text(encoding="utf-8")).body:
         for pair in pairwise(table.body) if isinstance(table, ast.ClassDef) else ():
             match pair:
                 case ast.AnnAssign(target=ast.Name(id=key)), ast.Expr(value=ast.Constant(value=str(text))):

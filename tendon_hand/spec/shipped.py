@@ -28,6 +28,7 @@ def shipped_specs() -> dict[str, Path]:
         f"{PACKAGE_URI}config/hand.yaml": hand,
         f"{PACKAGE_URI}config/servo.yaml": hand.with_name("servo.yaml"),
         f"{PACKAGE_URI}config/pinch.yaml": hand.with_name("pinch.yaml"),
+        f"{PACKAGE_URI}config/dexterous.yaml": hand.with_name("dexterous.yaml"),
         f"{PACKAGE_URI}scenes/bench/hand.yaml": _PACKAGE / "scenes" / "bench" / "hand.yaml",
     }
 

@@ -10,12 +10,12 @@ from tendon_hand.cad.adopt.leftovers import drop_leftovers
 from tendon_hand.cad.adopt.source import Source, remove
 from tendon_hand.cad.exporter_config import CONFIG, read_config
 from tendon_hand.cad.model_folder import ROBOT, TENDONS
-from tendon_hand.cad.reference.export import DIMENSIONS
 from tendon_hand.compiler.cad_export import OWNED_SECTIONS
 from tendon_hand.errors import InputError
 from tendon_hand.mjcf.assets import asset_files, is_inside
 from tendon_hand.mjcf.differences import differences
 from tendon_hand.mjcf.xml_file import XmlFile, read_fragment, read_xml
+from tendon_hand.spec.dimensions import DIMENSIONS
 
 _SCENE = "scene.xml"
 _EXTRAS = "extras.xml"  # takes what else the source's tendons.xml holds

@@ -1,1 +1,1 @@
-"""The reference hand: a table of dimensions stands in for the CAD document that it does not have."""
+"""Hands with no CAD document, for which a table of dimensions stands in."""

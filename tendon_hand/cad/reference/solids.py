@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from manifold3d import Manifold, OpType
 
-from tendon_hand.cad.reference.dimensions import Dimensions, Finger
+from tendon_hand.cad.reference.eyelet_table import EyeletTable, Finger
 
 GAP = 0.4  # between parts that move against each other
 GROOVE = 3.0  # width of a cord's channel
@@ -17,7 +17,7 @@ _FAR = 200.0
 Point = tuple[float, float, float]
 
 
-def guide_points(table: Dimensions, finger: Finger) -> list[dict[str, Point]]:
+def guide_points(table: EyeletTable, finger: Finger) -> list[dict[str, Point]]:
     """The guides on the mount and on each phalanx, by site name less the finger, in that part's frame."""
     proximal, intermediate, _ = finger.lengths_mm
     parts: list[dict[str, Point]] = [{}, {}, {}, {}]
@@ -34,7 +34,7 @@ def guide_points(table: Dimensions, finger: Finger) -> list[dict[str, Point]]:
     return parts
 
 
-def finger_solids(table: Dimensions, finger: Finger) -> list[Manifold]:
+def finger_solids(table: EyeletTable, finger: Finger) -> list[Manifold]:
     """The mount and the three phalanges. Forks and tongues alternate, so that each pair makes a hinge."""
     proximal, intermediate, distal = finger.lengths_mm
     radius = table.phalanx.thickness_mm / 2
@@ -61,9 +61,8 @@ def channels(guides: Sequence[Point], start: float = -_FAR, end: float = _FAR) -
     return union(cuts)
 
 
-def horn(table: Dimensions) -> Manifold:
+def horn(radius: float) -> Manifold:
     """A spoked pulley about z, with a groove of the horn's radius."""
-    radius = table.horn.radius_mm
     flange = Manifold.cylinder(HORN_THICKNESS / 2, radius, radius + 1.2, 24)
     window = Manifold.cylinder(_FAR, radius / 5, -1, 8, True).translate((0.55 * radius, 0, 0))
     return flange + flange.mirror((0, 0, 1)) - union([window.rotate((0, 0, turn)) for turn in range(0, 360, 90)])
@@ -83,7 +82,7 @@ def union(solids: Sequence[Manifold]) -> Manifold:
     return Manifold.batch_boolean(list(solids), OpType.Add)
 
 
-def _barrel(table: Dimensions) -> Manifold:
+def _barrel(table: EyeletTable) -> Manifold:
     """The rounded end of a phalanx, with chamfered edges."""
     radius = table.phalanx.thickness_mm / 2
     width = table.phalanx.width_mm
@@ -92,11 +91,11 @@ def _barrel(table: Dimensions) -> Manifold:
     return (middle + Manifold.cylinder(width, radius - chamfer, -1, 20, True)).hull()
 
 
-def _bar(table: Dimensions, start: float, end: float) -> Manifold:
+def _bar(table: EyeletTable, start: float, end: float) -> Manifold:
     return (_barrel(table).translate((start, 0, 0)) + _barrel(table).translate((end, 0, 0))).hull()
 
 
-def _hinge_zone(table: Dimensions, at: float, width: float) -> Manifold:
+def _hinge_zone(table: EyeletTable, at: float, width: float) -> Manifold:
     return box((table.phalanx.thickness_mm + 2 * GAP, _FAR, width), (at, 0, 0))
 
 
@@ -104,10 +103,10 @@ def _pin(at: float) -> Manifold:
     return Manifold.cylinder(_FAR, 1.5, -1, 8, True).translate((at, 0, 0))
 
 
-def _fork(table: Dimensions, solid: Manifold, at: float) -> Manifold:
+def _fork(table: EyeletTable, solid: Manifold, at: float) -> Manifold:
     return solid - _hinge_zone(table, at, table.phalanx.width_mm / 2 + GAP) - _pin(at)
 
 
-def _tongue(table: Dimensions, solid: Manifold, at: float) -> Manifold:
+def _tongue(table: EyeletTable, solid: Manifold, at: float) -> Manifold:
     cheeks = _hinge_zone(table, at, _FAR) - _hinge_zone(table, at, table.phalanx.width_mm / 2 - GAP)
     return solid - cheeks - _pin(at)

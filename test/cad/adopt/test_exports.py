@@ -24,10 +24,10 @@ SEGMENTS = ("palm_in", "palm_out", "proximal", "intermediate_in", "intermediate_
 
 
 def export(folder, change):
-    from tendon_hand.cad.reference.assembly import assemble
-    from tendon_hand.cad.reference.dimensions import read_dimensions
+    from tendon_hand.cad.reference.eyelet_hand import assemble
+    from tendon_hand.cad.reference.eyelet_table import read_eyelet_table
 
-    robot = assemble(read_dimensions(SHIPPED / "dimensions.yaml"), folder)
+    robot = assemble(read_eyelet_table(SHIPPED / "dimensions.yaml"), folder)
     change(robot)
     (folder / "robot.pkl").write_bytes(pickle.dumps(robot))
     exporter = [sys.executable, "-m", "onshape_to_robot.export", folder, "--convert"]

@@ -1,4 +1,4 @@
-"""The table of dimensions. Lengths are in millimetres, as on a drawing."""
+"""Version 1 of the table of dimensions: fingers of three links, with cords through eyelets. In millimetres."""
 
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -6,10 +6,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from tendon_hand.spec.dimensions import Size, Vector
 from tendon_hand.yaml_file import NoTruthValue, Number, Positive, Table, read_yaml
-
-Size = Annotated[float, Field(ge=1, le=1000), NoTruthValue]
-Vector = tuple[Number, Number, Number]
 
 
 class Block(Table):
@@ -57,8 +55,9 @@ class Finger(Table):
         return self
 
 
-class Dimensions(Table):
+class EyeletTable(Table):
     version: Literal[1]
+    left: bool = False
     palm: Palm
     forearm: Block
     foot: Block
@@ -77,8 +76,8 @@ class Dimensions(Table):
         return [("flex", 1, self.flexor), ("ext", -1, self.extensor)]
 
 
-def read_dimensions(path: Path) -> Dimensions:
-    table, top = read_yaml(path, Dimensions, version=1)
+def read_eyelet_table(path: Path) -> EyeletTable:
+    table, top = read_yaml(path, EyeletTable, version=1)
     shortest = table.phalanx.thickness_mm + 3
     for name, finger in table.fingers.items():
         if min(finger.lengths_mm) < shortest:
