@@ -4,10 +4,12 @@ import csv
 import hashlib
 import zipfile
 
+import mujoco
 import numpy as np
 import pytest
 
 from support import FINGERS, ROOT
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.vision.smoothing import Smoother
 
 RECORDINGS = ROOT.parent / "shared" / "recordings"
@@ -16,7 +18,7 @@ LANDMARKS = FILM.with_name("landmarks.csv")
 needs_recordings = pytest.mark.skipif(not RECORDINGS.is_dir(), reason="the recordings of people's hands are not here")
 # Model-labelled instants of the film [s], with the fingers that are curled; and spans in which the hand is still.
 CURLED = {3.33: (), 4.0: ("middle",), 5.33: ("ring",), 6.67: (), 8.8: FINGERS}
-PINCH = 10.7
+PINCHES = {"index": 10.7, "middle": 12.0, "ring": 13.7, "pinky": 15.3}
 STILL = ((0.6, 1.0), (2.1, 2.5), (3.6, 4.0), (4.6, 5.0), (9.6, 10.0), (10.6, 11.0), (13.1, 13.5), (16.1, 16.5))
 BALL = {"shape": "sphere", "radius": 0.03, "mass": 0.1, "position": [0.041, -0.002, 0.182], "pinned": True}
 _PARTS = {
@@ -51,6 +53,19 @@ def synthetic_landmarks(curl):
     return np.array(points)
 
 
+def deepest_overlap(description, angles):
+    """Of two fingers' shapes in a pose, by the engine's own collision test [m]."""
+    transmission = transmission_of(description.statics)
+    model, data, pose = transmission.model, transmission.configuration.data, transmission.base.copy()
+    pose[[transmission.joint_at[joint] for joint in angles]] = list(angles.values())
+    transmission.configuration.update(pose)
+    mujoco.mj_collision(model, data)
+    pairs = [
+        {transmission.indices.finger_of.get(body) for body in model.geom_bodyid[geoms]} for geoms in data.contact.geom
+    ]
+    return max([0, *(-gap for gap, pair in zip(data.contact.dist, pairs, strict=True) if len(pair - {None}) == 2)])
+
+
 def write_landmarks(path, frames):
     """At 30 Hz. A frame of None has no hand."""
     rows = [[at / 30, *([""] * 63 if points is None else points.ravel())] for at, points in enumerate(frames)]
@@ -73,9 +88,8 @@ def jitter(times, closures):
 
 
 def smoothed(times, closures):
-    smoother = Smoother(dict(zip(FINGERS, closures[0], strict=True)))
-    rows = (smoother.update(t, dict(zip(FINGERS, row, strict=True))) for t, row in zip(times, closures, strict=True))
-    return np.array([list(row.values()) for row in rows])
+    smoother = Smoother(closures[0])
+    return np.array([smoother.update(time, row) for time, row in zip(times, closures, strict=True)])
 
 
 def lag(times, raw, filtered):

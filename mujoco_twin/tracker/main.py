@@ -11,7 +11,7 @@ from tendon_hand.signals import StopRequest
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="hand_tracker",
-        description="Follow your hand, and publish hand/target_flexions. "
+        description="Follow your hand, and publish hand/target_flexions, or for a dexterous hand hand/target_angles. "
         "For a twin in a namespace, add --ros-args -r __ns:=/NAME.",
     )
     where = parser.add_mutually_exclusive_group()

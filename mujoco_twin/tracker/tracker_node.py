@@ -33,7 +33,7 @@ _ENCODINGS = {
 
 
 class TrackerNode:
-    """Publishes closures at each frame, from the first that shows a hand. It eases in from the twin's pose."""
+    """Publishes targets at each frame, from the first that shows a hand. It eases in from the twin's pose."""
 
     def __init__(self, description: HandDescription, retargeter: Retargeter) -> None:
         self._description = description
@@ -41,12 +41,12 @@ class TrackerNode:
         self._log = self._node.get_logger()
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self._node)
-        self._twin_closures = dict.fromkeys(description.fingers, 0.0)
-        self._follower = Follower(retargeter, self._twin_closures)
+        self._twin_angles: dict[str, float] = {}
+        self._follower = Follower(retargeter, self._twin_angles)
         self._status = ""
         self._is_heard = False
         self._is_attended = False
-        self._publisher = self._node.create_publisher(JointState, TARGET_TOPICS["flex"], 1)
+        self._publisher = self._node.create_publisher(JointState, TARGET_TOPICS[self._follower.verb], 1)
         self._states = self._node.create_subscription(JointState, "joint_states", self._keep_pose, _NEWEST_ONLY)
 
     @property
@@ -57,7 +57,7 @@ class TrackerNode:
         """Publish what one frame asks for."""
         if not self._is_heard and observation.points is not None:  # the ease-in waits for a twin that starts later
             self._executor.spin_once(timeout_sec=0)
-            self._follower.start_from(self._twin_closures)
+            self._follower.start_from(self._twin_angles)
             if self._publisher.get_subscription_count():
                 self._node.destroy_subscription(self._states)
                 self._is_heard = True
@@ -97,8 +97,8 @@ class TrackerNode:
 
     def _publish(self, is_attended: bool) -> None:
         self._is_attended = is_attended
-        if closures := self._follower.closures:
-            message = JointState(name=list(closures), position=list(closures.values()))
+        if targets := self._follower.targets:
+            message = JointState(name=list(targets), position=list(targets.values()))
             message.header.stamp = self._node.get_clock().now().to_msg()
             message.header.frame_id = "" if is_attended else UNATTENDED
             self._publisher.publish(message)
@@ -106,8 +106,7 @@ class TrackerNode:
     def _keep_pose(self, state: JointState) -> None:
         known = self._description.joints
         pairs = zip(state.name, state.position, strict=False)
-        angles = {name: angle for name, angle in pairs if name in known and np.isfinite(angle)}
-        self._twin_closures = self._description.closures(angles)
+        self._twin_angles = {name: angle for name, angle in pairs if name in known and np.isfinite(angle)}
 
 
 def picture_of(image: Image) -> Picture:

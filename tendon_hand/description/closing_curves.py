@@ -175,7 +175,8 @@ class FingerSolver:
         nothing = np.zeros(balance.count, bool)
         floors = np.array([TAUT * each.is_one_cord for each in balance.channels]) / balance.force
         knuckles = np.isin(balance.joints, self._knuckles)
-        goal = Goal(angles, nothing, nothing, knuckles, floors, closure=(self._weights, self._open + closure))
+        sums = self._weights[None], np.array([self._open + closure])
+        goal = Goal(angles, nothing, nothing, knuckles, floors, sums=sums)
         return self._point(balance, hold(balance, self._load, goal, angles))
 
     def _point(self, balance: Balance, found: Equilibrium) -> CurvePoint:

@@ -47,14 +47,14 @@ class Goal:
     fixed: NDArray[np.bool_]
     """The joints that keep their `angles` whatever else is asked."""
     named: NDArray[np.bool_]
-    """Those that are met next, together with `fingertips` and `closure`."""
+    """Those that are met next, together with `fingertips` and `sums`."""
     kept: NDArray[np.bool_]
     """Those that are met as far as is then possible."""
     floors: Array
     """The least effort that each channel should have, if the pose allows it."""
     fingertips: Mapping[str, Array] = field(default_factory=dict)
-    closure: tuple[Array, float] | None = None
-    """Weights on all the hand's angles, and what their sum should be."""
+    sums: tuple[Array, Array] | None = None
+    """Rows of weights on all the hand's angles, and what each row's sum should be. A closure is one."""
     strokes: Array | None = None
     """Two rows: the least and the most that each channel can take in [m]."""
     is_direct: bool = False
@@ -91,7 +91,7 @@ def hold(balance: Balance, load: Load, goal: Goal, start: Array) -> Equilibrium:
     """The equilibrium that best meets `goal`, with the least efforts. The search begins at `start`."""
     pose = start.copy()
     pose[balance.joints] = balance.within_stops(pose[balance.joints])
-    if goal.fingertips or goal.closure or balance.limited.size or balance.equality_count:
+    if goal.fingertips or goal.sums or balance.limited.size or balance.equality_count:
         pose = _place(balance, goal, pose)
     point = balance.linearise(pose, load)
     found = _only_efforts(balance, pose, point) if goal.is_direct else None
@@ -252,10 +252,10 @@ def _tasks(balance: Balance, goal: Goal, pose: Array) -> tuple[Array, Array, flo
         rows.append(configuration.jacobians(tips)[:, at] * (balance.scales / _FINGER_LENGTH))
         errors.append((np.array(list(tips.values())) - configuration.fingertips(tips)).ravel() / _FINGER_LENGTH)
         damping = float(np.abs(errors[-1]).max()) / 2  # or a finger that stretches for a far point would thrash
-    if goal.closure:
-        weights, total = goal.closure
-        rows.append(weights[None, at] * balance.scales)
-        errors.append(np.array([total - weights @ pose]))
+    if goal.sums:
+        weights, totals = goal.sums
+        rows.append(weights[:, at] * balance.scales)
+        errors.append(totals - weights @ pose)
     return np.concatenate(rows), np.concatenate(errors), damping
 
 

@@ -34,6 +34,8 @@ class Request:
     forces: Mapping[str, Array] = field(default_factory=dict)
     cocontraction: Mapping[str, float] = field(default_factory=dict)
     """By finger: the least tension in its driven cords [N]."""
+    sums: tuple[Array, Array] | None = None
+    """As in a `Goal`."""
 
 
 class Held(NamedTuple):
@@ -206,7 +208,7 @@ class _Cluster:
             ~named & self._movable,
             floors,
             tips,
-            None,
+            request.sums,
             self._strokes,
             self.is_direct,
         )

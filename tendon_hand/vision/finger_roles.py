@@ -12,6 +12,8 @@ from tendon_hand.vision.landmarks import FINGERS
 
 ALL_FOUR = "fingers"  # the mean of all but the thumb
 ROLES = (*FINGERS, ALL_FOUR)
+SHARES = dict(zip(ROLES, [*np.eye(5), np.array([0, 0.25, 0.25, 0.25, 0.25])], strict=True))
+"""By role: the weight of each of the operator's fingers in it."""
 _SYNONYMS = {"th": "thumb", "ff": "index", "if": "index", "mf": "middle", "rf": "ring"}
 _SYNONYMS |= dict.fromkeys(("lf", "pf", "pinkie", "little"), "pinky")
 _OPPOSED = np.cos(np.radians(40))  # between the ways in which a thumb and the fingers start to close
@@ -36,6 +38,16 @@ def finger_roles(description: HandDescription, given: Mapping[str, str] | None =
     free = [role for role in FINGERS[1:] if role not in roles.values()] or [FINGERS[-1]]
     roles |= {finger: free[min(at, len(free) - 1)] for at, finger in enumerate(nameless)}
     return {finger: roles[finger] for finger in description.fingers}
+
+
+def pinching_pairs(follows: Mapping[str, str]) -> dict[int, tuple[str, str]]:
+    """By each of the operator's four pinches that the robot has fingers for: its thumb, and its other finger."""
+    fingers, shares = list(follows), np.array([SHARES[role] for role in follows.values()]).T
+    return {
+        at: (fingers[shares[0].argmax()], fingers[followers.argmax()])
+        for at, followers in enumerate(shares[1:])
+        if shares[0].any() and followers.any()
+    }
 
 
 def _role_in_name(name: str) -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.landmarks import Observation, bends
 from tendon_hand.vision.operator_profile import OperatorProfile
-from tendon_hand.vision.retargeter import Retargeter, set_profile
+from tendon_hand.vision.retargeter import Retargeter, gestures_of, mapping_of, set_profile
 from tendon_hand.vision.smoothing import Smoother
 
 FOLLOWING = "Following your hand"
@@ -16,35 +16,38 @@ LEARNING = "Hold your hand open, then make a fist and hold that"
 
 
 class Follower:
-    """From each frame's landmarks to the closures that are commanded.
+    """From each frame's landmarks to what is commanded: closures by finger, or for a dexterous hand angles by joint.
 
     Attributes:
-        closures: The latest, or None while there is nothing to command.
+        verb: Of the hand protocol, which takes the targets: "flex" or "move".
+        targets: The latest, or None while there is nothing to command.
         status: What is going on, for the operator.
     """
 
     def __init__(
         self, retargeter: Retargeter, start: Mapping[str, float], learn: float = 0.0, save_to: Path | None = None
     ) -> None:
-        """`start` has the robot's closures. The profile that is learnt in `learn` seconds goes to `save_to`."""
-        self.closures: dict[str, float] | None = None
+        """`start` has the robot's angles. The profile that is learnt in `learn` seconds goes to `save_to`."""
+        self._mapping = mapping_of(retargeter)
+        self.verb = "move" if retargeter.is_dexterous else "flex"
+        self.targets: dict[str, float] | None = None
         self.status = WAITING
         self.time = 0.0
         self.frames = 0
         self.frames_with_hand = 0
         self._retargeter = retargeter
-        self._smoother = Smoother(start)
         self._learn = learn
         self._save_to = save_to
         self._first_seen = 0.0
         self._bends: list[Array] = []
+        self.start_from(start)
 
-    def start_from(self, closures: Mapping[str, float]) -> None:
-        """Ease in from these closures of the robot's, when the hand is next seen."""
-        self._smoother = Smoother(closures)
+    def start_from(self, angles: Mapping[str, float]) -> None:
+        """Ease in from this pose of the robot's, when the hand is next seen."""
+        self._smoother = Smoother(self._mapping.coordinates_of(angles))
 
     def update(self, observation: Observation) -> dict[str, float] | None:
-        """The closures to command at this frame."""
+        """The targets to command at this frame."""
         self.time, points, *_ = observation
         self.frames += 1
         if points is not None:
@@ -56,9 +59,12 @@ class Follower:
                 self._bends.append(bends(points))
             return None
         self.finish_learning()
-        self.closures = self._smoother.update(self.time, None if points is None else self._retargeter.closures(points))
-        self.status = FOLLOWING if points is not None else HOLDING if self.closures else WAITING
-        return self.closures
+        wanted = None if points is None else self._mapping.coordinates(points, *gestures_of(self._retargeter, points))
+        # Smoothed as coordinates, so that each pose on the way is one that the hand can hold.
+        if (smoothed := self._smoother.update(self.time, wanted)) is not None:
+            self.targets = self._mapping.targets(smoothed)
+        self.status = FOLLOWING if points is not None else HOLDING if self.targets else WAITING
+        return self.targets
 
     def finish_learning(self) -> None:
         """Use and save what has been learnt, if anything is waiting."""

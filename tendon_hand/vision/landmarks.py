@@ -1,8 +1,9 @@
 """A person's hand as 21 points in MediaPipe's order, and what is measured on them.
 
-Each measure is an angle or a ratio, so it is the same for a left or a right hand of any size, seen from anywhere.
+Each measure is the same for a left or a right hand, seen from anywhere.
 """
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ CHAINS = np.array([[0, *range(first, first + 4)] for first in range(1, 21, 4)])
 """By finger: its points, from the wrist to the tip."""
 WRIST = 0
 MIDDLE_KNUCKLE = 9
+_PALM = np.array([(1, 1, 1, 1), (3, 1, -1, -3)]) @ np.eye(21)[CHAINS[1:, 1]]  # its length and width, from the knuckles
+_THUMB_SIDE = 0.2  # how much the thumb's side of the palm counts, beside the way that the fingers bend
+_TILT = math.radians(25)  # by which MediaPipe reads the fingers of a flat hand as leaning out of the palm
+_UNTILT = np.array([(math.cos(_TILT), 0, -math.sin(_TILT)), (0, 1, 0), (math.sin(_TILT), 0, math.cos(_TILT))])
 _COLUMNS = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
 _HEADER = "A file of landmarks has time, x0, y0, z0, ... z20."
 _LONGEST = 86_400.0  # s
@@ -65,6 +70,23 @@ def pinch_gaps(points: Array) -> Array:
     """From the thumb's tip to each of the other four, in palm lengths."""
     tips = points[CHAINS[:, -1]]
     return np.asarray(np.linalg.norm(tips[1:] - tips[0], axis=1) / palm_length(points))
+
+
+def in_palm_frame(points: Array) -> Array:
+    """From the wrist: along flat fingers, towards the thumb, and out of the palm, the way that fingers bend."""
+    points = points - points[WRIST]
+    along, across = _PALM @ points
+    along /= math.hypot(*along) or 1.0
+    across -= along * (along @ across)
+    across /= math.hypot(*across) or 1.0
+    (a, b, c), (d, e, f) = along.tolist(), across.tolist()
+    local = points @ np.array([(a, b, c), (d, e, f), (b * f - c * e, c * d - a * f, a * e - b * d)]).T
+    chains = local[CHAINS[1:]]
+    ahead, _, out = (chains[:, 1:] - chains[:, :-1]).T
+    turning = (ahead[1:-1] * out[2:] - out[1:-1] * ahead[2:]).sum()  # of the two outer joints, which bend one way
+    if turning + _THUMB_SIDE * local[MIDDLE_KNUCKLE, 0] * local[CHAINS[0], 2].sum() < 0:
+        local[:, 2] *= -1
+    return np.asarray(local @ _UNTILT)
 
 
 def read_landmarks(path: Path) -> list[Observation]:

@@ -1,18 +1,26 @@
-"""`Retargeter`: from a person's hand to a robot's closures."""
+"""`Retargeter`: from a person's hand to a robot's closures or angles.
+
+The functions after it give the rest of the library what users do not need.
+"""
 
 import os
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.description.pinch import fingertip_path, pinch_closures
+from tendon_hand.description.pose_space import is_dexterous
+from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError, shown
-from tendon_hand.vision.finger_roles import ALL_FOUR, finger_roles
-from tendon_hand.vision.landmarks import FINGERS, bends, checked_points, pinch_gaps
+from tendon_hand.tendons.readings import Array
+from tendon_hand.vision.closure_map import ClosureMap
+from tendon_hand.vision.finger_roles import finger_roles
+from tendon_hand.vision.landmarks import bends, checked_points, pinch_gaps
 from tendon_hand.vision.operator_profile import DEFAULT_PROFILE, OperatorProfile
+from tendon_hand.vision.pose_fit import PoseFit
 from tendon_hand.vision.smoothing import smoothstep
 
 # In palm lengths. Tips that touch read up to 0.4 apart, and those of a thumb laid across the palm 0.56.
@@ -25,10 +33,10 @@ _FIST_CURL = 0.75
 
 
 class Retargeter:
-    """Turns the landmarks of a left or right hand, of any size and seen from any side, into a robot's closures.
+    """Turns the landmarks of a left or right hand, of any size and seen from any side, into a robot's pose.
 
-    A finger's curl, from open to fist, spans the robot finger's closing curve. In a pinch, the robot's thumb and
-    that finger go to where their curves bring the tips nearest. It has no memory and no filter.
+    `closures` gives one number for each finger, and `angles` uses all the freedom that the hand has. Sizes and roles
+    come from the description. It has no memory and no filter.
 
     Args:
         description: The robot hand.
@@ -38,6 +46,7 @@ class Retargeter:
 
     Attributes:
         follows: By robot finger: the operator's finger that it follows.
+        is_dexterous: Whether some finger has more freedom than its closure. `teleop` then uses `angles`.
 
     Raises:
         InputError: The profile cannot be read, or a name is unknown.
@@ -54,25 +63,15 @@ class Retargeter:
             raise InputError(f"Retargeter takes a HandDescription, not {shown(description)}. Use hand.description.")
         self._profile = OperatorProfile.load(Path(operator)) if operator else DEFAULT_PROFILE
         self.follows = finger_roles(description, follow)
-        self._fingers = fingers = description.fingers
-        shares = dict(zip(FINGERS, np.eye(5), strict=True)) | {ALL_FOUR: np.array([0, 0.25, 0.25, 0.25, 0.25])}
-        self._mixing = np.array([shares[role] for role in self.follows.values()])
-        self._least, self._most = np.array([fingertip_path(description, each)[0][[0, -1]] for each in fingers]).T
-        # By each of the operator's four pinches, then by robot finger: whether it takes part, and its closure.
-        self._pinching = np.zeros((4, len(fingers)))
-        self._pinches = np.zeros((4, len(fingers)))
-        thumbs = np.flatnonzero(self._mixing[:, 0])
-        for pinch, followers in enumerate(self._mixing.T[1:]):
-            if thumbs.size and followers.any():
-                pair = [thumbs[0], followers.argmax()]
-                self._pinching[pinch, pair] = 1.0
-                self._pinches[pinch, pair] = pinch_closures(description, fingers[pair[0]], fingers[pair[1]])
-        if list(self.follows.values()) == [ALL_FOUR]:  # a gripper, whose jaws meet when it is closed
-            self._pinching[:] = 1.0
-            self._pinches[:] = self._most
+        self._description = description
+        self.is_dexterous = is_dexterous(transmission_of(description.statics))
+        mapping_of(self)  # so that the first frame does not wait for it
 
     def closures(self, points: ArrayLike) -> dict[str, float]:
-        """The robot's pose for one frame.
+        """The robot's closures for one frame.
+
+        A finger's curl, from open to fist, spans the robot finger's closing curve. In a pinch, the robot's thumb and
+        that finger go to where their curves bring the tips nearest.
 
         Args:
             points: 21 x 3 landmarks, in MediaPipe's order [m].
@@ -83,16 +82,51 @@ class Retargeter:
         Raises:
             InputError: The points have another shape, are not finite, or coincide.
         """
+        return self._retarget(self._closure_map, points)
+
+    def angles(self, points: ArrayLike) -> dict[str, float]:
+        """The pose, among those that the hand can hold, that best matches the person's fingertips and finger shapes.
+
+        It spreads the fingers, opposes the thumb, closes a pinch until the tips meet, and keeps fingers out of each
+        other. A finger that `follow` gives another role takes only its curl and its pinch.
+
+        Args:
+            points: 21 x 3 landmarks, in MediaPipe's order [m].
+
+        Returns:
+            By each joint of the fingers that can be moved, ready for `move` [rad]. A wrist is left out.
+
+        Raises:
+            InputError: The points have another shape, are not finite, or coincide.
+        """
+        return self._retarget(self._fit, points)
+
+    @cached_property
+    def _closure_map(self) -> ClosureMap:
+        return ClosureMap(self._description, self.follows)
+
+    @cached_property
+    def _fit(self) -> PoseFit:
+        return PoseFit(transmission_of(self._description.statics), self.follows, finger_roles(self._description))
+
+    def _retarget(self, mapping: ClosureMap | PoseFit, points: ArrayLike) -> dict[str, float]:
         points = checked_points(points)
-        curls = self._profile.curls(bends(points))
-        free = self._least + (self._mixing @ curls) * (self._most - self._least)
-        gaps = pinch_gaps(points)
-        strengths = smoothstep(gaps, _APART, _TOUCHING)
-        if strengths.any():
-            strengths *= smoothstep(gaps - gaps.min(), _RIVAL, 0.0) * smoothstep(curls[1:], _FIST_CURL, _PINCH_CURL)
-            weights = strengths[:, None] * self._pinching
-            free += (weights * (self._pinches - free)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1.0)
-        return dict(zip(self._fingers, free.tolist(), strict=True))
+        return mapping.targets(mapping.coordinates(points, *gestures_of(self, points)))
+
+
+def gestures_of(retargeter: Retargeter, points: Array) -> tuple[Array, Array]:
+    """Each finger's curl, and how fully the thumb pinches each of the other four, from 0 to 1."""
+    curls = retargeter._profile.curls(bends(points))
+    gaps = pinch_gaps(points)
+    if (nearest := gaps.min()) >= _APART:
+        return curls, np.zeros(4)
+    pinches = smoothstep(gaps, _APART, _TOUCHING) * smoothstep(gaps - nearest, _RIVAL, 0.0)
+    return curls, pinches * smoothstep(curls[1:], _FIST_CURL, _PINCH_CURL)
+
+
+def mapping_of(retargeter: Retargeter) -> ClosureMap | PoseFit:
+    """That which teleoperation uses."""
+    return retargeter._fit if retargeter.is_dexterous else retargeter._closure_map
 
 
 def set_profile(retargeter: Retargeter, profile: OperatorProfile) -> None:

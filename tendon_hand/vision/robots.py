@@ -8,6 +8,7 @@ from threading import RLock
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import servo_columns
+from tendon_hand.logs.log import give
 from tendon_hand.logs.playback import Player
 from tendon_hand.logs.recorder import measured_columns
 from tendon_hand.sim.hand import Hand
@@ -50,8 +51,8 @@ class SimulatedRobot:
                 del self._free_at[name]
         return now
 
-    def follow(self, closures: Mapping[str, float]) -> None:
-        self.hand.flex(closures)
+    def follow(self, verb: str, targets: Mapping[str, float]) -> None:
+        give(self.hand, verb, targets)
 
     def lose_operator(self) -> None:
         """The last command holds."""
@@ -81,9 +82,9 @@ class RealRobot:
         self._start = self._start or time.monotonic() - frame_time
         return time.monotonic() - self._start
 
-    def follow(self, closures: Mapping[str, float]) -> None:
+    def follow(self, verb: str, targets: Mapping[str, float]) -> None:
         with suppress(HardwareError):  # the healthy drives have taken it, and `check` reports the rest
-            self.hand.flex(closures)
+            give(self.hand, verb, targets)
 
     def lose_operator(self) -> None:
         """The last command holds, but a servo that could overheat unnoticed is released after a while."""

@@ -1,7 +1,6 @@
-"""Steadying closures over time: a One-Euro filter, a hold while the hand is lost, and an ease-in afterwards."""
+"""Steadying a pose over time: a One-Euro filter, a hold while the hand is lost, and an ease-in afterwards."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +19,11 @@ def smoothstep(value: ArrayLike, start: float, end: float) -> Array:
     """0 at `start` and 1 at `end`, with no slope at either."""
     share = np.clip((np.asarray(value) - start) / (end - start), 0.0, 1.0)
     return np.asarray(share * share * (3 - 2 * share))
+
+
+def blended(pose: Array, others: Array, weights: Array) -> Array:
+    """`pose`, moved towards each row of `others` by that row's weights, and never past them."""
+    return pose + (weights * (others - pose)).sum(axis=0) / np.maximum(weights.sum(axis=0), 1.0)
 
 
 class OneEuroFilter:
@@ -42,22 +46,20 @@ def _gain(cutoff: float | Array, period: float) -> float | Array:
 
 
 class Smoother:
-    """Starts from the robot's present `closures`, by finger."""
+    """Of values from 0 to 1, such as closures. It starts from the robot's `present` ones."""
 
-    def __init__(self, closures: Mapping[str, float]) -> None:
-        self._fingers = list(closures)
-        self._output = self._held = np.clip(list(closures.values()), 0.0, 1.0)
+    def __init__(self, present: Array) -> None:
+        self._output = self._held = np.clip(present, 0.0, 1.0)
         self._filter: OneEuroFilter | None = None
         self._seen_at = self._found_at = -math.inf
         self._was_missed = False
         self._is_slow = False
 
-    def update(self, time: float, closures: Mapping[str, float] | None) -> dict[str, float] | None:
-        """What to command at `time` [s], given a frame's closures or None. It is None until the first hand is seen."""
-        if closures is None:
+    def update(self, time: float, wanted: Array | None) -> Array | None:
+        """What to command at `time` [s], given a frame's values or None. It is None until the first hand is seen."""
+        if wanted is None:
             self._was_missed = True
         else:
-            wanted = np.array([closures[finger] for finger in self._fingers])
             period = time - self._seen_at
             # A source whose every frame comes late must not start to ease in at each.
             was_silent = period > _LONGEST_FRAME and not self._is_slow
@@ -72,4 +74,4 @@ class Smoother:
                 self._output = self._held + smoothstep(time - self._found_at, 0, EASE_IN) * (self._output - self._held)
             self._seen_at = time
             self._was_missed = False
-        return dict(zip(self._fingers, self._output.tolist(), strict=True)) if self._filter else None
+        return self._output if self._filter else None

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ class Teleoperation:
         closures: The last command, by finger.
         grasped: By each of the twin's objects: whether the hand held it at the end.
         out: The log, if one was written.
+        angles: The last command to a dexterous hand, by joint [rad]. Empty for a hand that takes closures.
     """
 
     seconds: float
@@ -46,6 +47,7 @@ class Teleoperation:
     closures: dict[str, float]
     grasped: dict[str, bool]
     out: Path | None
+    angles: dict[str, float] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """As `teleop --json` prints it."""
@@ -73,6 +75,7 @@ def teleop(
 ) -> Teleoperation:
     """Drive the twin or a real hand from a person's hand, until the source ends.
 
+    A hand with more freedom than a closure for each finger is sent `Retargeter.angles`, and any other closures.
     With a camera, a real hand or a view it runs in real time, and skips frames where it must. Otherwise it takes
     every frame, as fast as it can. A real hand's torque goes off at the end.
 
@@ -135,10 +138,11 @@ def teleop(
                 progress("Waiting for a browser to open the page")
                 wait_for_a_browser(page, stopped)
         with robot.lock:
-            follower = Follower(retargeter, robot.hand.state().closures, learn, profile)
+            follower = Follower(retargeter, robot.hand.state().angles, learn, profile)
             first_row = robot.measured()
         # The columns of the node's recordings.
         columns = [f"{verb}_{finger}" for verb in ("pull", "flex", "reel") for finger in description.fingers]
+        columns += [f"move_{joint}" for joint in description.movable if retargeter.is_dexterous]
         recorder = None
         status = ""
 
@@ -152,15 +156,15 @@ def teleop(
         for observation in landmarks.observations(real_time, stopped, on_silence):
             if seconds is not None and observation.time > seconds:
                 break
-            closures = follower.update(observation)
+            targets = follower.update(observation)
             with robot.lock:
                 now = robot.advance_to(observation.time)
                 if observation.points is None:
                     robot.lose_operator()
-                elif closures:
-                    robot.follow(closures)
-                if closures and log:
-                    commands = [Command(now, "flex", finger, closure) for finger, closure in closures.items()]
+                elif targets:
+                    robot.follow(follower.verb, targets)
+                if targets and log:
+                    commands = [Command(now, follower.verb, name, value) for name, value in targets.items()]
                     if recorder is None:  # opened late, so that a film with no hand costs no earlier log
                         recorder = stack.enter_context(open_log(log, columns, list(first_row)))
                         if now > 0:
@@ -180,13 +184,16 @@ def teleop(
         follower.finish_learning()
         with robot.lock:
             grasped = robot.hand.grasped if isinstance(robot, SimulatedRobot) else {}
+    last = follower.targets or {}
+    angles = last if retargeter.is_dexterous else {}
     return Teleoperation(
         seconds=follower.time,
         frames=follower.frames,
         frames_with_hand=follower.frames_with_hand,
         dropped=landmarks.dropped,
         follows=retargeter.follows,
-        closures=follower.closures or {},
+        closures=description.closures(angles) if angles else last,
         grasped=grasped,
         out=log if recorder else None,
+        angles=angles,
     )

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
-from vision_support import CURLED, PINCH, RECORDINGS, jitter, lag, landmarks, needs_recordings, smoothed
+from vision_support import CURLED, PINCHES, RECORDINGS, jitter, lag, landmarks, needs_recordings, smoothed
 
 from support import FINGERS, replace_in
 from tendon_hand import Hand, HandDescription, InputError, Retargeter
@@ -102,7 +102,7 @@ def test_a_pinch_brings_the_tips_as_near_as_a_search_of_the_twin_does(descriptio
             hand.advance(0.1)
             paths[finger].append(hand.state().fingertips[finger])
     nearest = np.linalg.norm(np.array(paths["thumb"])[:, None] - paths["index"], axis=2).min()
-    closures = retargeter.closures(landmarks()[round(30 * PINCH)])
+    closures = retargeter.closures(landmarks()[round(30 * PINCHES["index"])])
     tips = []
     for finger in paths:
         hand.reset()
@@ -140,19 +140,19 @@ def test_the_filter_halves_noise_and_follows_a_two_second_close_within_80_ms():
 
 @pytest.mark.parametrize("is_reported", [True, False])
 def test_a_lost_hand_holds_its_grip_and_eases_in_when_it_is_back(is_reported):
-    smoother = Smoother({"index": 0.2})
+    smoother = Smoother(np.array([0.2]))
     assert smoother.update(0, None) is None
-    start = [smoother.update(at / 30, {"index": 0.9})["index"] for at in range(1, 31)]
+    start = [smoother.update(at / 30, np.array([0.9]))[0] for at in range(1, 31)]
     assert start[0] == 0.2 and start[-1] == pytest.approx(0.9)
     for at in range(31, 61) if is_reported else ():
-        assert smoother.update(at / 30, None) == {"index": start[-1]}
-    back = [smoother.update(at / 30, {"index": 0.0})["index"] for at in range(61, 80)]
+        assert smoother.update(at / 30, None) == [start[-1]]
+    back = [smoother.update(at / 30, np.array([0.0]))[0] for at in range(61, 80)]
     assert back[0] == start[-1] and back[-1] == 0 and np.abs(np.diff(back)).max() < 0.1
 
 
 def test_a_very_slow_source_still_moves_the_hand():
-    smoother = Smoother({"index": 0.0})
-    assert [smoother.update(time, {"index": 1.0})["index"] for time in (0, 1, 2)] == [0, 0, 1]
+    smoother = Smoother(np.array([0.0]))
+    assert [smoother.update(time, np.array([1.0]))[0] for time in (0, 1, 2)] == [0, 0, 1]
 
 
 def test_a_profile_spans_the_operators_own_range(tmp_path, description):
