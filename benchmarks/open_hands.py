@@ -2,7 +2,7 @@
 
     python benchmarks/open_hands.py move orca MODEL.xml CONFIG.yaml
     python benchmarks/open_hands.py move aero MODEL.xml [RADIUS_SPREAD]
-    python benchmarks/open_hands.py orca-core MODEL.xml CONFIG.yaml PYTHON
+    python benchmarks/open_hands.py orca-core MODEL.xml CONFIG.yaml PYTHON [CORD_STIFFNESS]
     python benchmarks/open_hands.py rate MODEL.xml CONFIG.yaml PYTHON
 
 CONFIG.yaml is orca-core's for the right hand of version 1, and PYTHON an interpreter that has orca-core. `move` runs in
@@ -174,7 +174,7 @@ def orca_core(python: str, config: Path, port: str, folder: Path) -> Iterator[An
         yield ask
 
 
-def with_orca_core(folder: Path, model: str, config: str, python: str) -> dict[str, Any]:
+def with_orca_core(folder: Path, model: str, config: str, python: str, stiffness: str = "20000") -> dict[str, Any]:
     """It maps its own ranges onto the stops, so a pose is given to it as the same share of each range."""
     random = np.random.default_rng(0)
     adopt(model, out=folder)
@@ -182,7 +182,8 @@ def with_orca_core(folder: Path, model: str, config: str, python: str) -> dict[s
     description = HandDescription.load(base)
     roms = YAML(typ="safe").load(Path(config))["joint_roms"]
     errors = []
-    with Emulator(different_orca(base, Path(config), random)) as emulator:
+    truth = different_orca(base, Path(config), random)
+    with Emulator(truth, overrides={"cords.*.axial_stiffness": float(stiffness)}) as emulator:
         with orca_core(python, Path(config), emulator.port, folder) as ask:
             start = time.monotonic()
             ask("calibrate")
@@ -197,6 +198,7 @@ def with_orca_core(folder: Path, model: str, config: str, python: str) -> dict[s
                 time.sleep(2)
                 angles = emulator.state().angles
                 errors.append({joint: angles[joint] - angle for joint, angle in pose.items()})
+        print(json.dumps(report | summary(errors)), flush=True)
         files = [Path(config), folder / "orca/calibration.yaml"]
         found = commission(base, bus="dynamixel", port=emulator.port, orca=files, out=folder / "mine.yaml")
     return report | summary(errors) | {"problems_with_its_calibration": found.problems}

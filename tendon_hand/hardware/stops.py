@@ -17,7 +17,7 @@ _PATH = np.linspace(0, 1, 13)[1:]
 _FINE_PATH = np.linspace(0, 1, 201)[1:]
 _TOUCHING = 1e-4  # m deeper than in the open hand
 _MAX_HELPERS = 3
-_BACK_OFF = 0.25  # of its range: how far a joint leaves its stop while its play is measured
+BACK_OFF = 0.25  # of its range: how far a joint leaves its stop while its play is measured
 _TIMINGS = 48
 
 Move = tuple[str, int]
@@ -177,7 +177,7 @@ class Stops:
             ends = np.array([self._pose([move]) for move in visit[at].items()])
             backs = np.array([self._pose([(name, -side)]) for name, side in visit[at].items()])
             lengths, spans = np.linalg.norm(ends, axis=1), np.linalg.norm(ends - backs, axis=1)
-            starts = np.where((lengths < _BACK_OFF * spans)[:, None], ends + _BACK_OFF * (backs - ends), 0.0)
+            starts = np.where((lengths < BACK_OFF * spans)[:, None], ends + BACK_OFF * (backs - ends), 0.0)
             for shares in random.uniform(-0.3, 1.5, (_TIMINGS, len(ends))).clip(0, 1):
                 if self._blockers(before + starts.sum(axis=0) + shares @ (ends - starts)):
                     return False

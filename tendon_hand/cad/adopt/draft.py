@@ -27,6 +27,7 @@ class Draft:
     cords: Entries
     drives: Entries
     shapes: Entries = field(default_factory=dict)
+    servos: Entries = field(default_factory=dict)
     exclusions: list[list[str]] = field(default_factory=list)
     friction: float | None = None
 
@@ -44,6 +45,7 @@ def spec_text(draft: Draft, origin: str, notes: list[str]) -> str:
         "joints": _by_finger(joints, fingers),
         "cords": _by_finger(_shared("*", cords, list(cords)) | cords, fingers),
         "drives": _by_finger(_tidy(draft.drives), fingers),
+        "servos": _by_finger(draft.servos, fingers),
         "shapes": _by_finger(_shared("<knuckle>", shapes, knuckles) | shapes, fingers),
         "contacts": {key: value for key, value in contacts.items() if value},
     }

@@ -64,5 +64,7 @@ def add_spools(tree: Tree, fingers: list[Digit], servos: dict[int, Effort], draf
                 "pretension": min(_PRETENSION, rating / 4),
                 "max_tension": rating,
             }
-    text = f"Joints with servos got a spool with two cords. Its radius at the joint, {1e3 * radius:g} mm"
+            if not tree.slides[joint]:  # it turns as far as its joint, as the source's servo does
+                draft.servos[added[-1]] = {"radius": radius}
+    text = f"Joints with servos got a spool with two cords. Its radius, and that at the joint, {1e3 * radius:g} mm"
     source.note(f"{text}, and its tensions are guesses. Measure yours, or commission the hand", added)

@@ -14,7 +14,7 @@ from tendon_hand.hardware.commissioning.sweeps import Motion, Result, go, run_to
 from tendon_hand.hardware.servo_channel import ServoChannel, Target
 from tendon_hand.hardware.servo_loop import ServoLoop
 from tendon_hand.hardware.servo_models import STEPS_PER_TURN
-from tendon_hand.hardware.stops import Stops
+from tendon_hand.hardware.stops import BACK_OFF, Stops
 from tendon_hand.hardware.wiring import Line, Wiring, range_cure, stored_range_cure, unlisted_model, unwired
 from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
@@ -137,7 +137,7 @@ class Bench:
                 if not all(met):
                     raise self._no_stop(ids[list(sides)[met.index(False)]])
                 new = [name for name in sides if name in stops.wanted and sides[name] not in found.get(name, {})]
-                felt = self._run_all(self._feel_stop(name, ids[name], sides[name]) for name in new)
+                felt = self._run_all(self._feel_stop(stops, name, ids[name], sides[name]) for name in new)
                 for name, stop in zip(new, felt, strict=True):
                     found.setdefault(name, {})[sides[name]] = stop
             for positions in reversed(starts):
@@ -206,9 +206,11 @@ class Bench:
     def _angle(self, id: int, position: float) -> float:
         return (position - self._ranges[id][0]) / self._steps_per_radian[id]
 
-    def _feel_stop(self, name: str, id: int, side: int) -> Motion[Stop]:
+    def _feel_stop(self, stops: Stops, name: str, id: int, side: int) -> Motion[Stop]:
         channel = self._channels[id]
-        return feel_stop(channel, side, self._findings.with_preset(channel.wiring.preset)[1][name].gears)
+        axis = self._findings.with_preset(channel.wiring.preset)[1][name]
+        stroke = (stops.travel(name, 1) - stops.travel(name, -1)) / axis.horn.radius if axis.horn else 0.0
+        return feel_stop(channel, side, axis.gears, BACK_OFF * stroke)
 
     def _try(self, positions: Mapping[str, float]) -> None:
         ranges = self._findings.ranges

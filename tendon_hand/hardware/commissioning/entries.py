@@ -16,7 +16,8 @@ from tendon_hand.hardware.commissioning.result import MAX_PLAY_DEG, MOST_DRIFT, 
 from tendon_hand.hardware.stops import Stops
 from tendon_hand.spec.servo_presets import ANY_X_SERIES
 
-_SHORT_TWO_WAY = 0.8
+# Shares of a two-way stroke. The first radius may be a guess, and a real ORCA's spreading joints turn 0.65 as far.
+_UNLIKE_GUESS, _UNLIKE_BEFORE = 0.5, 0.9
 _MIN_TURN = math.radians(10)
 _PAST_STOP = math.radians(4)  # that a spool may turn, which presses its joint on the stop
 _SHORT_STROKE = 0.75  # of the twin's
@@ -212,7 +213,8 @@ class Findings:
             start, travel = position(axis.joint.lower), axis.joint.travel / per_radian
             written = {"ratio": round(1 / per_radian, 4)}
         self._problems.pop((name, "stroke"), None)
-        if was and not _SHORT_TWO_WAY < was / per_radian < 1 / _SHORT_TWO_WAY:
+        least = _UNLIKE_GUESS if before.setting.value.open_position is None else _UNLIKE_BEFORE
+        if was and not least < was / per_radian < 1 / least:
             self._problems[name, "stroke"] = (
                 f"{name} turns {was / per_radian:.0%} as far between its stops as the spec says, and is scaled to "
                 "that. Look for something in the way, a slipping knot, or a wrong radius or ratio in the spec."

@@ -12,10 +12,10 @@ from tendon_hand.spec.servo_presets import Gears
 from tendon_hand.tendons.readings import Array
 
 _SEARCH_SPEED = math.radians(100)  # a second
-_FINE_SPEED = math.radians(20)
+_FINE_SPEED = math.radians(12)
 _PRESSING_TICKS = 10
 _MAX_PLAY = math.radians(40)
-_LEVEL_SAMPLES = 6
+_LEVEL_SAMPLES = 5
 _CLEARLY_LOADED = 0.1  # of the way from the gears' own load to the pressing one
 _FRICTION_DOUBT = 0.01  # of the stall torque
 _SIGNIFICANT = 6.0  # standard errors
@@ -35,16 +35,19 @@ def press(channel: ServoChannel, side: int) -> Motion[bool]:
     return met_load
 
 
-def feel_stop(channel: ServoChannel, side: int, gears: Gears) -> Motion[Stop]:
-    """From pressing on the stop: back off slowly while the cord unloads, and then press again."""
+def feel_stop(channel: ServoChannel, side: int, gears: Gears, room: float) -> Motion[Stop]:
+    """From pressing on the stop: back off slowly while the cord unloads, and then press again.
+
+    `room` is how far it may turn once the cord is slack [rad].
+    """
     pressed = channel.latest.angle
     wiring = channel.wiring
     if wiring.is_on_joint:  # nothing stretches
         return Stop(pressed, 0.0)
     stretch = wiring.compliance * wiring.max_effort
-    samples = (yield from sweep(channel, pressed - side * (stretch + _MAX_PLAY), _FINE_SPEED)).samples[1:-1]
+    samples = (yield from sweep(channel, pressed - side * (stretch + min(room, _MAX_PLAY)), _FINE_SPEED)).samples[1:-1]
     yield from go(channel, pressed)
-    if len(samples) < 2 * _LEVEL_SAMPLES:
+    if len(samples) < _LEVEL_SAMPLES + 2:
         return Stop(pressed - side * stretch, 0.0)
     angles, loads = np.transpose(samples)
     loads *= np.sign(loads[-_LEVEL_SAMPLES:].mean() - loads[:2].mean())
