@@ -10,6 +10,7 @@ lock-step with the emulator. The others need the machine idle.
 """
 
 import json
+import re
 import statistics
 import struct
 import subprocess
@@ -139,6 +140,11 @@ def move(folder: Path, hand: str, model: str, more: str = "0") -> dict[str, Any]
         found = commission(base, bus=bus, port=emulator.port, orca=orca, out=folder / "mine.yaml")
         report |= {"commission_seconds": round(emulator.time.now()), "problems": found.problems, "notes": found.notes}
         print(json.dumps(report), flush=True)
+        if tight := re.findall(r"Tighten (\w+)_flexor or \w+ by ([\d.]+) mm", " ".join(found.problems)):
+            for drive, millimetres in tight:  # as its owner would
+                emulator.add_fault("stretched", drive, -float(millimetres) / 1000)
+            found = commission(base, bus=bus, port=emulator.port, orca=orca, out=found.out)
+            print(json.dumps({"after_tightening": found.problems}), flush=True)
         errors, twin_errors = [], []
         with RealHand.connect(found.out) as real:
             twin = None if orca else Hand(real.description)
