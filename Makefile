@@ -1,7 +1,7 @@
 # Each target first installs what it needs into .venv. ARGS goes to its command.
 # `run` and `teleop` take HAND=dexterous, or HAND=path/to/hand.yaml.
 .PHONY: run teleop test test-all test-oldest lint setup bench figures reference weights up
-EXTRAS = test,cad,bags,xlsx,plot,view,video,learn,sweep,hardware,vision
+EXTRAS = test,cad,bags,xlsx,mesh,plot,view,video,learn,sweep,hardware,vision
 SPEC = $(if $(HAND),$(or $(wildcard config/$(HAND).yaml),$(HAND)))
 SPEC_FLAG = $(if $(SPEC),--spec "$(SPEC)")
 

@@ -22,6 +22,7 @@ HAS_ROS_WHEELS = 'sys_platform == "linux" and platform_machine == "x86_64"'
 # `make test-oldest` tests every lower bound.
 CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "python-dotenv>=1"]
 BAGS = ["rosbags>=0.10.9", "mcap>=1.3"]
+MESH = ["trimesh>=4.6", "vhacdx>=0.0.8"]
 XLSX = ["openpyxl>=3.1"]
 PLOT = ["matplotlib>=3.6"]
 VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=12.3", "websockets>=15"]  # 15 matches origins by pattern
@@ -86,6 +87,7 @@ setup(
         "cad": CAD,
         "bags": BAGS,
         "xlsx": XLSX,
+        "mesh": MESH,
         "plot": PLOT,
         "view": VIEW,
         "video": VIDEO,

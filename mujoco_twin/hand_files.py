@@ -29,6 +29,9 @@ def pack_hand(description: HandDescription) -> bytes:
         arm = mount.model.resolve()
         files += [each / "package.xml" for each in arm.parents]  # by which a URDF finds its meshes
         layers.append({"version": layers[0]["version"], "mount": {"model": _member(arm)}})
+    if meshes := {each.name: spec.mesh_path(each).absolute() for each in spec.objects if each.value.file}:
+        objects = {name: {"file": _member(path)} for name, path in meshes.items()}
+        layers.append({"version": layers[0]["version"], "objects": objects})
     content = io.BytesIO()
     with ZipFile(content, "w", strict_timestamps=False) as archive:
         archive.comment = _VERSION

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tendon_hand.description.hand_description import HandDescription
     from tendon_hand.description.protocol import HandProtocol
     from tendon_hand.description.state import HandState
+    from tendon_hand.design.grasping import GraspResult, grasp
     from tendon_hand.design.optimization import Optimization
     from tendon_hand.design.optimize import optimize
     from tendon_hand.design.sweep import SweepResult, sweep
@@ -70,6 +71,7 @@ __all__ = [
     "Cylinder",
     "DesignReport",
     "Emulator",
+    "GraspResult",
     "Hand",
     "HandDescription",
     "HandProtocol",
@@ -110,6 +112,7 @@ __all__ = [
     "calibrate",
     "commission",
     "export_mjcf",
+    "grasp",
     "marker_sheet",
     "optimize",
     "play",
@@ -144,6 +147,7 @@ _HOMES = {
     "description.hand_description": ("HandDescription",),
     "description.protocol": ("HandProtocol",),
     "description.state": ("HandState",),
+    "design.grasping": ("GraspResult", "grasp"),
     "design.optimization": ("Optimization",),
     "design.optimize": ("optimize",),
     "design.sweep": ("SweepResult", "sweep"),

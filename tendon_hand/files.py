@@ -63,6 +63,11 @@ def not_text(path: Path) -> InputError:
     return InputError(f"{path}: not a text file. Save it as plain text, in UTF-8.")
 
 
+def cache_folder() -> Path:
+    """For what can be made or fetched again. It may not exist yet."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tendon_hand"
+
+
 def as_cell(text: str) -> str:
     """Text that a spreadsheet will show, and not run as a formula."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

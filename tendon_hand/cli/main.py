@@ -13,6 +13,7 @@ from tendon_hand.cli import (
     adopt,
     compare,
     emulate,
+    grasp,
     hardware,
     logs,
     model_files,
@@ -40,6 +41,7 @@ for module in (
     emulate,
     teleop,
     track,
+    grasp,
     sweep,
     optimize,
 ):

@@ -7,7 +7,7 @@ import typer
 
 from tendon_hand.cli.options import AsJson, Drive, Fidelity, Force, Spec, chosen_fidelity, print_json
 from tendon_hand.cli.progress import progress_bar
-from tendon_hand.cli.sweep import Fingers, Scheduler, Workers, check_cluster_flags
+from tendon_hand.cli.sweep import Fingers, Objects, Scheduler, Trials, Workers, check_cluster_flags
 
 _VARY = "A spec value and its range, or A,B,C to choose from. Repeatable."
 _REQUIRE = "Such as 'closing_time<=0.4' or grasp_held, in SI units. Repeatable."
@@ -23,6 +23,8 @@ def optimize(
     designs: Annotated[int, typer.Option(metavar="N", min=1, help="How many to try.")] = 100,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The random seed of the search.")] = 0,
     finger: Fingers = None,
+    objects: Objects = None,
+    trials: Trials = None,
     fidelity: Fidelity = None,
     drive: Drive = None,
     batch: Annotated[int, typer.Option(metavar="N", min=1, help="How many designs are scored at once.")] = 4,
@@ -48,6 +50,8 @@ def optimize(
                 designs=designs,
                 seed=seed,
                 fingers=finger or (),
+                objects=objects or (),
+                trials=trials,
                 fidelity=chosen_fidelity(fidelity),
                 drive=drive,
                 batch=batch,
@@ -62,7 +66,7 @@ def optimize(
 
 
 def _print_summary(report: dict[str, Any]) -> None:
-    from tendon_hand.design.scores import SCORES
+    from tendon_hand.design.scores import SCORES, TRIAL_SCORES
 
     rows = report["rows"]
     earlier = f" ({report['resumed']} from an earlier run)" if report["resumed"] else ""
@@ -77,6 +81,8 @@ def _print_summary(report: dict[str, Any]) -> None:
         print(f"  {key} = {value}")
     print(f"\n  {'':22}{'before':14}after")
     for name in SCORES:
+        if name in TRIAL_SCORES and report["after"][name] is None:
+            continue
         before, after = (_shown(name, report[when][name]) for when in ("before", "after"))
         print(f"  {name:22}{before:14}{after:14}{report['aims'].get(name, '')}".rstrip())
     if report["after"]["servo_travel_margin"] is not None:
@@ -99,8 +105,8 @@ def _shown(score: str, value: float | bool | None) -> str:
 
     if value is None:
         return "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
+    if isinstance(value, int):
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
     return f"{1e3 * value:z.2f} mm" if UNITS[score] == "m" else f"{value:z.3f} {UNITS[score]}".rstrip()
 
 

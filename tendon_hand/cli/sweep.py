@@ -11,6 +11,9 @@ from tendon_hand.errors import InputError
 
 _VARY = "A spec value, and A,B,C or LOW:HIGH:COUNT, or LOW:HIGH with --samples. Repeatable."
 Fingers = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Score this finger. Repeatable. Default: all.")]
+_OBJECT = "To grasp: a mesh file, or can, ball, box, pen, key, card or mug. Repeatable. Default: those seven."
+Objects = Annotated[list[str] | None, typer.Option("--object", metavar="FILE", help=_OBJECT)]
+Trials = Annotated[int | None, typer.Option(metavar="N", min=1, max=1000, help="Grasps of each object. Default: 10.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", min=1, help="Local processes. Default: one a core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
@@ -31,6 +34,8 @@ def sweep(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The random seed of the sample.")] = 0,
     finger: Fingers = None,
+    objects: Objects = None,
+    trials: Trials = None,
     fidelity: Fidelity = None,
     drive: Drive = None,
     workers: Workers = None,
@@ -56,6 +61,8 @@ def sweep(
                 samples=samples,
                 seed=seed,
                 fingers=finger or (),
+                objects=objects or (),
+                trials=trials,
                 fidelity=fidelities_in(" ".join(fidelity or [])),
                 drive=drive,
                 workers=workers,
@@ -85,6 +92,7 @@ def _print_summary(report: dict[str, Any]) -> None:
         ("least cord travel", "cord_travel", min, 1e3, " mm"),
         ("most fingertip force", "fingertip_force", max, 1, " N"),
         ("most servo margin", "servo_margin", max, 100, "%"),
+        ("most grasp success", "grasp_success", max, 100, "%"),
     ):
         if scored := {row["design"]: row[column] for row in working if row[column] is not None}:
             number = best(scored, key=scored.__getitem__)

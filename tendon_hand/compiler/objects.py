@@ -1,28 +1,33 @@
 """What acts on the hand from outside: the spec's objects, and forces on its fingertips."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tendon_hand.compiler.plan import Plan
 from tendon_hand.errors import InputError
-from tendon_hand.spec.patterns import Setting
-from tendon_hand.spec.schema import ObjectEntry
 from tendon_hand.tendons import values
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.body import Body
+from tendon_hand.world.convex_pieces import convex_pieces
 from tendon_hand.world.rigid_body import quaternion
+from tendon_hand.world.shapes import Mesh
 from tendon_hand.world.simulation import Simulation
 from tendon_hand.world.world import World, simulation_of
 
 _FARTHEST = 1e3  # m
 
 
-def add_objects(world: World, objects: Sequence[Setting[ObjectEntry]]) -> None:
+def add_objects(world: World, plan: Plan) -> None:
+    objects = plan.objects
     for each in objects:
-        options = each.value.model_dump(exclude_none=True, exclude={"pinned"})
+        options = each.value.model_dump(exclude_none=True, exclude={"pinned", "shape", "file", "scale"})
         try:
-            getattr(world, f"add_{options.pop('shape')}")(each.name, **options)
+            if each.value.file:
+                path = plan.spec.mesh_path(each)
+                pieces = convex_pieces(path, plan.spec.meshes[path], each.value.scale)
+                world.add_compound(each.name, [Mesh(piece) for piece in pieces], **options)
+            else:
+                getattr(world, f"add_{each.value.shape}")(each.name, **options)
         except InputError as error:
             raise each.place.error(str(error)) from None
     pins = {each.name: each.value.pinned for each in objects if each.value.kind == "dynamic"}

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from tendon_hand.design.interrupts import children_deaf_to_interrupts
-from tendon_hand.design.scores import Outcome, ScoringContext, failure, score
+from tendon_hand.design.scores import Outcome, failure, score
 from tendon_hand.design.study import Study
 from tendon_hand.errors import InputError, TendonHandError, needs_extra, shown
 from tendon_hand.tendons import values
@@ -21,6 +21,10 @@ _LOOPBACK = "127.0.0.1"
 _AHEAD = 4  # designs handed over for each thread, so that none waits for us
 _CONNECT_SECONDS = 10
 _MOST_WORKERS = 4096
+_NO_WORKERS = "the scheduler has no workers yet. Waiting for one."
+
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
 
 
 def check_cluster(workers: int | None, scheduler: str | None) -> None:
@@ -81,7 +85,7 @@ def outcomes(
     # A task, and not scattered data: the scheduler can then replace it when the workers that hold it die.
     context = client.submit(_same, study.context, pure=False)
     if not client.nthreads():
-        note("the scheduler has no workers yet. Waiting for one.")
+        note(_NO_WORKERS)
     suspects = []
     for number, outcome in _attempts(client, study, context, numbers):
         if outcome is None:
@@ -92,6 +96,18 @@ def outcomes(
     for suspect in suspects:
         for number, outcome in _attempts(client, study, context, [suspect]):
             yield number, outcome or failure("its worker died each time that it was tried")
+
+
+def results(
+    client: "Client", shared: Shared, jobs: Sequence[Callable[[Shared], Result]], note: Callable[[str], None]
+) -> Iterator[Result]:
+    """Of each job, in order. What they share travels once."""
+    with _cluster_faults():
+        sent = client.submit(_same, shared, pure=False)
+        if not client.nthreads():
+            note(_NO_WORKERS)
+        for future in [client.submit(job, sent, key=_key(number)) for number, job in enumerate(jobs)]:
+            yield future.result()
 
 
 def _attempts(
@@ -128,8 +144,8 @@ def _key(number: int) -> str:
     return f"design-{number}-{secrets.token_hex(8)}"
 
 
-def _same(context: ScoringContext) -> ScoringContext:
-    return context
+def _same(shared: Shared) -> Shared:
+    return shared
 
 
 def _outcome(future: "Future") -> Outcome | None:

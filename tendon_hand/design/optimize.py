@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tendon_hand.analysis.grasp_objects import ObjectNames
 from tendon_hand.design import search_space
 from tendon_hand.design.cluster import check_cluster, connect, outcomes
 from tendon_hand.design.goal import Goal, parse_goal
@@ -16,9 +17,9 @@ from tendon_hand.design.journal import Journal, open_journal
 from tendon_hand.design.optimization import Optimization
 from tendon_hand.design.proposals import check_optuna, propose
 from tendon_hand.design.results_table import check_results, rows_of, write_table
-from tendon_hand.design.scores import SCORES, Outcome
+from tendon_hand.design.scores import SCORES, TRIAL_SCORES, Outcome
 from tendon_hand.design.search_space import MOST_DESIGNS, Axis, Design
-from tendon_hand.design.study import Study
+from tendon_hand.design.study import Study, grasp_trials
 from tendon_hand.design.sweep import JOURNAL, TABLE
 from tendon_hand.design.tolerances import tolerance_costs
 from tendon_hand.errors import InputError
@@ -46,6 +47,8 @@ def optimize(
     designs: int = 100,
     seed: int = 0,
     fingers: Sequence[str] = (),
+    objects: ObjectNames = (),
+    trials: int | None = None,
     fidelity: Fidelity = None,
     drive: str | None = None,
     batch: int = 4,
@@ -69,6 +72,8 @@ def optimize(
         designs: How many to try.
         seed: Of the search. The result does not depend on the workers.
         fingers: Those that are scored. Default: all. The winner breaks none of the others.
+        objects: As for `grasp`. Its scores are worked out if an aim or a bound has one.
+        trials: For each of those objects. Default: 10.
         fidelity: As for `Hand.load`.
         drive: As for `Hand.load`.
         batch: How many designs are scored at once. Raise it to keep more workers busy.
@@ -91,7 +96,8 @@ def optimize(
     check_cluster(workers, scheduler)
     check_optuna()
     first = propose(axes, goal, [], [], batch, seed)
-    study = Study(spec, shorthands(spec, fidelity, drive), [axis.key for axis in axes], first, fingers)
+    grasps = grasp_trials(objects, trials, seed, bool(goal.scores & TRIAL_SCORES))
+    study = Study(spec, shorthands(spec, fidelity, drive), [axis.key for axis in axes], first, fingers, grasps)
     study.check_some_design_loads()
     path = Path(out)
     folder = path.with_name(f"{path.stem}_search") if path.name else path

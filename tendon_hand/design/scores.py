@@ -1,17 +1,24 @@
 """What a worker does: compile one design, and score it."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from tendon_hand import __version__
+from tendon_hand.analysis import dexterity
 from tendon_hand.analysis.closing_force import closing_forces
 from tendon_hand.analysis.closing_path import closing_path
 from tendon_hand.analysis.closing_time import closing_time
 from tendon_hand.analysis.design_figures import figures_along
 from tendon_hand.analysis.finger_trial import straight_closure, touching_only_itself, try_finger
 from tendon_hand.analysis.grasp import grasp_slip
+from tendon_hand.analysis.grasp_objects import Graspable
+from tendon_hand.analysis.grasp_trials import measure_grasp
 from tendon_hand.analysis.pinch_trial import plan_pinch, tip_gap, try_pinch
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.description.hand_description import extended, plan_of
@@ -26,14 +33,23 @@ UNITS = {
     "closing_force": "N", "cord_travel": "m", "fingertip_force": "N", "servo_margin": "", "servo_travel_margin": "",
     "reach": "", "grasp_held": "", "grasp_slip": "m", "works": "", "full_closure": "", "residual_closure": "",
     "closing_time": "s", "closing_order": "", "pinch_gap": "m", "pinch_force": "N", "pinch_held": "",
-    "pinch_slip": "m",
+    "pinch_slip": "m", "freedoms": "", "workspace": "", "pad_force": "N", "weakest_force": "N", "tip_stiffness": "N/m",
+    "thumb_meets": "", "thumb_gap": "m", "grasp_success": "", "pull_out_force": "N",
 }  # fmt: skip
 SCORES = tuple(UNITS)
 GRASP_SCORES = {"grasp_held", "grasp_slip"}
+TRIAL_SCORES = {"grasp_success", "pull_out_force"}
 _NEED_PEN = {"pinch_force", "pinch_held", "pinch_slip"}
 _NEED_CLOSING_FORCE = {"closing_force", "servo_margin", "servo_travel_margin"}
 
 Outcome = dict[str, Any]  # the scores; "fault", why it does not work; and "error", why it has no scores
+
+
+@dataclass(frozen=True)
+class GraspTrials:
+    things: tuple[Graspable, ...]
+    trials: int
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -47,23 +63,27 @@ class ScoringContext:
     release: str
     wanted: frozenset[str] = frozenset(SCORES)
     """Other scores that take a simulation of their own are left empty."""
+    grasps: GraspTrials | None = None
+    """With none, the scores of `grasp` are left empty."""
 
 
 def failure(reason: object) -> Outcome:
     return dict.fromkeys([*SCORES, "fault"]) | {"works": False, "error": " ".join(str(reason).split())[:1000]}
 
 
+def prepare_worker(release: str) -> None:
+    if release != __version__:
+        raise TendonHandError(f"a worker has tendon_hand {__version__}, not {release}. Install the same on all.")
+    keep_engine_log_out_of_files()
+
+
 def score(context: ScoringContext, spec: HandSpec) -> Outcome:
     """A fault of the design is its outcome. Only a fault of the worker raises."""
-    if context.release != __version__:
-        raise TendonHandError(
-            f"a worker has tendon_hand {__version__}, not {context.release}. Install the same on all."
-        )
-    keep_engine_log_out_of_files()
+    prepare_worker(context.release)
     try:
         hand = context.export.hand(spec)
         outcome = dict.fromkeys([*SCORES, "fault", "error"])
-        for scores in (_trial_scores, _finger_scores, _grasp_scores, _pinch_scores):
+        for scores in (_trial_scores, _finger_scores, _dexterity_scores, _grasp_scores, _success_scores, _pinch_scores):
             outcome |= scores(context, hand)
         return outcome
     except TendonHandError as error:
@@ -127,6 +147,43 @@ def _grasp_scores(context: ScoringContext, hand: Hand) -> Outcome:
         return {}
     slip = grasp_slip(hand, context.grasped)
     return {"grasp_held": slip is not None, "grasp_slip": slip}
+
+
+def _success_scores(context: ScoringContext, hand: Hand) -> Outcome:
+    """Each is the mean over the objects."""
+    if not (grasps := context.grasps) or not context.wanted & TRIAL_SCORES:
+        return {}
+    pull = "pull_out_force" in context.wanted
+    found = [
+        measure_grasp(hand.description, thing, grasps.trials, grasps.seed, pull=pull, threads=1)
+        for thing in grasps.things
+    ]
+    force = fmean(each.pull_out_force or 0.0 for each in found) if pull else None
+    return {"grasp_success": fmean(each.success for each in found), "pull_out_force": force}
+
+
+def _dexterity_scores(context: ScoringContext, hand: Hand) -> Outcome:
+    """Each is that of the worst finger, but for the count of those that the thumb meets."""
+    description, wanted = hand.description, context.wanted
+    poses = {finger: dexterity.half_closed(description, finger) for finger in context.fingers}
+    scores: Outcome = {}
+    if "freedoms" in wanted:
+        scores["freedoms"] = min(dexterity.freedoms(description, finger) for finger in poses)
+    if "workspace" in wanted:
+        can_hold = all(dexterity.is_fully_driven(description, finger) for finger in poses)
+        scores["workspace"] = (
+            min(dexterity.workspace(description, finger).share for finger in poses) if can_hold else 0.0
+        )
+    if wanted & {"pad_force", "weakest_force"}:
+        forces = np.array([dexterity.tip_forces(description, *each) for each in poses.items()])
+        least = {"pad_force": float(forces[:, 0].min()), "weakest_force": float(forces.min())}
+        scores |= {name: force if math.isfinite(force) else None for name, force in least.items()}
+    if "tip_stiffness" in wanted:
+        softest = (np.linalg.eigvalsh(dexterity.tip_stiffness(description, *each))[0] for each in poses.items())
+        scores["tip_stiffness"] = float(min(softest))
+    if wanted & {"thumb_meets", "thumb_gap"} and (gaps := dexterity.thumb_gaps(description, context.fingers).values()):
+        scores |= {"thumb_meets": sum(gap <= dexterity.MEETS for gap in gaps), "thumb_gap": max(gaps)}
+    return scores
 
 
 def _pinch_scores(context: ScoringContext, hand: Hand) -> Outcome:

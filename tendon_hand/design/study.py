@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any, Self
 
@@ -13,17 +13,22 @@ import numpy as np
 from tendon_hand import __version__
 from tendon_hand.analysis.design_figures import servos_named
 from tendon_hand.analysis.grasp import choose_ball
+from tendon_hand.analysis.grasp_objects import ObjectNames, graspables
+from tendon_hand.analysis.grasp_trials import MAX_TRIALS
 from tendon_hand.design.packed_export import PackedExport
-from tendon_hand.design.scores import GRASP_SCORES, ScoringContext
+from tendon_hand.design.scores import GRASP_SCORES, GraspTrials, ScoringContext
 from tendon_hand.design.search_space import Design
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.files import read_text
+from tendon_hand.spec.dimensions import DIMENSIONS
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
 from tendon_hand.spec.overrides import spec_entries
 from tendon_hand.spec.paths import ParameterPath
+from tendon_hand.tendons import values
 from tendon_hand.yaml_file import MOST_BYTES
 
 _BALL = "sweep_ball"
+_TRIALS = 10
 _PROBES = 12  # designs that are tried here, before a sweep is refused as hopeless
 
 
@@ -35,6 +40,7 @@ class Study:
         keys: Sequence[ParameterPath],
         designs: Sequence[Design | None],
         fingers: Sequence[str] = (),
+        grasps: GraspTrials | None = None,
     ) -> None:
         """A design that is None is the unchanged hand."""
         fingers = [fingers] if isinstance(fingers, str) else fingers
@@ -50,7 +56,7 @@ class Study:
         self._spec_digest = self._digest_of_specs()
         own = [each.name for each in self._base.objects if each.value.kind == "dynamic"]
         scored = tuple(name for name in known if name in fingers or not fingers)
-        self.context = ScoringContext(self._export, scored, own[0] if own else _BALL, __version__)
+        self.context = ScoringContext(self._export, scored, own[0] if own else _BALL, __version__, grasps=grasps)
         self._needs_ball = not own
         self._chosen_ball = cache(lambda: choose_ball(lambda: self._export.hand(self._base), _BALL))
 
@@ -64,6 +70,7 @@ class Study:
             "drive or fidelity": self._shorthands,
             "spec": self._spec_digest,
             "model": self._export.digest(),
+            "objects to grasp": self.context.grasps and _digest(asdict(self.context.grasps)),
         }
 
     @property
@@ -128,11 +135,23 @@ class Study:
             )
 
     def _digest_of_specs(self) -> str:
-        return _digest([read_text(path, MOST_BYTES) for path in self._base.paths])
+        """With the table of dimensions and the objects' meshes, where it has them."""
+        base = self._base
+        table = [base.model_folder / DIMENSIONS] * any(file.table for file, _ in base.files)
+        meshes = [hashlib.sha256(content).hexdigest() for content in base.meshes.values()]
+        return _digest([read_text(path, MOST_BYTES) for path in (*base.paths, *table)] + meshes)
+
+
+def grasp_trials(objects: ObjectNames, trials: int | None, seed: int, is_wanted: bool = False) -> GraspTrials | None:
+    """They take far longer than any other score, so they are made only if something asks for them."""
+    if not (objects or trials is not None or is_wanted):
+        return None
+    count = values.whole(_TRIALS if trials is None else trials, "`trials=`", 1, MAX_TRIALS)
+    return GraspTrials(tuple(graspables(objects)), count, values.whole(seed, "`seed=`", 0, 2**128))
 
 
 def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(content, default=np.ndarray.tolist).encode()).hexdigest()
 
 
 def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from tendon_hand import __version__
+from tendon_hand.analysis.grasp_objects import ObjectNames
 from tendon_hand.design import search_space
 from tendon_hand.design.cluster import check_cluster, connect, outcomes
 from tendon_hand.design.interrupts import watching_for_interrupts
 from tendon_hand.design.journal import Journal, open_journal
 from tendon_hand.design.results_table import Row, check_results, idle_keys, rows_of, write_table
-from tendon_hand.design.study import Study
+from tendon_hand.design.study import Study, grasp_trials
 from tendon_hand.design.trade_off_plot import plot_sweep
 from tendon_hand.errors import InputError
 from tendon_hand.spec.hand_spec import SpecPath, load_spec, shorthands
@@ -63,6 +64,8 @@ def sweep(
     samples: int | None = None,
     seed: int = 0,
     fingers: Sequence[str] = (),
+    objects: ObjectNames = (),
+    trials: int | None = None,
     fidelity: Fidelity = None,
     drive: str | None = None,
     workers: int | None = None,
@@ -83,6 +86,8 @@ def sweep(
         samples: Draw this many designs, as a Latin hypercube. Default: the whole grid.
         seed: Of the sample.
         fingers: Those that are scored. Default: all.
+        objects: As for `grasp`. Either of these two adds the scores of `grasp`.
+        trials: For each of those objects. Default: 10.
         fidelity: As for `Hand.load`.
         drive: As for `Hand.load`.
         workers: The number of local processes. Default: one a core.
@@ -104,7 +109,8 @@ def sweep(
     for number in keep:
         if not isinstance(number, int) or not 0 <= number < len(designs):
             raise InputError(f"`keep=` {number}: this sweep's designs are numbered from 0 to {len(designs) - 1}.")
-    study = Study(spec, shorthands(spec, fidelity, drive), [axis.key for axis in axes], designs, fingers)
+    grasps = grasp_trials(objects, trials, seed)
+    study = Study(spec, shorthands(spec, fidelity, drive), [axis.key for axis in axes], designs, fingers, grasps)
     study.check_some_design_loads()
     folder = Path(out)
     check_results(folder / JOURNAL, [folder / TABLE, folder / PLOT], list(load_spec(spec).source_files()), force)

@@ -67,7 +67,7 @@ class Hand:
         export = export_of(description)
         with engine_errors_in(export.file.path.with_name("scene.xml")):
             world = world_of(_simulate(hand_in_scene(plan_of(description), export), plan_of(description)))
-        add_objects(world, plan_of(description).objects)
+        add_objects(world, plan_of(description))
         self._move_into(world, "")
 
     @classmethod

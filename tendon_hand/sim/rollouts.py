@@ -145,10 +145,11 @@ class Rollouts:
         if steps := steps_in(seconds, self.timestep):
             self.step(steps)
 
-    def step(self, n: int) -> None:
+    def step(self, n: int, chosen: NDArray[np.bool_] | None = None) -> None:
+        """Step every hand, or those of a mask."""
         points, sites = map(self.batch.bind, ("flexvert_xpos", "site_xpos")) if self._eyelets.rods else (None, None)
         try:
-            self.batch.step(nstep=n)
+            self.batch.step(chosen, nstep=n)
         except SimulationError as error:
             self._raised[error.ids] = True
         if points is not None and sites is not None:

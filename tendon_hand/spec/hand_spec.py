@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
 from tendon_hand.assignments import assignments
 from tendon_hand.errors import InputError, nearest, unknown
+from tendon_hand.files import read_bytes
 from tendon_hand.mjcf.xml_limits import model_files
 from tendon_hand.spec import schema
 from tendon_hand.spec.dimensions import DIMENSIONS, read_dimensions
@@ -21,7 +22,8 @@ from tendon_hand.yaml_file import Place, read_yaml, validated
 
 MOST_FILES = 16  # in a chain of `extends`
 MOST_FINGERS = 32
-OBJECT_SIZES = {"sphere": ["radius"], "box": ["size"]} | {
+MAX_MESH_BYTES = 64 * 1024 * 1024
+OBJECT_SIZES = {"sphere": ["radius"], "box": ["size"], "mesh": ["file"]} | {
     shape: ["radius", "height"] for shape in ("cylinder", "capsule")
 }
 TOPIC_NAME = re.compile(r"[A-Za-z](_?[A-Za-z0-9])*")
@@ -61,6 +63,8 @@ class HandSpec:
     mount: Setting[schema.MountEntry] | None
     files: tuple[_File, ...]
     """What was read, and the entries that were laid over it."""
+    meshes: dict[Path, bytes] = field(default_factory=dict, repr=False)
+    """The content of each object's file, so that it goes wherever the spec does."""
 
     @property
     def knuckles(self) -> Fingers:
@@ -80,9 +84,15 @@ class HandSpec:
         name = str(self.mount.value.model)
         return (beside(place, name) if place.path in self.paths else Path(name).expanduser()).absolute()
 
+    def mesh_path(self, each: Setting[schema.ObjectEntry]) -> Path:
+        """The file of an object that is a mesh."""
+        place, name = each.at("file"), str(each.value.file)
+        return beside(place, name) if place.path in self.paths else Path(name).expanduser()
+
     def source_files(self) -> Iterator[Path]:
         """Every file that the hand is made from. The model is read only once the specs have been taken."""
         yield from self.paths
+        yield from (path.absolute() for path in self.meshes)
         yield self.model_folder / "config.json"
         yield self.model_folder / DIMENSIONS
         yield from self.model_folder.glob(".last_*")
@@ -93,7 +103,7 @@ class HandSpec:
 
     def extended(self, entries: Mapping[str, object], argument: str = "an override") -> "HandSpec":
         """With the content of one more spec laid over it. `argument` names that in messages. No file is read."""
-        return _merge([*self.files, _overlay(entries, argument)], self.paths, lambda: self.model_folder)
+        return _merge([*self.files, _overlay(entries, argument)], self.paths, lambda: self.model_folder, self.meshes)
 
     def held_joints(self, joints: Collection[str]) -> set[str]:
         """Of all the model's joints, those that a servo holds still, or that have a motor."""
@@ -109,7 +119,7 @@ def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None
     if overlay:
         files.append(_overlay(overlay, "an override"))
     under = [_table_layer(_model_folder(files, exported))] if _last_set([file for file, _ in files], "table") else []
-    return _merge(under + files, paths, lambda: _model_folder(files, exported))
+    return _merge(under + files, paths, lambda: _model_folder(files, exported), {})
 
 
 def _table_layer(model_folder: Path) -> _File:
@@ -122,7 +132,9 @@ def _overlay(entries: Mapping[str, object], argument: str) -> _File:
     return validated({"version": schema.VERSION, **entries}, schema.SpecFile, top), top
 
 
-def _merge(files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[], Path]) -> HandSpec:
+def _merge(
+    files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[], Path], meshes: Mapping[Path, bytes]
+) -> HandSpec:
     current = [(migrated(file), top) for file, top in files]
 
     def section(name: str, kind: str, entry: type[Entry], fingers: Fingers) -> Section[Entry]:
@@ -163,6 +175,12 @@ def _merge(files: list[_File], paths: tuple[Path, ...], model_folder: Callable[[
     _check_cords(spec)
     _check_drives(spec)
     _check_objects(spec)
+    for each in (each for each in spec.objects if each.value.file):
+        path = spec.mesh_path(each)
+        try:
+            spec.meshes[path] = meshes.get(path) or read_bytes(path, MAX_MESH_BYTES)
+        except InputError as error:
+            raise each.at("file").error(str(error)) from None
     # A misspelt name is an error also while its rod is not in use.
     spec.rods.settings([str(drive.value.cord) for drive in spec.drives])
     return spec
@@ -219,8 +237,8 @@ def _model_folder(files: list[_File], exported: bool) -> Path:
     return folder.resolve()
 
 
-def _last_set(tables: list[schema.SpecFile] | list[schema.Contacts], field: str) -> Any:
-    return getattr(next((table for table in reversed(tables) if field in table.model_fields_set), tables[0]), field)
+def _last_set(tables: list[schema.SpecFile] | list[schema.Contacts], key: str) -> Any:
+    return getattr(next((table for table in reversed(tables) if key in table.model_fields_set), tables[0]), key)
 
 
 def _mount(files: list[_File]) -> Setting[schema.MountEntry] | None:
@@ -319,7 +337,9 @@ def _check_objects(spec: HandSpec) -> None:
         if each.value.pinned and each.value.kind == "static":
             raise each.at("pinned").error("a static object never moves. Leave out `kind` or `pinned`.")
         needed = OBJECT_SIZES[each.value.shape]
-        for key in ("radius", "height", "size"):
+        if each.value.scale and each.value.shape != "mesh":
+            raise each.at("scale").error("only a mesh has a scale. Leave it out.")
+        for key in ("radius", "height", "size", "file"):
             if (getattr(each.value, key) is None) == (key in needed):
                 raise each.at(key).error(
                     f"a {each.value.shape} is measured by {' and '.join(needed)}, and nothing else."
@@ -334,10 +354,10 @@ def _check_topic_name(setting: Setting[Entry]) -> None:
         )
 
 
-def _incomplete(setting: Setting[Entry], field: str, cure: str, peers: list[Setting[Entry]]) -> InputError:
+def _incomplete(setting: Setting[Entry], key: str, cure: str, peers: list[Setting[Entry]]) -> InputError:
     """A new name declares a new thing, so a misspelt one shows as a thing that lacks its essentials."""
     others = [peer.name for peer in peers if peer is not setting]
-    guess = None if field in setting.places else nearest(setting.name, others)
-    return setting.at(field).error(
-        f"{setting.name} has no {field}. {cure}" + (f" Or did you mean {guess!r}?" if guess else "")
+    guess = None if key in setting.places else nearest(setting.name, others)
+    return setting.at(key).error(
+        f"{setting.name} has no {key}. {cure}" + (f" Or did you mean {guess!r}?" if guess else "")
     )

@@ -284,13 +284,17 @@ class RodEntry(Table):
 
 
 class ObjectEntry(Table):
-    shape: Literal["sphere", "cylinder", "capsule", "box"] = "sphere"
+    shape: Literal["sphere", "cylinder", "capsule", "box", "mesh"] = "sphere"
     radius: Positive | None = None
-    """Metres, of all but a box."""
+    """Metres, of a sphere, cylinder or capsule."""
     height: Positive | None = None
     """Metres along its z axis, of a cylinder or capsule."""
     size: tuple[Positive, Positive, Positive] | None = None
     """Metres, of a box."""
+    file: Annotated[str, Field(min_length=1, pattern=r"^[^\x00]*$")] | None = None
+    """A mesh's STL, OBJ or PLY file, relative to this file. It keeps its hollows."""
+    scale: Positive | None = None
+    """Metres for each unit of that file. Default: metres or millimetres, by its size."""
     mass: Positive = 0.1
     """kg."""
     position: tuple[Number, Number, Number] = (0, 0, 0)

@@ -14,7 +14,7 @@ from tendon_hand.yaml_file import Place
 MM = 1e-3
 _ARM = 3 / 8  # of a finger's thickness
 _TAPER = 0.85  # of one flexor's arm, from each joint to the next
-_CLOSING_TENSION = 6.0  # N, against the return springs
+_CLOSING_TENSION = 9.0  # N, against the return springs
 _PRELOAD = 10.0  # degrees
 _USABLE_TRAVEL = 0.8  # of a servo's
 _MIN_SPOOL = 6.0  # mm
@@ -115,7 +115,9 @@ def table_entries(table: Dimensions, top: Place) -> dict[str, Any]:
         entries["drives"][drive.name] = entry | {
             "closes": list(drive.fingers) if closes else None,
             "max_tension": most,
-            "flex_tension": round(min(max(_GRIP * most, 1.5 * _CLOSING_TENSION) * len(drive.fingers), most), 1),
+            "flex_tension": round(
+                min(max(_GRIP * most, 2 * _CLOSING_TENSION * (not drive.is_spool)) * len(drive.fingers), most), 1
+            ),
             "pretension": round(most / 10, 1) if drive.is_spool else 0,
         }
         entries["servos"][drive.name] = {"preset": table.servo, "horn": f"servo_{drive.name}", "radius": radius}

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tendon_hand.description.indices import ModelIndices
+from tendon_hand.description.palm import palm_axes
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.geoms import visible_geoms
-from tendon_hand.view.poses import palm_axes
 from tendon_hand.world.world import World
 
 Viewpoint = tuple[float, float]

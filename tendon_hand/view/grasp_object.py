@@ -3,9 +3,9 @@
 import mujoco
 import numpy as np
 
+from tendon_hand.description.palm import finger_skeletons, opposed_fingers, palm_axes
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.sim.hand import Hand, indices_of
-from tendon_hand.view.poses import finger_skeletons, opposed_fingers, palm_axes
 from tendon_hand.world.pinning import Pin
 from tendon_hand.world.world import simulation_of
 

@@ -8,7 +8,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from tendon_hand.errors import InputError, TendonHandError
-from tendon_hand.files import read_bytes, write_atomically
+from tendon_hand.files import cache_folder, read_bytes, write_atomically
 
 URL = "https://storage.googleapis.com/mediapipe-models/hand_landmarker/hand_landmarker/float16/1/hand_landmarker.task"
 SHA256 = "fbc2a30080c3c557093b5ddfc334698132eb341044ccee322ccf8bcf3607cde1"
@@ -18,8 +18,7 @@ _TIMEOUT = 20  # s
 
 def load_model(model: str | os.PathLike[str] | None = None, sha256: str | None = None) -> bytes:
     """The content of `model`; by default of Google's file, which is downloaded once into the user's cache."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = Path(model) if model else cache / "tendon_hand" / "hand_landmarker.task"
+    path = Path(model) if model else cache_folder() / "hand_landmarker.task"
     if not model and not path.exists():
         _download(path)
     if not path.is_file():

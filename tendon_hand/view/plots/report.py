@@ -17,6 +17,7 @@ from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity
 from tendon_hand.view.outputs import check_output
+from tendon_hand.view.plots.dexterity_figures import Topic, finger_topics, thumb_topic
 from tendon_hand.view.plots.finger_figure import finger_figures
 from tendon_hand.view.plots.report_answers import percent
 from tendon_hand.view.plots.report_data import VERSION, DesignReport, analyse
@@ -108,11 +109,15 @@ def _write_page(path: Path, report: DesignReport, hand: Hand) -> None:
         "<h2>What <code>verify</code> found</h2>",
         f"<ul>{''.join(findings)}</ul>" if findings else '<p class="good">No failure and no warning.</p>',
     ]
+    if report._thumb_gaps:
+        parts.append(f'<h2>The thumb\'s reach</h2><div class="plots">{_topic(thumb_topic(report._thumb_gaps))}</div>')
     for number, (finger, design) in enumerate(report._designs.items()):
+        topics = "".join(map(_topic, finger_topics(report._dexterity[finger], design)))
         figures = finger_figures(design, report._arms[finger])
         plots = "".join(_image("svg+xml", svg, f"{finger}: {name}") for name, svg in figures.items())
         sentences = " ".join(map(_sentence, design.servos))
-        parts.append(f'<section id="finger{number}"><h2>{escape(finger)}</h2><p>{sentences}</p>')
+        parts.append(f'<section id="finger{number}"><h2>{escape(finger)}</h2><div class="plots">{topics}</div>')
+        parts.append(f"<h3>As it closes</h3><p>{sentences}</p>")
         parts.append(f'<div class="plots">{plots}</div></section>')
     parts += [
         "<h2>What the numbers mean</h2><dl>",
@@ -120,6 +125,11 @@ def _write_page(path: Path, report: DesignReport, hand: Hand) -> None:
         f"</dl><footer>Simulated by tendon-hand {__version__}. None of it is measured on hardware.</footer></html>",
     ]
     write_output(path, "".join(f"{part}\n" for part in parts).encode(), XML_COMMENT)
+
+
+def _topic(topic: Topic) -> str:
+    picture = _image("svg+xml", topic.svg(), topic.title) if topic.draw else f"<b>{topic.title}</b>"
+    return f"<figure>{picture}<figcaption>{escape(topic.sentence)}</figcaption></figure>"
 
 
 def _headline(report: DesignReport) -> str:

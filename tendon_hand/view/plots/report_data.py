@@ -1,7 +1,7 @@
 """The numbers of the design report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from tendon_hand.analysis.closing_path import CLOSED
 from tendon_hand.analysis.design_figures import HALF_CLOSED, FingerDesign, finger_design, servos_named
+from tendon_hand.analysis.dexterity import FingerDexterity, finger_dexterity, thumb_gaps
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.finger_trial import try_fingers
 from tendon_hand.analysis.range_of_motion import closing_cords, sweep_joint
@@ -18,6 +19,7 @@ from tendon_hand.errors import InputError, SimulationError
 from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.tendons.readings import Array
+from tendon_hand.view.plots.dexterity_figures import dexterity_json, thumb_topic
 from tendon_hand.view.plots.report_answers import Answer, answers
 
 VERSION = 1
@@ -53,6 +55,8 @@ class DesignReport:
     notes: list[str]
     servos: str = ""
     _answers: Sequence[Answer] = ()
+    _dexterity: dict[str, FingerDexterity] = field(default_factory=dict)
+    _thumb_gaps: dict[str, float] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """Every figure by finger, in SI units, as `tendon-hand report --json` prints them."""
@@ -61,7 +65,11 @@ class DesignReport:
             "drive": self.drive,
             "servos": self.servos,
             "answers": {each.question: each.text for each in self._answers},
-            "fingers": {finger: _finger_json(design, self._arms[finger]) for finger, design in self._designs.items()},
+            "fingers": {
+                finger: _finger_json(design, self._arms[finger]) | dexterity_json(self._dexterity[finger])
+                for finger, design in self._designs.items()
+            },
+            "thumb_gaps": self._thumb_gaps,
             "findings": [asdict(finding) for finding in self.findings],
             "notes": self.notes,
         }
@@ -102,7 +110,11 @@ def analyse(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lam
     servos = servos_named(spec_of(hand.description), judged) if judged else ""
     progress("Trying each finger")
     headline = answers(try_fingers(hand.description), designs, servos, findings)
-    return DesignReport(title, drive, designs, arms, findings, notes, servos, headline)
+    progress("Solving each finger's statics")
+    dexterity = {finger: finger_dexterity(hand.description, finger) for finger in designs}
+    if gaps := thumb_gaps(hand.description, hand.fingers):
+        headline.insert(2, Answer(*thumb_topic(gaps)[:2], ""))
+    return DesignReport(title, drive, designs, arms, findings, notes, servos, headline, dexterity, gaps)
 
 
 def _shortfalls(finger: str, design: FingerDesign) -> Iterator[str]:

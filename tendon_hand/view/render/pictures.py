@@ -12,6 +12,7 @@ import numpy as np
 
 from tendon_hand.errors import InputError
 from tendon_hand.outputs import write_output
+from tendon_hand.sim.hand import Hand
 from tendon_hand.view.camera import framing
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.occlusion import cords_are_hidden
@@ -26,6 +27,8 @@ MOST_FRAMES = 1500  # in a clip; a GIF is built in memory
 _MOST_CLIP_PIXELS = 10**9
 _SHORTEST_GIF_FRAME = 0.02  # s; browsers slow down any that is shorter
 _FRAMES_FOR_FRAMING = 40
+_TILE = (340, 460)
+_TILES_A_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,25 @@ def png(pictures: Iterable["Image"], period: float = 0.0) -> bytes:
     (picture,) = pictures
     picture.save(content := io.BytesIO(), "png", optimize=True)
     return content.getvalue()
+
+
+def captioned_sheet(hands: Iterable[tuple[str, Hand]]) -> bytes:
+    """One PNG, with a picture of each hand as it is now, under its caption."""
+    from PIL import Image, ImageDraw
+
+    tiles = []
+    for caption, hand in hands:
+        stepper = Stepper(hand)
+        (tile,) = render_frames(
+            stepper, [stepper.frame()], RenderSettings(_TILE, stepper.viewpoint[0] + 25, None, False)
+        )
+        ImageDraw.Draw(tile).text((12, 8), caption, fill="#1f2937", font_size=18)
+        tiles.append(tile)
+    columns = min(len(tiles), _TILES_A_ROW)
+    sheet = Image.new("RGB", (columns * _TILE[0], math.ceil(len(tiles) / columns) * _TILE[1]), "white")
+    for number, tile in enumerate(tiles):
+        sheet.paste(tile, (number % columns * _TILE[0], number // columns * _TILE[1]))
+    return png([sheet])
 
 
 def _gif(pictures: Iterable["Image"], period: float) -> bytes:
