@@ -29,7 +29,7 @@ def grasp(
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
-    """Measure how well the hand holds objects, when they are shaken and pulled."""
+    """Measure how well the hand holds objects."""
     from tendon_hand.design.grasping import grasp as measure
 
     check_cluster_flags(workers, scheduler)

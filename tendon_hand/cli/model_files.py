@@ -20,7 +20,7 @@ def init(
     ] = "hand",
     as_json: AsJson = False,
 ) -> None:
-    """Make an editable copy of a shipped hand, or a new hand from a table of dimensions."""
+    """Copy a shipped hand, or make one from a table."""
     from tendon_hand.cad import project
     from tendon_hand.cad.reexport import reexport as export
 

@@ -34,7 +34,7 @@ def test_the_page_needs_no_other_file_and_names_what_is_wrong(browser, short_spe
     assert f"{numbers['fingers']['index']['closing_force']:.2f}" in text
     assert numbers["drive"] == "force" and "figures are for the force drive" in text
     plots = "[...document.querySelectorAll('section img')]"
-    assert browser.page.evaluate(f"{plots}.map(i => i.naturalWidth > 0)") == [True] * 12
+    assert browser.page.evaluate(f"{plots}.map(i => i.naturalWidth > 0)") == [True] * 18
 
     browser.page.set_viewport_size({"width": 390, "height": 844})
     edges = browser.page.evaluate("[...document.querySelectorAll('body *')].map(e => e.getBoundingClientRect().right)")
