@@ -367,7 +367,7 @@
       <!-- Part servos -->
       <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="servos" material="servos_material" contype="0" conaffinity="0"/>
       <geom type="mesh" class="collision" pos="0 0 0" quat="1 0 0 0" mesh="servos" material="servos_material" contype="0" conaffinity="0"/>
-      <!-- Part foot -->
+      <!-- Part table_b9ee87fd -->
       <geom type="mesh" class="visual" pos="0 0 0" quat="1 0 0 0" mesh="foot" material="foot_material" contype="0" conaffinity="0"/>
       <geom type="mesh" class="collision" pos="0 0 0" quat="1 0 0 0" mesh="foot" material="foot_material" contype="0" conaffinity="0"/>
       <!-- Frame spool_thumb_opp_flexor -->

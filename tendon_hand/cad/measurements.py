@@ -44,7 +44,9 @@ class Measurements:
         self._pose({})
         sites = {name: name for name in cad.sites}
         sites |= {site.name.removeprefix(OURS): site.name for site in plan.sites} if plan else {}
-        self.guides = {name: data.site(site).xpos.copy() for name, site in sites.items()}
+        # The guides that are placed round a joint only move with it.
+        laid = tuple(f"{cord.name}:" for cord in plan.spec.cords if cord.value.via) if plan else ()
+        self.guides = {name: data.site(site).xpos.copy() for name, site in sites.items() if not name.startswith(laid)}
         self.joints = {name: self._joint(name) for name in cad.joints}
         self.masses: dict[str, float] = defaultdict(float)
         links = {int(joint.bodyid[0]): name for name, joint in sorted(cad.joints.items())}

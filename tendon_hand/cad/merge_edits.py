@@ -142,7 +142,7 @@ def _spec_from(text: str, folder: ModelFolder) -> HandSpec:
         path = Path(scratch, original.paths[0].name)
         path.write_text(with_value(text, ["model"], str(original.model_folder)), encoding="utf-8")
         try:
-            spec = replace(load_spec(path), paths=original.paths)
+            spec = replace(load_spec(path, exported=False), paths=original.paths)
             compile_plan(spec, folder.without_edits())
         except InputError as error:
             reason = str(error).replace(str(path), str(original.paths[0])).replace(LAST_BUILD, ROBOT)

@@ -9,16 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tendon_hand.errors import InputError
-from tendon_hand.files import draft_in, is_write_protected
+from tendon_hand.files import draft_in, is_write_protected, read_text
 from tendon_hand.spec.dimensions import DIMENSIONS, Dimensions, read_dimensions
 from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.spec.schema import json_schema
 from tendon_hand.spec.shipped import shipped_spec
 from tendon_hand.spec.table_routing import table_entries
+from tendon_hand.yaml_file import MOST_BYTES
 
 SPEC = "hand.yaml"
 SHIPPED_HANDS = ("hand", "dexterous")
 _SCHEMA = "hand.schema.json"
+_TABLE_SCHEMA = "dimensions.schema.json"
 _UNFINISHED = ".unfinished"  # in a model folder whose spec has yet to arrive; holds the digest of that folder
 
 
@@ -36,14 +38,18 @@ def init(folder: Path, source: str = "hand") -> Path:
     text = re.sub(r"^model:.*$", "model: model", shipped.paths[0].read_text(encoding="utf-8"), flags=re.MULTILINE)
     files = {path.relative_to(shipped.model_folder): path for path in shipped.model_folder.rglob("*") if path.is_file()}
     if table:
-        files = {name: files[name] for name in (Path("scene.xml"), Path("config.json"))} | {Path(DIMENSIONS): table}
+        files = {name: files[name] for name in (Path("scene.xml"), Path("config.json"))}
     with new_project(folder) as draft:
         (draft / SPEC).write_text(text, encoding="utf-8")
         for name, path in files.items():  # contents only: an installed copy may be read-only
             (draft / "model" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, draft / "model" / name)
+        if table:
+            own = re.sub(r"\A# yaml-language-server:.*\n", "", read_text(table, MOST_BYTES))
+            first = f"# yaml-language-server: $schema={_TABLE_SCHEMA}\n"
+            (draft / "model" / DIMENSIONS).write_text(first + own, encoding="utf-8")
         if table or source != "hand":
-            (draft / "model" / "dimensions.schema.json").write_text(json_schema(Dimensions), encoding="utf-8")
+            (draft / "model" / _TABLE_SCHEMA).write_text(json_schema(Dimensions), encoding="utf-8")
     return folder / SPEC
 
 

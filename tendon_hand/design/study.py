@@ -20,7 +20,6 @@ from tendon_hand.design.scores import GRASP_SCORES, GraspTrials, ScoringContext
 from tendon_hand.design.search_space import Design
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.files import read_text
-from tendon_hand.spec.dimensions import DIMENSIONS
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
 from tendon_hand.spec.overrides import spec_entries
 from tendon_hand.spec.paths import ParameterPath
@@ -135,11 +134,8 @@ class Study:
             )
 
     def _digest_of_specs(self) -> str:
-        """With the table of dimensions and the objects' meshes, where it has them."""
-        base = self._base
-        table = [base.model_folder / DIMENSIONS] * any(file.table for file, _ in base.files)
-        meshes = [hashlib.sha256(content).hexdigest() for content in base.meshes.values()]
-        return _digest([read_text(path, MOST_BYTES) for path in (*base.paths, *table)] + meshes)
+        meshes = [hashlib.sha256(content).hexdigest() for content in self._base.meshes.values()]
+        return _digest([read_text(path, MOST_BYTES) for path in self._base.paths] + meshes)
 
 
 def grasp_trials(objects: ObjectNames, trials: int | None, seed: int, is_wanted: bool = False) -> GraspTrials | None:

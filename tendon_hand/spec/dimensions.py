@@ -3,6 +3,7 @@
 `config/dimensions.schema.json` is generated from this file, descriptions included.
 """
 
+import hashlib
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -103,6 +104,11 @@ class Dimensions(Table):
     fingers: Annotated[dict[Word, Digit], Field(min_length=1, max_length=16)]
     differentials: Annotated[dict[Word, list[Word]], Field(max_length=8)] = {}
     """By drive: the fingers that it closes together, through a floating pulley. Each has the routing one_cord."""
+
+    @property
+    def mark(self) -> str:
+        """The name of a part, by which an export shows that it was made from this table."""
+        return "table_" + hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:8]
 
 
 def read_dimensions(path: Path) -> tuple[Dimensions, Place]:

@@ -118,13 +118,17 @@ def load_spec(path: SpecPath = None, overlay: Mapping[str, object] | None = None
     paths = tuple(top.path for _, top in files)
     if overlay:
         files.append(_overlay(overlay, "an override"))
-    under = [_table_layer(_model_folder(files, exported))] if _last_set([file for file, _ in files], "table") else []
+    has_table = _last_set([file for file, _ in files], "table")
+    under = [_table_layer(_model_folder(files, exported), exported)] if has_table else []
     return _merge(under + files, paths, lambda: _model_folder(files, exported), {})
 
 
-def _table_layer(model_folder: Path) -> _File:
+def _table_layer(model_folder: Path, exported: bool) -> _File:
     table, top = read_dimensions(model_folder / DIMENSIONS)
-    return validated(table_entries(table, top), schema.SpecFile, top), top
+    entries = table_entries(table, top)
+    if exported and table.mark.encode() not in read_bytes(model_folder / "robot.xml", MAX_MESH_BYTES):
+        raise InputError(f"{top.path} has changed since the hand was made from it. Run `tendon-hand reexport`.")
+    return validated(entries, schema.SpecFile, top), top
 
 
 def _overlay(entries: Mapping[str, object], argument: str) -> _File:

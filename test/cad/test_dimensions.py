@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from support import ROOT
+from support import ROOT, replace_in, succeeds
 from tendon_hand import Hand, HandDescription, InputError
 from tendon_hand.cad.project import init
 from tendon_hand.cad.reference.export import prepare_export
@@ -17,6 +17,7 @@ from tendon_hand.cad.verify import verify
 from tendon_hand.description.hand_description import model_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.spec.dimensions import Dimensions
+from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.spec.schema import json_schema
 
 pytest.importorskip("onshape_to_robot", reason="the `cad` extra is not installed")
@@ -129,6 +130,25 @@ def test_a_left_hand_is_the_mirror_image_in_every_pose(mixed, tmp_path):
         )
         np.testing.assert_allclose(one.data.xipos * (1, -1, 1), other.data.xipos, atol=1e-5)
         np.testing.assert_allclose(one.moment_arms(), other.moment_arms(), atol=1e-5)
+
+
+def test_a_table_that_was_edited_and_not_exported_is_refused(tmp_path):
+    spec = init(tmp_path / "hand", "dexterous")
+    replace_in(table := spec.parent / "model/dimensions.yaml", "left: false", "# A comment changes nothing.")
+    load_spec(spec)
+    replace_in(table, "length_mm: 38", "length_mm: 40")
+    with pytest.raises(InputError, match=r"has changed since the hand was made from it. Run `tendon-hand reexport`"):
+        load_spec(spec)
+
+
+@pytest.mark.slow
+def test_reexport_takes_in_other_routings_and_fewer_fingers(tmp_path):
+    succeeds("init", tmp_path / "hand", "--from", EXAMPLE)
+    replace_in(table := tmp_path / "hand/model/dimensions.yaml", "routing: pairs", "routing: spools")
+    table.write_text(table.read_text().partition("  ring:")[0])
+    succeeds("reexport", "--spec", spec := tmp_path / "hand/hand.yaml")
+    description = HandDescription.load(spec)
+    assert description.fingers == ("thumb", "index", "middle") and description.drive_params["index_mcp"].antagonist
 
 
 @pytest.mark.slow

@@ -45,6 +45,7 @@ def assemble(table: Dimensions, folder: Path) -> Robot:
         ("foot", solids.rounded_box((70, columns * cell[0] + 10, _FOOT), (0, 0, _FOOT / 2)), None, SLATE),
     ]:
         assembly.root.parts.append(assembly.part(name, solid, np.eye(4), grams, color))
+    assembly.root.parts[-1].name = table.mark
     return assembly.robot
 
 
