@@ -3,6 +3,7 @@
 import math
 import os
 import signal
+import statistics
 import subprocess
 import sys
 import threading
@@ -14,6 +15,7 @@ import pytest
 from hardware_support import emulated, holds, wired
 
 from support import cli, refusal
+from tendon_hand import Emulator
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import Attached, Goal, Limiter
 from tendon_hand.hardware.emulator.emulator import device_of
@@ -109,6 +111,25 @@ def test_pyfirmata_finds_the_board_s_pins_and_turns_a_servo_in_degrees(tmp_path,
         emulator.time.sleep(0.5)
         assert math.degrees(emulator.state().angles["servo_index"]) == pytest.approx(60, abs=1.5)
         board.exit()
+
+
+def test_a_reply_takes_the_wire_s_time(tmp_path):
+    sdk = pytest.importorskip("dynamixel_sdk")
+    with Emulator(wired(tmp_path, hardware={"baud": 9600})) as emulator:
+        port, packets = sdk.PortHandler(emulator.port), sdk.PacketHandler(2.0)
+        port.setBaudRate(9600)
+        start = time.monotonic()
+        answered(lambda: packets.readTxRx(port, 3, 0, 60), lambda reply: not reply[1])
+        assert time.monotonic() - start > (14 + 11 + 60) * 10 / 9600
+        port.closePort()
+
+
+def test_its_readings_have_a_real_servo_s_noise(tmp_path):
+    with emulated(wired(tmp_path)) as emulator:
+        servo = device_of(emulator).servos[0]
+        servo.write(64, b"\1")
+        duties = [int.from_bytes(servo.read(124, 2), "little", signed=True) for _ in range(500)]
+    assert statistics.stdev(duties) == pytest.approx(math.hypot(1, 12**-0.5), rel=0.15)  # and that of rounding
 
 
 def frames(text):

@@ -5,9 +5,10 @@ import threading
 
 import pytest
 from hardware_support import emulated
+from ruamel.yaml import YAML
 
 from support import OUTSIDE_HANDS, needs_outside_hands
-from tendon_hand import RealHand, adopt, commission
+from tendon_hand import HandDescription, RealHand, adopt, commission
 
 pytestmark = [pytest.mark.slow, needs_outside_hands]
 
@@ -55,3 +56,17 @@ def test_the_aero_sdk_homes_the_hand_so_that_the_top_of_a_finger_s_range_is_its_
         closures = emulator.state().closures
         assert closures["index"] == pytest.approx(closures["middle"], abs=0.02) and closures["index"] > 0.9
         hand.close()
+
+
+def test_an_orca_s_ring_finger_is_commissioned_with_its_neighbours_out_of_the_way(tmp_path):
+    pytest.importorskip("dynamixel_sdk")
+    orca = adopted("orca_hand", tmp_path)
+    joints = HandDescription.load(orca).movable
+    servos = {joint: {"id": id, "reversed": id % 3 == 0} for id, joint in enumerate(joints, 1)}
+    (known := tmp_path / "known.yaml").write_text(json.dumps({"version": 2, "extends": orca.name, "servos": servos}))
+    radii = {"right_ring_abd": 0.0061, "right_ring_mcp": 0.008}
+    with emulated(known, bus="dynamixel", overrides={f"servos.{j}.radius": r for j, r in radii.items()}) as emulator:
+        found = commission(known, bus="dynamixel", port=emulator.port, fingers=list(radii), out=tmp_path / "mine.yaml")
+    assert found.ok and found.baud == 3_000_000
+    written = YAML().load(found.out)["servos"]
+    assert {joint: written[joint]["radius"] for joint in written} == pytest.approx(radii, rel=0.04)

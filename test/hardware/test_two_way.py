@@ -4,59 +4,33 @@ import csv
 import json
 import math
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hardware_support import connected, emulated, has_torque
 from routed_hands import routed_hand
+from two_way_hand import TRUTH, WIRING, two_way_hand, with_wiring
 
 from tendon_hand import HandDescription, HardwareError, InputError, RealHand, commission, play, replay
 from tendon_hand.hardware.stops import Stops
 from tendon_hand.logs.column_names import angle_column
+from tendon_hand.view.live import commanded_hand
 
 pytest.importorskip("dynamixel_sdk", reason="the `hardware` extra is not installed")
 
 JOINTS = ("index1", "index2", "thumb2")
 POSE = {"index1": 0.9, "index2": -0.3, "thumb2": 1.1}
-WIRING = {
-    "index1": {"id": 1, "reversed": False},
-    "index2": {"id": 2, "reversed": True},
-    "thumb1": {"id": 3, "reversed": False},
-    "thumb2": {"id": 4, "reversed": True},
-}
-TRUTH = {
-    "index1": {"open_position": 3000, "radius": 0.0042},
-    "index2": {"open_position": 500, "radius": 0.0056},
-    "thumb1": {"open_position": 900, "radius": 0.005},
-    "thumb2": {"open_position": 4000, "ratio": 1.6},
-}
 
 
 @pytest.fixture
 def base(tmp_path):
-    """Three joints have spools with arms of 10 mm, and thumb2 has a motor."""
-    spooled = ("index1", "index2", "thumb1")
-    cords = {f"{j}_{side}": {j: arm} for j in spooled for side, arm in (("in", 0.01), ("out", -0.01))}
-    drive = {"pretension": 2, "max_tension": 60, "flex_tension": 20}
-    drives = {j: {"cord": f"{j}_in", "antagonist": f"{j}_out", "closes": j[:-1]} | drive for j in spooled}
-    joints = {"<knuckle>": {"two_way": True, "frictionloss": 0.01}}
-    joints["thumb2"] = {"motor": {"stiffness": 2, "max_torque": 0.6}}
-    hardware = {"bus": "dynamixel", "rate": 50}
-    return routed_hand(tmp_path, {"index": 2, "thumb": 2}, cords, drives, joints, (-0.5, 1.5), hardware=hardware)
-
-
-def extend(base, name, *servos, **entries):
-    merged = {joint: {"preset": "xc330-t288"} for joint in WIRING}
-    for layer in servos:
-        merged = {joint: entry | layer.get(joint, {}) for joint, entry in merged.items()}
-    path = base.with_name(name)
-    path.write_text(json.dumps({"version": 2, "extends": base.name, "drive": "servo", "servos": merged, **entries}))
-    return path
+    return two_way_hand(tmp_path)
 
 
 @pytest.fixture
 def truth(base):
-    return extend(base, "true.yaml", WIRING, TRUTH)
+    return with_wiring(base, "true.yaml", WIRING, TRUTH)
 
 
 def angles(state, joints=JOINTS):
@@ -110,17 +84,28 @@ def test_a_joint_s_servo_is_guarded_as_a_cord_s_is(truth):
 
 
 def test_a_motor_with_no_servo_on_the_bus_takes_no_move(base):
-    spec = extend(base, "partly.yaml", WIRING, TRUTH, {"thumb2": {"id": None}})
+    spec = with_wiring(base, "partly.yaml", WIRING, TRUTH, {"thumb2": {"id": None}})
     with connected(spec) as (emulator, real), pytest.raises(InputError, match=r"no servos\.thumb2\.id"):
         assert len(emulator.motors) == 3
         real.move(thumb2=1)
 
 
+def test_the_page_s_commanded_hand_follows_the_goals_of_spools_and_joints(truth, monkeypatch):
+    with connected(truth) as (emulator, real):
+        monkeypatch.setattr(commanded_hand, "time", SimpleNamespace(monotonic=emulator.time.now))
+        commanded = commanded_hand.CommandedHand(real.description)
+        real.move(POSE)
+        for _ in range(15):
+            real.advance(0.1)
+            drawn = commanded.angles(real.measure().goals)
+    assert {joint: drawn[joint] for joint in POSE} == pytest.approx(POSE, abs=0.03)
+
+
 def test_play_moves_joints_and_its_log_replays(truth, tmp_path):
-    (moves := tmp_path / "moves.csv").write_text("time,flex_index,move_thumb2\n0,0.2,0.5\n")
+    (moves := tmp_path / "moves.csv").write_text("time,move_index2,move_thumb2\n0,-0.3,0.5\n")
     with emulated(truth) as emulator:
         played = play(moves, spec=truth, port=emulator.port, record=tmp_path / "run.csv", seconds=1)
-    assert angles(played.state, ["index2", "thumb2"]) == pytest.approx({"index2": 0.3, "thumb2": 0.5}, abs=0.02)
+    assert angles(played.state, ["index2", "thumb2"]) == pytest.approx({"index2": -0.3, "thumb2": 0.5}, abs=0.02)
     last = list(csv.DictReader(played.record.read_text().splitlines()))[-1]
     assert float(last[angle_column("thumb2")]) == pytest.approx(0.5, abs=0.01)
     assert replay(played.record, spec=truth).to_dict()["seconds"] == pytest.approx(1)
@@ -129,8 +114,8 @@ def test_play_moves_joints_and_its_log_replays(truth, tmp_path):
 def test_commissioning_finds_each_zero_and_ratio_between_the_stops_and_names_the_slack_pair(base, tmp_path):
     slack = {"index2_in": {"slack": 0.0006}, "index2_out": {"slack": 0.0006}}
     mine = tmp_path / "mine.yaml"
-    with emulated(extend(base, "true.yaml", WIRING, TRUTH, cords=slack)) as emulator:
-        found = commission(extend(base, "known.yaml", WIRING), port=emulator.port, out=mine)
+    with emulated(with_wiring(base, "true.yaml", WIRING, TRUTH, cords=slack)) as emulator:
+        found = commission(with_wiring(base, "known.yaml", WIRING), port=emulator.port, out=mine)
         assert emulator.time.now() < 45
         (problem,) = found.problems  # of the 1.2 mm, the pretension takes up 0.2
         assert float(problem.removeprefix("Tighten index2_in or index2_out by ")[:3]) == pytest.approx(1.0, abs=0.25)
@@ -164,7 +149,7 @@ def test_ids_and_directions_are_asked_for_and_never_guessed(base, truth, tmp_pat
 
 
 def test_a_cut_cord_is_named_before_the_spool_winds_it_in_for_ever(base, truth, tmp_path):
-    known = extend(base, "known.yaml", {"index1": WIRING["index1"]})
+    known = with_wiring(base, "known.yaml", {"index1": WIRING["index1"]})
     with emulated(truth) as emulator, pytest.raises(HardwareError, match=r"servo 1 \(index1\) .* both of its cords"):
         emulator.add_fault("broken", "index1")
         commission(known, port=emulator.port, out=tmp_path / "mine.yaml", fingers=["index1"])

@@ -10,8 +10,10 @@ from hardware_support import wired
 from ros_support import path
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64, Header
+from two_way_hand import TRUTH, WIRING, two_way_hand, with_wiring
 
-from tendon_hand import Emulator, read_log
+from tendon_hand import Emulator, Hand, read_log
+from tendon_hand.estimation.mirror import Mirror
 from tendon_hand.hardware.emulator.emulator import device_of
 
 WARN = 1
@@ -47,6 +49,27 @@ def test_with_a_port_the_node_drives_mirrors_records_and_stops_the_real_hand(pee
     header = (tmp_path / "run.csv").read_text().partition("\n")[0].split(",")
     assert "angle_servo_ring" in header and "ring_pip" not in header  # measurements, and no estimate
     assert read_log(tmp_path / "run.csv", spec=spec)
+
+
+def test_the_node_moves_spools_and_a_joint_s_servo_and_a_mirror_follows_their_readings(peer, tmp_path):
+    spec = with_wiring(two_way_hand(tmp_path), "true.yaml", WIRING, TRUTH, hardware={"baud": 1_000_000})
+    pose = {"index2": -0.3, "thumb2": 0.8}
+    with Emulator(spec) as emulator:
+        twin = peer.twin(spec=spec, port=emulator.port, publish_rate=25)
+        servos = peer.listen(JointState, "servo_states")
+        peer.until(
+            lambda: servos and [peer.angle(joint) for joint in pose] == pytest.approx(np.degrees([-0.3, 0.8]), abs=1),
+            lambda: peer.send("hand/target_angles", JointState(name=list(pose), position=list(pose.values()))),
+        )
+        peer.until(lambda: servos[-1].position[-1] > 0.79)
+        assert {joint: emulator.state().angles[joint] for joint in pose} == pytest.approx(pose, abs=0.03)
+        twin.process.terminate()
+        assert twin.wait() == 0, twin.log
+    mirror = Mirror(Hand.load(spec))
+    mirror.update(dict(zip(servos[-1].name, servos[-1].position, strict=True)), {})
+    for _ in range(100):
+        mirror.step(10)
+    assert {joint: mirror.hand.state().angles[joint] for joint in pose} == pytest.approx(pose, abs=0.03)
 
 
 def test_the_log_keeps_the_clock_s_time_and_one_servo_s_trouble_leaves_the_others_working(peer, tmp_path):
