@@ -126,7 +126,7 @@ if __name__ == "__main__":
     parser.add_argument("--fingers", nargs="*")
     parser.add_argument("--drive")
     parser.add_argument("--halve", action="store_true")
-    parser.add_argument("--designs", type=int, default=12)
+    parser.add_argument("--designs", type=int, default=8)
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         parts[chosen.part](chosen, Path(scratch))

@@ -1,7 +1,7 @@
 """Where a hand might hold an object: against its palm, inside its curled fingers, or between thumb and index."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
@@ -13,7 +13,7 @@ from tendon_hand.tendons.readings import Array
 
 # From the fingers' first curling knuckles, in fingers' lengths: along them, and out of the palm.
 _PLACES = ((-0.45, 0.0), (-0.25, 0.0), (-0.05, 0.0), (-0.2, 0.4))
-_THUMB_CLOSURES = (1.0, 0.55)
+_CLOSURES = ((1.0, 1.0), (1.0, 0.55), (0.55, 0.55))  # of the fingers and the thumb. A fist can squeeze a thing out
 _SQUEEZE = 0.25  # of closure, beyond where the two tips are nearest
 
 
@@ -26,12 +26,14 @@ class Hold:
         position: Of the object's middle, before it is moved clear of the open hand [m].
         axes: Columns: the object's axes in the world frame.
         closures: The `flex` command of each finger.
+        spread: By each of the thumb's knuckles that `flex` leaves alone: where it is put first [rad].
     """
 
     kind: str
     position: Array
     axes: Array
     closures: tuple[float, ...]
+    spread: dict[str, float] = field(default_factory=dict)
 
 
 def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> list[Hold]:
@@ -47,8 +49,24 @@ def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> li
     places = [root + length * (ahead * along + out * outward) for ahead, out in _PLACES]
     places.append((curled[thumb][-1] + np.mean([curled[name][-1] for name in opposed], axis=0)) / 2)
     turns = _distinct([_axes(outward, side), _axes(outward, along), _axes(along, side)], size)
-    closures = dict.fromkeys(tuple(1.0 if name in opposed else each for name in fingers) for each in _THUMB_CLOSURES)
-    return [*(Hold("power", *each) for each in product(places, turns, closures)), *_pinches(description, size, side)]
+    closures = dict.fromkeys(tuple(each[name not in opposed] for name in fingers) for each in _CLOSURES)
+    spread = _opposing(description, thumb, outward)
+    powers = [Hold("power", *each, spread) for each in product(places, turns, closures)]
+    return [*powers, *_pinches(description, size, side)]
+
+
+def _opposing(description: HandDescription, thumb: str, outward: Array) -> dict[str, float]:
+    """The angles of its spreading knuckles at which a thumb stands furthest out of the palm."""
+    indices = model_of(description)[1]
+    pose = dict(zip(indices.joint_names, indices.curled(0.25).tolist(), strict=True))
+    spread: dict[str, float] = {}
+    for at in indices.knuckles[thumb]:
+        name = indices.joint_names[at]
+        if not indices.spans[at] and name in description.movable and name in description.limits:
+            angles = np.linspace(*description.limits[name], 13).tolist()
+            heights = [description.fingertips(pose | spread | {name: each})[thumb] @ outward for each in angles]
+            spread[name] = angles[int(np.argmax(heights))]
+    return spread
 
 
 def _pinches(description: HandDescription, size: tuple[float, ...], side: Array) -> Iterator[Hold]:

@@ -1,6 +1,7 @@
 """Measuring a grasp on a batch of hands: find the best hold, close on the object from perturbed poses, shake, pull."""
 
 import math
+import warnings
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -107,7 +108,7 @@ class GraspBench:
         self._count = max(trials, len(self._holds), _FINALISTS * _REPEATS)
         self._rollouts = Rollouts(hand, [], np.zeros((self._count, 0)), threads)
         self._scratch = mujoco.MjData(model)
-        self._scratch.qpos[:] = hand.data.qpos
+        self._open = hand.data.qpos.copy()
         self._address = int(model.jnt_qposadr[body.jntadr[0]])
         dofs = slice(body.dofadr[0], body.dofadr[0] + 6)
         batch = self._rollouts.batch
@@ -145,7 +146,11 @@ class GraspBench:
         rollouts = self._rollouts
         rollouts.reset()
         used = np.arange(self._count) < len(holds)
-        self._poses[used] = [self._offered(hold, random) for hold in holds]
+        rollouts.batch.bind("qpos")[used] = [self._offered(hold, random) for hold in holds]
+        if spreading := {name for hold in holds for name in hold.spread}:
+            angles = dict(zip(rollouts.indices.joint_names, rollouts.angles().T, strict=True))
+            with warnings.catch_warnings(action="ignore"):  # the nearest pose will do
+                rollouts.move({name: angles[name] for name in sorted(spreading)})
         self._load(np.zeros(3), _OFFERED)
         closures = np.zeros((self._count, len(self._hand.fingers)))
         closures[used] = [hold.closures for hold in holds]
@@ -160,8 +165,10 @@ class GraspBench:
         return used
 
     def _offered(self, hold: Hold, random: np.random.Generator) -> Array:
-        """The object's position and quaternion: perturbed, and then moved out of the palm until it touches nothing."""
-        model, data = self._hand.model, self._scratch
+        """The first `qpos` of a trial. The object is perturbed, and moved out of the palm until it touches nothing."""
+        model, data, indices = self._hand.model, self._scratch, self._rollouts.indices
+        data.qpos[:] = self._open
+        indices.write(data.qpos, list(hold.spread.values()), [indices.joint_names.index(name) for name in hold.spread])
         pose = data.qpos[self._address : self._address + 7]
         pose[:3] = hold.position + random.uniform(-_OFFSET, _OFFSET, 3)
         mujoco.mju_mat2Quat(pose[3:], hold.axes.ravel())
@@ -170,7 +177,7 @@ class GraspBench:
             mujoco.mj_kinematics(model, data)
             mujoco.mj_collision(model, data)
             if not self._own[data.contact.geom[data.contact.geom >= 0]].any():
-                return pose.copy()
+                return data.qpos.copy()
             pose[:3] += _CLEARING * self._outward
 
     def _shake(self, used: Mask) -> tuple[Mask, Array]:

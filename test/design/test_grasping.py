@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from support import report
+from support import OUTSIDE_HANDS, needs_outside_hands, report
 from tendon_hand import HandDescription, InputError, grasp
 from tendon_hand.analysis.grasp_holds import Hold
 from tendon_hand.analysis.grasp_objects import EVERYDAY
@@ -101,3 +101,10 @@ def test_success_is_a_score_that_tells_a_weak_hand():
     study = study.with_designs(study.designs, frozenset(["grasp_success"]))
     assert [score(study.context, study.spec(number))["grasp_success"] for number in (0, 1)] == [1, 0]
     assert study.identity != Study(None, {}, [axes[0].key], grid(axes), ["index"], grasp_trials(["box"], 4, 0)).identity
+
+
+@needs_outside_hands
+@pytest.mark.slow
+def test_a_thumb_that_flex_does_not_oppose_is_put_there_first(tmp_path):
+    adopted = report("adopt", OUTSIDE_HANDS / "aero_hand/right_hand.xml", "--out", tmp_path)["spec"]
+    assert grasp(adopted, objects=["can"], trials=5).success >= 0.8
