@@ -1,6 +1,7 @@
 """The twin behind the emulated servos, and the faults that its fingers and cords can be given."""
 
 import math
+from collections import deque
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of
 from tendon_hand.hardware.emulator.motor import Motor
 from tendon_hand.sim.hand import Hand
+from tendon_hand.tendons.readings import Array
 
 _LEAD = math.radians(2)  # that a setpoint may run ahead of its shaft
 _SLEW = 7  # in a DC motor's dynprm: the greatest rate of its setpoint
@@ -20,6 +22,9 @@ _BLOCKING_DAMPING = 1e3  # N·m·s/rad
 _AMBIENT = 25.0  # °C
 _RISE_AT_STALL = 100.0  # °C
 _THERMAL_SECONDS = 120.0
+# The spec's controller is far stiffer than a real one, so its torque ripples with each new goal, as a real one's does
+# not. A servo reports its mean effort over so many of the latest looks at its registers.
+_EFFORT_LOOKS = 5
 
 
 class _Shaft:
@@ -47,6 +52,7 @@ class _Shaft:
             self._sign, self._zero, self._idle = axis.joint.sign, axis.joint.position(axis.zero), axis.home
             _make_servo(model, axis)
         self._target = hand.data.ctrl[model.actuator_ctrladr[actuator.id] :][:1]
+        self._actuator = actuator.id
         self._force = hand.data.actuator(actuator.name).force
         self._force_range = model.actuator_forcerange[actuator.id]
         model.actuator_forcelimited[actuator.id] = True
@@ -58,6 +64,7 @@ class _Shaft:
         self._friction_row = np.count_nonzero(model.dof_frictionloss[: joint.dofadr[0]])
         self._angle = self._profile = axis.home
         self._speed = 0.0
+        self._efforts = deque([(0.0, 0.0)], maxlen=_EFFORT_LOOKS)
 
     def command(self, seconds: float) -> None:
         motor = self.motor
@@ -81,8 +88,9 @@ class _Shaft:
             lead = max(_LEAD, 2 * self._axis.droop)
             self._setpoint[0] = min(max(self._setpoint[0], self._angle - lead), self._angle + lead)
 
-    def measure(self, seconds: float) -> None:
-        motor = self.motor
+    def measure(self, seconds: float, forces: Array) -> None:
+        """`forces` are the means of all actuators' over those `seconds`."""
+        motor, before = self.motor, self._angle
         stall = self._axis.stall_torque * self._ratio
         self._angle = self._sign * (float(self._joint.qpos[0]) - self._zero) * self._ratio
         self._speed = self._sign * float(self._joint.qvel[0]) * self._ratio
@@ -90,10 +98,12 @@ class _Shaft:
         if (gears := self._gears).of_load:  # which is the motor's torque, and what the gears pass on of it
             friction = self._sign * float(self._data.efc_force[self._data.ne + self._friction_row]) / stall
             self._friction[0] = self._own_friction + (gears.dry + gears.of_load * abs(2 * share + friction)) * stall
-        duty = share + self._back_emf * self._speed if motor.has_torque else 0.0
+        mean = forces[self._actuator] / stall
+        self._efforts.append((mean, mean + self._back_emf * (self._angle - before) / seconds))
+        current, duty = (motor.has_torque * sum(each) / len(each) for each in zip(*self._efforts, strict=True))
         motor.angle = motor.direction * self._angle
         motor.speed = motor.direction * self._speed
-        motor.current = motor.direction * share
+        motor.current = motor.direction * current
         motor.duty = motor.direction * min(max(duty, -1.0), 1.0)
         motor.temperature += (_AMBIENT + _RISE_AT_STALL * share**2 - motor.temperature) * seconds / _THERMAL_SECONDS
 
@@ -134,9 +144,14 @@ class Mechanism:
         seconds = n * self.hand.world.timestep
         for shaft in self._shafts:
             shaft.command(seconds)
-        self.hand.step(n)
+        present = self.hand.data.actuator_force
+        forces = np.zeros_like(present)
+        for _ in range(n):
+            self.hand.step(1)
+            forces += present
+        forces /= n
         for shaft in self._shafts:
-            shaft.measure(seconds)
+            shaft.measure(seconds, forces)
 
     def block(self, name: str) -> None:
         """A finger, or one joint."""
