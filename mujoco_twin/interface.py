@@ -13,12 +13,13 @@ TARGET_TOPICS = {
     "move": "hand/target_angles",
     "reach": "hand/target_fingertips",
     "cocontract": "hand/target_cocontractions",
+    "grip": "hand/target_grips",
 }
 # By `JointState` topic, then by its array: the part of a `HandState` that it carries.
 STATE_TOPICS = {
     "joint_states": {"position": "angles", "velocity": "speeds", "effort": "torques"},
     "tendon_states": {"position": "lengths", "velocity": "cord_speeds", "effort": "tensions"},
-    "contact_forces": {"effort": "contact_forces"},
+    "contact_forces": {"position": "touching", "effort": "contact_forces"},
 }
 # Of a real hand, by drive.
 SERVOS_TOPIC = "servo_states"

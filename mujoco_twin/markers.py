@@ -3,15 +3,19 @@
 Each cord is a line list in the namespace `cords/<name>`, and each object a shape in `objects/<name>`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point
 from visualization_msgs.msg import Marker, MarkerArray
 
 from tendon_hand import Hand
+from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.cords import CordGeometry, draw_cords, full_tension, read_cords
 from tendon_hand.view.primitives import object_primitives
+from tendon_hand.view.touches import touch_geometry
 
 _CORDS = "cords/"
 _OBJECTS = "objects/"
@@ -26,12 +30,25 @@ class MarkerWriter:
         self._frame = frame
         self._full_tension = full_tension(hand.world, hand)
         self._markers: dict[tuple[str, int], Marker] = {}
+        self._touches: set[str] = set()
         self._points: dict[str, list[Point]] = {}
 
-    def write(self, stamp: Time) -> MarkerArray:
+    def write(self, stamp: Time, estimate: EstimatedState | None = None) -> MarkerArray:
+        """With an `estimate`, the cords have its tensions, and its contacts are drawn among them."""
         world = self._hand.world
         markers = []
-        for name, cord in draw_cords(world, read_cords(world, self._hand), self._full_tension).items():
+        readings = read_cords(world, self._hand)
+        touches = {}
+        if estimate:
+            tensions = estimate.tensions
+            readings = {
+                name: replace(each, tension=tensions.get(name, each.tension)) for name, each in readings.items()
+            }
+            touches = touch_geometry(estimate.contacts)
+        for name in self._touches - touches.keys():
+            markers.append(Marker(ns=_CORDS + name, action=Marker.DELETE))
+        self._touches = set(touches)
+        for name, cord in (draw_cords(world, readings, self._full_tension) | touches).items():
             marker = self._marker(_CORDS + name, 0, Marker.LINE_LIST, [*cord.color, 1.0])
             marker.scale.x = 2.0 * cord.radius
             ends = cord.segments.reshape(-1, 3).tolist()
@@ -71,7 +88,7 @@ def read_markers(message: MarkerArray) -> tuple[dict[str, CordGeometry], dict[st
         at = marker.pose.position
         turn = marker.pose.orientation
         color = marker.color
-        if marker.ns.startswith(_CORDS):
+        if marker.ns.startswith(_CORDS) and marker.points:
             segments = np.array([(point.x, point.y, point.z) for point in marker.points]).reshape(-1, 2, 3)
             cords[marker.ns.removeprefix(_CORDS)] = CordGeometry(
                 segments, marker.scale.x / 2, (color.r, color.g, color.b)

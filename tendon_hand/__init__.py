@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tendon_hand.design.optimization import Optimization
     from tendon_hand.design.optimize import optimize
     from tendon_hand.design.sweep import SweepResult, sweep
+    from tendon_hand.estimation.estimated_state import EstimatedState
     from tendon_hand.hardware.commissioning.commission import commission
     from tendon_hand.hardware.commissioning.result import Commissioning
     from tendon_hand.hardware.emulator.emulator import Emulator
@@ -71,6 +72,7 @@ __all__ = [
     "Cylinder",
     "DesignReport",
     "Emulator",
+    "EstimatedState",
     "GraspResult",
     "Hand",
     "HandDescription",
@@ -156,6 +158,7 @@ _HOMES = {
     "hardware.commissioning.result": ("Commissioning",),
     "hardware.play": ("Playback", "play"),
     "hardware.real_hand": ("RealHand",),
+    "estimation.estimated_state": ("EstimatedState",),
     "hardware.real_state": ("RealHandState",),
     "scenes.checks": ("SceneCheck",),
     "scenes.scene": ("Scene",),

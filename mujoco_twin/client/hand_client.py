@@ -1,5 +1,6 @@
 """A running node as a hand: `HandProtocol` over its topics and services."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from typing import Any, Self
@@ -89,6 +90,9 @@ class HandClient:
     def cocontract(self, tensions: Commands = None, /, **more: float) -> None:
         self._send_targets("cocontract", tensions, more)
 
+    def grip(self, forces: Commands = None, /, **more: float) -> None:
+        self._send_targets("grip", forces, more)
+
     def advance(self, seconds: float) -> None:
         """Wait until the node has every command, and then until its stamps have moved on by `seconds`."""
         if finite(seconds, "seconds") < 0:
@@ -110,6 +114,7 @@ class HandClient:
             for topic, message in connection.latest.items()
             for array, part in STATE_TOPICS[topic].items()
         }
+        parts["touching"] = {name: each > 0 for name, each in parts.get("touching", {}).items() if not math.isnan(each)}
         return HandState(
             time=(self._stamp() - self._zero) / 1e9,
             closures=self._description.closures(parts["angles"]),

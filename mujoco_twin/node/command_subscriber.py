@@ -217,7 +217,10 @@ class CommandSubscriber:
             self._trajectory = None
 
     def _update_goal(self, goal: Goal) -> None:
-        outcome = goal.update(self._now, self._hand.state(), self._send_for_goal)
+        try:
+            outcome = goal.update(self._now, self._hand.state(), self._send_for_goal)
+        except InputError as error:  # a hand that cannot feel refuses to grip
+            outcome = Outcome(Code.INVALID_GOAL, str(error))
         if outcome:
             self.abandon(outcome)
         elif goal is self.goal:

@@ -5,11 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from tendon_hand import HandDescription, HandState, InputError
+from tendon_hand import HandDescription, HandState
 from tendon_hand.description.hand_description import plan_of
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.logs.trajectory import Code, Trajectory
 
 Send = Callable[[str, dict[str, float]], object]
@@ -17,6 +14,7 @@ Send = Callable[[str, dict[str, float]], object]
 
 _GRIP_RAMP = 1.0  # s in which the gripper's command rises
 _GRIP_TIMEOUT = 10.0  # s
+_GRIPPED = 0.9  # of the force
 _REACHED = 0.05  # of closure
 _STILL = 0.005  # of closure, over `_STILL_FOR`
 _STILL_FOR = 0.3  # s
@@ -116,62 +114,22 @@ class TrajectoryGoal(Goal):
         return ""
 
 
-class _Finger:
-    """A finger's statics, which relate its cord's tension to the force at its tip by virtual work."""
-
-    def __init__(self, description: HandDescription, name: str) -> None:
-        curves = transmission_of(description.statics)
-        poses = {each.closure: each for each in reversed(curves.curve(name).equilibria)}
-        self._closures = sorted(poses)
-        self._tensions = [poses[closure].tension for closure in self._closures]
-        tips = np.array([poses[closure].fingertip for closure in self._closures])
-        path = np.cumsum(np.linalg.norm(np.diff(tips, axis=0, prepend=tips[:1]), axis=1))
-        travels = np.array([sum(curves.at(name, closure)[1].values()) for closure in self._closures])
-        # Over a tenth of the closure, since the poses are not evenly spaced.
-        ends = np.clip(np.add.outer([-0.05, 0.05], self._closures), 0.0, self._closures[-1])
-        tip_moves, cord_moves = (np.ptp(np.interp(ends, self._closures, each), axis=0) for each in (path, travels))
-        self._leverages = np.maximum(tip_moves, 1e-9) / np.maximum(cord_moves, 1e-9)
-        self._cords = [description.drive_params[drive].cord for drive in description.closers[name]]
-        self._max_tension = min(
-            next(each for each in plan_of(description).fingers if each.name == name).flex_tensions.values()
-        )
-
-    def tension_for(self, force: float, closure: float) -> float:
-        """No more than `flex` would pull."""
-        springs, leverage = self._at(closure)
-        return min(springs + force * leverage, self._max_tension)
-
-    def force(self, state: HandState, closure: float) -> float:
-        springs, leverage = self._at(closure)
-        return max(max(state.tensions.get(cord, 0.0) for cord in self._cords) - springs, 0.0) / leverage
-
-    def _at(self, closure: float) -> tuple[float, float]:
-        springs, leverage = (np.interp(closure, self._closures, each) for each in (self._tensions, self._leverages))
-        return float(springs), float(leverage)
-
-
 class GripGoal(Goal):
-    """Takes every finger to one closure. With a `max_effort` [N] above 0, no fingertip presses harder than that.
-
-    Such a finger closes under a tension that balances its springs and that force, and holds its length on arrival.
+    """Takes every finger to one closure. With a `max_effort` [N] above 0, each grips what it meets with that force.
 
     Attributes:
         position: The fingers' mean closure.
-        effort: The greatest force at a fingertip, from the tension that its springs do not take [N].
+        effort: The greatest of the fingers' contact forces [N].
         has_reached: Whether every finger is at the closure.
         is_stalled: Whether the fingers have come to rest short of it.
     """
 
     def __init__(self, description: HandDescription, closure: float, max_effort: float) -> None:
         super().__init__(list(description.fingers))
-        driven = [name for name in self.names if transmission_of(description.statics).curve(name).is_driven]
-        if driven and max_effort > 0:
-            raise InputError(f"max_effort is for fingers that springs reopen, and {driven[0]} is not one. Give 0.")
         self.position = 0.0
         self.effort = 0.0
         self.has_reached = False
         self.is_stalled = False
-        self._fingers = {name: _Finger(description, name) for name in self.names}
         self._closure = min(max(closure, 0.0), 1.0)
         self._max_effort = max_effort
         self._start: tuple[float, dict[str, float]] | None = None
@@ -183,23 +141,31 @@ class GripGoal(Goal):
         if self._start is None:
             self._start = self._last_move = (now, closures)
             self._pressing = {name for name in closures if self._max_effort > 0 and closures[name] < self._closure}
+            if self._pressing:
+                send("grip", {name: self._max_effort for name in self.names if name in self._pressing})
         began, first = self._start
         share = min((now - began) / _GRIP_RAMP, 1.0)
         targets = {}
-        for name, finger in self._fingers.items():
+        for name in self.names:
             if name in self._pressing and closures[name] >= self._closure:
                 self._pressing.remove(name)
                 first[name] = self._closure
-            if name in self._pressing:
-                send("pull", {name: finger.tension_for(self._max_effort, closures[name])})
-            else:
+            if name not in self._pressing:
                 targets[name] = first[name] + share * (self._closure - first[name])
         if targets:
             send("flex", targets)
         self.position = sum(closures.values()) / len(closures)
-        self.effort = max(finger.force(state, closures[name]) for name, finger in self._fingers.items())
+        self.effort = max(state.contact_forces.values(), default=0.0)
         self.has_reached = all(abs(closure - self._closure) < _REACHED for closure in closures.values())
-        if share < 1 or any(abs(closures[name] - then) > _STILL for name, then in self._last_move[1].items()):
+        forces = [state.contact_forces.get(name, 0.0) for name in self._pressing]
+        is_building = (
+            min(forces, default=self._max_effort) < _GRIPPED * self._max_effort and now - began < _GRIP_TIMEOUT / 2
+        )
+        if (
+            share < 1
+            or is_building
+            or any(abs(closures[name] - then) > _STILL for name, then in self._last_move[1].items())
+        ):
             self._last_move = (now, closures)
         if now - self._last_move[0] >= _STILL_FOR:
             self.is_stalled = not self.has_reached

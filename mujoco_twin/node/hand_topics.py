@@ -1,6 +1,8 @@
 """One hand with all of its topics. A reload replaces it whole."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 
 from sensor_msgs.msg import JointState
 
@@ -62,16 +64,18 @@ class HandTopics:
         self._hardware = None
         if isinstance(hand, RealHand):
             self._hardware = HardwarePublisher(endpoints, hand, diagnostics, states.stamp)
-        if twin := mirror_of(hand).hand if isinstance(hand, RealHand) else hand if isinstance(hand, Hand) else None:
+        self._mirror = mirror = mirror_of(hand) if isinstance(hand, RealHand) else mirror
+        if twin := mirror.hand if mirror else hand if isinstance(hand, Hand) else None:
             if twin.objects:
-                objects = ObjectTopics(endpoints, twin, states.stamp)
+                place = hand.place if isinstance(hand, RealHand) else partial(twin.place, pinned=bool(mirror) or None)
+                objects = ObjectTopics(endpoints, twin, states.stamp, place)
                 self._publishers.append(objects.publish)
-                if isinstance(self.subscriber, CommandSubscriber) and twin is hand:
-                    self.subscriber.take_poses(twin.objects, objects.set_pose)
+                self.subscriber.take_poses(twin.objects, objects.set_pose)
             if twin is hand:
                 self._publishers.append(SensorPublisher(endpoints, twin, states.stamp).publish)
                 self._cameras = CameraPublisher(endpoints, twin, states.stamp, diagnostics)
-            self._publishers.append(MarkerPublisher(endpoints, twin, states.stamp).publish)  # last: the view pairs them
+            # Last, since the view pairs them with the states.
+            self._publishers.append(MarkerPublisher(endpoints, twin, states.stamp, mirror).publish)
 
     @property
     def is_stopped(self) -> bool:
@@ -88,13 +92,14 @@ class HandTopics:
             self._hardware.publish(state)
             stopped = stopped or state.stopped
         else:
-            self._states.publish(hand.state(), hand_time)
+            self._states.publish((self._mirror or hand).state(), hand_time)
         if stopped != self._stopped:
             self._stopped = stopped
             fingers = [finger for finger, drives in hand.description.closers.items() if set(drives) & set(stopped)]
             self._stopped_topic.publish(JointState(name=list(dict.fromkeys([*fingers, *stopped]))))
-        for publish in self._publishers:
-            publish()
+        with self._mirror.lock if self._mirror else nullcontext():
+            for publish in self._publishers:
+                publish()
         if self._cameras:
             self._cameras.publish(settings.camera_rate)
 

@@ -11,13 +11,15 @@ from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.state_publisher import CHECK_PERIOD
 from tendon_hand import Hand
 from tendon_hand.cad.urdf import root_frame
+from tendon_hand.estimation.mirror import Mirror
 
 _PERIOD = 0.035  # s at least; nobody sees more
 _SHARE = 0.1  # of the time, at most, is spent on markers
 
 
 class MarkerPublisher:
-    def __init__(self, endpoints: Endpoints, hand: Hand, stamp: Callable[[], Time]) -> None:
+    def __init__(self, endpoints: Endpoints, hand: Hand, stamp: Callable[[], Time], mirror: Mirror | None) -> None:
+        self._mirror = mirror
         self._stamp = stamp
         self._publisher = endpoints.publisher(MarkerArray, "markers", 1)
         self._writer = MarkerWriter(hand, endpoints.frame(root_frame(hand.description)))
@@ -30,5 +32,5 @@ class MarkerPublisher:
             self._due = now + CHECK_PERIOD
             return
         began = time.thread_time()
-        self._publisher.publish(self._writer.write(self._stamp()))
+        self._publisher.publish(self._writer.write(self._stamp(), self._mirror.state() if self._mirror else None))
         self._due = now + max(_PERIOD, (time.thread_time() - began) / _SHARE)

@@ -3,12 +3,15 @@
 import math
 import time
 from collections import Counter
+from collections.abc import Callable, Iterable
 
 from diagnostic_msgs.msg import DiagnosticStatus
+from geometry_msgs.msg import PoseStamped
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 
 from mujoco_twin.node.command_subscriber import WARNING_PERIOD, positions_of
+from mujoco_twin.node.command_topic import CommandTopic
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.parameters import Settings
@@ -28,12 +31,19 @@ class MirrorSubscriber:
         self, endpoints: Endpoints, mirror: Mirror, recording: Recording | None, diagnostics: Diagnostics
     ) -> None:
         self.counts = Counter(accepted=0, dropped=0, negative=0)
+        self._endpoints = endpoints
+        self._poses: dict[str, CommandTopic] = {}
         self._mirror = mirror
         self._recording = recording
         self._diagnostics = diagnostics
         self._log = endpoints.node.get_logger()
         self._topic = endpoints.command_topic(JointState, TOPIC)
         self._heard_at: dict[str, float] = {}  # by drive, in wall time
+
+    def take_poses(self, objects: Iterable[str], set_pose: Callable[[str, bytes], None]) -> None:
+        """Also listen to `objects/<name>/set_pose`."""
+        self._poses = {name: self._endpoints.command_topic(PoseStamped, f"objects/{name}/set_pose") for name in objects}
+        self._set_pose = set_pose
 
     def update(self, settings: Settings) -> None:
         """Pass the waiting messages to the mirror."""
@@ -54,6 +64,12 @@ class MirrorSubscriber:
             self._heard_at |= dict.fromkeys(reading.positions, now)
             if self._recording:
                 self._recording.note_hardware(reading)
+        for name, topic in self._poses.items():
+            for _, raw in topic.take():
+                try:
+                    self._set_pose(name, raw)
+                except InputError as error:
+                    self._log.warning(f"dropped a pose of {name}: {error}", throttle_duration_sec=WARNING_PERIOD)
         self._report(now - settings.mirror_timeout)
 
     def clear(self) -> None:

@@ -16,7 +16,8 @@ from tendon_hand.cad.urdf import root_frame
 class ObjectTopics:
     """Publishes `objects/<name>/pose` always, and `objects/<name>/grasped` while it has a subscriber."""
 
-    def __init__(self, endpoints: Endpoints, hand: Hand, stamp: Callable[[], Time]) -> None:
+    def __init__(self, endpoints: Endpoints, hand: Hand, stamp: Callable[[], Time], place: Callable[..., None]) -> None:
+        self._place = place
         self._hand = hand
         self._stamp = stamp
         self._root = root_frame(hand.description)
@@ -42,7 +43,7 @@ class ObjectTopics:
             raise InputError(f"its frame is {message.header.frame_id!r}. Give the pose in {self._frame}.")
         at = message.pose.position
         turn = message.pose.orientation
-        self._hand.place(name, (at.x, at.y, at.z), (turn.w, turn.x, turn.y, turn.z))
+        self._place(name, (at.x, at.y, at.z), (turn.w, turn.x, turn.y, turn.z))
 
     def _pose(self, body: Body) -> PoseStamped:
         message = PoseStamped()

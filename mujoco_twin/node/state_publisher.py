@@ -1,5 +1,6 @@
 """Publishing the state of any hand, and the clock."""
 
+import math
 import time
 from operator import attrgetter
 
@@ -13,6 +14,7 @@ from tendon_hand import HandState
 from tendon_hand.world.pacer import SECOND
 
 CHECK_PERIOD = 0.1  # s between checks for subscribers
+_NAMED_BY = {"touching": "contact_forces"}
 
 
 class StatePublisher:
@@ -29,8 +31,8 @@ class StatePublisher:
         """Take the names from a state. A part that it lacks is left out, and so is a topic that would be empty."""
         self._topics = []
         for topic, parts in STATE_TOPICS.items():
-            if reported := {array: part for array, part in parts.items() if getattr(first, part)}:
-                readers = [attrgetter(part) for part in reported.values()]
+            if reported := {array: part for array, part in parts.items() if getattr(first, _NAMED_BY.get(part, part))}:
+                readers = [_touches if part == "touching" else attrgetter(part) for part in reported.values()]
                 publisher = JointStatePublisher(self._endpoints, topic, list(readers[0](first)), list(reported))
                 self._topics.append((publisher, readers))
         self._wanted = self._topics[:1]
@@ -62,3 +64,8 @@ class StatePublisher:
     def _ros_time(self) -> int:
         # Otherwise ROS time is the system's, which is far cheaper to ask for.
         return self._node.get_clock().now().nanoseconds if self._use_sim_time else time.time_ns()
+
+
+def _touches(state: HandState) -> dict[str, float]:
+    """1 or 0; or NaN for a finger that cannot be felt."""
+    return {finger: float(state.touching.get(finger, math.nan)) for finger in state.contact_forces}

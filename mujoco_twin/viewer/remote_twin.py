@@ -67,7 +67,7 @@ class RemoteTwin(Backend):
         self._subscriber = StateSubscriber(node)
         self._executor.add_node(node)
         self._clients = {each: node.create_client(kind, f"{name}/{each}") for each, kind in _SERVICES.items()}
-        topics = {verb: TARGET_TOPICS[verb] for verb in ("flex", "move", "cocontract")}
+        topics = {verb: TARGET_TOPICS[verb] for verb in ("flex", "move", "cocontract", "grip")}
         self._targets = {verb: node.create_publisher(JointState, topic, 10) for verb, topic in topics.items()}
         # Stop comes from another thread, so it has a node and an executor of its own.
         stopper = rclpy.create_node("view_twin_stop", start_parameter_services=False, enable_rosout=False)

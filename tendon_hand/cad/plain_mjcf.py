@@ -121,7 +121,8 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
             lengths = f"ctrl[{at}] and ctrl[{second}] are the lengths of its two cords"
             yield (
                 name,
-                f"{lengths}: {ctrl[at]:.6g} and {ctrl[second]:.6g} m when open. Take from one what you add to the other.",
+                f"{lengths}: {ctrl[at]:.6g} and {ctrl[second]:.6g} m when open. "
+                "Take from one what you add to the other.",
             )
             continue
         if not horn:
@@ -131,7 +132,8 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
         zero = "" if is_plain else f" That is {horn.gain:.6g} times (the command of `turn` less {horn.zero:.6g})."
         angle = f"ctrl[{at}] is the horn's angle, from 0 to {horn.servo.travel:.6g} rad.{zero}"
         if horn.servo.limits_torque:
-            angle += f" Add {ctrl[at] - horn.servo.home:.6g}. The keyframe's other controls limit it to {params.flex_tension:g} N."
+            angle += f" Add {ctrl[at] - horn.servo.home:.6g}."
+            angle += f" The keyframe's other controls limit it to {params.flex_tension:g} N."
         yield name, f"{angle} Leave ctrl[{at + 1}] at {ctrl[at + 1]:z.6g}."
         for other in horn.servo.actuators[1:]:
             yield other, f"Leave ctrl[{entry(other)}] at {ctrl[entry(other)]:z.6g}."

@@ -1,7 +1,8 @@
 """`replay`: a log's commands played through the twin, and its error against what was measured."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from tendon_hand.calibration.repeatability import repeatability
 from tendon_hand.calibration.settled import is_predicted
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
+from tendon_hand.estimation.estimated_state import EstimatedState
+from tendon_hand.estimation.from_log import estimates_of
 from tendon_hand.logs.log import PARTS, Log
 from tendon_hand.logs.reading import AngleUnit, LogSource, as_logs, description_of
 from tendon_hand.sim.hand import Hand
@@ -65,6 +68,12 @@ class Replay:
     fingertips: dict[str, Track] = field(default_factory=dict)
     currents: dict[str, Track] = field(default_factory=dict)
     torques: dict[str, Track] = field(default_factory=dict)
+    _estimate: Callable[[], Iterable[EstimatedState]] = list
+
+    @cached_property
+    def estimates(self) -> list[EstimatedState]:
+        """What the real hand's `state()` gave, every 20 ms: it is worked out again from the servos' readings."""
+        return list(self._estimate())
 
     def __repr__(self) -> str:
         errors = ", ".join(f"{part} {error:.3g}" for part, error in self.rms.items())
@@ -128,7 +137,8 @@ def replay(
         SimulationError: The twin diverged.
     """
     description = description_of(spec, fidelity=fidelity, drive=drive, overrides=overrides)
-    files = [comparable(description, each) for each in as_logs(log, description, rename, angles, settled)]
+    given = as_logs(log, description, rename, angles, settled)
+    files = [comparable(description, each) for each in given]
     log, *others = runs_of(description, files)
     if others:
         raise InputError(f"{log.name} and {others[0].name} are separate runs. Replay one at a time.")
@@ -138,7 +148,9 @@ def replay(
         is_spike = np.zeros(len(times), bool) if log.settled else find_spikes(part, values)
         kept = is_predicted(description, log, (part, name))
         tracks[part][name] = Track(times[kept], values[kept], simulated[part, name][kept], is_spike[kept])
-    return Replay(log, **tracks)
+    # The comparison keeps a servo's load only where it rests, and the estimates need all of it.
+    whole = replace(log, torques=given[0].torques) if len(given) == 1 else log
+    return Replay(log, **tracks, _estimate=partial(estimates_of, description, whole))
 
 
 def _summary(track: Track) -> dict[str, float]:

@@ -49,12 +49,16 @@ def replay(
     out: Annotated[
         Path | None, typer.Option("--plot", "--out", metavar="FILE", help="Plot it, as .png, .svg or .pdf.")
     ] = None,
+    estimates: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Write what a real hand's fingers touched, and their angles.")
+    ] = None,
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
     """Play a log's commands through the twin, and report its error."""
     from tendon_hand.calibration.replay import replay
     from tendon_hand.description.hand_description import source_files
+    from tendon_hand.estimation.from_log import write_estimates
     from tendon_hand.view.plots.replay_plot import plot_replay
     from tendon_hand.view.plots.style import check_plot_file
 
@@ -62,6 +66,8 @@ def replay(
     if out:
         check_plot_file(out)
         check_replaceable(out, source_files(description, *logs), force=force)
+    if estimates:
+        check_replaceable(estimates, source_files(description, *logs), force=force)
     with spinner("Reading") as show:
         result = replay(
             logs,
@@ -71,6 +77,9 @@ def replay(
             angles=angles,
             progress=lambda share: show(f"Replaying: {share:.0%}"),
         )
+        if estimates:
+            show("Estimating")
+            write_estimates(estimates, result.estimates)
     if out:
         plot_replay(out, description, result)
     if as_json:

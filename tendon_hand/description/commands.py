@@ -39,6 +39,7 @@ class CommandChecker:
         driven = flexed | {drive: (drive,) for drive in description.drives if drive not in missing}
         pressed: dict[str, tuple[str, ...]] = dict.fromkeys(description.fingers, ())
         self.targets = _Targets(description, pull=driven, reel=driven, turn=driven, flex=flexed)
+        self.targets["grip"] = {finger: flexed[finger] for finger in description.fingers if finger in flexed}
         self.targets |= dict.fromkeys(("press", "reach", "cocontract"), pressed)
 
     def check(

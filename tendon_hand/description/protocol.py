@@ -89,6 +89,14 @@ class HandProtocol(Protocol):
             **more: The same, as keywords.
         """
 
+    def grip(self, forces: Commands = None, /, **more: float) -> None:
+        """Close fingers until they touch something, and then press on it with a force.
+
+        Args:
+            forces: By finger: the sum of its contacts' normal forces [N].
+            **more: The same, as keywords.
+        """
+
     def advance(self, seconds: float) -> None:
         """Let the hand's time pass: simulate it, or wait for it.
 

@@ -62,7 +62,7 @@ class Scopes:
 
     def _find(self, verb: str, name: str) -> Iterable[str]:
         closers, transmission = self._description.closers, self._transmission
-        if verb == "flex" and name in closers:
+        if verb in ("flex", "grip") and name in closers:
             return [channel.name for channel in transmission.routing.closing(name)[1]]
         if verb not in POSE_VERBS:
             return closers.get(name, ())

@@ -23,6 +23,7 @@ class HandState:
         tensions: By cord, at its drive end [N]: the sum of drive, spring, damper, friction and stops.
         anchor_tensions: By cord, at its far end, after capstan friction [N].
         contact_forces: By finger: the sum of the normal forces of all that touches it [N].
+        touching: By finger: whether it presses on anything. A hand that cannot tell for a finger leaves it out.
         slack: Loose cord, by cord [m]; 0 when it is taut.
         fingertips: By finger, in the world frame [m].
     """
@@ -37,6 +38,7 @@ class HandState:
     tensions: dict[str, float] = field(default_factory=dict)
     anchor_tensions: dict[str, float] = field(default_factory=dict)
     contact_forces: dict[str, float] = field(default_factory=dict)
+    touching: dict[str, bool] = field(default_factory=dict)
     slack: dict[str, float] = field(default_factory=dict)
     fingertips: dict[str, Array] = field(default_factory=dict)
 

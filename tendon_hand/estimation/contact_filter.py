@@ -6,7 +6,7 @@ Particles are units by particles by joints, channels or links, in the scales of 
 """
 
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,8 +35,9 @@ _FRICTION = (0.2, 1.2)  # the range of its coefficient
 _SHEAR = 0.3  # of the stiffness of a contact, along the link
 _TRIED = 0.2  # the share of particles in which each link is tried against a new thing, once the load surprises
 _LATE = 1.0  # steps by which a load may show a contact late
-_TEMPER = 0.6
-_SHAKE = 0.03
+_YIELD = 0.001  # m by which a thing may have shifted, once the load surprises
+_TEMPER = 0.6  # of a load's log-likelihood; more would leave too few stories alive
+_SHAKE = 0.03  # of a link's length, by which copies of one story differ
 
 # The model's error in a load. It is much the same from one reading to the next, and changes with travel and load.
 _BIAS_OF_LOAD = 0.05
@@ -95,7 +96,9 @@ class ContactFilter:
     weights: Units by particles. Each row's sum is 1.
     """
 
-    def __init__(self, models: FingerModels, channels: Channels, angles: Array, damping: Array, friction: Array) -> None:
+    def __init__(
+        self, models: FingerModels, channels: Channels, angles: Array, damping: Array, friction: Array
+    ) -> None:
         """The last three are units by joints: where they start, their damping, and their dry friction."""
         self._models = models
         self._channels = Channels(*(each[:, None] for each in channels))
@@ -118,8 +121,10 @@ class ContactFilter:
         def zeros(*last: int) -> Array:
             return np.zeros((units, PARTICLES, *last))
 
-        by_link = [zeros(links) for _ in range(7)]
-        self.particles = Particles(zeros(joints) + angles[:, None], zeros(joints), zeros(joints), zeros(count), zeros(count), *by_link, zeros() > 0)  # type: ignore[call-arg]
+        sizes = [joints] * 3 + [count] * 2 + [links] * 7
+        arrays: list[Any] = [*map(zeros, sizes), zeros() > 0]
+        self.particles = Particles(*arrays)
+        self.particles.angles += angles[:, None]
         self.weights = zeros() + 1 / PARTICLES
         self._bias_variance = self._channels.noise**2
         self._last: Readings | None = None
@@ -159,9 +164,15 @@ class ContactFilter:
         particles.gaps += moves[..., own:-links]
         particles.places = (particles.places - moves[..., -links:] / _lengths(near, far)).clip(0.1, 1)
 
-        fits += _TEMPER * self._load_fit(readings, np.where(is_held & is_felt, particles.efforts - centres, errors()), doubts)
+        fits += _TEMPER * self._load_fit(
+            readings, np.where(is_held & is_felt, particles.efforts - centres, errors()), doubts
+        )
         misses = np.nan_to_num(particles.angles - readings.angles[:, None]) / _SENSOR_DOUBT
         self._weigh(fits - min(seconds / _SENSOR_MEMORY, 1.0) * _surprise(misses**2))
+
+    def mean(self, values: Array) -> Array:
+        """Over each unit's particles."""
+        return (self.weights[:, None] @ values)[:, 0]
 
     def _meet_and_part(self, seconds: float, near: Array, far: Array, tried: Array) -> Array:
         """Start and end contacts and jams. More start than is likely, so it returns the log of each one's weight."""
@@ -186,8 +197,9 @@ class ContactFilter:
         hardness = soft * (hard / soft) ** draws[2] * self._metres / self._newtons
         particles.hardness = np.where(is_new, hardness, particles.hardness * ~is_gone)
         particles.roughness = np.where(is_new, _FRICTION[0] + np.ptp(_FRICTION) * draws[3], particles.roughness)
-        gaps = (1 - (1 + _LATE) * draws[4]) * np.abs(advances) * particles.places
-        particles.gaps = np.where(is_new, gaps, particles.gaps)
+        yields = _YIELD / self._metres * (tried / _TRIED)
+        gaps = (1 - (1 + _LATE) * draws[4]) * np.maximum(np.abs(advances) * particles.places, yields)
+        particles.gaps = np.where(is_new, gaps, particles.gaps + yields * (draws[4] - 0.5))
 
         jams = _JAMS * (seconds + np.abs(particles.steps).max(axis=2))
         likely = np.where(particles.is_jammed, _LEAVES * seconds, jams)
@@ -224,9 +236,13 @@ class ContactFilter:
             left += np.minimum(np.maximum(frictions, -self._friction), self._friction)
             slopes = stiffness * (forces == trial)
             # A sliding contact has its secant, with which Newton's method does not leap from one limit to the other.
-            slopes[..., -links:] = stiffness[..., -links:] * (most / np.maximum(np.abs(trial), most + 1e-9))[..., -links:]
+            slopes[..., -links:] = (
+                stiffness[..., -links:] * (most / np.maximum(np.abs(trial), most + 1e-9))[..., -links:]
+            )
             matrix = (columns * slopes[:, :, None]) @ rows
-            matrix[..., diagonal, diagonal] += drag + grip * (np.abs(frictions) < self._friction) + _STOP * (beyond != 0)
+            matrix[..., diagonal, diagonal] += (
+                drag + grip * (np.abs(frictions) < self._friction) + _STOP * (beyond != 0)
+            )
             step = step + np.linalg.solve(matrix, left[..., None])[..., 0]
         angles = particles.angles + step.clip(-0.5, 0.5)
         angles = np.minimum(np.maximum(angles, self._stops[0] - 0.01), self._stops[1] + 0.01)

@@ -55,14 +55,21 @@ class FingerModels:
     def __init__(self, transmission: Transmission) -> None:
         self._transmission = transmission
         self.units = _units(transmission)
-        sizes = [(each.balance.count, len(each.balance.channels), each.balance.equality_count, len(each.links)) for each in self.units]
+        sizes = [
+            (each.balance.count, len(each.balance.channels), each.balance.equality_count, len(each.links))
+            for each in self.units
+        ]
         self.counts: list[int] = np.max(sizes, axis=0).tolist()
         joints = self.counts[0]
-        self._terms = np.transpose(list(combinations_with_replacement(range(joints + 1), 3 if joints <= _MAX_CUBIC else 1)))
+        self._terms = np.transpose(
+            list(combinations_with_replacement(range(joints + 1), 3 if joints <= _MAX_CUBIC else 1))
+        )
         plan = transmission.plan
         self.ranges = np.zeros((2, len(self.units), joints))
         for at, (balance, _, _) in enumerate(self.units):
-            self.ranges[:, at, : balance.count] = np.transpose([plan.joints[each].sweep for each in balance.joints]) / balance.scales
+            self.ranges[:, at, : balance.count] = (
+                np.transpose([plan.joints[each].sweep for each in balance.joints]) / balance.scales
+            )
         self._base = transmission.base.copy()
         self._weights = np.array([self._fit(at) for at in range(len(self.units))])
 
@@ -83,7 +90,9 @@ class FingerModels:
         """Of a link, in the world frame, in the pose that the transmission's configuration has."""
         configuration = self._transmission.configuration
         anchors = configuration.data.xanchor[configuration.model.dof_jntid[configuration.indices.dofs]]
-        return anchors[link.joint], configuration.fingertip(link.finger) if link.next_joint is None else anchors[link.next_joint]
+        return anchors[link.joint], configuration.fingertip(link.finger) if link.next_joint is None else anchors[
+            link.next_joint
+        ]
 
     def _features(self, angles: Array) -> Array:
         factors = np.concatenate([np.ones((*angles.shape[:-1], 1)), angles], axis=-1)
@@ -97,7 +106,9 @@ class FingerModels:
         # Many lie on the stops, where fingers spend much of their time.
         shares = np.random.default_rng(0).uniform(-0.15, 1.15, (count, self.counts[0])).clip(0, 1)
         angles = self.ranges[0, at] + shares * (self.ranges[1, at] - self.ranges[0, at])
-        return np.linalg.lstsq(self._features(angles), [self._sample(at, each) for each in angles], rcond=1e-9)[0].astype(float)
+        return np.linalg.lstsq(self._features(angles), [self._sample(at, each) for each in angles], rcond=1e-9)[
+            0
+        ].astype(float)
 
     def _sample(self, at: int, angles: Array) -> Array:
         balance, _, links = self.units[at]
@@ -116,7 +127,9 @@ class FingerModels:
             values[joints + channels :][:ties] = point.low[-ties:]
             rows[channels:][:ties, :count] = point.normals[-ties:]
         for number, link in enumerate(links):
-            advances = self._advances(link, _PAD * balance.torque / balance.force)[:, balance.joints] * (balance.scales * balance.force / balance.torque)
+            advances = self._advances(link, _PAD * balance.torque / balance.force)[:, balance.joints] * (
+                balance.scales * balance.force / balance.torque
+            )
             rows[channels + equalities + number :: most_links, :count] = advances
         return np.concatenate([values, rows.ravel()])
 
@@ -131,7 +144,7 @@ class FingerModels:
         mujoco.mj_jac(model, configuration.data, jacobians[1], jacobians[2], far, body)
         at_near, at_far, turning = jacobians[:, :, indices.dofs] * indices.signs
         normal, along = (
-            each / max(np.linalg.norm(each), 1e-9)
+            each / np.maximum(np.linalg.norm(each), 1e-9)
             for each in (at_far[:, link.joint] * np.sign(indices.spans[link.joint]), far - near)
         )
         return np.array([normal @ at_near, normal @ at_far, along @ at_far + pad * np.cross(normal, along) @ turning])
@@ -144,7 +157,9 @@ def _units(transmission: Transmission) -> list[Unit]:
         groups = transmission.groups_of(knuckles)
         met = [each for each in together if each[1] & groups]
         fingers = [name for names, _ in met for name in names] + [finger]
-        together = [each for each in together if each not in met] + [(fingers, groups.union(*(each[1] for each in met)))]
+        together = [each for each in together if each not in met] + [
+            (fingers, groups.union(*(each[1] for each in met)))
+        ]
     units = []
     for fingers, numbers in together:
         members = [routing.groups[at] for at in sorted(numbers)]

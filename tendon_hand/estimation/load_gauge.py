@@ -22,57 +22,88 @@ _INERTIA_DOUBT = 0.7  # of the torque that an acceleration takes
 class Loads(NamedTuple):
     """By servo, in N·m on its horn or joint; NaN where it reports none.
 
-    While a servo turns, its gears slide, and `low` is `high`. At rest they can hold any load between the two.
+    While a servo turns, its gears slide, and its load is known. At rest they hold any load within a range.
+
+    Attributes:
+        held: The likeliest: the load that last moved it, or the nearest to that which it can now hold.
+        low: The least that is likely, given the way that it last turned.
+        high: The greatest, likewise.
+        doubt: The standard deviation of one reading.
+        least: The least that its gears could hold.
+        most: The greatest.
+        speeds: [rad/s].
+        directions: 1 or -1 while it turns, and otherwise 0.
+        still_for: [s].
     """
 
     held: Array
-    """The likeliest: the load that last moved it, or the nearest to that which it can now hold."""
     low: Array
     high: Array
     doubt: Array
-    """The standard deviation of one reading."""
+    least: Array
+    most: Array
+    speeds: Array
     directions: Array
-    """1 or -1 while it turns, and otherwise 0."""
+    still_for: Array
+
+    def without(self, frictions: Array) -> "Loads":
+        """Less what dry friction further on takes [N·m]."""
+        lost = frictions * self.directions
+        return self._replace(held=self.held - lost, low=self.low - lost, high=self.high - lost)
 
 
 class LoadGauge:
-    """`gears` is None for a servo whose reading is the load itself."""
+    """Unless `is_geared`, a reading is the load itself.
 
-    def __init__(self, axes: Sequence[Axis], gears: Sequence[Gears | None]) -> None:
+    Attributes:
+        noise: By servo: the doubt of a slow one's reading [N·m].
+    """
+
+    def __init__(self, axes: Sequence[Axis], *, is_geared: bool) -> None:
         self._ratios = np.array([axis.ratio for axis in axes])
         self._stall = np.array([axis.stall_torque for axis in axes]) * self._ratios
         self._top_speeds = np.array([axis.no_load_speed for axis in axes])
-        self._dry, self._of_load, self._viscous = np.transpose([each or Gears(0, 0, 0) for each in gears])
-        self._spin_up = np.array([axis.setting.value.spin_up_time * bool(each) for axis, each in zip(axes, gears, strict=True)])
+        gears = [axis.gears if is_geared else Gears(0, 0, 0) for axis in axes]
+        self._dry, self._of_load, self._viscous = np.transpose(gears)
+        self._spin_up = np.array([axis.setting.value.spin_up_time for axis in axes])
+        self._is_geared = is_geared
         self.noise = np.hypot(_NOISE, _DRY_DOUBT * self._dry) * self._stall
-        """The doubt of a slow servo's reading [N·m]."""
         self._angles: Array | None = None
         self._marks = self._speeds = self._held = self._ways = np.zeros(len(axes))
         self._still_for = np.full(len(axes), np.inf)
 
     def read(self, seconds: float, angles: Array, torques: Array) -> Loads:
-        """Take the angles after `seconds` more, and the motors' mean torques meanwhile [N·m]."""
+        """Take the angles after `seconds` more, and the motors' torques [N·m]."""
         angles = angles * self._ratios
         if self._angles is None:
             self._angles = self._marks = angles
         speeds = (angles - self._angles) / (seconds * self._top_speeds)
-        inertia = self._spin_up * (speeds - self._speeds) / seconds
-        self._angles, self._speeds = angles, speeds
         marks = self._marks.clip(angles - _FLICKER, angles + _FLICKER)
         has_moved = marks != self._marks
+        inertia = self._spin_up * (speeds - self._speeds) / seconds * has_moved
         self._ways = np.where(has_moved, np.sign(marks - self._marks), self._ways)
         self._still_for = np.where(has_moved, 0.0, self._still_for + seconds)
-        self._marks = marks
-        directions = self._ways * (self._still_for < _MOVING_SECONDS)
+        self._angles, self._speeds, self._marks = angles, speeds, marks
 
-        motor = torques / self._stall - self._viscous * speeds - inertia * has_moved
+        motor = torques / self._stall - self._viscous * speeds - inertia * self._is_geared
         less, more = 1 - self._of_load, 1 + self._of_load
-        low = np.minimum((motor * less - self._dry) / more, (motor * more - self._dry) / less)
-        high = np.maximum((motor * more + self._dry) / less, (motor * less + self._dry) / more)
-        held = np.where(has_moved, np.where(self._ways > 0, low, high), self._held.clip(low, high))
+        least = np.minimum((motor * less - self._dry) / more, (motor * more - self._dry) / less)
+        most = np.maximum((motor * more + self._dry) / less, (motor * less + self._dry) / more)
+        held = np.where(has_moved, np.where(self._ways > 0, least, most), self._held.clip(least, most))
         self._held = np.nan_to_num(held)
         # Once a horn has stopped, its finger's drag dies away, which takes the load back from where it was.
-        low = np.where(has_moved | (self._ways < 0), held, low)
-        high = np.where(has_moved | (self._ways > 0), held, high)
-        doubt = np.hypot(self.noise / self._stall, np.hypot(_DRAG_DOUBT * speeds, _INERTIA_DOUBT * inertia * has_moved))
-        return Loads(held * self._stall, low * self._stall, high * self._stall, doubt * self._stall, directions)
+        low = np.where(has_moved | (self._ways < 0), held, least)
+        high = np.where(has_moved | (self._ways > 0), held, most)
+        doubt = np.hypot(self.noise / self._stall, np.hypot(_DRAG_DOUBT * speeds, _INERTIA_DOUBT * inertia))
+        held, low, high, doubt, least, most = np.array([held, low, high, doubt, least, most]) * self._stall
+        return Loads(
+            held,
+            low,
+            high,
+            doubt,
+            least,
+            most,
+            speeds * self._top_speeds / self._ratios,
+            self._ways * (self._still_for < _MOVING_SECONDS),
+            self._still_for,
+        )

@@ -3,30 +3,32 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from threading import RLock
 
 import mujoco
-import numpy as np
 
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.hand_description import plan_of
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.axes import axes_of
+from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
 from tendon_hand.errors import InputError, finite, unknown
-from tendon_hand.estimation.faults import OK, FaultDetector, Observation, Tolerances
+from tendon_hand.estimation.estimated_state import EstimatedState
+from tendon_hand.estimation.faults import Tolerances
+from tendon_hand.estimation.observer import Observer, Sample
 from tendon_hand.logs.column_names import servo_names
 from tendon_hand.logs.log import NO_READING
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.hand import Hand, binding_of
-from tendon_hand.spec.servo_presets import Gears
+from tendon_hand.world.steps import steps_in
 
+PERIOD = 0.02  # s between the samples that are judged
 _HORN_ARMATURE = 1e3  # kg·m² on each horn: neither its servo nor its cords then change the speed that it is given
-_MOST_SPEED_RATIO = 1.5  # times the no-load speed, to catch up
-_CLOSED = 0.97  # closure
-_AT_STOP = 0.03  # rad
+_MAX_SPEED_RATIO = 1.5  # times the no-load speed, to catch up
+_MAX_STIFFNESS = 50.0  # N·m/rad, of a joint's servo in the twin
+_SETTLING = 0.7  # s that the twin gets to reach its first reading
 _FRESH = 0.06  # s after which a reading no longer says what the finger is doing
 _LOST = 0.11  # s after which a silent knuckle sensor no longer counts: sooner than a verdict takes
 _JUMP = 0.04  # s; a horn further behind than it turns in this time has missed part of the real motion
 _GRACE = 0.5  # s in which its finger then finds the real one again
-_LONGEST_TICK = 0.02  # s; however late a tick is, a verdict takes several
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Reading:
 
 
 class Mirror:
-    """Moves a twin's horns to the measured positions, and detects faults.
+    """Moves a twin's horns to the measured positions, and has an `Observer` judge what the fingers meet.
 
     A measured position already has the real servo's lag, backlash and stall in it, so the twin's servo is bypassed.
     The hand may be mounted, and its world may be edited at any time.
@@ -50,59 +52,59 @@ class Mirror:
     Attributes:
         hand: The twin. Step it through `step`.
         tolerances: Of fault detection.
+        lock: Held while the twin is stepped or read. Another thread takes it to use `hand`.
     """
 
-    def __init__(self, hand: Hand, gears: Mapping[str, Gears] | None = None) -> None:
-        """`gears` are by drive. A load that their friction can explain is no fault."""
-        self._gears = gears or {}
+    def __init__(self, hand: Hand) -> None:
         description = hand.description
         if not description.servos:
             raise InputError("mirror mode follows servos, and this hand has none. Set drive to servo, or leave it out.")
         self.hand = hand
         self.tolerances = Tolerances()
+        self.lock = RLock()
         plan = plan_of(description)
         self._horns = {horn.servo.name: horn for horn in plan.horns}
         self._servos = servo_names(description)
         self._knuckles = {joint.name: joint for finger in plan.fingers for joint in finger.knuckles if not joint.motor}
-        routing = transmission_of(description.statics).routing
-        self._drives_of = {
-            finger: [
-                name for name in self._horns if name in routing.channels and routing.channels[name].joints & joints
-            ]
-            for finger, joints in routing.knuckles.items()
-        }
-        self._two_way = {finger.name: [each for each in finger.knuckles if each.two_way] for finger in plan.fingers}
+        self._axes = axes_of(description)
+        # A bus servo reports its motor's torque. Any other hand is taken to report the load itself.
+        self._is_geared = bool(spec_of(description).hardware.bus)
+        self.observer = Observer(hand, self._axes, is_geared=self._is_geared)
         self._binding: Binding | None = None
         self._has_loads = False
+        self._time = 0.0
         self._bind()
         self.reset()
 
     @property
     def verdicts(self) -> dict[str, str]:
         """By finger: "ok", "blocked", "gone slack" or "cord broken"."""
-        return {
-            finger: next(
-                (self._detectors[drive].verdict for drive in drives if self._detectors[drive].verdict != OK), OK
-            )
-            for finger, drives in self._drives_of.items()
-        }
+        return self.observer.verdicts
+
+    def state(self) -> EstimatedState:
+        """The twin's, with what the fingers touch allowed for."""
+        with self.lock:
+            return self.observer.state()
 
     def reset(self) -> None:
-        """Drop every reading and verdict."""
-        self._time = 0.0
-        self._position_times = dict[str, float]()
-        self._jump_times = dict.fromkeys(self._horns, -math.inf)
-        self._angle_times: dict[str, float] = {}
-        self._latest = Reading({}, {}, {})
-        self._detectors = {drive: FaultDetector() for drive in self._horns}
+        """Drop every reading and verdict. What was learnt of the cords stays."""
+        with self.lock:
+            self._judged_at = self._time
+            self._jump_times = dict.fromkeys(self._horns, -math.inf)
+            self._positions: dict[str, float] = {}
+            self._torques: dict[str, float] = {}
+            self._heard_at: dict[str, float] = {}  # by axis
+            self._angles: dict[str, tuple[float, float]] = {}  # by knuckle: its angle, and until when that counts
+            self.observer.reset()
 
-    def update(self, positions: Mapping[str, float], efforts: Mapping[str, float]) -> Reading:
+    def update(self, positions: Mapping[str, float], efforts: Mapping[str, float], lasting: float = _LOST) -> Reading:
         """Take one message from the hardware.
 
         Args:
             positions: By the name of a servo, a knuckle, or a joint with a motor, such as an arm's [rad]. Other names
                 are ignored. NaN or FLT_MAX is no reading.
-            efforts: By a servo's name [N·m], likewise.
+            efforts: By the name of a servo or of a joint with a motor [N·m], likewise.
+            lasting: How long its knuckles' angles count [s].
 
         Returns:
             The message in the hand's own names.
@@ -115,47 +117,77 @@ class Mirror:
         if not (known or moved):
             raise InputError(unknown("servo", next(iter(positions), ""), self._servos))
         known = {name: finite(at, name) for name, at in known.items() if math.isinf(at) or abs(at) < NO_READING}
+        moved = {name: at for name, at in moved.items() if abs(at) < NO_READING}
         reading = Reading({}, {}, {name: angle for name, angle in known.items() if name in self._knuckles})
         for name, angle in reading.angles.items():
             low, high = self._knuckles[name].sweep
             _check_radians(name, angle, low, high - low)
+        torques = {name: efforts.get(name, math.nan) for name in moved}
         for name in known.keys() - self._knuckles:
             horn = self._horns[self._servos[name]]
             _check_radians(name, known[name], horn.zero, horn.servo.travel)
             reading.positions[horn.servo.name] = known[name]
-            if abs(effort := efforts.get(name, math.nan)) < NO_READING:
-                reading.loads[horn.servo.name] = abs(effort) / horn.radius
-        for name, angle in moved.items():
-            if abs(angle) < NO_READING:  # as they are: `move` would allow for loads that the measurement has in it
-                binding_of(self.hand).drives.motors[name].move(angle)
+            effort = efforts.get(name, math.nan)
+            torques[horn.servo.name] = effort if self._is_geared or horn.extensor else abs(effort)
+        torques = {name: torque if abs(torque) < NO_READING else math.nan for name, torque in torques.items()}
         # A driver with no load to tell often sends zeros.
-        self._has_loads = self._has_loads or any(reading.loads.values())
+        self._has_loads = self._has_loads or any(abs(torque) > 0 for torque in torques.values())
         if not self._has_loads:
-            reading.loads = {}
-        self._latest.positions |= reading.positions
-        self._position_times |= dict.fromkeys(reading.positions, self._time)
-        self._latest.loads = {d: load for d, load in self._latest.loads.items() if d not in reading.positions}
-        self._latest.loads |= reading.loads
-        self._latest.angles = {name: at for name, at in self._latest.angles.items() if name not in positions}
-        self._latest.angles |= reading.angles
-        self._angle_times |= dict.fromkeys(reading.angles, self._time)
+            torques = dict.fromkeys(torques, math.nan)
+        for drive in reading.positions:
+            if not math.isnan(torques[drive]):
+                reading.loads[drive] = abs(torques[drive]) / self._horns[drive].radius
+        with self.lock:
+            for name, angle in moved.items():  # as they are: `move` would allow for loads that they have in them
+                binding_of(self.hand).drives.motors[name].move(angle)
+            self._positions |= reading.positions | moved
+            self._torques |= torques
+            self._heard_at |= dict.fromkeys(torques, self._time)
+            self._angles = {name: each for name, each in self._angles.items() if name not in positions}
+            self._angles |= {name: (angle, self._time + lasting) for name, angle in reading.angles.items()}
         return reading
+
+    def settle(self, positions: Mapping[str, float]) -> None:
+        """Bring the twin to rest at its first reading."""
+        for _ in range(round(_SETTLING / PERIOD)):
+            self.update(positions, {})
+            self.advance(PERIOD)
+
+    def advance(self, seconds: float) -> None:
+        """As `step`, for the nearest whole number of steps."""
+        self.step(steps_in(seconds, self.hand.world.timestep, at_least=1))
 
     def step(self, n: int) -> None:
         """Take `n` engine steps, over which each horn goes to its last measured position."""
         if not n:
             return
-        self._bind()
-        seconds = n * self.hand.model.opt.timestep
-        for drive, horn in self._horns.items():
-            lag = self._lag(horn)
-            most = _MOST_SPEED_RATIO * horn.servo.no_load_speed
-            if abs(lag) > _JUMP * horn.servo.no_load_speed:
-                self._jump_times[drive] = self._time
-            self._hinges[drive].qvel[0] = horn.servo.sign * min(max(lag / seconds, -most), most)
-        self.hand.step(n)
-        self._detect_faults(min(seconds, _LONGEST_TICK))
-        self._time += seconds
+        with self.lock:
+            self._bind()
+            seconds = n * self.hand.model.opt.timestep
+            for drive, horn in self._horns.items():
+                lag = self._lag(horn)
+                most = _MAX_SPEED_RATIO * horn.servo.no_load_speed
+                if abs(lag) > _JUMP * horn.servo.no_load_speed + abs(self._hinges[drive].qvel[0]) * seconds:
+                    self._jump_times[drive] = self._time
+                self._hinges[drive].qvel[0] = horn.servo.sign * min(max(lag / seconds, -most), most)
+            self.hand.step(n)
+            self._time += seconds
+            has_news = any(heard >= self._judged_at for heard in self._heard_at.values())
+            if self._time - self._judged_at > 0.9 * PERIOD and (has_news or self._angles):
+                self.observer.update(self._time - self._judged_at, self._sample(seconds), self.tolerances)
+                self._judged_at = self._time
+            self.observer.pose_twin()
+
+    def _sample(self, seconds: float) -> Sample:
+        now = self._time - seconds
+        self._angles = {name: each for name, each in self._angles.items() if now < each[1]}
+        fresh = {name for name, heard in self._heard_at.items() if now < heard + _FRESH}
+        return Sample(
+            {name: self._positions.get(name, axis.zero + axis.home / axis.ratio) for name, axis in self._axes.items()},
+            {name: self._torques[name] for name in fresh},
+            {name: angle for name, (angle, _) in self._angles.items()},
+            {drive for drive, jumped in self._jump_times.items() if drive in fresh and now > jumped + _GRACE},
+        )
 
     def _bind(self) -> None:
         """Find the horns in the world's present model, and make them heavy. Each structural edit makes a new model."""
@@ -171,44 +203,22 @@ class Mirror:
 
     def _lag(self, horn: Horn) -> float:
         servo = horn.servo
-        goal = min(max(self._latest.positions.get(servo.name, horn.zero + servo.home) - horn.zero, 0.0), servo.travel)
+        goal = self._positions.get(servo.name, horn.zero + servo.home) - horn.zero
+        if wear := self.observer.wear.get(servo.name):
+            goal -= wear.slack / horn.radius
+        goal = min(max(goal, 0.0), servo.travel)
         return float(goal - servo.sign * (self._hinges[servo.name].qpos[0] - servo.zero))
 
-    def _detect_faults(self, seconds: float) -> None:
-        latest = self._latest
-        state = self.hand.state()
-        latest.angles = {name: at for name, at in latest.angles.items() if self._time < self._angle_times[name] + _LOST}
-        if not (latest.loads or latest.angles):
-            return
-        for finger, drives in self._drives_of.items():
-            knuckles = self.hand.knuckles[finger]
-            closure = state.closures[finger]
-            angles = np.array([latest.angles.get(name, math.nan) for name in knuckles])
-            expected = np.array([state.angles[name] for name in knuckles])
-            is_pressed = closure > _CLOSED or state.contact_forces[finger] > 0
-            is_pressed |= any(
-                abs(state.angles[joint.name] - stop) < _AT_STOP
-                for joint in self._two_way[finger]
-                for stop in joint.limits
-            )
-            for horn in (self._horns[drive] for drive in drives if drive in latest.positions):
-                drive = horn.servo.name
-                hinge = horn.servo.joint
-                if self._jump_times[drive] + _GRACE < self._time < self._position_times[drive] + _FRESH:
-                    load = latest.loads.get(drive, math.nan)
-                    expected_load = abs(state.torques[hinge]) / horn.radius
-                    least, most = self._loads_behind(horn, load)
-                    speed_ratio = abs(state.speeds[hinge]) / horn.servo.no_load_speed
-                    observation = Observation(
-                        least, most, expected_load, closure, speed_ratio, is_pressed, angles, expected
-                    )
-                    self._detectors[drive].update(observation, seconds, self.tolerances)
 
-    def _loads_behind(self, horn: Horn, load: float) -> tuple[float, float]:
-        """The least and the greatest pull [N] at which a motor can stand still with a `load` [N]."""
-        gears = self._gears.get(horn.servo.name, Gears())
-        stall = horn.servo.stall_torque / horn.radius
-        return gears.lifted_by(load / stall) * stall, gears.to_lift(load / stall) * stall
+def twin_of(description: HandDescription) -> Hand:
+    """One for a mirror. A real joint's servo gives way far less than the motor of a model made for learning."""
+    motors = {
+        name: {"stiffness": min(axis.stall_torque / axis.droop * axis.ratio**2, _MAX_STIFFNESS), "max_torque": None}
+        for name, axis in axes_of(description).items()
+        if axis.joint and axis.setting.value.id is not None
+    }
+    joints = {name: {"motor": motor | {"damping": None}} for name, motor in motors.items()}
+    return Hand(extended(description, {"joints": joints}) if joints else description)
 
 
 def _check_radians(name: str, angle: float, start: float, travel: float) -> None:

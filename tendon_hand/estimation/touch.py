@@ -1,181 +1,215 @@
-"""A sense of touch with no sensor: from servos' angles and torques to what each finger touches, and how hard."""
+"""A sense of touch with no sensor: from servos' angles and loads to what each finger touches, and how hard."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.description.axes import Axis, axes_of
-from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.axes import Axis
+from tendon_hand.description.balance import Balance
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.estimation.contact_filter import Channels, ContactFilter, Readings
 from tendon_hand.estimation.finger_models import FingerModels
-from tendon_hand.estimation.load_gauge import LoadGauge, Loads
-from tendon_hand.spec.servo_presets import Gears
+from tendon_hand.estimation.load_gauge import Loads
 from tendon_hand.tendons.readings import Array
 
 _TRAVEL_DOUBT = 0.00015  # m of cord
-_JOINT_DOUBT = 0.02  # rad, of a joint that a servo turns itself
+_JOINT_DOUBT = 0.01  # rad, of a joint that a servo turns itself
+_MIN_NOISE = 0.015  # of a balance's unit of effort
+_FRICTION_DOUBT = 0.5  # of a joint's
 _CARRIED = 0.02  # rad by which a wrist or an arm moves before the fingers' statics are looked up again
-_SURE = 0.9  # the chance at which a contact or a jam is reported
-_UNSURE = 0.5  # and that at which it no longer is
+_SURE = 0.95  # the chance at which a contact or a jam is reported, once it has lasted
+_SURE_FOR = 0.03  # s
+_UNSURE = 0.4  # the chance at which it no longer is
 _NOTICED = 3.0  # standard deviations of a load
 _RESTS_AFTER = 1.0  # s with nothing changing
+_MINOR = 0.1  # of a finger's force; a link that has less is not listed
 
 
 class Feeling(NamedTuple):
-    """What the filter makes of one finger. Each doubt is a standard deviation."""
+    """What the filter makes of one finger. Each doubt is a standard deviation.
+
+    Attributes:
+        chance: That it presses on something with a force that its servos could feel.
+        is_touching: That chance is high.
+        is_jammed: Its joints are stuck.
+        force: The median of the sum of its contacts' normal forces [N].
+        force_doubt: [N].
+        least_force: At its tip, that its servos can feel [N].
+        angles: By joint, with those of the fingers that share its cords [rad].
+        angle_doubts: [rad].
+        contacts: For each link that is likely to touch: its `Link`, the place from 0 to 1 along it, and the force [N].
+    """
 
     chance: float
-    """That it presses on something with a force that its servos could feel."""
     is_touching: bool
     is_jammed: bool
     force: float
     force_doubt: float
     least_force: float
-    """At its tip, that its servos can feel [N]."""
     angles: dict[str, float]
     angle_doubts: dict[str, float]
-    contacts: list[tuple[int, float, float]]
-    """For each link that is likely to touch: its knuckle, the place from 0 to 1 along it, and the force [N]."""
-    efforts: dict[str, float]
-    """By channel [N or N·m]."""
+    contacts: list[tuple[int, int | None, str, float, float]]
+
+    @property
+    def is_held(self) -> bool:
+        return self.is_touching or self.is_jammed
 
 
 class Touch:
-    """Give it each sample in turn. The same samples always give the same estimates.
+    """Converts between a hand's units and the filter's arrays. The same samples always give the same estimates.
 
     Attributes:
-        slack: By drive: cord that it has to take in beyond the spec's [m]. Its owner may change it.
-        loads: The last, in the order of `axes`.
+        frictions: By drive: roughly its joints' dry friction, as an effort [N].
     """
 
-    def __init__(self, transmission: Transmission, axes: Mapping[str, Axis], gears: Mapping[str, Gears]) -> None:
-        """`gears` are those of the servos that report their motor's torque, and not the load itself."""
-        self.transmission = transmission
-        self.axes = axes
-        self.models = models = FingerModels(transmission)
-        self._gauge = LoadGauge(list(axes.values()), [gears.get(name) for name in axes])
-        self.slack = dict.fromkeys(axes, 0.0)
-        self.loads: Loads | None = None
-        joints, count = models.counts[:2]
-        units = len(models.units)
-        self._axis_at = np.full((units, count), len(axes))  # padding, and channels with no servo, read NaN
-        self._to_travel, self._travel_zero, self._to_effort = np.zeros((3, units, count))
-        self._metres = np.zeros((units, count))
-        channels = Channels(*np.zeros((4, units, count)))
-        self._joint_at = np.zeros((units, joints), int)
-        self._scales = np.full((units, joints), np.inf)
-        damping, friction = np.zeros((2, units, joints))
-        names = list(axes)
+    def __init__(self, transmission: Transmission, axes: Mapping[str, Axis], noise: Array) -> None:
+        """`noise` is the doubt of each axis's load [N·m]."""
+        self._transmission = transmission
+        self._models = models = FingerModels(transmission)
+        self.frictions: dict[str, float] = {}
+        by_joint, by_channel = ((len(models.units), count) for count in models.counts[:2])
+        self._axis_at = np.full(by_channel, len(axes))  # padding, and channels with no servo, read NaN
+        self._to_travel, self._travel_zero, self._to_effort, self._from_metres = np.zeros((4, *by_channel))
+        self._channels = Channels(*np.zeros((4, *by_channel)))
+        self._joint_at = np.zeros(by_joint, int)
+        self._scales = np.full(by_joint, np.inf)
+        self._damping, self._friction = np.zeros((2, *by_joint))
         for at, (balance, _, _) in enumerate(models.units):
             planned = [transmission.plan.joints[each] for each in balance.joints]
-            self._joint_at[at, : balance.count], self._scales[at, : balance.count] = balance.joints, balance.scales
-            damping[at, : balance.count] = [each.damping for each in planned] * balance.scales**2 / balance.torque
-            friction[at, : balance.count] = [each.frictionloss for each in planned] * balance.scales / balance.torque
-            for column, (channel, unit) in enumerate(zip(balance.channels, balance.units, strict=True)):
-                to_scale = unit / balance.torque
-                stiffness = balance.rigidities[column] / (unit * to_scale)
-                if params := channel.params:  # the servo's own give is in its measured angle
-                    stiffness = (params.stiffness + (channel.antagonist.stiffness if channel.antagonist else 0)) / (unit * to_scale)
-                channels.stiffness[at, column], channels.least[at, column] = stiffness, -1e9 * (balance.least[column] < 0)
-                self._metres[at, column] = to_scale
-                if axis := axes.get(channel.name):
-                    lever = axis.horn.radius if axis.horn else 1.0
-                    self._axis_at[at, column] = names.index(channel.name)
-                    self._to_travel[at, column], self._to_effort[at, column] = lever * to_scale, 1 / (lever * unit)
-                    self._travel_zero[at, column] = (axis.horn.payout + params.slack) * to_scale if axis.horn and params else 0.0
-                    noise = self._gauge.noise[names.index(channel.name)] / (lever * unit)
-                    channels.noise[at, column] = noise = math.hypot(noise, 0.5 * friction[at].max(), 0.015)
-                    channels.coupling[at, column] = min(2 * noise / ((_TRAVEL_DOUBT if params else _JOINT_DOUBT) * to_scale), stiffness)
-                    if not params:
-                        channels.stiffness[at, column] = 1e6
-        self._channels = channels
-        self._joint_physics = damping, friction
-        self._filter: ContactFilter | None = None
+            own = at, slice(balance.count)
+            self._joint_at[own], self._scales[own] = balance.joints, balance.scales
+            self._damping[own] = [each.damping for each in planned] * balance.scales**2 / balance.torque
+            self._friction[own] = balance.scales * [each.frictionloss for each in planned] / balance.torque
+            for column in range(len(balance.channels)):
+                self._add_channel((at, column), balance, axes, noise)
         self._base = transmission.base.copy()
         self._carriers = sorted(transmission.routing.carriers)
+        self.reset()
+
+    def reset(self) -> None:
+        self._filter: ContactFilter | None = None
         self._quiet_for = 0.0
         self._last: Readings | None = None
-        self._reported: dict[str, tuple[bool, bool]] = {}
-        self.feelings: dict[str, Feeling] = {}
+        self._sure_for: dict[tuple[str, str], float] = {}
+        self._feelings: dict[str, Feeling] = {}
 
-    def update(self, seconds: float, angles: Array, torques: Array, pose: Array, sensed: Array) -> None:
-        """Take a sample, `seconds` after the last.
+    def update(
+        self, seconds: float, angles: Array, loads: Loads, slacks: Array, pose: Array, sensed: Array
+    ) -> dict[str, Feeling]:
+        """Take a sample.
 
         Args:
             seconds: Since the last.
             angles: Of each axis: a horn's from its start, or a joint's [rad].
-            torques: The mean of each one's motor meanwhile, at that horn or joint [N·m]; or NaN.
-            pose: Of all the hand's joints, as the free twin has them.
+            loads: Of each axis.
+            slacks: Of each axis's cord, beyond the spec's [m].
+            pose: Of all the hand's joints, as the twin has them.
             sensed: Of all joints, as their own sensors have them; or NaN.
+
+        Returns:
+            By each finger that has a load or a sensor.
         """
-        self.loads = loads = self._gauge.read(seconds, angles, torques)
-        padded = np.column_stack([(angles, loads.held, loads.low, loads.high, loads.doubt, list(self.slack.values())), np.full(6, np.nan)])
-        turned, held, low, high, doubts, slack = padded[:, self._axis_at]
-        if self._filter is None:
-            self._filter = ContactFilter(self.models, self._channels, pose[self._joint_at] / self._scales, *self._joint_physics)
-        means = self._mean(self._filter.particles.angles)
+        padded = np.column_stack([(angles, slacks, *loads[:4]), np.full(6, np.nan)])
+        turned, slack, *efforts = padded[:, self._axis_at]
+        twin = pose[self._joint_at] / self._scales
+        self._filter = self._filter or ContactFilter(self._models, self._channels, twin, self._damping, self._friction)
         if np.abs(pose - self._base)[self._carriers].max(initial=0.0) > _CARRIED:
             self._base[self._carriers] = pose[self._carriers]
-            self.models.carry(self._base, means)
-        travels = turned * self._to_travel - self._travel_zero - slack * self._metres
-        if np.isnan(travels).any():  # with no servo, a channel is taken to do as the twin's does
-            travels = np.where(np.isnan(travels), self.models.at((pose[self._joint_at] / self._scales)[:, None]).travels[:, 0], travels)
-        own = np.where(np.isinf(self._scales), np.nan, sensed[self._joint_at] / self._scales)
-        readings = Readings(travels, held * self._to_effort, low * self._to_effort, high * self._to_effort, doubts * self._to_effort, own)
+            self._models.carry(self._base, self._filter.mean(self._filter.particles.angles))
+        travels = turned * self._to_travel - self._travel_zero - slack * self._from_metres
+        if (np.isnan(travels) & (self._from_metres > 0)).any():  # a channel with no servo does as the twin's does
+            travels = np.where(np.isnan(travels), self._models.at(twin[:, None]).travels[:, 0], travels)
+        seen = np.where(np.isinf(self._scales), np.nan, sensed[self._joint_at] / self._scales)
+        held, low, high, doubts = (each * self._to_effort for each in efforts)
+        readings = Readings(np.nan_to_num(travels), held, low, high, doubts, seen)
         if not self._is_resting(seconds, readings, loads):
             self._filter.update(seconds, readings)
-            self.feelings = self._feel(readings)
+            self._feelings = self._feel(self._filter, seconds, readings)
+        return self._feelings
+
+    def _add_channel(self, at: tuple[int, int], balance: Balance, axes: Mapping[str, Axis], noises: Array) -> None:
+        channel, unit, channels = balance.channels[at[1]], balance.units[at[1]], self._channels
+        self._from_metres[at] = scale = unit / balance.torque
+        stiffness = 1e6
+        if params := channel.params:  # the servo's own give is in its measured angle
+            stiffness = (params.stiffness + (channel.antagonist.stiffness if channel.antagonist else 0)) / (
+                unit * scale
+            )
+        channels.stiffness[at], channels.least[at] = stiffness, -1e9 * (balance.least[at[1]] < 0)
+        self.frictions[channel.name] = float(self._friction[at[0]].mean() * unit)
+        if axis := axes.get(channel.name):
+            lever = axis.horn.radius if axis.horn else 1.0
+            self._axis_at[at] = list(axes).index(channel.name)
+            self._to_travel[at], self._to_effort[at] = lever * scale, 1 / (lever * unit)
+            if axis.horn and params:
+                self._travel_zero[at] = (axis.horn.payout + params.slack) * scale
+            noise = noises[self._axis_at[at]] * self._to_effort[at]
+            channels.noise[at] = noise = math.hypot(noise, _FRICTION_DOUBT * self._friction[at[0]].max(), _MIN_NOISE)
+            channels.coupling[at] = min(2 * noise / ((_TRAVEL_DOUBT if params else _JOINT_DOUBT) * scale), stiffness)
 
     def _is_resting(self, seconds: float, readings: Readings, loads: Loads) -> bool:
         """With nothing changing there is nothing to learn, and time alone would only wear the particles down."""
-        last = self._last or readings
-        changes = np.abs(readings.high - last.high) > 2 * self._channels.noise
-        if loads.directions.any() or changes.any() or (np.abs(readings.angles - last.angles) > _CARRIED).any() or not self._last:
+        last = self._last
+        if (
+            not last
+            or loads.directions.any()
+            or (np.abs(readings.loads - last.loads) > self._channels.noise).any()
+            or (np.abs(readings.angles - last.angles) > _CARRIED).any()
+            or (np.isnan(readings.loads) != np.isnan(last.loads)).any()
+            or (np.isnan(readings.angles) != np.isnan(last.angles)).any()
+        ):
             self._quiet_for, self._last = 0.0, readings
         self._quiet_for += seconds
         return self._quiet_for > _RESTS_AFTER
 
-    def _mean(self, values: Array) -> Array:
-        assert self._filter
-        return (self._filter.weights[:, None] @ values)[:, 0]
-
-    def _feel(self, readings: Readings) -> dict[str, Feeling]:
-        assert self._filter
-        particles, weights = self._filter.particles, self._filter.weights
-        means = self._mean(particles.angles)
-        spreads = np.sqrt(np.maximum(self._mean(particles.angles**2) - means**2, 0.0))
-        efforts, link_forces = self._mean(particles.efforts), self._mean(particles.forces)
-        places = self._mean(particles.forces * particles.places) / np.maximum(link_forces, 1e-12)
-        rows = self.models.at(means[:, None]).rows[:, 0]
-        count, links = self.models.counts[1], self.models.counts[3]
-        names = self.transmission.indices.joint_names
-        doubts = np.hypot(self._channels.noise, 0.05 * efforts)
+    def _feel(self, stories: ContactFilter, seconds: float, readings: Readings) -> dict[str, Feeling]:
+        particles, weights = stories.particles, stories.weights
+        means = stories.mean(particles.angles)
+        spreads = np.sqrt(np.maximum(stories.mean(particles.angles**2) - means**2, 0.0))
+        link_forces = stories.mean(particles.forces)
+        places = stories.mean(particles.forces * particles.places) / np.maximum(link_forces, 1e-12)
+        jams = (weights * particles.is_jammed).sum(axis=1).tolist()
+        _, count, _, links = self._models.counts
+        levers = np.abs(self._models.at(means[:, None]).rows[:, 0])
+        is_felt = ~np.isnan(readings.loads)
+        # The torque that the least noticed load has on any joint, over each link's lever.
+        noticed = _NOTICED * np.hypot(self._channels.noise, 0.05 * stories.mean(particles.efforts)) * is_felt
+        torques = (levers[:, :count] * noticed[..., None]).max(axis=(1, 2))
+        leasts = (torques[:, None] / np.maximum(levers[:, -2 * links : -links].max(axis=2), 1e-9)).tolist()
+        is_known = np.asarray(is_felt.any(axis=1) | ~np.isnan(readings.angles).all(axis=1))
+        names = self._transmission.indices.joint_names
         feelings = {}
-        for at, (balance, fingers, own) in enumerate(self.models.units):
-            is_felt = ~np.isnan(readings.low[at])
-            if not (is_felt.any() or (~np.isnan(readings.angles[at])).any()):
-                continue
+        for at, (balance, fingers, own) in enumerate(self._models.units):
             joints = [names[each] for each in balance.joints.tolist()]
-            angles, angle_doubts = (dict(zip(joints, (each[at, : balance.count] * balance.scales).tolist(), strict=True)) for each in (means, spreads))
-            by_channel = dict(zip([each.name for each in balance.channels], (efforts[at, : len(balance.units)] * balance.units).tolist(), strict=True))
-            jam = float(weights[at] @ particles.is_jammed[at])
-            for finger in fingers:
+            angles, doubts = (
+                dict(zip(joints, (each[at, : balance.count] * balance.scales).tolist(), strict=True))
+                for each in (means, spreads)
+            )
+            for finger in fingers if is_known[at] else ():
                 mine = [number for number, link in enumerate(own) if link.finger == finger]
-                # The torque that the least noticed load has on any joint, over the tip's lever there.
-                noticed = (np.abs(rows[at, :count]) * (_NOTICED * doubts[at] * is_felt)[:, None]).max(axis=0)
-                least = float(noticed.max() / max(np.abs(rows[at, -2 * links + mine[-1]]).max(), 1e-9))
-                forces = particles.forces[at][:, mine].sum(axis=1)
+                forces = particles.forces[at][:, mine].sum(axis=1) * balance.force
+                least = leasts[at][mine[-1]] * balance.force
                 chance = float(weights[at] @ (forces > least))
-                was_touching, was_jammed = self._reported.get(finger, (False, False))
-                self._reported[finger] = chance > (_UNSURE if was_touching else _SURE), jam > (_UNSURE if was_jammed else _SURE)
-                force = float(weights[at] @ forces)
-                contacts = [(own[n].joint, float(places[at, n]), float(link_forces[at, n]) * balance.force) for n in mine if link_forces[at, n] > 0.1 * force]
+                order = forces.argsort()
+                low, force, high = forces[
+                    order[np.searchsorted(weights[at, order].cumsum(), (0.16, 0.5, 0.84))]
+                ].tolist()
+                shares = (link_forces[at, mine] / max(link_forces[at, mine].sum(), 1e-12)).tolist()
+                contacts = [
+                    (own[number].joint, own[number].next_joint, finger, float(places[at, number]), share * force)
+                    for number, share in zip(mine, shares, strict=True)
+                    if share > _MINOR
+                ]
+                is_touching = self._is_sure((finger, "touch"), chance, seconds)
+                is_jammed = self._is_sure((finger, "jam"), jams[at], seconds)
                 feelings[finger] = Feeling(
-                    chance, *self._reported[finger], force * balance.force, math.sqrt(weights[at] @ (forces - force) ** 2) * balance.force,
-                    least * balance.force, angles, angle_doubts, contacts, by_channel,
+                    chance, is_touching, is_jammed, force, (high - low) / 2, least, angles, doubts, contacts
                 )
         return feelings
+
+    def _is_sure(self, key: tuple[str, str], chance: float, seconds: float) -> bool:
+        lasted = self._sure_for.get(key, 0.0)
+        self._sure_for[key] = lasted + seconds if chance > (_UNSURE if lasted > _SURE_FOR else _SURE) else 0.0
+        return self._sure_for[key] > _SURE_FOR

@@ -1,61 +1,80 @@
-"""The twin that follows a real hand's horns, and so estimates what its servos cannot measure."""
+"""The thread that feeds a real hand's readings to its mirror."""
 
-import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
 
 from tendon_hand.description.axes import Axis
-from tendon_hand.description.hand_description import HandDescription, plan_of
-from tendon_hand.estimation.mirror import Mirror
-from tendon_hand.hardware.servo_channel import Measurement
-from tendon_hand.hardware.servo_loop import HISTORY_SECONDS
-from tendon_hand.sim.hand import Hand
+from tendon_hand.estimation.mirror import PERIOD, Mirror
+from tendon_hand.hardware.buses.base import Limiter
+from tendon_hand.hardware.servo_channel import Measurement, ServoChannel
+from tendon_hand.hardware.servo_loop import HISTORY_SECONDS, ServoLoop
 
-_STRIDE = 0.009  # s, at least, between the readings that the twin follows
-_SETTLING = 0.7  # s that the twin gets to reach its first reading
-_STILL_SECONDS = 0.1
-_STILL = math.radians(0.15)
-
-History = Sequence[tuple[float, Sequence[Measurement]]]
+_CHANGE = 0.005  # rad, or of the stall torque
+_DOZES_AFTER = 2.0  # s with no change
+_DOZING_PERIOD = 0.25  # s
 
 
 class Estimator:
-    """It runs only when asked, on the servo loop's history, so it never holds up the bus.
+    """It reads the servo loop's history at a steady pace, and never touches the bus.
 
-    A moving servo's effort is mostly its own friction and inertia, so faults are judged on horns that stand still.
+    Attributes:
+        failure: What ended it, if anything has.
     """
 
-    def __init__(self, description: HandDescription, axes: Mapping[str, Axis]) -> None:
-        self.twin = Hand(description)
-        self.mirror = Mirror(self.twin, {name: axis.gears for name, axis in axes.items()})
+    def __init__(
+        self, mirror: Mirror, loop: ServoLoop, axes: Mapping[str, Axis], after_sample: Callable[[float], None]
+    ) -> None:
+        """`after_sample` is called with the seconds that each sample stands for."""
+        self.failure: Exception | None = None
+        self._mirror = mirror
+        self._loop = loop
         self._axes = axes
-        self._timestep = plan_of(description).timestep
-        self._time: float | None = None
-        self._still = [(-math.inf, math.inf)] * len(axes)  # since when, and where
+        self._after_sample = after_sample
+        self._time, first = loop.history[-1]
+        self._changed = (self._time, np.zeros((len(first), 2)))
+        mirror.settle(self._reading(first)[0])
+        mirror.update(*self._reading(first))
+        mirror.advance(PERIOD)
+        self.end = loop.clock.repeat(self._tick, PERIOD)
 
-    def catch_up(self, history: History, stopped: Collection[str]) -> None:
-        """Follow the readings that are new. Their measurements are in the order of the axes.
+    def wake(self) -> None:
+        """Something other than the servos' readings has changed."""
+        self._changed = (self._loop.clock.now(), self._changed[1])
 
-        `stopped` are the drives with no torque, whose effort says nothing.
-        """
-        if self._time is None:
-            self._time = history[0][0]
-            for _ in range(round(_SETTLING / _STRIDE)):
-                self._follow(history[0][1], round(_STRIDE / self._timestep) or 1, self._axes)
-        for time, measurements in history:
-            self._time = max(self._time, time - HISTORY_SECONDS)
-            if time - self._time >= _STRIDE and (steps := round((time - self._time) / self._timestep)):
-                self._follow(measurements, steps, stopped)
-                self._time += steps * self._timestep
+    def _tick(self) -> None:
+        try:
+            for time, measurements in [] if self.failure else self._loop.history.copy():
+                if (seconds := time - self._time) > 0.9 * PERIOD:
+                    self._take(time, min(seconds, HISTORY_SECONDS), measurements)
+        except Exception as error:  # `state` raises it
+            self.failure = error
 
-    def _follow(self, measurements: Sequence[Measurement], steps: int, stopped: Collection[str]) -> None:
+    def _take(self, time: float, seconds: float, measurements: Sequence[Measurement]) -> None:
+        now = np.array([(each.angle, each.effort) for each in measurements])
+        if (np.abs(now - self._changed[1]) > _CHANGE).any():
+            self._changed = (time, now)
+        is_dozing = time - self._changed[0] > _DOZES_AFTER
+        if not is_dozing or time // _DOZING_PERIOD != self._time // _DOZING_PERIOD:
+            self._mirror.update(*self._reading(measurements))
+            self._mirror.advance(seconds)
+        self._time = time
+        self._after_sample(seconds)
+
+    def _reading(self, measurements: Sequence[Measurement]) -> tuple[dict[str, float], dict[str, float]]:
         positions = {}
         efforts = {}
-        for at, ((name, axis), measured) in enumerate(zip(self._axes.items(), measurements, strict=True)):
+        stopped = self._loop.stopped
+        for (name, axis), measured in zip(self._axes.items(), measurements, strict=True):
             key = axis.horn.servo.joint if axis.horn else name  # a spool may have its joint's name
             positions[key] = axis.zero + min(max(measured.angle, 0.0), axis.travel) / axis.ratio
-            if abs(measured.angle - self._still[at][1]) > _STILL:
-                self._still[at] = (measured.time, measured.angle)
-            elif name not in stopped and measured.time - self._still[at][0] > _STILL_SECONDS:
-                efforts[key] = (measured.effort if math.isnan(measured.load) else measured.load) * axis.stall_torque
-        self.mirror.update(positions, efforts)
-        self.mirror.step(steps)
+            if (channel := self._loop.channels[name]) not in stopped:
+                efforts[key] = motor_torque(axis, channel, measured)
+        return positions, efforts
+
+
+def motor_torque(axis: Axis, channel: ServoChannel, measured: Measurement) -> float:
+    """At its horn or joint, before the gears' losses [N·m]."""
+    back_emf = (1 - channel.wiring.gears.viscous_share) * measured.speed / axis.no_load_speed
+    is_duty = channel.servo.limiter is not Limiter.CURRENT
+    return (measured.effort - is_duty * back_emf) * axis.stall_torque * axis.ratio

@@ -4,11 +4,13 @@ The functions after it give the rest of the library what users do not need.
 """
 
 import math
+import os
 import threading
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -23,10 +25,10 @@ from tendon_hand.description.protocol import Commands
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
+from tendon_hand.estimation.cord_wear import TIGHTEN_AT, CordWear, save_wear
 from tendon_hand.estimation.faults import BLOCKED
-from tendon_hand.estimation.mirror import Mirror
-from tendon_hand.hardware.buses.base import Limiter
-from tendon_hand.hardware.estimator import Estimator
+from tendon_hand.estimation.mirror import Mirror, twin_of
+from tendon_hand.hardware.estimator import Estimator, motor_torque
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
 from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
 from tendon_hand.hardware.servo_loop import ServoLoop
@@ -38,17 +40,27 @@ from tendon_hand.tendons import values
 from tendon_hand.tendons.elementwise import Values
 
 _OPENING_SECONDS = 3.0  # at most, once the horns are home
+_OBSERVED_SECONDS = 0.2
+_TAUT_BY = 0.001  # m of travel over which a command comes to allow for learnt slack
 _AT_REST = 0.01  # rad/s
-_MAX_STIFFNESS = 50.0  # N·m/rad, of a joint's servo in the twin
 
 
 class _BusDrive(ServoDrive):
     """The twin's drive law, whose last step sets a real servo's target."""
 
-    def __init__(self, description: HandDescription, horn: Horn, channel: ServoChannel) -> None:
+    def __init__(
+        self, description: HandDescription, horn: Horn, channel: ServoChannel, wear: Mapping[str, CordWear]
+    ) -> None:
         self.params = description.drive_params[horn.servo.name]
         self.horn = horn
         self._channel = channel
+        self._wear = wear
+
+    def reel(self, travel: Values, max_tension: Values) -> None:
+        """The open hand goes to where the spec has it, so that each closing shows where the cord comes taut."""
+        if wear := self._wear.get(self.horn.servo.name):
+            travel += wear.slack * min(max((travel - self.params.slack) / _TAUT_BY, 0.0), 1.0)
+        super().reel(travel, max_tension)
 
     def turn(self, angle: Values, max_tension: Values) -> None:
         self._channel.target = Target(angle - self.horn.zero, max_tension / self._channel.wiring.stall_load)
@@ -95,20 +107,25 @@ class RealHand:
         line = line_of(description, port)
         self._description = description
         self._axes = {name: axis for name, axis in axes_of(description).items() if name in wiring}
-        twin = _with_stiff_motors(description, self._axes)
-        self._estimator = Estimator(twin, self._axes)
-        self._estimating = threading.Lock()
+        self._mirror = Mirror(twin_of(description))
+        twin = self._mirror.hand.description
+        self._commanding = threading.Lock()
         self._checker = CommandChecker(description)
         self._curves = transmission_of(twin.statics)
         for finger in description.fingers:  # solved before torque goes on, so that no command waits for it
             self._curves.curve(finger)
         self._loop = ServoLoop(line, wiring, spec_of(description).hardware)
-        channels = self._loop.channels
-        drives = {name: _BusDrive(twin, it.horn, channels[name]) for name, it in self._axes.items() if it.horn}
+        channels, wear = self._loop.channels, self._mirror.observer.wear
+        drives = {name: _BusDrive(twin, it.horn, channels[name], wear) for name, it in self._axes.items() if it.horn}
         motors = {name: _BusMotor(it, channels[name]) for name, it in self._axes.items() if it.joint}
         self._drives = Drives(twin, drives, motors, self._checker, np.zeros(Targets.size(self._curves.plan)))
         self._start = self._loop.clock.now()
         self._warned: set[str] = set()
+        try:
+            self._estimator = Estimator(self._mirror, self._loop, self._axes, self._regulate)
+        except BaseException:
+            self._loop.close()
+            raise
 
     @classmethod
     def connect(cls, spec: SpecPath = None, *, port: Port = None, overrides: Overrides = None) -> Self:
@@ -214,6 +231,29 @@ class RealHand:
         cocontract = partial(self._drives.cocontract, planner=Planner(self._curves))
         self._command(cocontract, self._checker.check("cocontract", tensions, more))
 
+    def grip(self, forces: Commands = None, /, **more: float) -> None:
+        """Close fingers until they touch something, and then press on it with a force.
+
+        Args:
+            forces: By finger: the sum of its contacts' normal forces [N].
+            **more: The same, as keywords.
+
+        Raises:
+            InputError: A finger's servos report no load. It warns if they cannot feel so small a force.
+        """
+        checked = self._checker.check("grip", forces, more)
+        self._loop.check(whole_hand_only=True)
+        state = self.state()
+        for finger, force in checked.items():
+            if not state.motor_torques:
+                raise InputError(f"grip: the servos of {finger} report no load, so it cannot feel a touch. Use flex.")
+            if force < state.least_forces.get(finger, 0.0):
+                warnings.warn(
+                    f"grip: {finger} cannot feel so small a force, and will press harder. See `state().least_forces`.",
+                    stacklevel=2,
+                )
+        self._command(partial(self._drives.grip, tensions=state.tensions, planner=Planner(self._curves)), checked)
+
     def advance(self, seconds: float) -> None:
         """Wait. Like each command, it warns once of a servo that has eased or dropped out.
 
@@ -232,7 +272,58 @@ class RealHand:
 
     def state(self) -> RealHandState:
         """The latest measurements, and the twin's estimate from them. It also answers while torque is off."""
-        return self._estimate()
+        if failure := self._estimator.failure:
+            raise failure
+        measured = self.measure()
+        estimate = self._mirror.state()
+        routing = self._curves.routing
+        for name, latest in zip(self._axes, self._loop.history[-1][1], strict=True):
+            if latest.is_blocked and name in routing.channels:
+                moved = routing.channels[name].joints
+                fingers = [finger for finger, knuckles in routing.knuckles.items() if moved & knuckles]
+                if not any(map(estimate.touching.get, fingers)):
+                    estimate.diagnoses |= dict.fromkeys(fingers, BLOCKED)
+        if not measured.horn_angles:
+            estimate.diagnoses = {}
+        return replace(measured, **{part: getattr(estimate, part) for part in ESTIMATED})
+
+    def observe(self, angles: Commands = None, /, **more: float) -> None:
+        """Give the estimate knuckles' angles, from their own sensors or a camera. Each counts for 0.2 s.
+
+        Args:
+            angles: By knuckle [rad].
+            **more: The same, as keywords.
+        """
+        knuckles = [name for names in self._description.knuckles.values() for name in names]
+        given = {**(angles or {}), **more}
+        if strangers := given.keys() - knuckles:
+            raise InputError(f"observe: {unknown('knuckle', min(strangers), knuckles)}")
+        if given := {
+            name: finite(angle, name) for name, angle in given.items() if name not in self._description.motors
+        }:
+            self._mirror.update(given, {}, _OBSERVED_SECONDS)
+            self._estimator.wake()
+
+    def place(self, name: str, position: ArrayLike | None = None, orientation: ArrayLike | None = None) -> None:
+        """Tell the estimate where one of the spec's objects really is. It is taken to stay there.
+
+        Args:
+            name: A dynamic object.
+            position: In the world frame [m]. Default: where it is.
+            orientation: A quaternion (w, x, y, z). Default: as it is.
+        """
+        with self._mirror.lock:
+            self._mirror.hand.place(name, position, orientation, pinned=True)
+        self._estimator.wake()
+
+    def save_calibration(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write a spec that extends this hand's, with the slack and friction that its cords have been found to have.
+
+        Args:
+            path: A YAML file.
+            force: Replace one that is edited, or not ours.
+        """
+        save_wear(Path(path), self._description, self._mirror.observer.wear, force=force)
 
     def measure(self) -> RealHandState:
         """The latest measurements alone. It does not run the twin, so it returns at once, with no estimates."""
@@ -240,12 +331,7 @@ class RealHand:
         now = loop.clock.now()
         axes = self._axes
         latest = dict(zip(axes, loop.history[-1][1], strict=True))
-        torques = {}
-        for name, axis in axes.items():
-            channel, reading = loop.channels[name], latest[name]
-            back_emf = (1 - channel.wiring.gears.viscous_share) * reading.speed / axis.no_load_speed
-            is_duty = channel.servo.limiter is not Limiter.CURRENT
-            torques[name] = (reading.effort - is_duty * back_emf) * axis.stall_torque * axis.ratio
+        torques = {name: motor_torque(axis, loop.channels[name], latest[name]) for name, axis in axes.items()}
         angles = {name: axes[name].zero + each.angle / axes[name].ratio for name, each in latest.items()}
         return RealHandState(
             time=now - self._start,
@@ -298,7 +384,8 @@ class RealHand:
         Raises:
             HardwareError: What stopped the hand has not gone away.
         """
-        self._drives.targets.values[:] = 0.0
+        with self._commanding:
+            self._drives.targets.values[:] = 0.0
         commanded = []
         if self._loop.fault:
             self._loop.restart()
@@ -310,58 +397,45 @@ class RealHand:
             self.advance(max(abs(each.latest.angle - each.aim) / each.wiring.max_speed for each in commanded))
             for _ in range(round(_OPENING_SECONDS / 0.1)):
                 self.advance(0.1)
-                if max(map(abs, self._estimate().speeds.values())) < _AT_REST:
+                if max(map(abs, self.state().speeds.values())) < _AT_REST:
                     break
-        with self._estimating:
-            self._estimator.mirror.reset()
+        self._mirror.observer.forget_faults()
         self._start = self._loop.clock.now()
 
     def close(self) -> None:
         """Switch torque off, leave each servo as it was found, and give up the port. It warns if torque may be on."""
-        if not self._loop.close():
+        is_off = self._loop.close()
+        self._estimator.end()
+        if not is_off:
             warnings.warn(self._unconfirmed(), stacklevel=2)
 
     def _command(self, send: Callable[[dict[str, float]], None], commands: dict[str, float]) -> None:
         self._loop.check(whole_hand_only=True)
-        send(commands)
+        with self._commanding:
+            send(commands)
         self._warn()
         self._loop.check()
 
-    def _estimate(self) -> RealHandState:
-        measured = self.measure()
-        history = list(self._loop.history.copy())
-        with self._estimating:
-            self._estimator.catch_up(history, measured.stopped)
-            estimate = self._estimator.twin.state()
-            parts = {part: getattr(estimate, part) for part in ESTIMATED}
-            diagnoses = self._estimator.mirror.verdicts
-        routing = self._curves.routing
-        for (name, axis), latest in zip(self._axes.items(), history[-1][1], strict=True):
-            if latest.is_blocked and name in routing.channels:
-                moved = routing.channels[name].joints
-                diagnoses |= {finger: BLOCKED for finger, knuckles in routing.knuckles.items() if moved & knuckles}
-            if axis.horn and not math.isnan(latest.load):
-                self._correct_tensions(name, latest.load, parts["tensions"], parts["anchor_tensions"])
-        return replace(measured, **parts, diagnoses=diagnoses if measured.horn_angles else {})
-
-    def _correct_tensions(self, drive: str, load: float, tensions: dict[str, float], anchors: dict[str, float]) -> None:
-        """Where a servo's load is not the free finger's, its cord's tension is from that load."""
-        wiring = self._loop.channels[drive].wiring
-        params = self._description.drive_params[drive]
-        first, second = params.cord, params.antagonist
-        if second and load < 0:
-            first, second, load = second, first, -load
-        against = tensions[second] if second else 0.0
-        if not wiring.gears.can_hold(load, (tensions[first] - against) / wiring.stall_load):
-            pull = max(load, 0.0) * wiring.stall_load
-            against = max(params.pretension - pull / 2, 0.0) if second else 0.0
-            for cord, tension in [(first, pull + against), *([(second, against)] if second else [])]:
-                anchors[cord] = tension * (anchors[cord] / tensions[cord] if tensions[cord] > 0 else 1.0)
-                tensions[cord] = tension
+    def _regulate(self, seconds: float) -> None:
+        """After each sample, in the estimator's thread."""
+        if self._drives.targets.grip_forces.any():
+            forces = dict.fromkeys(self._description.fingers, math.inf)  # a finger that feels nothing lets go
+            forces |= {
+                finger: each.force * (each.chance > 0.5) for finger, each in self._mirror.observer.feelings.items()
+            }
+            with self._commanding:
+                self._drives.regulate(seconds, forces)
 
     def _warnings(self) -> dict[str, str]:
         stopped = self._loop.stopped
-        return {name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped}
+        loose = {
+            drive: f"the cord of {drive} has lengthened by over {1e3 * TIGHTEN_AT:g} mm. Tighten it."
+            for drive, wear in list(self._mirror.observer.wear.items())
+            if wear.slack > TIGHTEN_AT
+        }
+        return loose | {
+            name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped
+        }
 
     def _warn(self) -> None:
         present = self._warnings()
@@ -377,17 +451,6 @@ def _reported(values: dict[str, float]) -> dict[str, float]:
     return {name: value for name, value in values.items() if not math.isnan(value)}
 
 
-def _with_stiff_motors(description: HandDescription, axes: Mapping[str, Axis]) -> HandDescription:
-    """A real servo gives way far less than the motor of a model that was made for learning."""
-    motors = {
-        name: {"stiffness": min(axis.stall_torque / axis.droop * axis.ratio**2, _MAX_STIFFNESS), "max_torque": None}
-        for name, axis in axes.items()
-        if axis.joint
-    }
-    joints = {name: {"motor": motor | {"damping": None}} for name, motor in motors.items()}
-    return extended(description, {"joints": joints}) if joints else description
-
-
 def with_servos(description: HandDescription) -> HandDescription:
     return description if description.servos else extended(description, {"drive": "servo"})
 
@@ -397,4 +460,4 @@ def loop_of(hand: RealHand) -> ServoLoop:
 
 
 def mirror_of(hand: RealHand) -> Mirror:
-    return hand._estimator.mirror
+    return hand._mirror

@@ -3,31 +3,28 @@
 from dataclasses import dataclass, field, fields
 
 from tendon_hand.description.hand_description import HandDescription, plan_of
-from tendon_hand.description.state import HandState
+from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.logs.column_names import angle_column, torque_column
 
-ESTIMATED = tuple(part.name for part in fields(HandState) if part.name != "time")
+ESTIMATED = tuple(part.name for part in fields(EstimatedState) if part.name != "time")
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class RealHandState(HandState):
-    """A `HandState` that is the twin's estimate, with the measurements that it rests on.
+class RealHandState(EstimatedState):
+    """An `EstimatedState`, with the measurements that it rests on.
 
     A servo that does not report a quantity is left out of that part. All are positive towards closing. The parts that
     are by drive also have each joint that has a servo of its own, with that joint's angle and torque.
 
     Attributes:
-        estimated: The names of the parts that are estimates: all of `HandState`'s but `time`. They are those of a
-            free finger whose horn is where the real one is; or where it was sent, if its servo reports nothing. But
-            while a horn is steady, and its servo's load is further from the twin's than the gears' friction
-            explains, its cord's tension is from that load.
+        estimated: The names of the parts that are estimates. A servo that reports nothing is taken to be where it
+            was sent.
         age: Of the oldest servo's last reading [s].
         horn_angles: Measured, by drive, as `turn` takes them [rad].
         currents: As each servo reports it, by drive [A]. A Dynamixel's is its supply's.
         motor_torques: From each servo's current or load, by drive [N·m]. They include the gears' losses.
         temperatures: Measured, by drive [°C].
         goals: Where each horn was last told to go, by drive, as `turn` takes them [rad].
-        diagnoses: By finger: "ok", "blocked", "gone slack" or "cord broken", from its load against the twin's.
         warnings: By drive: what is amiss short of a fault, such as a warm servo that has eased its pull.
         fault: Why any servo's torque is off, or None while all have it.
         stopped: The drives that have been switched off.
@@ -41,7 +38,6 @@ class RealHandState(HandState):
     motor_torques: dict[str, float] = field(default_factory=dict)
     temperatures: dict[str, float] = field(default_factory=dict)
     goals: dict[str, float] = field(default_factory=dict)
-    diagnoses: dict[str, str] = field(default_factory=dict)
     warnings: dict[str, str] = field(default_factory=dict)
     fault: str | None = None
     stopped: tuple[str, ...] = ()

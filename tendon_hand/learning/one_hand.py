@@ -13,7 +13,7 @@ from tendon_hand.tendons.readings import Array
 # By reading: the attribute of the description that names its columns.
 _COLUMNS = {
     "angles": "joints", "speeds": "joints", "tensions": "cords",
-    "closures": "fingers", "fingertips": "fingers", "contact_forces": "fingers",
+    "closures": "fingers", "fingertips": "fingers", "contact_forces": "fingers", "touching": "fingers",
 }  # fmt: skip
 
 
@@ -52,6 +52,7 @@ class OneHand:
     move = partialmethod(_command, "move")
     reach = partialmethod(_command, "reach")
     cocontract = partialmethod(_command, "cocontract")
+    grip = partialmethod(_command, "grip")
 
     def advance(self, seconds: float) -> None:
         self._hand.advance(seconds)

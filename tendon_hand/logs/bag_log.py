@@ -39,6 +39,7 @@ TARGETS = {
     "hand/target_angles": "move",
     "hand/target_fingertips": "reach",
     "hand/target_cocontractions": "cocontract",
+    "hand/target_grips": "grip",
 }
 _HOUSEKEEPING = ("/rosout", "/parameter_events", "/events/write_split", "/clock", "/diagnostics")  # never data
 _ROLES = (HARDWARE, JOINTS, CORDS, POSITIONS, *TARGETS)

@@ -34,6 +34,7 @@ UNITS = {
     "move": _ANGLE | _LENGTH,
     "reach": _LENGTH,
     "cocontract": _FORCE,
+    "grip": _FORCE,
     "angles": _ANGLE,
     "tensions": _FORCE,
     "fingertips": _LENGTH,
@@ -105,7 +106,7 @@ def rename_example(theirs: str, ours: str) -> str:
 
 def command_meanings(description: HandDescription) -> dict[str, Meaning]:
     points = tuple(f"{finger}_{axis}" for finger in description.fingers for axis in AXES)
-    names = {"move": description.movable, "reach": points, "cocontract": description.fingers}
+    names = {"move": description.movable, "reach": points} | dict.fromkeys(("cocontract", "grip"), description.fingers)
     return {
         folded(f"{prefix}_{name}"): Meaning(verb, name)
         for verb, prefix in PREFIXES.items()

@@ -13,7 +13,7 @@ from tendon_hand.logs.column_names import Meaning
 from tendon_hand.logs.log import Series, slot_of
 from tendon_hand.tendons.readings import Array
 
-_ORDER = [*POSE_VERBS, "flex", "pull", "reel", "turn"]  # at one instant; `flex` then allows for a move
+_ORDER = [*POSE_VERBS, "flex", "grip", "pull", "reel", "turn"]  # at one instant; `flex` then allows for a move
 
 
 class _Cells(NamedTuple):
@@ -57,7 +57,9 @@ def command_changes(
     for key in sorted(cells, key=lambda key: _ORDER.index(key[0])):
         times, values, _, is_new, _ = cells[key]
         for other in rivals[key]:
-            if other[0] == key[0] or (other[0] == "flex" and key[0] not in POSE_VERBS):  # a drive beats its finger
+            if other[0] == key[0] or (
+                other[0] in ("flex", "grip") and key[0] not in POSE_VERBS
+            ):  # a drive beats its finger
                 is_new = is_new | np.isin(times, cells[other].times[cells[other].is_new])
         if is_new.any():
             changes[key] = Series(times[is_new], values[is_new])
@@ -72,7 +74,7 @@ def _by_slot(
     shared = {finger: drives for finger, drives in description.closers.items() if targets.intersection(drives)}
     by_slot = defaultdict(list)
     for (verb, name), series in sorted(commands.items(), key=lambda item: item[0].target not in shared):
-        is_by_drive = name in shared and verb not in POSE_VERBS
+        is_by_drive = name in shared and verb not in (*POSE_VERBS, "grip")
         if is_by_drive and verb == "flex":
             is_by_drive = scopes.has_only_closers(name) and ("cocontract", name) not in commands
         for target in shared[name] if is_by_drive else [name]:

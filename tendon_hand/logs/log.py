@@ -8,7 +8,9 @@ from tendon_hand.description.scopes import POSE_VERBS, Key
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
 
-PREFIXES = {"pull": "pull", "flex": "flex", "reel": "reel", "turn": "servo"} | {verb: verb for verb in POSE_VERBS}
+PREFIXES = {"pull": "pull", "flex": "flex", "reel": "reel", "turn": "servo"} | {
+    verb: verb for verb in (*POSE_VERBS, "grip")
+}
 """By verb of the hand protocol: how its columns start."""
 NO_READING = 1e30  # some drivers send the largest float for "unknown"
 

@@ -67,7 +67,7 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
 def _must_be_positive(verb: str, target: str, description: HandDescription) -> bool:
     """An antagonist or a spool may pay out cord throughout. The closers of a finger that springs reopen do not."""
     if verb != "reel":
-        return verb in ("pull", "flex", "cocontract")
+        return verb in ("pull", "flex", "cocontract", "grip")
     fingers = [finger for finger, drives in description.closers.items() if target in (finger, *drives)]
     return bool(fingers) and not any(transmission_of(description.statics).curve(each).is_driven for each in fingers)
 
@@ -78,7 +78,7 @@ def _clamped(verb: str, target: str, values: Array, description: HandDescription
         if high < math.inf and _are_outside(values, (low, high), margin * (high - low)).any():
             yield f"{_ranges(f'move_{target}', values, (low, high), verb)} It clamps them. Check the unit."
         return
-    if verb in POSE_VERBS:
+    if verb in (*POSE_VERBS, "grip"):
         return
     horns = {horn.servo.name: horn for horn in plan_of(description).horns}
     for drive in description.closers.get(target, [target]):

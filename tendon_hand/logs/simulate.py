@@ -22,7 +22,7 @@ _UNOBSERVED_PERIOD = 0.1  # s between samples that only show progress
 _MOST_STATES = 4000
 _REPORTED = (
     "angles", "speeds", "torques", "closures", "lengths", "cord_speeds", "tensions", "anchor_tensions", "slack",
-    "contact_forces",
+    "contact_forces", "touching",
 )  # fmt: skip
 
 

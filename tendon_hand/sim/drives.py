@@ -23,6 +23,10 @@ from tendon_hand.tendons.servo import control_for
 from tendon_hand.tendons.winch import Winch
 
 MOST_TRAVEL = 10.0  # m
+GRIP_PERIOD = 0.02  # s between two corrections of a grip
+_MIN_GRIP = 0.05  # N
+_APPROACH_SECONDS = 3.0  # in which a free finger's tension would reach `flex_tension`
+_GRIP_GAIN = 5.0  # N/s of tension, for each newton that the contact lacks
 _HEADROOM = 1.25  # a pose that takes more than `flex_tension` may pull this many times what it takes
 
 
@@ -157,6 +161,9 @@ class Drives:
         }
         closers = description.closers
         self._finger_of = {target: finger for finger, drives in closers.items() for target in (finger, *drives)}
+        self._closed_by = {
+            name: [finger for finger, drives in closers.items() if name in drives] for name in self._channels
+        }
         knuckles = {joint for joints in description.knuckles.values() for joint in joints}
         self._carrying = {
             joint.name: at
@@ -176,20 +183,20 @@ class Drives:
         for target, tension in tensions.items():
             for drive, at in self._drives[target]:
                 drive.pull(tension)
-                self.targets.is_posed[at] = 0.0
+                self._take_over(at, is_posed=False)
 
     def reel(self, travels: Mapping[str, Values]) -> None:
         for target, travel in travels.items():
             for drive, at in self._drives[target]:
                 drive.reel(clip(travel, -MOST_TRAVEL, MOST_TRAVEL), drive.params.max_tension)
-                self.targets.is_posed[at] = 0.0
+                self._take_over(at, is_posed=False)
 
     def turn(self, angles: Mapping[str, Values]) -> None:
         for target, angle in angles.items():
             for drive, at in self._drives[target]:
                 assert isinstance(drive, ServoDrive)
                 drive.turn(angle, drive.params.max_tension)
-                self.targets.is_posed[at] = 0.0
+                self._take_over(at, is_posed=False)
 
     def flex(self, closures: Mapping[str, Values], planner: Planner) -> None:
         """A drive that closes several of these fingers takes the mean of what they ask of it."""
@@ -219,7 +226,7 @@ class Drives:
             effort, travel = pairs[0] if len(pairs) == 1 else np.mean(pairs, axis=0)
             if drive := self._channels.get(name):
                 drive.reel(drive.params.reel_for(travel, effort), drive.params.flex_tension)
-                targets.is_posed[self._drive_at[name]] = 0.0
+                self._take_over(self._drive_at[name], is_posed=False)
             elif name in self.motors:
                 self.motors[name].hold(travel, effort)
         if as_poses:
@@ -241,6 +248,44 @@ class Drives:
             self.targets.cocontraction[self._finger_at[finger]] = clip(tension, 0.0, np.inf)
         self._hold(PoseCommand(fingers=tuple(tensions)), "cocontract", planner)
 
+    def grip(self, forces: Mapping[str, Values], tensions: Mapping[str, Values], planner: Planner) -> None:
+        """Close fingers by tension, which `regulate` then corrects. `tensions` are the cords' present ones.
+
+        A finger's other drives go to its closed pose, so that they give way. A grasp keeps its tension to begin with.
+        """
+        targets = self.targets
+        for finger, force in forces.items():
+            before = targets.grip_forces.copy()
+            if not all(before[at].all() for _, at in self._drives[finger]):
+                self.flex({finger: np.ones_like(force)[()]}, planner)
+            for drive, at in self._drives[finger]:
+                params = drive.params
+                present = tensions[params.cord] - (tensions[params.antagonist] if params.antagonist else 0.0)
+                present = clip(np.nan_to_num(present), 0.0, params.max_tension)
+                targets.grip_tensions[at] = np.where(before[at] > 0, targets.grip_tensions[at], present)
+                targets.grip_forces[at] = clip(force, _MIN_GRIP, np.inf)
+                drive.pull(targets.grip_tensions[at])
+
+    def regulate(self, seconds: float, contact_forces: Mapping[str, Values]) -> None:
+        """Move each grip's tension towards the force that it is to hold. A shared cord goes by its hardest finger."""
+        targets = self.targets
+        for name, drive in self._channels.items():
+            at, params = self._drive_at[name], drive.params
+            if (wanted := targets.grip_forces[at]).any():
+                force = np.nan_to_num(np.max([contact_forces[finger] for finger in self._closed_by[name]], axis=0))
+                tension = targets.grip_tensions[at]
+                closing = np.minimum(tension + seconds * params.flex_tension / _APPROACH_SECONDS, params.flex_tension)
+                pressing = tension + seconds * clip(
+                    _GRIP_GAIN * (wanted - force), -params.flex_tension, params.flex_tension
+                )
+                tension = np.where(force > 0, clip(pressing, 0.0, params.max_tension), closing) * (wanted > 0)
+                targets.grip_tensions[at] = tension
+                drive.pull(targets.grip_tensions[at])
+
+    def _take_over(self, at: int, *, is_posed: bool) -> None:
+        self.targets.is_posed[at] = is_posed
+        self.targets.grip_forces[at] = 0.0
+
     def _hold(self, command: PoseCommand, verb: str, planner: Planner) -> None:
         setpoints, missed = planner.pose(self.targets, command)
         self._send(setpoints)
@@ -252,12 +297,11 @@ class Drives:
             )
 
     def _send(self, setpoints: Setpoints) -> None:
-        is_posed = self.targets.is_posed
         for name, (effort, travel) in setpoints.items():
             if drive := self._channels.get(name):
                 params = drive.params
                 limit = clip(_HEADROOM * abs(effort) + params.pretension, params.flex_tension, params.max_tension)
                 drive.reel(params.reel_for(travel + drive.lost_motion(effort), effort), limit)
-                is_posed[self._drive_at[name]] = 1.0
+                self._take_over(self._drive_at[name], is_posed=True)
             elif name in self.motors:
                 self.motors[name].hold(travel, effort)

@@ -26,6 +26,7 @@ from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.mjcf.assets import make_paths_absolute
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.contacts import is_grasped
+from tendon_hand.sim.drives import GRIP_PERIOD
 from tendon_hand.sim.lazy_state import lazy_state
 from tendon_hand.sim.rattle import rattle_notes
 from tendon_hand.spec.hand_spec import SpecPath
@@ -259,6 +260,18 @@ class Hand:
         binding = self._bound()
         binding.drives.cocontract(binding.checker.check("cocontract", tensions, more), self._planner())
 
+    def grip(self, forces: Commands = None, /, **more: float) -> None:
+        """Close fingers until they touch something, and then press on it with a force.
+
+        Args:
+            forces: By finger: the sum of its contacts' normal forces [N].
+            **more: The same, as keywords.
+        """
+        binding = self._bound()
+        if checked := binding.checker.check("grip", forces, more):
+            binding.drives.grip(checked, self.state().tensions, self._planner())
+            self._sim.close_loop(binding.prefix, self._regulate, GRIP_PERIOD)
+
     def press(self, forces: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
         """Push on fingertips from outside, until the finger's next push or a reset.
 
@@ -343,6 +356,13 @@ class Hand:
     def _start(self) -> None:
         with suppress(InputError):  # the hand has been taken out of its world
             self._bound().drives.start()
+
+    def _regulate(self, seconds: float) -> bool:
+        with suppress(InputError):  # the hand has been taken out of its world
+            drives = self._bound().drives
+            drives.regulate(seconds, self.state().contact_forces)
+            return bool(drives.targets.grip_forces.any())
+        return False
 
     def _planner(self) -> Planner:
         return Planner(ideal_hand(self)._bound().transmission.checked())

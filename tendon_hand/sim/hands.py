@@ -204,6 +204,16 @@ class Hands:
         self._rollouts.cocontract(self._checked("cocontract", tensions, more))
 
     @_explains_memory
+    def grip(self, forces: Commands = None, /, **more: ArrayLike) -> None:
+        """Close fingers until they touch, and press with a force. While any grips, stepping is far slower.
+
+        Args:
+            forces: Hands by fingers, or a mapping by finger [N].
+            **more: By finger.
+        """
+        self._rollouts.grip(self._checked("grip", forces, more))
+
+    @_explains_memory
     def step(self, n: int = 1) -> None:
         """Step every hand. One that diverges raises nothing: see `diverged`.
 
@@ -349,6 +359,11 @@ class Hands:
     def contact_forces(self) -> Array:
         """Hands by `fingers`, as in `HandState.contact_forces` [N]. Those that touch are read on one thread."""
         return self._flagged(self._rollouts.contact_forces())
+
+    @property
+    def touching(self) -> NDArray[np.bool_]:
+        """Hands by `fingers`: whether it presses on anything."""
+        return _read_only(self.contact_forces > 0)
 
     def _by_object(self, field: str) -> Mapping[str, Array]:
         poses = self._rollouts.placed(field)

@@ -94,6 +94,10 @@ class _LazyState(HandState):
         return forces
 
     @_cached
+    def touching(self) -> dict[str, bool]:
+        return {finger: force > 0 for finger, force in self.contact_forces.items()}
+
+    @_cached
     def slack(self) -> dict[str, float]:
         return self._by_cord(self._snapshot.tendons().slack)
 

@@ -14,7 +14,7 @@ from tendon_hand.sim.batch_objects import BatchObjects
 from tendon_hand.sim.batch_planner import BatchPlanner
 from tendon_hand.sim.batch_views import BatchData, BatchModel, sparing, stack
 from tendon_hand.sim.binding import Binding
-from tendon_hand.sim.drives import Drive, Drives, ServoDrive, WinchDrive
+from tendon_hand.sim.drives import GRIP_PERIOD, Drive, Drives, ServoDrive, WinchDrive
 from tendon_hand.sim.hand import Hand, binding_of
 from tendon_hand.sim.model_edits import EDITED_FIELDS
 from tendon_hand.sim.parameters import Parameter
@@ -93,6 +93,8 @@ class Rollouts:
         self.batch.reset(chosen, stage=mujoco.mjtStage.mjSTAGE_NONE.value)
         self._positions[hands] = self._start if self._start.ndim == 1 else self._start[hands]
         self._raised[hands] = False
+        if chosen is None:
+            self._steps = 0
         self.objects.reset(hands)
         self._drives.targets.values[:, hands] = 0.0
         winches = [drive.winch for drive in self._drives.by_name.values() if isinstance(drive, WinchDrive)]
@@ -136,6 +138,9 @@ class Rollouts:
     def cocontract(self, tensions: Commands) -> None:
         self._drives.cocontract(tensions, self._planner)
 
+    def grip(self, forces: Commands) -> None:
+        self._drives.grip(forces, dict(zip(self.indices.cords, self.tensions().T, strict=True)), self._planner)
+
     def flex(self, closures: Commands) -> None:
         """The first one for a finger solves its statics, for each hand in which they differ."""
         self._drives.flex(closures, self._planner)
@@ -147,6 +152,18 @@ class Rollouts:
 
     def step(self, n: int, chosen: NDArray[np.bool_] | None = None) -> None:
         """Step every hand, or those of a mask."""
+        every = steps_in(GRIP_PERIOD, self.timestep, at_least=1)
+        while n:
+            is_gripping = self._drives.targets.grip_forces.any()
+            steps = min(n, every - self._steps % every) if is_gripping else n
+            self._step(steps, chosen)
+            n -= steps
+            self._steps += steps
+            if is_gripping and not self._steps % every:
+                forces = dict(zip(self._description.fingers, self.contact_forces().T, strict=True))
+                self._drives.regulate(every * self.timestep, forces)
+
+    def _step(self, n: int, chosen: NDArray[np.bool_] | None) -> None:
         points, sites = map(self.batch.bind, ("flexvert_xpos", "site_xpos")) if self._eyelets.rods else (None, None)
         try:
             self.batch.step(chosen, nstep=n)

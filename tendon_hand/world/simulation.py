@@ -19,7 +19,7 @@ from tendon_hand.world.engine_errors import engine_errors_in, fault
 from tendon_hand.world.kinematic import prepare_kinematic
 from tendon_hand.world.named_state import NamedState
 from tendon_hand.world.pinning import Pin, cancel_weight
-from tendon_hand.world.steps import steps_due
+from tendon_hand.world.steps import steps_due, steps_in
 from tendon_hand.world.tendon_registry import TendonRegistry
 
 _MOST_STEPS = 2**31 - 1  # the engine counts them in a C int
@@ -43,6 +43,8 @@ class Records:
     """The bodies that a reset pins or lets go. Any other keeps its pin."""
     targets: dict[str, Array] = field(default_factory=dict)
     """By the prefix of each hand: the pose that it was last sent to. A reset zeroes it."""
+    loops: dict[str, tuple[Callable[[float], bool], float]] = field(default_factory=dict)
+    """The feedback loops that run, each with its period [s]."""
 
     def copy(self) -> "Records":
         tables: dict[str, Any] = {name: dict(part) for name, part in vars(self).items() if isinstance(part, dict)}
@@ -107,9 +109,29 @@ class Simulation:
                 self.spec.delete(key)
         return self.spec
 
+    def close_loop(self, name: str, correct: Callable[[float], bool], period: float) -> None:
+        """Between steps, call `correct` with the seconds since its last turn, until it returns False or a reset."""
+        self.records.loops[name] = correct, period
+
     def step(self, n: int) -> None:
         if type(n) is not int or not 0 <= n <= _MOST_STEPS:
             n = step_count(n)
+        while self.records.loops and n:
+            n -= self._step_to_correction(n)
+        self._step(n)
+
+    def _step_to_correction(self, most: int) -> int:
+        """Returns the steps taken. Corrections go by the world's time, however the steps are asked for."""
+        compiled, loops = self.ready(), self.records.loops
+        timestep = compiled.model.opt.timestep
+        every = steps_in(min(period for _, period in loops.values()), timestep, at_least=1)
+        due = every - round(compiled.data.time / timestep) % every
+        self._step(min(due, most))
+        if due <= most:
+            self.records.loops = {name: loop for name, loop in loops.items() if loop[0](every * timestep)}
+        return min(due, most)
+
+    def _step(self, n: int) -> None:
         compiled = self.compiled or self.ready()
         try:
             if self.records.pushes and n:
@@ -140,6 +162,7 @@ class Simulation:
             targets[:] = 0.0
         for command in self.after_reset:
             command()
+        self.records.loops = {}
         self.records.pushes = {}
         self.records.steps_owed = 0.0
         self.records.tendons.align(compiled)

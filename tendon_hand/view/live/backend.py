@@ -13,7 +13,7 @@ from tendon_hand.view.camera import ALONG_Y, Viewpoint
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.poses import POSES, pose_closures
 
-Verb = Literal["flex", "pull", "move", "cocontract"]
+Verb = Literal["flex", "pull", "move", "cocontract", "grip"]
 
 
 class NoAnswerError(TendonHandError):
@@ -148,7 +148,7 @@ class Backend(ABC):
         """The present state. With no current frame, the status's `stale` says why."""
 
     def command(self, verb: Verb, values: Mapping[str, float]) -> None:
-        """Send closures, tensions or cocontraction [N] by finger, or positions by joint."""
+        """Send closures, tensions, cocontraction or grips [N] by finger, or positions by joint."""
         raise NotImplementedError
 
     def reset(self) -> None:

@@ -15,6 +15,9 @@ from tendon_hand.view.live.scene_graph import SceneGraph
 _SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 _FLEXION = "flexion, 0 to 1"
 _FORCE = "force, N"
+_GRIP = "grip, N"
+_MAX_GRIP = 10.0  # N
+_VERBS: dict[str, Verb] = {_FLEXION: "flex", _FORCE: "pull", _GRIP: "grip"}
 _NO_OBJECT = "none"
 _SETTLING_TIME = 2.0  # simulated s for which a slider shows a new command, before it follows the hand again
 _DEADBAND = 0.02  # of a slider's range, so that a command of 0.5 does not turn into 0.49
@@ -103,7 +106,7 @@ class Controls:
         _on_input(gui.add_button_group("Pose", tuple(self._capabilities.poses)), self._pose)
         if self._capabilities.objects:  # buttons, since a dropdown cannot choose the same one again
             _on_input(gui.add_button_group("Object", (*self._capabilities.objects, _NO_OBJECT)), self._choose_object)
-        self._mode: Any = gui.add_dropdown("Sliders", (_FLEXION, _FORCE))
+        self._mode: Any = gui.add_dropdown("Sliders", tuple(_VERBS))
         _on_input(self._mode, self._set_mode)
         for finger in self._capabilities.fingers:
             self._sliders[finger] = gui.add_slider(finger, 0.0, 1.0, 0.01, 0.0)
@@ -143,7 +146,8 @@ class Controls:
         self._settling[id(slider)] = _SETTLING_TIME
 
     def _slide(self, finger: str, value: float) -> None:
-        self._command(self._sliders[finger], "pull" if self._mode.value == _FORCE else "flex", finger, value)
+        verb = _VERBS[self._mode.value]
+        self._command(self._sliders[finger], "flex" if verb == "grip" and not value else verb, finger, value)
 
     def _pose(self, pose: str) -> None:
         closures = self._capabilities.poses[pose]
@@ -161,11 +165,13 @@ class Controls:
         self._mode.value = mode
         self._settling.clear()
         for finger, slider in self._sliders.items():
-            slider.max = self._capabilities.fingers[finger] if mode == _FORCE else 1.0
+            slider.max = self._capabilities.fingers[finger] if mode == _FORCE else _MAX_GRIP if mode == _GRIP else 1.0
+            if mode == _GRIP:
+                slider.value = 0.0
         self._follow_hand(0.0)
 
     def _follow_hand(self, deadband: float) -> None:
-        if self._frame is None:
+        if self._frame is None or self._mode.value == _GRIP:
             return
         for finger, slider in self._sliders.items():
             self._follow(slider, round(self._measured(self._frame, finger), 2), deadband)

@@ -8,6 +8,7 @@ import numpy as np
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.state import HandState
+from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.sim.hand import Hand, indices_of
 from tendon_hand.tendons.friction import rods_of
 from tendon_hand.tendons.readings import Array
@@ -16,6 +17,7 @@ from tendon_hand.view.cords import CordGeometry, CordReading, cord_geometry, han
 from tendon_hand.view.frame import Frame
 from tendon_hand.view.live.backend import Capabilities
 from tendon_hand.view.live.commanded_hand import CommandedHand
+from tendon_hand.view.touches import touch_geometry
 
 Pose = tuple[Array, Array]
 """A position [m] and a quaternion, in the world frame."""
@@ -72,6 +74,8 @@ class RemoteHandView:
         }
         if cords is None:
             cords = cord_geometry(model, data, self._tendons, readings, self._full_tension)
+        if isinstance(state, EstimatedState):
+            cords = cords | touch_geometry(state.contacts)
         closures = self.description.closures(angles)
         full = self._full_tension
         return Frame(model, state.time, positions, orientations, cords, readings, full, closures, commanded)

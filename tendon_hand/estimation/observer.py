@@ -1,0 +1,249 @@
+"""Judging a real hand's readings against its twin: what each finger touches, what is wrong, and how its cords wear.
+
+The twin is the estimate of a free finger, and of one that presses on an object which the twin knows of. A finger that
+has met anything else is posed as `Touch` has it.
+"""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from typing import NamedTuple
+
+import numpy as np
+
+from tendon_hand.description.axes import Axis
+from tendon_hand.description.hand_description import plan_of
+from tendon_hand.description.state import HandState
+from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.transmission import Transmission
+from tendon_hand.estimation import cord_wear
+from tendon_hand.estimation.estimated_state import Contact, EstimatedState
+from tendon_hand.estimation.faults import BLOCKED, BROKEN, OK, FaultDetector, Observation, Tolerances
+from tendon_hand.estimation.load_gauge import LoadGauge, Loads
+from tendon_hand.estimation.touch import Feeling, Touch
+from tendon_hand.sim.hand import Hand, binding_of
+from tendon_hand.tendons.readings import Array
+
+_CLOSED = 0.97  # closure
+_AT_STOP = 0.03  # rad
+_LONGEST_TICK = 0.04  # s; however late a sample is, a verdict takes several
+_STEADY_SECONDS = 0.1  # a geared servo's load is judged once it has stood still for so long
+_SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
+# The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
+_FREE_ANGLE_DOUBT = 0.045  # rad
+_TOUCH_ANGLE_DOUBT = 0.085
+_FORCE_DOUBT = 0.45  # of the force
+
+
+class Sample(NamedTuple):
+    """The readings at one instant.
+
+    Attributes:
+        positions: By axis, as `turn` or `move` takes them.
+        torques: By axis, where there is a reading [N·m].
+        angles: By knuckle, where there is a reading [rad].
+        followed: The drives whose twins have followed all of their recent motion.
+    """
+
+    positions: Mapping[str, float]
+    torques: Mapping[str, float]
+    angles: Mapping[str, float]
+    followed: Collection[str]
+
+
+class Observer:
+    """Attributes:
+    wear: By each drive that alone closes a finger against springs, once loads have been read.
+    """
+
+    def __init__(self, twin: Hand, axes: Mapping[str, Axis], *, is_geared: bool) -> None:
+        self._twin = twin
+        self._axes = axes
+        self._axis_at = {name: at for at, name in enumerate(axes)}
+        self._is_geared = is_geared
+        description = twin.description
+        shared = transmission_of(description.statics)
+        # One of its own, since another thread may plan commands with the description's.
+        self._transmission = Transmission(shared.plan, shared.indices, shared.model)
+        channels = shared.routing.channels
+        self._drives_of = {
+            finger: [name for name in description.servos if name in channels and channels[name].joints & joints]
+            for finger, joints in shared.routing.knuckles.items()
+        }
+        self._two_way = {
+            finger.name: [each for each in finger.knuckles if each.two_way] for finger in plan_of(description).fingers
+        }
+        self._touch: Touch | None = None
+        self.wear: dict[str, cord_wear.CordWear] = {}
+        self._time = 0.0
+        self.reset()
+
+    def reset(self) -> None:
+        self._gauge = LoadGauge(list(self._axes.values()), is_geared=self._is_geared)
+        self._loads: Loads | None = None
+        self.forget_faults()
+        self.feelings: dict[str, Feeling] = {}
+        self._known: set[str] = set()  # the fingers that press on something in the twin too
+        if self._touch:
+            self._touch.reset()
+
+    def forget_faults(self) -> None:
+        self._detectors = {drive: FaultDetector() for drive in self._twin.description.servos}
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        verdicts = {}
+        for finger, drives in self._drives_of.items():
+            verdict = next((found for each in drives if (found := self._detectors[each].verdict) != OK), OK)
+            if verdict != BROKEN and (feeling := self.feelings.get(finger)):
+                verdict = BLOCKED if feeling.is_jammed else OK if feeling.is_touching else verdict
+            verdicts[finger] = verdict
+        return verdicts
+
+    def update(self, seconds: float, sample: Sample, tolerances: Tolerances) -> None:
+        """Take a sample, `seconds` after the last. The twin has followed it."""
+        self._time += seconds
+        torques = np.array([sample.torques.get(name, math.nan) for name in self._axes])
+        if np.isnan(torques).all() and not sample.angles:
+            self._loads, self.feelings = None, {}
+            return
+        angles = np.array(
+            [sample.positions[name] - (each.zero if each.horn else 0) for name, each in self._axes.items()]
+        )
+        self._loads = loads = self._gauge.read(seconds, angles, torques)
+        state = self._twin.state()
+        touch = self._touch or self._start()
+        names = self._transmission.indices.joint_names
+        self._known = {
+            finger
+            for finger, each in self.feelings.items()
+            if each.chance > _SUSPECTED and state.contact_forces[finger]
+        }
+        # The twin knows which link such an object meets, and where.
+        sensed = {name: state.angles[name] for finger in self._known for name in self._twin.knuckles[finger]}
+        sensed |= sample.angles
+        worn = np.zeros((2, len(self._axes)))
+        for drive, wear in self.wear.items():
+            worn[:, self._axis_at[drive]] = wear.slack, wear.friction * self._radius(drive)
+        pose, seen = np.array([(state.angles[name], sensed.get(name, math.nan)) for name in names]).T
+        self.feelings = touch.update(seconds, angles, loads.without(worn[1]), worn[0], pose, seen)
+        for finger, drives in self._drives_of.items():
+            self._detect_faults(finger, drives, min(seconds, _LONGEST_TICK), sample, state, tolerances)
+            if drives and drives[0] in self.wear:
+                self._follow_wear(finger, drives[0], angles, state)
+
+    def pose_twin(self) -> None:
+        """Put the fingers that have met something which the twin lacks where they are thought to be."""
+        binding = binding_of(self._twin)
+        indices, data = binding.indices, binding.compiled.data
+        held = [each for finger, each in self.feelings.items() if each.is_held and finger not in self._known]
+        if angles := {name: angle for each in held for name, angle in each.angles.items()}:
+            joints = [indices.joint_names.index(name) for name in angles]
+            indices.write(data.qpos, list(angles.values()), joints)
+            data.qvel[indices.dofs[joints]] = 0.0
+
+    def state(self) -> EstimatedState:
+        twin = self._twin.state()
+        state = EstimatedState(**{part.name: getattr(twin, part.name) for part in fields(HandState)})
+        state.diagnoses = self.verdicts
+        state.touching = {finger: each.is_touching for finger, each in self.feelings.items()}
+        for finger, feeling in self.feelings.items():
+            force = feeling.force * feeling.is_touching
+            state.contact_forces[finger] = force
+            state.force_doubts[finger] = math.hypot(feeling.force_doubt, _FORCE_DOUBT * force, feeling.least_force / 2)
+            state.least_forces[finger] = feeling.least_force
+            state.contacts[finger] = tuple(self._contact(*each) for each in feeling.contacts if feeling.is_touching)
+            floor = _TOUCH_ANGLE_DOUBT if feeling.is_held and finger not in self._known else _FREE_ANGLE_DOUBT
+            for name in self._twin.knuckles[finger]:
+                unseen = feeling.angles.get(name, state.angles[name]) - state.angles[name]
+                state.angle_doubts[name] = math.hypot(feeling.angle_doubts.get(name, 0.0), floor, unseen / 2)
+        held = {drive for finger, each in self.feelings.items() if each.is_held for drive in self._drives_of[finger]}
+        for drive in self._detectors if self._loads else ():
+            self._correct_tensions(drive, state, is_held=drive in held)
+        return state
+
+    def _start(self) -> Touch:
+        transmission = self._transmission
+        self._touch = Touch(transmission, self._axes, self._gauge.noise)
+        for finger, drives in self._drives_of.items():
+            curve = transmission.curve(finger)
+            shared = sum(drives == others for others in self._drives_of.values())
+            if len(drives) == 1 == shared and curve.channels == drives and not curve.is_driven:
+                params = self._twin.description.drive_params[drives[0]]
+                self.wear[drives[0]] = cord_wear.CordWear(params, curve, self._touch.frictions[drives[0]])
+        return self._touch
+
+    def _radius(self, drive: str) -> float:
+        horn = self._axes[drive].horn
+        assert horn
+        return horn.radius
+
+    def _detect_faults(
+        self, finger: str, drives: list[str], seconds: float, sample: Sample, state: HandState, tolerances: Tolerances
+    ) -> None:
+        assert self._loads
+        knuckles = self._twin.knuckles[finger]
+        closure = state.closures[finger]
+        angles = np.array([sample.angles.get(name, math.nan) for name in knuckles])
+        expected = np.array([state.angles[name] for name in knuckles])
+        feeling = self.feelings.get(finger)
+        is_pressed = closure > _CLOSED or state.contact_forces[finger] > 0 or bool(feeling and feeling.is_held)
+        is_pressed |= any(
+            abs(state.angles[joint.name] - stop) < _AT_STOP for joint in self._two_way[finger] for stop in joint.limits
+        )
+        for drive in drives:
+            at, horn = self._axis_at[drive], self._axes[drive].horn
+            if horn and drive in sample.followed:
+                low, high = self._loads.least[at] / horn.radius, self._loads.most[at] / horn.radius
+                least, most = max(low, -high, 0.0) if horn.extensor else max(low, 0.0), max(high, -low)
+                if self._is_geared and self._loads.still_for[at] < _STEADY_SECONDS:
+                    least = most = math.nan
+                expected_load = abs(state.torques[horn.servo.joint]) / horn.radius
+                speed_ratio = abs(state.speeds[horn.servo.joint]) / horn.servo.no_load_speed
+                seen = Observation(least, most, expected_load, closure, speed_ratio, is_pressed, angles, expected)
+                self._detectors[drive].update(seen, seconds, tolerances)
+
+    def _follow_wear(self, finger: str, drive: str, angles: Array, state: HandState) -> None:
+        wear, at, horn, loads = self.wear[drive], self._axis_at[drive], self._axes[drive].horn, self._loads
+        assert horn and loads
+        feeling = self.feelings.get(finger)
+        if not feeling or feeling.chance > _SUSPECTED or feeling.is_jammed or state.contact_forces[finger]:
+            wear.doubt_recent()
+            return
+        is_lagging = state.slack[horn.cord] > 0 and state.closures[finger] > 1 - _CLOSED
+        if loads.directions[at] and not is_lagging:
+            travel, speed = angles[at] * horn.radius - horn.payout, loads.speeds[at] * horn.radius
+            wear.take(
+                cord_wear.Sample(self._time, travel, speed, loads.held[at] / horn.radius, loads.doubt[at] / horn.radius)
+            )
+        wear.learn(self._time)
+
+    def _contact(self, joint: int, next_joint: int | None, finger: str, place: float, force: float) -> Contact:
+        binding = binding_of(self._twin)
+        indices, data = binding.indices, binding.compiled.observe()
+        names = self._transmission.indices.joint_names
+        own, following = (indices.joint_names.index(names[each]) for each in (joint, next_joint or joint))
+        hinges = binding.compiled.model.dof_jntid[indices.dofs]
+        near = data.xanchor[hinges[own]]
+        along = (data.site_xpos[indices.tips[finger]] if next_joint is None else data.xanchor[hinges[following]]) - near
+        normal = np.cross(data.xaxis[hinges[own]] * indices.signs[own] * np.sign(indices.spans[own]), along)
+        return Contact(near + place * along, force * normal / np.maximum(np.linalg.norm(normal), 1e-9))
+
+    def _correct_tensions(self, drive: str, state: HandState, *, is_held: bool) -> None:
+        """A cord's tension is from its servo's load, unless that load leaves room for the twin's."""
+        assert self._loads
+        at, radius = self._axis_at[drive], self._radius(drive)
+        load, low, high, doubt = (each[at] / radius for each in self._loads[:4])
+        params = self._twin.description.drive_params[drive]
+        first, second = params.cord, params.antagonist
+        tensions, anchors = state.tensions, state.anchor_tensions
+        expected = tensions[first] - (tensions[second] if second else 0.0)
+        if math.isnan(load) or (not is_held and low - 2 * doubt <= expected <= high + 2 * doubt):
+            return
+        if second and load < 0:
+            first, second, load = second, first, -load
+        pull = max(load, 0.0)
+        against = max(params.pretension - pull / 2, 0.0) if second else 0.0
+        for cord, tension in [(first, pull + against), *([(second, against)] if second else [])]:
+            anchors[cord] = tension * (anchors[cord] / tensions[cord] if tensions[cord] > 0 else 1.0)
+            tensions[cord] = tension

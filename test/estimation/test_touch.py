@@ -1,0 +1,141 @@
+"""Estimates against the emulator's true state."""
+
+import csv
+import warnings
+
+import numpy as np
+import pytest
+from grasp_scenes import BALL, close_slowly, overlay, wander
+from hardware_support import connected, emulated, wired
+
+from support import FINGERS
+from tendon_hand import Hand, HandDescription, InputError, RealHand, play, replay
+from tendon_hand.estimation.from_log import write_estimates
+from tendon_hand.hardware.emulator.emulator import hand_of
+from tendon_hand.view.live.remote_hand import RemoteHandView
+
+LONG = FINGERS[1:]
+
+
+def errors_of(estimate, truth, real):
+    pressed = [finger for finger in LONG if truth.contact_forces[finger] > 0.5]
+    knuckles = [joint for finger in pressed for joint in real.description.knuckles[finger]]
+    return pressed, {joint: estimate.angles[joint] - truth.angles[joint] for joint in knuckles}
+
+
+def rms_deg(errors):
+    return np.degrees(np.sqrt(np.mean(np.square(list(errors.values())))))
+
+
+@pytest.mark.parametrize(("is_known", "bound"), [(False, 8), (True, 2)])
+def test_a_grasp_is_estimated_and_is_no_error(tmp_path, is_known, bound):
+    spec = wired(tmp_path)
+    truth = overlay(spec, objects={"ball": BALL})
+    with emulated(truth) as emulator, RealHand.connect(truth if is_known else spec, port=emulator.port) as real:
+        close_slowly(real, LONG)
+        estimate, true = real.state(), emulator.state()
+    pressed, errors = errors_of(estimate, true, real)
+    assert len(pressed) > 1 and all(estimate.touching[finger] for finger in pressed) and not estimate.touching["thumb"]
+    assert rms_deg(errors) < bound
+    assert np.mean([abs(error) < 2 * estimate.angle_doubts[joint] for joint, error in errors.items()]) > 0.85
+    assert sum(map(estimate.contact_forces.get, pressed)) == pytest.approx(
+        sum(map(true.contact_forces.get, pressed)), rel=0.4
+    )
+    assert estimate.tensions["tendon_flex_middle"] == pytest.approx(true.tensions["tendon_flex_middle"], rel=0.15)
+    assert {estimate.diagnoses[finger] for finger in pressed} == {"ok"}
+    hardest = max(estimate.contacts["middle"], key=lambda contact: np.linalg.norm(contact.force))
+    towards = BALL["position"] - hardest.position
+    assert np.linalg.norm(towards) < 0.055 and towards @ hardest.force > 0
+    assert "middle:touch" in RemoteHandView(real.description).frame(estimate).cords
+
+
+def test_knuckle_sensors_sharpen_the_estimate(tmp_path):
+    spec = wired(tmp_path)
+    with (
+        emulated(overlay(spec, objects={"ball": BALL})) as emulator,
+        RealHand.connect(spec, port=emulator.port) as real,
+    ):
+        knuckles = real.description.knuckles["index"]
+        close_slowly(
+            real, ["index"], 1.0, lambda: real.observe({name: emulator.state().angles[name] for name in knuckles})
+        )
+        assert rms_deg(errors_of(real.state(), emulator.state(), real)[1]) < 3
+        with pytest.raises(InputError, match="unknown knuckle"):
+            real.observe(index=1)
+
+
+def test_a_push_from_outside_is_felt_until_it_ends(tmp_path):
+    with connected(wired(tmp_path)) as (emulator, real):
+        real.flex(index=0.4)
+        real.advance(0.8)
+        hand = hand_of(emulator)
+        curve = [hand.description.fingertips(dict.fromkeys(hand.knuckles["index"], at))["index"] for at in (0.6, 0.59)]
+        hand.press(index=3 * (curve[1] - curve[0]) / np.linalg.norm(curve[1] - curve[0]))
+        real.advance(0.8)
+        assert real.state().touching["index"]
+        hand.press(index=(0, 0, 0))
+        real.flex(index=0.1)
+        real.advance(0.8)
+        assert not real.state().touching["index"]
+
+
+def test_free_motion_is_no_touch(tmp_path):
+    seen = []
+    with connected(wired(tmp_path)) as (_, real):
+        wander(real, LONG, np.random.default_rng(0), 4, lambda: seen.append(real.state().touching))
+    assert seen and all(each == dict.fromkeys(FINGERS, False) for each in seen)
+
+
+def test_a_servo_that_reports_nothing_claims_nothing(tmp_path):
+    with connected(wired(tmp_path, "firmata")) as (_, real):
+        real.advance(0.1)
+        assert real.state().touching == real.state().least_forces == {}
+        with pytest.raises(InputError, match="report no load"):
+            real.grip(index=2)
+
+
+def test_a_log_gives_the_same_estimates_though_nobody_asked_meanwhile(tmp_path):
+    spec = wired(tmp_path)
+    commands = tmp_path / "close.csv"
+    commands.write_text("time,flex_middle\n" + "".join(f"{step / 50},{step / 50}\n" for step in range(51)))
+    with emulated(overlay(spec, objects={"ball": BALL})) as emulator:
+        live = play(commands, spec=spec, port=emulator.port, record=tmp_path / "log.csv", seconds=2).state
+    with warnings.catch_warnings(action="ignore"):
+        states = replay(tmp_path / "log.csv", spec=spec).estimates
+    assert states[-1].touching == live.touching == dict.fromkeys(FINGERS, False) | {"middle": True}
+    assert states[-1].angles == pytest.approx(live.angles, abs=0.1)
+    write_estimates(tmp_path / "estimates.csv", states)
+    *_, last = csv.DictReader((tmp_path / "estimates.csv").read_text().splitlines())
+    assert float(last["contact_force_middle"]) == pytest.approx(live.contact_forces["middle"], rel=0.4)
+
+
+def test_a_real_grip_presses_as_asked_until_the_next_command(tmp_path):
+    spec = wired(tmp_path)
+    with (
+        emulated(overlay(spec, objects={"ball": BALL})) as emulator,
+        RealHand.connect(spec, port=emulator.port) as real,
+    ):
+        real.grip(index=3)
+        real.advance(3)
+        assert emulator.state().contact_forces["index"] == pytest.approx(3, rel=0.35)
+        real.flex(index=0)
+        real.advance(1)
+        assert emulator.state().closures["index"] < 0.1
+
+
+def test_a_cord_that_has_lengthened_is_allowed_for_reported_and_saved(tmp_path):
+    spec = wired(tmp_path)
+    truth = overlay(spec, cords={"tendon_flex_index": {"slack": 0.003}})
+    with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
+        with pytest.warns(UserWarning, match="pull_index has lengthened.*Tighten"):
+            for closure in np.tile(np.r_[0:0.6:60j, 0.6:0:60j], 3):
+                real.flex(index=closure, middle=closure)
+                real.advance(0.02)
+        real.flex(index=0.5, middle=0.5)
+        real.advance(1)
+        assert emulator.state().closures["index"] == pytest.approx(0.5, abs=0.03)
+        assert real.state().closures["index"] == pytest.approx(0.5, abs=0.03)
+        real.save_calibration(tmp_path / "worn.yaml")
+    drives = HandDescription.load(tmp_path / "worn.yaml").drive_params
+    assert drives["pull_index"].slack == pytest.approx(0.003, abs=0.0006)
+    assert drives["pull_middle"].slack == Hand.load(spec).description.drive_params["pull_middle"].slack
