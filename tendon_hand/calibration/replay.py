@@ -1,7 +1,7 @@
 """`replay`: a log's commands played through the twin, and its error against what was measured."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -149,7 +149,7 @@ def replay(
         kept = is_predicted(description, log, (part, name))
         tracks[part][name] = Track(times[kept], values[kept], simulated[part, name][kept], is_spike[kept])
     # The comparison keeps a servo's load only where it rests, and the estimates need all of it.
-    whole = replace(log, torques=given[0].torques) if len(given) == 1 else log
+    whole = next((each for each in given if each.torques), given[0])
     return Replay(log, **tracks, _estimate=partial(estimates_of, description, whole))
 
 

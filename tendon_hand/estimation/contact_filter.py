@@ -27,7 +27,7 @@ _OBJECT_STIFFNESS = (5e3, 1e5)  # N/m
 _MEETS = 0.25
 _MEETS_MORE = 1.5  # once another link of the finger touches
 _PUSHES = 0.05
-_JAMS = 0.01
+_JAMS = 0.03
 _LEAVES = 0.1  # a thing that is touched goes away, or a jam ends
 _FROM_BEHIND = 0.1  # of contacts, on a link that can be driven backwards
 _LEFT_BEHIND = 0.003  # m; a link that has backed off so far no longer knows of the thing
@@ -41,6 +41,7 @@ _SHAKE = 0.03  # of a link's length, by which copies of one story differ
 
 # The model's error in a load. It is much the same from one reading to the next, and changes with travel and load.
 _BIAS_OF_LOAD = 0.05
+_MAX_BIAS = 3.0  # standard deviations
 _BIAS_TRAVEL = 0.03  # m
 _BIAS_LOAD = 1.5  # of the balance's unit
 _TAILS = 6.0  # degrees of freedom of a reading's Student distribution
@@ -79,6 +80,8 @@ class Particles:
     frictions: Array
     efforts: Array
     biases: Array
+    plays: Array
+    """By channel: the travel that a jam lets through before it holds."""
     ways: Array
     """By link: 1 if it has met a thing as it closes, -1 if as it opens, and otherwise 0."""
     places: Array
@@ -121,12 +124,13 @@ class ContactFilter:
         def zeros(*last: int) -> Array:
             return np.zeros((units, PARTICLES, *last))
 
-        sizes = [joints] * 3 + [count] * 2 + [links] * 7
+        sizes = [joints] * 3 + [count] * 3 + [links] * 7
         arrays: list[Any] = [*map(zeros, sizes), zeros() > 0]
         self.particles = Particles(*arrays)
         self.particles.angles += angles[:, None]
         self.weights = zeros() + 1 / PARTICLES
         self._bias_variance = self._channels.noise**2
+        self._moved: Array = np.zeros(())  # each channel's travel in the last few samples
         self._last: Readings | None = None
 
     def update(self, seconds: float, readings: Readings) -> None:
@@ -145,13 +149,17 @@ class ContactFilter:
         surprises = np.abs(errors() - particles.biases) / np.hypot(channels.noise + 1e-9, 0.5 * doubts)
         misses = np.nan_to_num(particles.angles - readings.angles[:, None]) / _SENSOR_DOUBT
         surprise = np.maximum(surprises.max(axis=2), np.abs(misses).max(axis=2))
-        fits = self._meet_and_part(seconds, near, far, _TRIED * ((surprise - 1) / 3).clip(0, 1)[..., None])
+        tried = _TRIED * ((surprise - 1) / 3).clip(0, 1)[..., None]
+        self._moved = np.abs(travels - (self._last or readings).travels[:, None]) + self._moved / 2
+        fits = self._meet_and_part(seconds, near, far, tried, self._moved)
 
         # The cord is a soft spring about the measured load, so that travel and load each count as far as they can.
         is_held = particles.ways.any(axis=2, keepdims=True) | particles.is_jammed[..., None]
         centres = np.where(is_felt, np.where(is_held, loads, particles.efforts - errors()), 0.0)
         coupling = np.where(is_felt, channels.coupling, channels.stiffness.clip(None, 10))
-        pulls = centres + coupling * (travels - centres / np.maximum(channels.stiffness, 1e-9) - statics.travels)
+        pulls = centres + coupling * (
+            travels - particles.plays - centres / np.maximum(channels.stiffness, 1e-9) - statics.travels
+        )
         contacts = (near + particles.places[..., None] * (far - near)) * particles.ways[..., None]
         rows = np.concatenate([statics.rows[:, :, :own], -contacts, along], axis=2)
         idle = [pulls, _STOP * statics.errors, -particles.hardness * particles.gaps, particles.shears]
@@ -170,11 +178,16 @@ class ContactFilter:
         misses = np.nan_to_num(particles.angles - readings.angles[:, None]) / _SENSOR_DOUBT
         self._weigh(fits - min(seconds / _SENSOR_MEMORY, 1.0) * _surprise(misses**2))
 
+    @property
+    def jam_torques(self) -> Array:
+        """The greatest that each particle's jam holds."""
+        return _JAMMED * self.particles.is_jammed * np.abs(self.particles.steps).max(axis=2)
+
     def mean(self, values: Array) -> Array:
         """Over each unit's particles."""
         return (self.weights[:, None] @ values)[:, 0]
 
-    def _meet_and_part(self, seconds: float, near: Array, far: Array, tried: Array) -> Array:
+    def _meet_and_part(self, seconds: float, near: Array, far: Array, tried: Array, moved: Array) -> Array:
         """Start and end contacts and jams. More start than is likely, so it returns the log of each one's weight."""
         particles = self.particles
         draws = self._random.random((5, *particles.ways.shape))
@@ -206,6 +219,10 @@ class ContactFilter:
         drawn = np.maximum(likely, tried[..., 0] / 4)
         flips = self._random.random(likely.shape) < drawn
         particles.is_jammed = (particles.is_jammed ^ flips) & ~particles.ways.any(axis=2)
+        shifts = (2 * self._random.random(particles.plays.shape) - 1) * np.minimum(yields, moved)
+        particles.plays = (particles.plays + shifts * np.where(flips, 1.0, 0.5)[..., None]) * particles.is_jammed[
+            ..., None
+        ]
         return np.log(odds * np.where(flips, likely / drawn, (1 - likely) / (1 - drawn)))
 
     def _step(self, seconds: float, passive: Array, rows: Array, idle: Array, stiffness: Array) -> Array:
@@ -261,7 +278,8 @@ class ContactFilter:
         variance = kept**2 * self._bias_variance + (1 - kept**2) * steady
         surprises = errors - kept * particles.biases
         total = variance + doubts**2 + (0.5 * (loads - before)) ** 2 + 1e-9
-        particles.biases = kept * particles.biases + variance / total * surprises
+        most = _MAX_BIAS * np.sqrt(steady)
+        particles.biases = (kept * particles.biases + variance / total * surprises).clip(-most, most)
         self._bias_variance = variance * (1 - variance / total)
         return -_surprise(surprises**2 / total)
 

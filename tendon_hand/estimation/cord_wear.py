@@ -27,7 +27,8 @@ _MAX_CLOSURE = 0.7  # past this, a finger may meet its stops or the palm
 _TAKE_UP = 0.0006  # m over which a cord comes taut
 _CORRELATION = 2.0  # neighbouring readings err alike, which this multiple of their doubt allows for
 _SURE = 0.0004  # m
-_DEAD_BAND = 0.0003  # m
+_MIN_TAKE_UPS = 8
+_DEAD_BAND = 0.0004  # m
 # Of the springs' share, the drag [N·s/m], the cord's friction, the gears' and the reading's zero [N].
 _PRIOR_DOUBTS = np.array([0.25, 200.0, 2.0, 0.5, 0.1])
 
@@ -59,6 +60,7 @@ class CordWear:
         self._last_travel = float(np.interp(_MAX_CLOSURE, curve.closures, self._travels))
         self._waiting: deque[Sample] = deque()
         self._products = np.zeros((len(_SLACKS), 6, 6))  # of the five terms and the load, with each other
+        self._take_ups = np.zeros(len(_SLACKS))  # by candidate: the samples near where it comes taut
         self._fitted_at = 0.0
 
     def doubt_recent(self) -> None:
@@ -83,7 +85,11 @@ class CordWear:
         ways = np.sign(speeds)
         terms = [springs, taut * speeds, taut * ways, ways, 1.0, loads - springs - self._known_friction * taut * ways]
         rows = np.stack(np.broadcast_arrays(*terms), axis=2) / (_CORRELATION * doubts[:, None])
-        self._products = self._products * math.exp((self._fitted_at - now) / _MEMORY) + rows.swapaxes(1, 2) @ rows
+        kept = math.exp((self._fitted_at - now) / _MEMORY)
+        self._products = self._products * kept + rows.swapaxes(1, 2) @ rows
+        self._take_ups = self._take_ups * kept + (
+            (np.abs(taken_in - self._travels[0]) < 2 * _TAKE_UP) & (ways > 0)
+        ).sum(axis=1)
         self._fitted_at = now
         self._fit()
 
@@ -94,9 +100,10 @@ class CordWear:
         weights = np.exp((costs.min() - costs) / 2)
         weights /= weights.sum()
         slack = float(weights @ _SLACKS)
-        if math.sqrt(weights @ (_SLACKS - slack) ** 2) < _SURE and 0 < weights.argmax() < len(_SLACKS) - 1:
-            if abs(slack - self.slack) > _DEAD_BAND or self.slack:
-                self.slack = slack
+        best = weights.argmax()
+        is_seen = 0 < best < len(_SLACKS) - 1 and self._take_ups[best] > _MIN_TAKE_UPS
+        if is_seen and math.sqrt(weights @ (_SLACKS - slack) ** 2) < _SURE:
+            self.slack = slack if abs(slack) > _DEAD_BAND else 0.0
             friction, variance = weights @ values[:, 2], weights @ np.linalg.inv(normal)[:, 2, 2]
             self.friction = float(friction) if friction**2 > 9 * variance else 0.0
 

@@ -14,7 +14,7 @@ SLACK = "gone slack"
 BROKEN = "cord broken"
 
 _SMOOTHING = 0.05  # s
-_DEBOUNCE = 0.12  # s that a verdict must last
+_DEBOUNCE = 0.12  # s that a verdict must last; and however sparse the observations are, it takes several
 _UNLOADED = 0.4  # of the load's tolerance
 _BEYOND_SLACK = 0.2  # a closure that no slack would hide
 
@@ -73,7 +73,7 @@ class FaultDetector:
         angles = self._filtered[6:].reshape(2, -1)
         filtered = Observation(least, most, expected, closure, speed_ratio, pressed > 0.05, *angles)
         candidate = self._classify(filtered, tolerances)
-        self._candidate_for = self._candidate_for + seconds if candidate == self._candidate else 0.0
+        self._candidate_for = self._candidate_for + min(seconds, _DEBOUNCE / 4) if candidate == self._candidate else 0.0
         self._candidate = candidate
         if self._candidate_for >= _DEBOUNCE:
             self.verdict = candidate

@@ -17,6 +17,8 @@ _NOISE = 0.004
 _DRY_DOUBT = 0.3  # of the gears' dry friction
 _DRAG_DOUBT = 0.03  # of the torque that a speed costs along the torque-speed line
 _INERTIA_DOUBT = 0.7  # of the torque that an acceleration takes
+_UNSEEN_DOUBT = 1.0  # where it has turned between readings that are further apart than the next
+_SEEN_SECONDS = 0.07
 
 
 class Loads(NamedTuple):
@@ -95,6 +97,7 @@ class LoadGauge:
         low = np.where(has_moved | (self._ways < 0), held, least)
         high = np.where(has_moved | (self._ways > 0), held, most)
         doubt = np.hypot(self.noise / self._stall, np.hypot(_DRAG_DOUBT * speeds, _INERTIA_DOUBT * inertia))
+        doubt += _UNSEEN_DOUBT * has_moved * (seconds > _SEEN_SECONDS)
         held, low, high, doubt, least, most = np.array([held, low, high, doubt, least, most]) * self._stall
         return Loads(
             held,

@@ -8,7 +8,7 @@ from threading import RLock
 import mujoco
 
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.axes import axes_of
+from tendon_hand.description.axes import axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
 from tendon_hand.errors import InputError, finite, unknown
 from tendon_hand.estimation.estimated_state import EstimatedState
@@ -128,7 +128,8 @@ class Mirror:
             _check_radians(name, known[name], horn.zero, horn.servo.travel)
             reading.positions[horn.servo.name] = known[name]
             effort = efforts.get(name, math.nan)
-            torques[horn.servo.name] = effort if self._is_geared or horn.extensor else abs(effort)
+            is_signed = self._is_geared or is_two_way(self.hand.description, horn.servo.name)
+            torques[horn.servo.name] = effort if is_signed else abs(effort)
         torques = {name: torque if abs(torque) < NO_READING else math.nan for name, torque in torques.items()}
         # A driver with no load to tell often sends zeros.
         self._has_loads = self._has_loads or any(abs(torque) > 0 for torque in torques.values())
@@ -167,13 +168,13 @@ class Mirror:
             for drive, horn in self._horns.items():
                 lag = self._lag(horn)
                 most = _MAX_SPEED_RATIO * horn.servo.no_load_speed
-                if abs(lag) > _JUMP * horn.servo.no_load_speed + abs(self._hinges[drive].qvel[0]) * seconds:
+                if abs(lag) > _JUMP * horn.servo.no_load_speed:
                     self._jump_times[drive] = self._time
                 self._hinges[drive].qvel[0] = horn.servo.sign * min(max(lag / seconds, -most), most)
             self.hand.step(n)
             self._time += seconds
             has_news = any(heard >= self._judged_at for heard in self._heard_at.values())
-            if self._time - self._judged_at > 0.9 * PERIOD and (has_news or self._angles):
+            if self._time - self._judged_at > 0.9 * PERIOD and has_news:
                 self.observer.update(self._time - self._judged_at, self._sample(seconds), self.tolerances)
                 self._judged_at = self._time
             self.observer.pose_twin()

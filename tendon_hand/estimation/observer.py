@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.description.axes import Axis
+from tendon_hand.description.axes import Axis, is_two_way
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.state import HandState
 from tendon_hand.description.statics import transmission_of
@@ -26,8 +26,8 @@ from tendon_hand.tendons.readings import Array
 
 _CLOSED = 0.97  # closure
 _AT_STOP = 0.03  # rad
-_LONGEST_TICK = 0.04  # s; however late a sample is, a verdict takes several
 _STEADY_SECONDS = 0.1  # a geared servo's load is judged once it has stood still for so long
+_STEADY_DOUBT = 3.0  # times that of a slow reading
 _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
 # The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
 _FREE_ANGLE_DOUBT = 0.045  # rad
@@ -128,7 +128,7 @@ class Observer:
         pose, seen = np.array([(state.angles[name], sensed.get(name, math.nan)) for name in names]).T
         self.feelings = touch.update(seconds, angles, loads.without(worn[1]), worn[0], pose, seen)
         for finger, drives in self._drives_of.items():
-            self._detect_faults(finger, drives, min(seconds, _LONGEST_TICK), sample, state, tolerances)
+            self._detect_faults(finger, drives, seconds, sample, state, tolerances)
             if drives and drives[0] in self.wear:
                 self._follow_wear(finger, drives[0], angles, state)
 
@@ -195,7 +195,10 @@ class Observer:
             at, horn = self._axis_at[drive], self._axes[drive].horn
             if horn and drive in sample.followed:
                 low, high = self._loads.least[at] / horn.radius, self._loads.most[at] / horn.radius
-                least, most = max(low, -high, 0.0) if horn.extensor else max(low, 0.0), max(high, -low)
+                least, most = (
+                    max(low, -high, 0.0) if is_two_way(self._twin.description, drive) else max(low, 0.0),
+                    max(high, -low),
+                )
                 if self._is_geared and self._loads.still_for[at] < _STEADY_SECONDS:
                     least = most = math.nan
                 expected_load = abs(state.torques[horn.servo.joint]) / horn.radius
@@ -211,7 +214,8 @@ class Observer:
             wear.doubt_recent()
             return
         is_lagging = state.slack[horn.cord] > 0 and state.closures[finger] > 1 - _CLOSED
-        if loads.directions[at] and not is_lagging:
+        is_steady = loads.doubt[at] < _STEADY_DOUBT * self._gauge.noise[at]
+        if loads.directions[at] and is_steady and not is_lagging:
             travel, speed = angles[at] * horn.radius - horn.payout, loads.speeds[at] * horn.radius
             wear.take(
                 cord_wear.Sample(self._time, travel, speed, loads.held[at] / horn.radius, loads.doubt[at] / horn.radius)

@@ -170,7 +170,6 @@ class Touch:
         spreads = np.sqrt(np.maximum(stories.mean(particles.angles**2) - means**2, 0.0))
         link_forces = stories.mean(particles.forces)
         places = stories.mean(particles.forces * particles.places) / np.maximum(link_forces, 1e-12)
-        jams = (weights * particles.is_jammed).sum(axis=1).tolist()
         _, count, _, links = self._models.counts
         levers = np.abs(self._models.at(means[:, None]).rows[:, 0])
         is_felt = ~np.isnan(readings.loads)
@@ -178,7 +177,11 @@ class Touch:
         noticed = _NOTICED * np.hypot(self._channels.noise, 0.05 * stories.mean(particles.efforts)) * is_felt
         torques = (levers[:, :count] * noticed[..., None]).max(axis=(1, 2))
         leasts = (torques[:, None] / np.maximum(levers[:, -2 * links : -links].max(axis=2), 1e-9)).tolist()
-        is_known = np.asarray(is_felt.any(axis=1) | ~np.isnan(readings.angles).all(axis=1))
+        jams = (weights * (stories.jam_torques > torques[:, None])).sum(axis=1).tolist()
+        has_sensors = np.asarray(~np.isnan(readings.angles).all(axis=1))
+        # With no load on its servos, a finger that seems to be held may as well have a broken cord.
+        is_loaded = np.asarray((np.abs(readings.loads) > noticed).any(axis=1) | ~is_felt.any(axis=1))
+        is_known = is_felt.any(axis=1) | has_sensors
         names = self._transmission.indices.joint_names
         feelings = {}
         for at, (balance, fingers, own) in enumerate(self._models.units):
@@ -191,7 +194,7 @@ class Touch:
                 mine = [number for number, link in enumerate(own) if link.finger == finger]
                 forces = particles.forces[at][:, mine].sum(axis=1) * balance.force
                 least = leasts[at][mine[-1]] * balance.force
-                chance = float(weights[at] @ (forces > least))
+                chance = float(weights[at] @ (forces > least) * is_loaded[at])
                 order = forces.argsort()
                 low, force, high = forces[
                     order[np.searchsorted(weights[at, order].cumsum(), (0.16, 0.5, 0.84))]

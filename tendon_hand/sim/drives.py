@@ -25,8 +25,8 @@ from tendon_hand.tendons.winch import Winch
 MOST_TRAVEL = 10.0  # m
 GRIP_PERIOD = 0.02  # s between two corrections of a grip
 _MIN_GRIP = 0.05  # N
-_APPROACH_SECONDS = 3.0  # in which a free finger's tension would reach `flex_tension`
-_GRIP_GAIN = 5.0  # N/s of tension, for each newton that the contact lacks
+_APPROACH_SECONDS = 2.5  # in which a free finger's tension would reach `flex_tension`
+_GRIP_GAIN = 6.0  # N/s of tension, for each newton that the contact lacks
 _HEADROOM = 1.25  # a pose that takes more than `flex_tension` may pull this many times what it takes
 
 

@@ -41,7 +41,6 @@ def test_free_motion_is_tracked_with_no_alarm(mirror, every, bound):
         ("block", "blocked", {}, 0.5),
         ("cut", "cord broken", {}, 0.5),
         ("loosen", "gone slack", {}, 0.5),
-        ("hold_a_knuckle", "blocked", {"loads": False, "knuckles": True}, 0.5),
         ("loosen", "gone slack", {"loads": False, "knuckles": True}, 0.6),
         ("cut", "cord broken", {"loads": False, "knuckles": True}, 1.2),
     ],
@@ -52,6 +51,15 @@ def test_a_fault_is_named_with_its_finger(mirror, fault, verdict, sensors, secon
     assert follow(mirror, hardware, 0.6)[0][-1] == ALL_OK
     getattr(hardware, fault)("ring")
     assert follow(mirror, hardware, seconds)[0][-1] == ALL_OK | {"ring": verdict}
+
+
+def test_a_held_knuckle_is_a_touch_that_knuckle_sensors_alone_show(mirror):
+    hardware = Hardware(loads=False, knuckles=True)
+    hardware.hand.turn(ring=1.3)
+    follow(mirror, hardware, 0.6)
+    hardware.hold_a_knuckle("ring")
+    assert follow(mirror, hardware, 0.5)[0][-1] == ALL_OK
+    assert mirror.state().touching == dict.fromkeys(FINGERS, False) | {"ring": True}
 
 
 def test_a_verdict_clears_once_the_finger_is_free(mirror):

@@ -9,7 +9,7 @@ from grasp_scenes import BALL, close_slowly, overlay, wander
 from hardware_support import connected, emulated, wired
 
 from support import FINGERS
-from tendon_hand import Hand, HandDescription, InputError, RealHand, play, replay
+from tendon_hand import HandDescription, InputError, RealHand, play, replay
 from tendon_hand.estimation.from_log import write_estimates
 from tendon_hand.hardware.emulator.emulator import hand_of
 from tendon_hand.view.live.remote_hand import RemoteHandView
@@ -70,13 +70,27 @@ def test_a_push_from_outside_is_felt_until_it_ends(tmp_path):
         real.advance(0.8)
         hand = hand_of(emulator)
         curve = [hand.description.fingertips(dict.fromkeys(hand.knuckles["index"], at))["index"] for at in (0.6, 0.59)]
-        hand.press(index=3 * (curve[1] - curve[0]) / np.linalg.norm(curve[1] - curve[0]))
+        push = hand.data.xfrc_applied[hand.model.joint("index_dip").bodyid[0], :3]
+        push[:] = 2.5 * (curve[1] - curve[0]) / np.linalg.norm(curve[1] - curve[0])
         real.advance(0.8)
         assert real.state().touching["index"]
-        hand.press(index=(0, 0, 0))
+        push[:] = 0
         real.flex(index=0.1)
         real.advance(0.8)
         assert not real.state().touching["index"]
+
+
+@pytest.mark.parametrize("closure", [0, 0.3])
+def test_a_jam_is_an_error_and_no_touch(tmp_path, closure):
+    with connected(wired(tmp_path)) as (emulator, real):
+        real.flex(dict.fromkeys(LONG, closure))
+        real.advance(0.4)
+        for finger in LONG:
+            emulator.add_fault("blocked", finger)
+        real.flex(dict.fromkeys(LONG, 0.8))
+        real.advance(0.8)
+        assert real.state().diagnoses == dict.fromkeys(LONG, "blocked") | {"thumb": "ok"}
+        assert not any(real.state().touching.values())
 
 
 def test_free_motion_is_no_touch(tmp_path):
@@ -138,4 +152,4 @@ def test_a_cord_that_has_lengthened_is_allowed_for_reported_and_saved(tmp_path):
         real.save_calibration(tmp_path / "worn.yaml")
     drives = HandDescription.load(tmp_path / "worn.yaml").drive_params
     assert drives["pull_index"].slack == pytest.approx(0.003, abs=0.0006)
-    assert drives["pull_middle"].slack == Hand.load(spec).description.drive_params["pull_middle"].slack
+    assert drives["pull_middle"].slack == pytest.approx(0.001, abs=0.0006)

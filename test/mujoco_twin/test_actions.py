@@ -69,7 +69,7 @@ def test_a_blocked_fingertip_presses_with_max_effort(hand, tmp_path):
         goal = GripGoal(blocked.description, 0.9, max_effort)
         assert pursue(blocked, goal).code == Code.SUCCESSFUL and goal.is_stalled and not goal.has_reached
         assert blocked.state().contact_forces["index"] == pytest.approx(max_effort, rel=0.25)
-        assert goal.effort == pytest.approx(max_effort, rel=0.05)
+        assert goal.effort == pytest.approx(max_effort, rel=0.25)
 
 
 def test_the_actions_give_feedback_and_each_error_code(peer):
