@@ -6,10 +6,9 @@ Particles are units by particles by joints, channels or links, in the scales of 
 """
 
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tendon_hand.estimation.finger_models import FingerModels
 from tendon_hand.tendons.readings import Array
@@ -20,15 +19,13 @@ _FREE = 1e9
 _STOP = 3e3  # the stiffness of a stop or an equality
 _STICTION = 0.01  # rad over which a joint's friction builds up
 _MIN_DAMPING = 0.05
-_JAMMED = 1e4  # a damping
 _OBJECT_STIFFNESS = (5e3, 1e5)  # N/m
 
 # How often things happen, for each radian that a link turns and for each second.
 _MEETS = 0.25
 _MEETS_MORE = 1.5  # once another link of the finger touches
 _PUSHES = 0.05
-_JAMS = 0.03
-_LEAVES = 0.1  # a thing that is touched goes away, or a jam ends
+_LEAVES = 0.1  # a thing that is touched goes away
 _FROM_BEHIND = 0.1  # of contacts, on a link that can be driven backwards
 _LEFT_BEHIND = 0.003  # m; a link that has backed off so far no longer knows of the thing
 _FRICTION = (0.2, 1.2)  # the range of its coefficient
@@ -80,8 +77,6 @@ class Particles:
     frictions: Array
     efforts: Array
     biases: Array
-    plays: Array
-    """By channel: the travel that a jam lets through before it holds."""
     ways: Array
     """By link: 1 if it has met a thing as it closes, -1 if as it opens, and otherwise 0."""
     places: Array
@@ -91,7 +86,6 @@ class Particles:
     roughness: Array
     forces: Array
     shears: Array
-    is_jammed: NDArray[np.bool_]
 
 
 class ContactFilter:
@@ -124,13 +118,11 @@ class ContactFilter:
         def zeros(*last: int) -> Array:
             return np.zeros((units, PARTICLES, *last))
 
-        sizes = [joints] * 3 + [count] * 3 + [links] * 7
-        arrays: list[Any] = [*map(zeros, sizes), zeros() > 0]
-        self.particles = Particles(*arrays)
+        sizes = [joints] * 3 + [count] * 2 + [links] * 7
+        self.particles = Particles(*map(zeros, sizes))
         self.particles.angles += angles[:, None]
         self.weights = zeros() + 1 / PARTICLES
         self._bias_variance = self._channels.noise**2
-        self._moved: Array = np.zeros(())  # each channel's travel in the last few samples
         self._last: Readings | None = None
 
     def update(self, seconds: float, readings: Readings) -> None:
@@ -150,16 +142,13 @@ class ContactFilter:
         misses = np.nan_to_num(particles.angles - readings.angles[:, None]) / _SENSOR_DOUBT
         surprise = np.maximum(surprises.max(axis=2), np.abs(misses).max(axis=2))
         tried = _TRIED * ((surprise - 1) / 3).clip(0, 1)[..., None]
-        self._moved = np.abs(travels - (self._last or readings).travels[:, None]) + self._moved / 2
-        fits = self._meet_and_part(seconds, near, far, tried, self._moved)
+        fits = self._meet_and_part(seconds, near, far, tried)
 
         # The cord is a soft spring about the measured load, so that travel and load each count as far as they can.
-        is_held = particles.ways.any(axis=2, keepdims=True) | particles.is_jammed[..., None]
+        is_held = particles.ways.any(axis=2, keepdims=True)
         centres = np.where(is_felt, np.where(is_held, loads, particles.efforts - errors()), 0.0)
         coupling = np.where(is_felt, channels.coupling, channels.stiffness.clip(None, 10))
-        pulls = centres + coupling * (
-            travels - particles.plays - centres / np.maximum(channels.stiffness, 1e-9) - statics.travels
-        )
+        pulls = centres + coupling * (travels - centres / np.maximum(channels.stiffness, 1e-9) - statics.travels)
         contacts = (near + particles.places[..., None] * (far - near)) * particles.ways[..., None]
         rows = np.concatenate([statics.rows[:, :, :own], -contacts, along], axis=2)
         idle = [pulls, _STOP * statics.errors, -particles.hardness * particles.gaps, particles.shears]
@@ -178,17 +167,12 @@ class ContactFilter:
         misses = np.nan_to_num(particles.angles - readings.angles[:, None]) / _SENSOR_DOUBT
         self._weigh(fits - min(seconds / _SENSOR_MEMORY, 1.0) * _surprise(misses**2))
 
-    @property
-    def jam_torques(self) -> Array:
-        """The greatest that each particle's jam holds."""
-        return _JAMMED * self.particles.is_jammed * np.abs(self.particles.steps).max(axis=2)
-
     def mean(self, values: Array) -> Array:
         """Over each unit's particles."""
         return (self.weights[:, None] @ values)[:, 0]
 
-    def _meet_and_part(self, seconds: float, near: Array, far: Array, tried: Array, moved: Array) -> Array:
-        """Start and end contacts and jams. More start than is likely, so it returns the log of each one's weight."""
+    def _meet_and_part(self, seconds: float, near: Array, far: Array, tried: Array) -> Array:
+        """Start and end contacts. More start than is likely, so it returns the log of each one's weight."""
         particles = self.particles
         draws = self._random.random((5, *particles.ways.shape))
         advances = (far @ particles.steps[..., None])[..., 0]
@@ -214,16 +198,7 @@ class ContactFilter:
         gaps = (1 - (1 + _LATE) * draws[4]) * np.maximum(np.abs(advances) * particles.places, yields)
         particles.gaps = np.where(is_new, gaps, particles.gaps + yields * (draws[4] - 0.5))
 
-        jams = _JAMS * (seconds + np.abs(particles.steps).max(axis=2))
-        likely = np.where(particles.is_jammed, _LEAVES * seconds, jams)
-        drawn = np.maximum(likely, tried[..., 0] / 4)
-        flips = self._random.random(likely.shape) < drawn
-        particles.is_jammed = (particles.is_jammed ^ flips) & ~particles.ways.any(axis=2)
-        shifts = (2 * self._random.random(particles.plays.shape) - 1) * np.minimum(yields, moved)
-        particles.plays = (particles.plays + shifts * np.where(flips, 1.0, 0.5)[..., None]) * particles.is_jammed[
-            ..., None
-        ]
-        return np.log(odds * np.where(flips, likely / drawn, (1 - likely) / (1 - drawn)))
+        return np.log(odds)
 
     def _step(self, seconds: float, passive: Array, rows: Array, idle: Array, stiffness: Array) -> Array:
         """Move the joints until their drag balances the rest. Returns the force along each of `rows`.
@@ -233,7 +208,7 @@ class ContactFilter:
         """
         particles = self.particles
         links = particles.ways.shape[2]
-        drag = self._damping / seconds + _JAMMED * particles.is_jammed[..., None]
+        drag = self._damping / seconds
         grip = self._friction / _STICTION
         columns = rows.swapaxes(2, 3)
         diagonal = np.arange(passive.shape[2])

@@ -27,7 +27,7 @@ _MAX_CLOSURE = 0.7  # past this, a finger may meet its stops or the palm
 _TAKE_UP = 0.0006  # m over which a cord comes taut
 _CORRELATION = 2.0  # neighbouring readings err alike, which this multiple of their doubt allows for
 _SURE = 0.0004  # m
-_MIN_TAKE_UPS = 8
+_MIN_TAKE_UPS = 6
 _DEAD_BAND = 0.0004  # m
 # Of the springs' share, the drag [N·s/m], the cord's friction, the gears' and the reading's zero [N].
 _PRIOR_DOUBTS = np.array([0.25, 200.0, 2.0, 0.5, 0.1])

@@ -16,6 +16,9 @@ BROKEN = "cord broken"
 _SMOOTHING = 0.05  # s
 _DEBOUNCE = 0.12  # s that a verdict must last; and however sparse the observations are, it takes several
 _UNLOADED = 0.4  # of the load's tolerance
+_GIVE = 0.05  # rad
+_STRAINING = 0.7  # of `flex_tension`
+_JAM_SECONDS = 0.2
 _BEYOND_SLACK = 0.2  # a closure that no slack would hide
 
 
@@ -53,6 +56,35 @@ class Observation(NamedTuple):
     is_pressed: bool
     angles: Array
     expected_angles: Array
+
+
+class JamDetector:
+    """Tells a jam from a grasp. A finger that grasps gives way as its load rises, since its other links close on."""
+
+    def __init__(self) -> None:
+        self._stopped_at: Array | None = None
+        self._stuck_for = 0.0
+        self._gave_way = False
+
+    @property
+    def is_jammed(self) -> bool:
+        return self._stuck_for > _JAM_SECONDS and not self._gave_way
+
+    def update(self, seconds: float, turns: Array, efforts: Array, *, is_free: bool) -> None:
+        """Take a sample of a finger's drives.
+
+        Args:
+            seconds: Since the last.
+            turns: Each one's travel, less its cord's stretch, over its moment arm [rad].
+            efforts: Each one's load, as a share of its `flex_tension`.
+            is_free: Whether the finger seems to touch nothing.
+        """
+        if is_free:
+            self._stopped_at, self._stuck_for, self._gave_way = None, 0.0, False
+            return
+        self._stopped_at = turns if self._stopped_at is None else self._stopped_at
+        self._gave_way |= bool(((turns - self._stopped_at) * np.sign(efforts) > _GIVE).any())
+        self._stuck_for += seconds * bool((np.abs(efforts) > _STRAINING).any())
 
 
 class FaultDetector:

@@ -84,7 +84,9 @@ class LoadGauge:
         has_moved = marks != self._marks
         inertia = self._spin_up * (speeds - self._speeds) / seconds * has_moved
         self._ways = np.where(has_moved, np.sign(marks - self._marks), self._ways)
+        was_moving = self._still_for < _MOVING_SECONDS
         self._still_for = np.where(has_moved, 0.0, self._still_for + seconds)
+        marks = np.where(was_moving & (self._still_for >= _MOVING_SECONDS), angles, marks)  # so no flicker is a move
         self._angles, self._speeds, self._marks = angles, speeds, marks
 
         motor = torques / self._stall - self._viscous * speeds - inertia * self._is_geared

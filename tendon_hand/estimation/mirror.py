@@ -174,9 +174,11 @@ class Mirror:
             self.hand.step(n)
             self._time += seconds
             has_news = any(heard >= self._judged_at for heard in self._heard_at.values())
+            sample, state = self._sample(seconds), self.hand.state()
             if self._time - self._judged_at > 0.9 * PERIOD and has_news:
-                self.observer.update(self._time - self._judged_at, self._sample(seconds), self.tolerances)
+                self.observer.update(self._time - self._judged_at, sample, state)
                 self._judged_at = self._time
+            self.observer.check(seconds, sample, state, self.tolerances)
             self.observer.pose_twin()
 
     def _sample(self, seconds: float) -> Sample:

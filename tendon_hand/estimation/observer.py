@@ -18,7 +18,7 @@ from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.estimation import cord_wear
 from tendon_hand.estimation.estimated_state import Contact, EstimatedState
-from tendon_hand.estimation.faults import BLOCKED, BROKEN, OK, FaultDetector, Observation, Tolerances
+from tendon_hand.estimation.faults import BLOCKED, BROKEN, OK, FaultDetector, JamDetector, Observation, Tolerances
 from tendon_hand.estimation.load_gauge import LoadGauge, Loads
 from tendon_hand.estimation.touch import Feeling, Touch
 from tendon_hand.sim.hand import Hand, binding_of
@@ -27,7 +27,8 @@ from tendon_hand.tendons.readings import Array
 _CLOSED = 0.97  # closure
 _AT_STOP = 0.03  # rad
 _STEADY_SECONDS = 0.1  # a geared servo's load is judged once it has stood still for so long
-_STEADY_DOUBT = 3.0  # times that of a slow reading
+_STEADY_DOUBT = 5.0  # times that of a slow reading
+_LIKELY = 0.7
 _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
 # The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
 _FREE_ANGLE_DOUBT = 0.045  # rad
@@ -88,6 +89,7 @@ class Observer:
             self._touch.reset()
 
     def forget_faults(self) -> None:
+        self._jams = {finger: JamDetector() for finger in self._drives_of}
         self._detectors = {drive: FaultDetector() for drive in self._twin.description.servos}
 
     @property
@@ -95,13 +97,13 @@ class Observer:
         verdicts = {}
         for finger, drives in self._drives_of.items():
             verdict = next((found for each in drives if (found := self._detectors[each].verdict) != OK), OK)
-            if verdict != BROKEN and (feeling := self.feelings.get(finger)):
-                verdict = BLOCKED if feeling.is_jammed else OK if feeling.is_touching else verdict
+            if verdict != BROKEN and finger in self.feelings and self.feelings[finger].is_touching:
+                verdict = BLOCKED if self._jams[finger].is_jammed and finger not in self._known else OK
             verdicts[finger] = verdict
         return verdicts
 
-    def update(self, seconds: float, sample: Sample, tolerances: Tolerances) -> None:
-        """Take a sample, `seconds` after the last. The twin has followed it."""
+    def update(self, seconds: float, sample: Sample, state: HandState) -> None:
+        """Take a sample, `seconds` after the last. `state` is the twin's, which has followed it."""
         self._time += seconds
         torques = np.array([sample.torques.get(name, math.nan) for name in self._axes])
         if np.isnan(torques).all() and not sample.angles:
@@ -111,7 +113,6 @@ class Observer:
             [sample.positions[name] - (each.zero if each.horn else 0) for name, each in self._axes.items()]
         )
         self._loads = loads = self._gauge.read(seconds, angles, torques)
-        state = self._twin.state()
         touch = self._touch or self._start()
         names = self._transmission.indices.joint_names
         self._known = {
@@ -128,16 +129,24 @@ class Observer:
         pose, seen = np.array([(state.angles[name], sensed.get(name, math.nan)) for name in names]).T
         self.feelings = touch.update(seconds, angles, loads.without(worn[1]), worn[0], pose, seen)
         for finger, drives in self._drives_of.items():
-            self._detect_faults(finger, drives, seconds, sample, state, tolerances)
+            if finger in self.feelings:
+                self._detect_jam(finger, drives, seconds, angles, touch)
             if drives and drives[0] in self.wear:
                 self._follow_wear(finger, drives[0], angles, state)
+
+    def check(self, seconds: float, sample: Sample, state: HandState, tolerances: Tolerances) -> None:
+        """Look for faults after each of the twin's advances, so that the ripple between sparse readings evens out."""
+        for finger, drives in self._drives_of.items() if self._loads else ():
+            self._detect_faults(finger, drives, seconds, sample, state, tolerances)
 
     def pose_twin(self) -> None:
         """Put the fingers that have met something which the twin lacks where they are thought to be."""
         binding = binding_of(self._twin)
         indices, data = binding.indices, binding.compiled.data
-        held = [each for finger, each in self.feelings.items() if each.is_held and finger not in self._known]
-        if angles := {name: angle for each in held for name, angle in each.angles.items()}:
+        held = [each for finger, each in self.feelings.items() if each.is_touching and finger not in self._known]
+        if angles := {
+            name: angle for each in held for name, angle in each.angles.items() if name not in binding.drives.motors
+        }:
             joints = [indices.joint_names.index(name) for name in angles]
             indices.write(data.qpos, list(angles.values()), joints)
             data.qvel[indices.dofs[joints]] = 0.0
@@ -153,11 +162,13 @@ class Observer:
             state.force_doubts[finger] = math.hypot(feeling.force_doubt, _FORCE_DOUBT * force, feeling.least_force / 2)
             state.least_forces[finger] = feeling.least_force
             state.contacts[finger] = tuple(self._contact(*each) for each in feeling.contacts if feeling.is_touching)
-            floor = _TOUCH_ANGLE_DOUBT if feeling.is_held and finger not in self._known else _FREE_ANGLE_DOUBT
+            floor = _TOUCH_ANGLE_DOUBT if feeling.is_touching and finger not in self._known else _FREE_ANGLE_DOUBT
             for name in self._twin.knuckles[finger]:
                 unseen = feeling.angles.get(name, state.angles[name]) - state.angles[name]
                 state.angle_doubts[name] = math.hypot(feeling.angle_doubts.get(name, 0.0), floor, unseen / 2)
-        held = {drive for finger, each in self.feelings.items() if each.is_held for drive in self._drives_of[finger]}
+        held = {
+            drive for finger, each in self.feelings.items() if each.is_touching for drive in self._drives_of[finger]
+        }
         for drive in self._detectors if self._loads else ():
             self._correct_tensions(drive, state, is_held=drive in held)
         return state
@@ -187,7 +198,7 @@ class Observer:
         angles = np.array([sample.angles.get(name, math.nan) for name in knuckles])
         expected = np.array([state.angles[name] for name in knuckles])
         feeling = self.feelings.get(finger)
-        is_pressed = closure > _CLOSED or state.contact_forces[finger] > 0 or bool(feeling and feeling.is_held)
+        is_pressed = closure > _CLOSED or state.contact_forces[finger] > 0 or bool(feeling and feeling.is_touching)
         is_pressed |= any(
             abs(state.angles[joint.name] - stop) < _AT_STOP for joint in self._two_way[finger] for stop in joint.limits
         )
@@ -206,11 +217,21 @@ class Observer:
                 seen = Observation(least, most, expected_load, closure, speed_ratio, is_pressed, angles, expected)
                 self._detectors[drive].update(seen, seconds, tolerances)
 
+    def _detect_jam(self, finger: str, drives: list[str], seconds: float, angles: Array, touch: Touch) -> None:
+        assert self._loads
+        turns, efforts = np.zeros((2, len(drives)))
+        for column, drive in enumerate(drives):
+            at, radius, params = self._axis_at[drive], self._radius(drive), self._twin.description.drive_params[drive]
+            load = self._loads.held[at] / radius
+            turns[column] = (angles[at] * radius - load / params.stiffness) / touch.moment_arms[drive]
+            efforts[column] = load / params.flex_tension
+        self._jams[finger].update(seconds, turns, efforts, is_free=self.feelings[finger].chance < _LIKELY)
+
     def _follow_wear(self, finger: str, drive: str, angles: Array, state: HandState) -> None:
         wear, at, horn, loads = self.wear[drive], self._axis_at[drive], self._axes[drive].horn, self._loads
         assert horn and loads
         feeling = self.feelings.get(finger)
-        if not feeling or feeling.chance > _SUSPECTED or feeling.is_jammed or state.contact_forces[finger]:
+        if not feeling or feeling.chance > _SUSPECTED or state.contact_forces[finger]:
             wear.doubt_recent()
             return
         is_lagging = state.slack[horn.cord] > 0 and state.closures[finger] > 1 - _CLOSED

@@ -15,11 +15,11 @@ from tendon_hand.estimation.load_gauge import Loads
 from tendon_hand.tendons.readings import Array
 
 _TRAVEL_DOUBT = 0.00015  # m of cord
-_JOINT_DOUBT = 0.01  # rad, of a joint that a servo turns itself
+_JOINT_DOUBT = 0.002  # rad, of a joint that a servo turns itself
 _MIN_NOISE = 0.015  # of a balance's unit of effort
 _FRICTION_DOUBT = 0.5  # of a joint's
 _CARRIED = 0.02  # rad by which a wrist or an arm moves before the fingers' statics are looked up again
-_SURE = 0.95  # the chance at which a contact or a jam is reported, once it has lasted
+_SURE = 0.95  # the chance at which a contact is reported, once it has lasted
 _SURE_FOR = 0.03  # s
 _UNSURE = 0.4  # the chance at which it no longer is
 _NOTICED = 3.0  # standard deviations of a load
@@ -33,7 +33,6 @@ class Feeling(NamedTuple):
     Attributes:
         chance: That it presses on something with a force that its servos could feel.
         is_touching: That chance is high.
-        is_jammed: Its joints are stuck.
         force: The median of the sum of its contacts' normal forces [N].
         force_doubt: [N].
         least_force: At its tip, that its servos can feel [N].
@@ -44,7 +43,6 @@ class Feeling(NamedTuple):
 
     chance: float
     is_touching: bool
-    is_jammed: bool
     force: float
     force_doubt: float
     least_force: float
@@ -52,16 +50,13 @@ class Feeling(NamedTuple):
     angle_doubts: dict[str, float]
     contacts: list[tuple[int, int | None, str, float, float]]
 
-    @property
-    def is_held(self) -> bool:
-        return self.is_touching or self.is_jammed
-
 
 class Touch:
     """Converts between a hand's units and the filter's arrays. The same samples always give the same estimates.
 
     Attributes:
         frictions: By drive: roughly its joints' dry friction, as an effort [N].
+        moment_arms: By drive: the greatest in its finger [m].
     """
 
     def __init__(self, transmission: Transmission, axes: Mapping[str, Axis], noise: Array) -> None:
@@ -69,6 +64,7 @@ class Touch:
         self._transmission = transmission
         self._models = models = FingerModels(transmission)
         self.frictions: dict[str, float] = {}
+        self.moment_arms: dict[str, float] = {}
         by_joint, by_channel = ((len(models.units), count) for count in models.counts[:2])
         self._axis_at = np.full(by_channel, len(axes))  # padding, and channels with no servo, read NaN
         self._to_travel, self._travel_zero, self._to_effort, self._from_metres = np.zeros((4, *by_channel))
@@ -92,7 +88,7 @@ class Touch:
         self._filter: ContactFilter | None = None
         self._quiet_for = 0.0
         self._last: Readings | None = None
-        self._sure_for: dict[tuple[str, str], float] = {}
+        self._sure_for: dict[str, float] = {}
         self._feelings: dict[str, Feeling] = {}
 
     def update(
@@ -138,6 +134,7 @@ class Touch:
                 unit * scale
             )
         channels.stiffness[at], channels.least[at] = stiffness, -1e9 * (balance.least[at[1]] < 0)
+        self.moment_arms[channel.name] = 1 / scale
         self.frictions[channel.name] = float(self._friction[at[0]].mean() * unit)
         if axis := axes.get(channel.name):
             lever = axis.horn.radius if axis.horn else 1.0
@@ -177,7 +174,6 @@ class Touch:
         noticed = _NOTICED * np.hypot(self._channels.noise, 0.05 * stories.mean(particles.efforts)) * is_felt
         torques = (levers[:, :count] * noticed[..., None]).max(axis=(1, 2))
         leasts = (torques[:, None] / np.maximum(levers[:, -2 * links : -links].max(axis=2), 1e-9)).tolist()
-        jams = (weights * (stories.jam_torques > torques[:, None])).sum(axis=1).tolist()
         has_sensors = np.asarray(~np.isnan(readings.angles).all(axis=1))
         # With no load on its servos, a finger that seems to be held may as well have a broken cord.
         is_loaded = np.asarray((np.abs(readings.loads) > noticed).any(axis=1) | ~is_felt.any(axis=1))
@@ -205,14 +201,13 @@ class Touch:
                     for number, share in zip(mine, shares, strict=True)
                     if share > _MINOR
                 ]
-                is_touching = self._is_sure((finger, "touch"), chance, seconds)
-                is_jammed = self._is_sure((finger, "jam"), jams[at], seconds)
+                is_touching = self._is_sure(finger, chance, seconds)
                 feelings[finger] = Feeling(
-                    chance, is_touching, is_jammed, force, (high - low) / 2, least, angles, doubts, contacts
+                    chance, is_touching, force, (high - low) / 2, least, angles, doubts, contacts
                 )
         return feelings
 
-    def _is_sure(self, key: tuple[str, str], chance: float, seconds: float) -> bool:
+    def _is_sure(self, key: str, chance: float, seconds: float) -> bool:
         lasted = self._sure_for.get(key, 0.0)
         self._sure_for[key] = lasted + seconds if chance > (_UNSURE if lasted > _SURE_FOR else _SURE) else 0.0
         return self._sure_for[key] > _SURE_FOR

@@ -40,6 +40,8 @@ from tendon_hand.tendons import values
 from tendon_hand.tendons.elementwise import Values
 
 _OPENING_SECONDS = 3.0  # at most, once the horns are home
+_UNFELT_FORCE = 1e3  # N; so a grip eases while its servos report nothing
+_GRIP_GAIN = 4.0  # lower than the twin's, since an estimate lags and gears keep what overshoots
 _OBSERVED_SECONDS = 0.2
 _TAUT_BY = 0.001  # m of travel over which a command comes to allow for learnt slack
 _AT_REST = 0.01  # rad/s
@@ -419,12 +421,12 @@ class RealHand:
     def _regulate(self, seconds: float) -> None:
         """After each sample, in the estimator's thread."""
         if self._drives.targets.grip_forces.any():
-            forces = dict.fromkeys(self._description.fingers, math.inf)  # a finger that feels nothing lets go
+            forces = dict.fromkeys(self._description.fingers, _UNFELT_FORCE)
             forces |= {
                 finger: each.force * (each.chance > 0.5) for finger, each in self._mirror.observer.feelings.items()
             }
             with self._commanding:
-                self._drives.regulate(seconds, forces)
+                self._drives.regulate(seconds, forces, _GRIP_GAIN)
 
     def _warnings(self) -> dict[str, str]:
         stopped = self._loop.stopped

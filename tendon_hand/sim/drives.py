@@ -266,7 +266,7 @@ class Drives:
                 targets.grip_forces[at] = clip(force, _MIN_GRIP, np.inf)
                 drive.pull(targets.grip_tensions[at])
 
-    def regulate(self, seconds: float, contact_forces: Mapping[str, Values]) -> None:
+    def regulate(self, seconds: float, contact_forces: Mapping[str, Values], gain: float = _GRIP_GAIN) -> None:
         """Move each grip's tension towards the force that it is to hold. A shared cord goes by its hardest finger."""
         targets = self.targets
         for name, drive in self._channels.items():
@@ -275,9 +275,7 @@ class Drives:
                 force = np.nan_to_num(np.max([contact_forces[finger] for finger in self._closed_by[name]], axis=0))
                 tension = targets.grip_tensions[at]
                 closing = np.minimum(tension + seconds * params.flex_tension / _APPROACH_SECONDS, params.flex_tension)
-                pressing = tension + seconds * clip(
-                    _GRIP_GAIN * (wanted - force), -params.flex_tension, params.flex_tension
-                )
+                pressing = tension + seconds * clip(gain * (wanted - force), -params.flex_tension, params.flex_tension)
                 tension = np.where(force > 0, clip(pressing, 0.0, params.max_tension), closing) * (wanted > 0)
                 targets.grip_tensions[at] = tension
                 drive.pull(targets.grip_tensions[at])

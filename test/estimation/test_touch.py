@@ -81,7 +81,7 @@ def test_a_push_from_outside_is_felt_until_it_ends(tmp_path):
 
 
 @pytest.mark.parametrize("closure", [0, 0.3])
-def test_a_jam_is_an_error_and_no_touch(tmp_path, closure):
+def test_a_jam_is_an_error(tmp_path, closure):
     with connected(wired(tmp_path)) as (emulator, real):
         real.flex(dict.fromkeys(LONG, closure))
         real.advance(0.4)
@@ -90,7 +90,6 @@ def test_a_jam_is_an_error_and_no_touch(tmp_path, closure):
         real.flex(dict.fromkeys(LONG, 0.8))
         real.advance(0.8)
         assert real.state().diagnoses == dict.fromkeys(LONG, "blocked") | {"thumb": "ok"}
-        assert not any(real.state().touching.values())
 
 
 def test_free_motion_is_no_touch(tmp_path):

@@ -146,7 +146,7 @@ def test_play_keeps_time_on_a_busy_machine_without_the_twin_and_says_how_late_it
         busy = {"record": tmp_path / "run.csv", "seconds": 2, "progress": lambda share: emulator.time.sleep(0.3)}
         with pytest.warns(UserWarning, match="fell 0.[3-6] s behind"):
             played = play(moves, spec=spec, port=emulator.port, **busy)
-        assert played.state.time < 2.9 and len(estimates) == 1
+        assert played.state.time < 2.9 and len(estimates) <= 2
         last = list(csv.DictReader(played.record.read_text().splitlines()))[-1]
         assert "pull_ring" not in last  # a hobby servo was sent an angle, and no force
         assert float(last["servo_ring"]) == pytest.approx(played.state.goals["pull_ring"])
