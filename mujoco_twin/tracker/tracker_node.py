@@ -14,6 +14,7 @@ from mujoco_twin.interface import TARGET_TOPICS, UNATTENDED
 from tendon_hand import HandDescription, Retargeter
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.vision.follower import Follower
+from tendon_hand.vision.grip_limit import GripLimit
 from tendon_hand.vision.landmarks import Observation, Picture
 from tendon_hand.vision.sources import SILENCE
 
@@ -35,8 +36,10 @@ _ENCODINGS = {
 class TrackerNode:
     """Publishes targets at each frame, from the first that shows a hand. It eases in from the twin's pose."""
 
-    def __init__(self, description: HandDescription, retargeter: Retargeter) -> None:
+    def __init__(self, description: HandDescription, retargeter: Retargeter, max_grip: float | None = None) -> None:
         self._description = description
+        self._limit = None if max_grip is None else GripLimit(description, max_grip)
+        self._forces: dict[str, float] = {}
         self._node = rclpy.create_node("hand_tracker")
         self._log = self._node.get_logger()
         self._executor = SingleThreadedExecutor()
@@ -47,6 +50,9 @@ class TrackerNode:
         self._is_heard = False
         self._is_attended = False
         self._publisher = self._node.create_publisher(JointState, TARGET_TOPICS[self._follower.verb], 1)
+        if self._limit:
+            self._grips = self._node.create_publisher(JointState, TARGET_TOPICS["grip"], 1)
+            self._node.create_subscription(JointState, "contact_forces", self._keep_forces, _NEWEST_ONLY)
         self._states = self._node.create_subscription(JointState, "joint_states", self._keep_pose, _NEWEST_ONLY)
 
     @property
@@ -59,7 +65,8 @@ class TrackerNode:
             self._executor.spin_once(timeout_sec=0)
             self._follower.start_from(self._twin_angles)
             if self._publisher.get_subscription_count():
-                self._node.destroy_subscription(self._states)
+                if not self._limit:
+                    self._node.destroy_subscription(self._states)
                 self._is_heard = True
         self._follower.update(observation)
         self._publish(is_attended=observation.points is not None)
@@ -97,11 +104,23 @@ class TrackerNode:
 
     def _publish(self, is_attended: bool) -> None:
         self._is_attended = is_attended
-        if targets := self._follower.targets:
+        targets = self._follower.targets
+        if targets and self._limit and self._twin_angles:
+            for _ in range(2):  # a message of each topic
+                self._executor.spin_once(timeout_sec=0)
+            calls = self._limit.commands(self._follower.verb, targets, self._twin_angles, self._forces)
+            targets = calls.get(self._follower.verb)
+            if grips := calls.get("grip"):
+                self._grips.publish(JointState(name=list(grips), position=list(grips.values())))
+        if targets:
             message = JointState(name=list(targets), position=list(targets.values()))
             message.header.stamp = self._node.get_clock().now().to_msg()
             message.header.frame_id = "" if is_attended else UNATTENDED
             self._publisher.publish(message)
+
+    def _keep_forces(self, state: JointState) -> None:
+        pairs = zip(state.name, state.effort, strict=False)
+        self._forces = {name: force for name, force in pairs if name in self._description.fingers}
 
     def _keep_pose(self, state: JointState) -> None:
         known = self._description.joints

@@ -36,6 +36,9 @@ def teleop(
         float | None,
         typer.Option(metavar="SECONDS", min=0, help="How long to run. Default: until the source ends, or Ctrl-C."),
     ] = None,
+    max_grip: Annotated[
+        float | None, typer.Option(metavar="NEWTONS", help="A finger that presses harder eases to this.")
+    ] = None,
     view: Annotated[
         bool | None, typer.Option("--view/--no-view", help="Serve the live view. Default: for a camera.")
     ] = None,
@@ -67,6 +70,7 @@ def teleop(
             model=model,
             sha256=sha256,
             seconds=seconds,
+            max_grip=max_grip,
             view=on_ready if view else None,
             view_host=view_host,
             view_port=view_port,

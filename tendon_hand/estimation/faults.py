@@ -64,11 +64,10 @@ class JamDetector:
     def __init__(self) -> None:
         self._stopped_at: Array | None = None
         self._stuck_for = 0.0
-        self._gave_way = False
 
     @property
     def is_jammed(self) -> bool:
-        return self._stuck_for > _JAM_SECONDS and not self._gave_way
+        return self._stuck_for > _JAM_SECONDS
 
     def update(self, seconds: float, turns: Array, efforts: Array, *, is_free: bool) -> None:
         """Take a sample of a finger's drives.
@@ -80,11 +79,11 @@ class JamDetector:
             is_free: Whether the finger seems to touch nothing.
         """
         if is_free:
-            self._stopped_at, self._stuck_for, self._gave_way = None, 0.0, False
+            self._stopped_at, self._stuck_for = None, 0.0
             return
         self._stopped_at = turns if self._stopped_at is None else self._stopped_at
-        self._gave_way |= bool(((turns - self._stopped_at) * np.sign(efforts) > _GIVE).any())
-        self._stuck_for += seconds * bool((np.abs(efforts) > _STRAINING).any())
+        gives_way = ((turns - self._stopped_at) * np.sign(efforts) > _GIVE).any()
+        self._stuck_for = self._stuck_for + seconds if (np.abs(efforts) > _STRAINING).any() and not gives_way else 0.0
 
 
 class FaultDetector:

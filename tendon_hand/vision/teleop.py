@@ -18,6 +18,7 @@ from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.view.desktop import LOOPBACK
 from tendon_hand.vision.follower import Follower
+from tendon_hand.vision.grip_limit import GripLimit
 from tendon_hand.vision.retargeter import Retargeter
 from tendon_hand.vision.robots import RealRobot, SimulatedRobot
 from tendon_hand.vision.sources import LandmarkSource, Source, camera_of
@@ -66,6 +67,7 @@ def teleop(
     model: str | os.PathLike[str] | None = None,
     sha256: str | None = None,
     seconds: float | None = None,
+    max_grip: float | None = None,
     view: Callable[[str], None] | None = None,
     view_host: str = LOOPBACK,
     view_port: int | None = None,
@@ -90,6 +92,7 @@ def teleop(
         model: MediaPipe's `hand_landmarker.task`. Default: Google's, downloaded once.
         sha256: The checksum of `model`, if it is not Google's file.
         seconds: End after this long.
+        max_grip: A finger that presses harder than this [N] eases to it. A real hand needs servos that report a load.
         view: If given, the live view is served, and this is called with its address. A file then waits for a browser,
             for a minute at most.
         view_host: The address that the view listens on. Default: this machine alone.
@@ -119,6 +122,7 @@ def teleop(
         check_replaceable(profile, source_files(description, *inputs), force=force)
     open_log = live_log if port or is_camera else repeatable_log
     retargeter = Retargeter(description, operator=None if learn else profile, follow=follow)
+    limit = None if max_grip is None else GripLimit(description, max_grip)
     real_time = bool(port or view) or is_camera
 
     with ExitStack() as stack:
@@ -128,6 +132,8 @@ def teleop(
             robot = RealRobot(stack.enter_context(RealHand(description, port)))
         else:
             robot = SimulatedRobot(Hand(description), real_time)
+        if limit and isinstance(robot, RealRobot) and not robot.hand.measure().motor_torques:
+            raise InputError("`max_grip=` needs servos that report their load, and these do not. Leave it out.")
         feed = None
         if view:
             from tendon_hand.vision.teleop_view import served, wait_for_a_browser
@@ -143,6 +149,7 @@ def teleop(
         # The columns of the node's recordings.
         columns = [f"{verb}_{finger}" for verb in ("pull", "flex", "reel") for finger in description.fingers]
         columns += [f"move_{joint}" for joint in description.movable if retargeter.is_dexterous]
+        columns += [f"grip_{finger}" for finger in description.fingers if limit]
         recorder = None
         status = ""
 
@@ -159,12 +166,17 @@ def teleop(
             targets = follower.update(observation)
             with robot.lock:
                 now = robot.advance_to(observation.time)
+                calls = {follower.verb: dict(targets)} if targets else {}
+                if targets and limit:
+                    state = robot.hand.state()
+                    calls = limit.commands(follower.verb, targets, state.angles, state.contact_forces)
                 if observation.points is None:
                     robot.lose_operator()
-                elif targets:
-                    robot.follow(follower.verb, targets)
-                if targets and log:
-                    commands = [Command(now, follower.verb, name, value) for name, value in targets.items()]
+                for verb, values in calls.items():
+                    if observation.points is not None or verb == "grip":
+                        robot.follow(verb, values)
+                if calls and log:
+                    commands = [Command(now, verb, *each) for verb, values in calls.items() for each in values.items()]
                     if recorder is None:  # opened late, so that a film with no hand costs no earlier log
                         recorder = stack.enter_context(open_log(log, columns, list(first_row)))
                         if now > 0:

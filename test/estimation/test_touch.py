@@ -128,9 +128,9 @@ def test_a_real_grip_presses_as_asked_until_the_next_command(tmp_path):
         emulated(overlay(spec, objects={"ball": BALL})) as emulator,
         RealHand.connect(spec, port=emulator.port) as real,
     ):
-        real.grip(index=3)
+        real.grip(index=3, middle=3, ring=3)
         real.advance(3)
-        assert emulator.state().contact_forces["index"] == pytest.approx(3, rel=0.35)
+        assert sum(emulator.state().contact_forces.values()) == pytest.approx(9, rel=0.35)
         real.flex(index=0)
         real.advance(1)
         assert emulator.state().closures["index"] < 0.1

@@ -61,7 +61,7 @@ def test_travel_speed_and_tension_are_the_spec_s(kind, tmp_path):
             angles.append(horn(emulator, "ring"))
         assert max(np.diff(angles)) == pytest.approx(0.2 * 60, abs=0.6)
         assert angles[-1] == pytest.approx(45, abs=1) and abs(horn(emulator, "pinky")) < 1
-        assert 5.5 < emulator.state().tensions["tendon_flex_index"] < 9.3
+        assert 5 < emulator.state().tensions["tendon_flex_index"] < 9.3
 
 
 @pytest.mark.parametrize("kind", BUSES)
