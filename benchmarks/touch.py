@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 from grasp_scenes import close_slowly, differences, long_fingers, overlay, scene, wander
 from hardware_support import emulated
 
-from tendon_hand import Hand, HandDescription, RealHand
+from tendon_hand import Hand, HandDescription, HandState, RealHand, RealHandState
 from tendon_hand.description.axes import axes_of
 from tendon_hand.hardware.estimator import Estimator
 
@@ -32,7 +32,7 @@ SERVOS = {
 }
 
 
-def wired(base, servo, folder):
+def wired(base: str, servo: str, folder: Path) -> Path:
     bus, preset, _ = SERVOS[servo]
     names = axes_of(HandDescription.load(base, drive="servo"))
     servos = {name: {"preset": preset, "id": id, "open_position": 300} for id, name in enumerate(names, 1)}
@@ -42,11 +42,11 @@ def wired(base, servo, folder):
     return path
 
 
-def rms_deg(errors):
+def rms_deg(errors: list[float]) -> float:
     return round(float(np.degrees(np.sqrt(np.mean(np.square(errors))))), 1)
 
 
-def grasp(spec, truth, seconds):
+def grasp(spec: Path, truth: Path, seconds: float) -> tuple[list[tuple[RealHandState, HandState]], HandState]:
     """The estimates and the true states, every 20 ms, and a free twin at the last horn angles."""
     pairs = []
     with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
@@ -58,7 +58,7 @@ def grasp(spec, truth, seconds):
     return pairs, free.state()
 
 
-def grasps(spec, droop, count):
+def grasps(spec: Path, droop: float, count: int) -> dict[str, float]:
     description = HandDescription.load(spec)
     angles, free_angles, known, forces, inside, delays, leasts, verdicts, missed = ([] for _ in range(9))
     for seed in range(10 * count):
@@ -102,12 +102,12 @@ def grasps(spec, droop, count):
     }
 
 
-def free_motion(spec, droop, seconds):
+def free_motion(spec: Path, droop: float, seconds: float) -> dict[str, float]:
     random = np.random.default_rng(2)
     truth = overlay(spec, **differences(HandDescription.load(spec), random, droop))
     touches, spent, tick = [], [], Estimator._tick
 
-    def timed(estimator):
+    def timed(estimator: Estimator) -> None:
         began = time.thread_time()
         tick(estimator)
         spent.append(time.thread_time() - began)
@@ -116,7 +116,7 @@ def free_motion(spec, droop, seconds):
     with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
         fingers = long_fingers(real.description)
 
-        def note():
+        def note() -> None:
             felt, true = real.state().touching, emulator.state().touching
             touches.append([(felt[finger], true[finger]) for finger in fingers])
 
@@ -128,7 +128,7 @@ def free_motion(spec, droop, seconds):
     return {"false touches": false, "in s": round(0.02 * len(felt)), "share of a core": round(np.mean(spent) / 0.02, 2)}
 
 
-def grips(spec, droop, count):
+def grips(spec: Path, droop: float, count: int) -> dict[str, float]:
     errors = []
     for seed in range(count):
         random = np.random.default_rng([3, seed])
@@ -146,24 +146,24 @@ def grips(spec, droop, count):
     }
 
 
-def wear(spec, droop, seconds):
+def wear(spec: Path, droop: float, seconds: float) -> dict[str, float]:
     """The index's cord lengthens by 3 mm meanwhile."""
     random = np.random.default_rng(4)
     errors = []
-    with emulated(overlay(spec, **differences(HandDescription.load(spec), random, droop))) as emulator:
-        with RealHand.connect(spec, port=emulator.port) as real:
-            rounds = round(seconds / 12)
-            for done in range(rounds):
-                emulator.clear_faults()
-                emulator.add_fault("stretched", "index", 0.003 * (done + 1) / rounds)
-                wander(real, ["index"], random, 10)
-                real.flex(index=0.5)
-                real.advance(1)
-                errors.append(abs(emulator.state().closures["index"] - 0.5))
+    truth = overlay(spec, **differences(HandDescription.load(spec), random, droop))
+    rounds = round(seconds / 12)
+    with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
+        for done in range(rounds):
+            emulator.clear_faults()
+            emulator.add_fault("stretched", "index", 0.003 * (done + 1) / rounds)
+            wander(real, ["index"], random, 10)
+            real.flex(index=0.5)
+            real.advance(1)
+            errors.append(abs(emulator.state().closures["index"] - 0.5))
     return {"flex, worst error": round(max(errors), 3), "median": round(np.median(errors), 3)}
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("hands", nargs="+", metavar="SPEC:SERVO")
     sizes = {grasps: ("grasps", 100), free_motion: ("free", 600), grips: ("grips", 25), wear: ("wear", 600)}

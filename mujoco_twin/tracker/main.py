@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument("--spec", metavar="FILE", help="the twin's; default: the shipped hand")
     parser.add_argument("--operator", type=Path, metavar="JSON", help="a profile from `tendon-hand teleop --learn`")
     parser.add_argument("--follow", action="append", default=[], metavar="FINGER=YOURS", help="as for teleop")
+    parser.add_argument("--max-grip", type=float, metavar="NEWTONS", help="as for teleop")
     parser.add_argument("--model", metavar="FILE", help="hand_landmarker.task; default: download Google's, once")
     parser.add_argument("--sha256", metavar="HEX", help="the checksum of another model")
     run_program(parser, _track)
@@ -36,7 +37,9 @@ def _track(arguments: argparse.Namespace, stop: StopRequest) -> None:
     try:
         description = HandDescription.load(arguments.spec or None)
         follow = assignments(arguments.follow, "--follow", "FINGER=YOURS")
-        node = TrackerNode(description, Retargeter(description, operator=arguments.operator, follow=follow))
+        node = TrackerNode(
+            description, Retargeter(description, operator=arguments.operator, follow=follow), arguments.max_grip
+        )
         if arguments.topic:
             from tendon_hand.vision.landmarker import Landmarker
 

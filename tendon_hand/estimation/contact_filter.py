@@ -29,6 +29,7 @@ _LEAVES = 0.1  # a thing that is touched goes away
 _FROM_BEHIND = 0.1  # of contacts, on a link that can be driven backwards
 _LEFT_BEHIND = 0.003  # m; a link that has backed off so far no longer knows of the thing
 _FRICTION = (0.2, 1.2)  # the range of its coefficient
+_NEAREST = 0.3  # of a link: how near to its knuckle a thing can touch it
 _SHEAR = 0.3  # of the stiffness of a contact, along the link
 _TRIED = 0.2  # the share of particles in which each link is tried against a new thing, once the load surprises
 _LATE = 1.0  # steps by which a load may show a contact late
@@ -159,7 +160,7 @@ class ContactFilter:
         particles.forces, particles.shears = forces[..., own:-links], forces[..., -links:]
         moves = (rows @ particles.steps[..., None])[..., 0]
         particles.gaps += moves[..., own:-links]
-        particles.places = (particles.places - moves[..., -links:] / _lengths(near, far)).clip(0.1, 1)
+        particles.places = (particles.places - moves[..., -links:] / _lengths(near, far)).clip(_NEAREST, 1)
 
         fits += _TEMPER * self._load_fit(
             readings, np.where(is_held & is_felt, particles.efforts - centres, errors()), doubts
@@ -189,7 +190,7 @@ class ContactFilter:
         is_gone = is_met & ((particles.gaps * self._metres > _LEFT_BEHIND) | (draws[0] < _LEAVES * seconds))
         is_ahead = draws[0] * (forwards + backwards) < drawn * forwards
         particles.ways = np.where(is_new, 2.0 * is_ahead - 1, particles.ways * ~is_gone)
-        particles.places = np.where(is_new, 0.25 + 0.75 * draws[1], particles.places)
+        particles.places = np.where(is_new, _NEAREST + (1 - _NEAREST) * draws[1], particles.places)
         soft, hard = _OBJECT_STIFFNESS
         hardness = soft * (hard / soft) ** draws[2] * self._metres / self._newtons
         particles.hardness = np.where(is_new, hardness, particles.hardness * ~is_gone)
@@ -271,7 +272,7 @@ class ContactFilter:
             # Copies of one story would never find a better one.
             particles = self.particles
             shaken = self._random.normal(0, 1, (3, *particles.places[at].shape))
-            particles.places[at] = (particles.places[at] + _SHAKE * shaken[0]).clip(0.1, 1)
+            particles.places[at] = (particles.places[at] + _SHAKE * shaken[0]).clip(_NEAREST, 1)
             particles.roughness[at] = (particles.roughness[at] + 2 * _SHAKE * shaken[2]).clip(*_FRICTION)
             particles.gaps[at] += 5e-5 / self._metres[at] * shaken[1]
 

@@ -422,8 +422,10 @@ class RealHand:
         """After each sample, in the estimator's thread."""
         if self._drives.targets.grip_forces.any():
             forces = dict.fromkeys(self._description.fingers, _UNFELT_FORCE)
+            # The gears keep each rise in tension and few falls, so it goes by the upper end of the estimate.
             forces |= {
-                finger: each.force * (each.chance > 0.5) for finger, each in self._mirror.observer.feelings.items()
+                finger: (each.force + each.force_doubt / 2) * (each.chance > 0.5)
+                for finger, each in self._mirror.observer.feelings.items()
             }
             with self._commanding:
                 self._drives.regulate(seconds, forces, _GRIP_GAIN)
