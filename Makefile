@@ -1,7 +1,7 @@
 # Each target first installs what it needs into .venv. ARGS goes to its command.
 # `run` and `teleop` take HAND=dexterous, or HAND=path/to/hand.yaml.
-.PHONY: run teleop test test-all test-oldest lint setup bench figures reference weights up
-EXTRAS = test,cad,bags,xlsx,mesh,plot,view,video,learn,sweep,hardware,vision
+.PHONY: run teleop test test-all test-oldest test-lerobot lint setup bench figures reference weights up
+EXTRAS = test,cad,bags,xlsx,parquet,mesh,plot,view,video,learn,sweep,hardware,vision
 SPEC = $(if $(HAND),$(or $(wildcard config/$(HAND).yaml),$(HAND)))
 SPEC_FLAG = $(if $(SPEC),--spec "$(SPEC)")
 
@@ -31,6 +31,15 @@ test-oldest:
 	@scripts/in-venv "" uv venv --quiet --clear --seed --python .venv/bin/python .venv/oldest
 	@scripts/in-venv "" uv pip install --quiet --python .venv/oldest --resolution lowest-direct --editable ".[ros,$(EXTRAS)]"
 	@scripts/in-venv "" .venv/oldest/bin/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+# LeRobot needs Python 3.12 and PyTorch, so it has an environment of its own. uv fetches that Python if there is none.
+LEROBOT = .venv/lerobot
+test-lerobot: weights
+	@scripts/in-venv "" pip install --quiet --disable-pip-version-check uv
+	@[ -x $(LEROBOT)/bin/python ] || .venv/bin/uv venv --quiet --python 3.12 $(LEROBOT)
+	@.venv/bin/uv pip install --quiet --python $(LEROBOT)/bin/python --torch-backend cpu \
+		--editable ".[hardware,vision,parquet]" --editable lerobot_plugin pytest pytest-timeout hypothesis
+	$(LEROBOT)/bin/python -m pytest test/lerobot_plugin $(ARGS)
 
 lint:
 	@scripts/in-venv $(EXTRAS),lint sh -c 'ruff check . && ruff format --check . && mypy && lint-imports'

@@ -24,6 +24,7 @@ CAD = ["onshape-to-robot==1.8.3", "manifold3d>=4,<5", "commentjson>=0.9", "pytho
 BAGS = ["rosbags>=0.10.9", "mcap>=1.3"]
 MESH = ["trimesh>=4.6", "vhacdx>=0.0.8"]
 XLSX = ["openpyxl>=3.1"]
+PARQUET = ["pyarrow>=16"]
 PLOT = ["matplotlib>=3.6"]
 VIEW = ["viser>=1.1.1,<1.2", "mjviser>=0.0.17,<0.1", "pillow>=12.3", "websockets>=15"]  # 15 matches origins by pattern
 VIDEO = ["av>=12"]
@@ -88,6 +89,7 @@ setup(
         "bags": BAGS,
         "xlsx": XLSX,
         "mesh": MESH,
+        "parquet": PARQUET,
         "plot": PLOT,
         "view": VIEW,
         "video": VIDEO,

@@ -1,6 +1,6 @@
 """Teleoperation on the shared film, and `track` on synthetic films. Exits 1 if a target is missed.
 
-python benchmarks/vision.py [poses] [speed] [gap] [angles] [calibrate] [--keep FOLDER]
+python benchmarks/vision.py [poses] [speed] [gap] [angles] [calibrate] [--keep FOLDER] [--spec FILE]
 """
 
 import argparse
@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
@@ -63,8 +64,11 @@ def poses(folder: Path) -> list[Row]:
     ]
 
 
-def speed(folder: Path) -> list[Row]:
-    """MediaPipe alone and all of `teleop` take each frame in turn, alternately first. Decoding is left out."""
+def speed(folder: Path, spec: Path | None = None) -> list[Row]:
+    """MediaPipe alone and all of `teleop` take each frame in turn, alternately first. Decoding is left out.
+
+    A dexterous hand, given as `spec`, is timed from picture to command, with no log.
+    """
     model = model_in(folder)
     landmarker = create_landmarker(model["model"].read_bytes(), hands=1)
     film = Film(FILM).frames()
@@ -97,11 +101,12 @@ def speed(folder: Path) -> list[Row]:
         patch.object(Film, "frames", frames),
         patch.object(SimulatedRobot, "advance_to", advance_to),
     ):
-        teleop(FILM, out=folder / "speed.csv", force=True, **model)
+        teleop(FILM, spec=spec, out=None if spec else folder / "speed.csv", force=True, **model)
     whole, bare, stepping = (1e3 * np.mean(each[10:]) for each in (ours, alone, physics))
     detail = f"{whole:.1f} ms of CPU, {stepping:.1f} of it physics, against {bare:.1f}"
+    work = "a frame, from picture to command" + ("" if spec else " and log")
     return [
-        Row("a frame, from picture to command and log", "MediaPipe", (whole - stepping) / bare, at_most=1.15),
+        Row(work, "MediaPipe", (whole - stepping) / bare, at_most=1.2 if spec else 1.15),
         Row("the same, and simulating the twin", "MediaPipe", whole / bare, detail=detail),
     ]
 
@@ -167,11 +172,19 @@ def calibrated(folder: Path) -> list[Row]:
 
 
 def main() -> int:
-    groups = {"poses": poses, "speed": speed, "gap": gap, "angles": angles, "calibrate": calibrated}
+    groups: dict[str, Callable] = {
+        "poses": poses,
+        "speed": speed,
+        "gap": gap,
+        "angles": angles,
+        "calibrate": calibrated,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("groups", nargs="*", default=list(groups))
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the films here, and use those that are there")
+    parser.add_argument("--spec", type=Path, metavar="FILE", help="a dexterous hand, for `speed`")
     arguments = parser.parse_args()
+    groups["speed"] = partial(speed, spec=arguments.spec)
     with tempfile.TemporaryDirectory() as scratch:
         return print_table([row for name in arguments.groups for row in groups[name](arguments.keep or Path(scratch))])
 

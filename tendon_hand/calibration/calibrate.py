@@ -65,7 +65,8 @@ def calibrate(
     alone, the fit changes a finger's forces and keeps its motion.
 
     Args:
-        logs: One or more: each the path of a CSV or a ROS 2 bag, or a `Log`. Each is a run of its own, but a file with
+        logs: One or more: each a `Log`, or the path of a CSV, a ROS 2 bag or a LeRobot dataset.
+            Each is a run of its own, but a file with
             no commands joins the file before it, on a clock whose offset is found.
         spec: The path of the spec that the fit starts from. Default: the shipped hand.
         fidelity: As `Hand.load` takes it, but not "rod".

@@ -118,8 +118,8 @@ def replay(
     """Play a log's commands through the twin, and compare it with the log's measurements.
 
     Args:
-        log: The path of a CSV or a ROS 2 bag, or a `Log`. Or a list of one run's files: that with the commands, and
-            others of readings, whose clocks' offsets are found.
+        log: The path of a CSV, a ROS 2 bag or a LeRobot dataset; or a `Log`. Or a list of one run's files: that with
+            the commands, and others of readings, whose clocks' offsets are found.
         spec: The path of the twin's spec, or its description. Default: the shipped hand.
         fidelity: As `Hand.load` takes it.
         drive: As `Hand.load` takes it.

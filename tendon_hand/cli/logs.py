@@ -38,7 +38,10 @@ Settled = Annotated[
 
 def replay(
     logs: Annotated[
-        list[Path], typer.Argument(metavar="LOG...", help="A CSV or a ROS 2 bag; or one of commands, then of readings.")
+        list[Path],
+        typer.Argument(
+            metavar="LOG...", help="A CSV, a ROS 2 bag or a LeRobot dataset; or one of commands, then of readings."
+        ),
     ],
     settled: Settled = False,
     spec: Spec = None,
@@ -90,7 +93,9 @@ def replay(
 
 
 def calibrate(
-    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="CSVs, or ROS 2 bags.")] = None,
+    logs: Annotated[
+        list[Path] | None, typer.Argument(metavar="LOG...", help="CSVs, ROS 2 bags or LeRobot datasets.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the fit, as a spec that extends this.")
     ] = None,

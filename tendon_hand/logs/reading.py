@@ -1,4 +1,4 @@
-"""`read_log`: a CSV or a ROS 2 bag, as a `Log`."""
+"""`read_log`: a CSV, a ROS 2 bag or a LeRobot dataset, as a `Log`."""
 
 import warnings
 from collections import Counter
@@ -14,6 +14,7 @@ from tendon_hand.logs.bag_log import read_bag
 from tendon_hand.logs.bag_messages import BAG_SUFFIXES
 from tendon_hand.logs.column_names import Renaming, meanings, rename_example
 from tendon_hand.logs.csv_log import read_csv
+from tendon_hand.logs.lerobot_dataset import is_dataset, read_dataset
 from tendon_hand.logs.log import Log
 from tendon_hand.logs.range_checks import out_of_range
 from tendon_hand.logs.timeline import shifted
@@ -39,7 +40,8 @@ def read_log(
     It warns of names that it ignores, and of values that are far outside the hand's reach.
 
     Args:
-        path: A CSV; or a ROS 2 bag's folder, `.mcap` or `.db3` file, which needs the `bags` extra.
+        path: A CSV; or a ROS 2 bag's folder, `.mcap` or `.db3` file, which needs the `bags` extra; or a LeRobot
+            dataset's folder, which needs the `parquet` extra.
         spec: The hand whose names it has: the path of a spec, or a description. Default: the shipped hand.
         drive: "force" or "servo". Default: the spec's.
         rename: Our name for each of its own, with a sign and a unit where needed, as in `{"j1": "-index_mcp (deg)"}`.
@@ -67,8 +69,12 @@ def _read(
         path = path.parent
     is_bag = path.is_dir() or path.suffix.lower() in BAG_SUFFIXES
     if is_bag and settled:
-        raise InputError(f"{path}: a bag is no table of resting poses. Leave out `settled=True`, or give a CSV.")
-    if is_bag:
+        raise InputError(
+            f"{path}: a bag or a dataset is no table of resting poses. Leave out `settled=True`, or give a CSV."
+        )
+    if is_dataset(path):
+        log = read_dataset(path, description, renaming)
+    elif is_bag:
         log = read_bag(path, description, renaming, needs_commands=is_whole)
     else:
         log = read_csv(path, description, renaming, settled=settled, needs_commands=is_whole)

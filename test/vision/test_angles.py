@@ -14,9 +14,10 @@ from vision_support import (
 )
 
 from support import ROOT
-from tendon_hand import HandDescription, InputError, Retargeter, replay, teleop
+from tendon_hand import Emulator, HandDescription, InputError, Retargeter, replay, teleop
 from tendon_hand.description.pose_space import PoseSpace
 from tendon_hand.description.statics import transmission_of
+from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.vision.follower import Follower
 from tendon_hand.vision.landmarks import CHAINS, Observation
 
@@ -151,3 +152,29 @@ def test_teleop_logs_every_joint_and_the_log_replays(tmp_path):
     last = list(csv.DictReader((tmp_path / "run.csv").read_text().splitlines()))[-1]
     assert float(last["move_index_abd"]) == result.angles["index_abd"] != 0 and not last["flex_index"]
     assert replay(tmp_path / "run.csv", spec=DEXTEROUS).rms["angles"] < 1e-3
+
+
+@pytest.mark.slow
+def test_teleop_moves_each_joint_of_a_real_hand_and_leaves_its_torque_off(tmp_path):
+    pytest.importorskip("dynamixel_sdk", reason="the `hardware` extra is not installed")
+    servos = {f"index{n}": {"preset": "xc330-t288", "id": n, "open_position": 1000, "radius": 0.005} for n in (1, 2)}
+    spec = spooled_finger(tmp_path, drive="servo", hardware={"bus": "dynamixel", "rate": 50}, servos=servos)
+    points = synthetic_landmarks(curl=0.8)
+    wanted = Retargeter(HandDescription.load(spec)).angles(points)
+    with Emulator(spec) as emulator:
+
+        def has_arrived():
+            return all(abs(emulator.state().angles[joint] - angle) < 0.08 for joint, angle in wanted.items())
+
+        source = write_landmarks(tmp_path / "a.csv", 900 * [points])
+        assert teleop(source, spec=spec, port=emulator.port, stopped=has_arrived).seconds < 29
+        assert min(wanted.values()) > 0.3 and not any(motor.has_torque for motor in device_of(emulator).motors)
+
+
+@pytest.mark.slow
+def test_hand_tracker_spreads_a_dexterous_twins_fingers(peer, tmp_path, retargeter):
+    wanted = np.degrees(retargeter.angles(fanned(0.5))["index_abd"])
+    peer.twin(spec=str(DEXTEROUS), publish_rate=10)
+    tracker = peer.start("tracker.main", write_landmarks(tmp_path / "a.csv", 1800 * [fanned(0.5)]), "--spec", DEXTEROUS)
+    peer.until(lambda: abs(peer.angle("index_abd") - wanted) < 3)
+    assert abs(wanted) > 6 and "Traceback" not in tracker.log
