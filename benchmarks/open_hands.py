@@ -160,7 +160,19 @@ def move(folder: Path, hand: str, model: str, more: str = "0") -> dict[str, Any]
                     twin.move(pose)
                     twin.advance(2.0)
                     twin_errors.append({joint: twin.state().angles[joint] - angle for joint, angle in pose.items()})
-    return summary(errors) | ({"the_twin_s_own": summary(twin_errors)} if twin_errors else {})
+    if not twin_errors:
+        return summary(errors)
+    # A finger with one cord has only its closure under control.
+    fingers = {name: joints for name, joints in real.description.knuckles.items() if name != "thumb"}
+    thumb = [joint for joint in errors[0] if "thumb" in joint]
+    means = [{name: np.mean([each[joint] for joint in joints]) for name, joints in fingers.items()} for each in errors]
+    return {
+        "every_joint": summary(errors),
+        "the_twin_s_own": summary(twin_errors),
+        "thumb": summary([{joint: each[joint] for joint in thumb} for each in errors]),
+        "abduction": summary([{joint: each[joint] for joint in real.description.motors} for each in errors]),
+        "mean_of_a_finger_s_knuckles": summary(means),
+    }
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.hardware.commissioning.sweeps import Motion, Sample, go, sweep
+from tendon_hand.hardware.commissioning.sweeps import Motion, Sample, go, readable_speed, sweep
 from tendon_hand.hardware.servo_channel import ServoChannel
 
 _SWINGS = tuple(map(math.radians, (20, 45, 90)))  # each way
@@ -37,6 +37,8 @@ class CordProbe:
         """`closing_effort` is what the twin's finger takes to close, as a share of the stall torque."""
         self._channel = channel
         self._scale = min(closing_effort, channel.wiring.max_effort)
+        self._search_speed = readable_speed(channel, _SEARCH_SPEED)
+        self._fine_speed = readable_speed(channel, _FINE_SPEED)
 
     def direction(self) -> Motion[int | None]:
         """Swing further each way, until one side's load is clearly the greater. Returns None if it never is.
@@ -48,8 +50,8 @@ class CordProbe:
         direction = None
         for swing in _SWINGS:
             yield from go(channel, start - swing)
-            up = (yield from sweep(channel, start + swing, _SEARCH_SPEED)).samples[_SETTLING_SAMPLES:-1]
-            down = (yield from sweep(channel, start - swing, _SEARCH_SPEED)).samples[_SETTLING_SAMPLES:-1]
+            up = (yield from sweep(channel, start + swing, self._search_speed)).samples[_SETTLING_SAMPLES:-1]
+            down = (yield from sweep(channel, start - swing, self._search_speed)).samples[_SETTLING_SAMPLES:-1]
             if min(len(up), len(down)) < 4:
                 continue
             angles, loads = np.transpose(up)
@@ -65,11 +67,13 @@ class CordProbe:
         """Let the cord go slack, and close the finger. Returns None if the cord never tightens."""
         channel = self._channel
         far = direction * math.inf
-        backwards = yield from sweep(channel, -far, _SEARCH_SPEED, self._is_level)
+        backwards = yield from sweep(channel, -far, self._search_speed, self._is_level)
         loosest = channel.latest.angle + direction * _CLEAR_OF_STOP * backwards.met_load
         yield from go(channel, loosest)
         yield from [None] * _RELAXING_TICKS
-        samples, met_load = yield from sweep(channel, far, _FINE_SPEED, lambda it: self._rise(it[:-3]) > _WELL_TAUT)
+        samples, met_load = yield from sweep(
+            channel, far, self._fine_speed, lambda it: self._rise(it[:-3]) > _WELL_TAUT
+        )
         if not met_load:
             _, met_load = yield from sweep(channel, far, _CLOSING_SPEED)
         closed = yield from go(channel, channel.aim)

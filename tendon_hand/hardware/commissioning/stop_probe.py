@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tendon_hand.hardware.buses.base import Limiter
-from tendon_hand.hardware.commissioning.sweeps import Motion, go, sweep
+from tendon_hand.hardware.commissioning.sweeps import Motion, go, readable_speed, sweep
 from tendon_hand.hardware.servo_channel import ServoChannel
 from tendon_hand.spec.servo_presets import Gears
 from tendon_hand.tendons.readings import Array
@@ -45,14 +45,15 @@ def feel_stop(channel: ServoChannel, side: int, gears: Gears, room: float) -> Mo
     if wiring.is_on_joint:  # nothing stretches
         return Stop(pressed, 0.0)
     stretch = wiring.compliance * wiring.max_effort
-    samples = (yield from sweep(channel, pressed - side * (stretch + min(room, _MAX_PLAY)), _FINE_SPEED)).samples[1:-1]
+    speed = readable_speed(channel, _FINE_SPEED)
+    samples = (yield from sweep(channel, pressed - side * (stretch + min(room, _MAX_PLAY)), speed)).samples[1:-1]
     yield from go(channel, pressed)
     if len(samples) < _LEVEL_SAMPLES + 2:
         return Stop(pressed - side * stretch, 0.0)
     angles, loads = np.transpose(samples)
     loads *= np.sign(loads[-_LEVEL_SAMPLES:].mean() - loads[:2].mean())
     viscous = gears.viscous_share if channel.servo.limiter is Limiter.CURRENT else 1.0
-    unloaded = gears.to_lift(0) + viscous * _FINE_SPEED / wiring.no_load_speed
+    unloaded = gears.to_lift(0) + viscous * speed / wiring.no_load_speed
     touch, play = _unloading(side * (pressed - angles), loads, unloaded)
     return Stop(pressed - side * touch, play)
 

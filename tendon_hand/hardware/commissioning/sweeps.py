@@ -8,11 +8,13 @@ from collections.abc import Callable, Generator, Iterable
 from statistics import median
 from typing import NamedTuple, TypeVar
 
+from tendon_hand.hardware.buses.base import Limiter
 from tendon_hand.hardware.servo_channel import ServoChannel, Target
 from tendon_hand.hardware.servo_loop import ServoLoop
 
 TICK = 0.02  # s
 _TICKS_PER_SAMPLE = 5
+_SPEED_SHARE = 0.45
 _SATURATED = 0.9  # of the effort's limit
 _LEFT_BEHIND = math.radians(60)  # a servo this far short of its goal has met something, whatever its load says
 _HEAD_START = math.radians(2)
@@ -54,6 +56,17 @@ def run_together(loop: ServoLoop, motions: Iterable[Motion[Result]]) -> list[Res
                 del running[at]
         loop.wait(TICK)
     return [results[at] for at in sorted(results)]
+
+
+def readable_speed(channel: ServoChannel, speed: float) -> float:
+    """At most a speed [rad/s] that leaves most of the servo's limited duty for its load."""
+    wiring = channel.wiring
+    most = (
+        math.inf
+        if channel.servo.limiter is Limiter.CURRENT
+        else _SPEED_SHARE * wiring.max_effort * wiring.no_load_speed
+    )
+    return min(speed, most, wiring.max_speed)
 
 
 def go(channel: ServoChannel, angle: float, effort: float = 1.0) -> Motion[float]:
