@@ -128,6 +128,12 @@ def hold_a_ball(folder, kind, **hardware):
         real.advance(2.5 if kind == "sts" else 0.8)
         body = hand_of(emulator).world.bodies["ball"]
         body.pinned = False
+        if kind == "sts":  # too slow at its limit to follow a ball that jumps into place, so it is handed over
+            damping = hand_of(emulator).model.dof_damping
+            held = hand_of(emulator).model.dof_bodyid == hand_of(emulator).model.body("ball").id
+            damping[held], before = (500, 500, 500, 0.1, 0.1, 0.1), damping[held]
+            real.advance(4)
+            damping[held] = before
         real.advance(0.5)
         yield emulator, real, body
 
