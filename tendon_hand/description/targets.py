@@ -22,17 +22,18 @@ class Targets:
         is_posed: For each drive: whether its last command was a pose, which it then keeps as a wrist moves.
         grip_forces: For each drive: the contact force that it is to hold, or 0 if it does not grip [N].
         grip_tensions: For each drive that grips: what it now pulls with [N].
+        grip_marks: Likewise: the tension at which it met something; or, until it has, minus its last tension [N].
     """
 
     def __init__(self, plan: Plan, values: Array) -> None:
         self.values = values
-        ends = np.cumsum([len(plan.joints), *[len(plan.fingers)] * 3, *[len(plan.drives)] * 2])
+        ends = np.cumsum([len(plan.joints), *[len(plan.fingers)] * 3, *[len(plan.drives)] * 3])
         self.angles, self.closures, self.is_flexed, self.cocontraction, *by_drive = np.split(values, ends)
-        self.is_posed, self.grip_forces, self.grip_tensions = by_drive
+        self.is_posed, self.grip_forces, self.grip_tensions, self.grip_marks = by_drive
 
     @staticmethod
     def size(plan: Plan) -> int:
-        return len(plan.joints) + 3 * len(plan.fingers) + 3 * len(plan.drives)
+        return len(plan.joints) + 3 * len(plan.fingers) + 4 * len(plan.drives)
 
 
 @dataclass

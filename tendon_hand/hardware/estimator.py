@@ -19,6 +19,7 @@ class Estimator:
     """It reads the servo loop's history at a steady pace, and never touches the bus.
 
     Attributes:
+        time: Of the last reading that it has taken, on the loop's clock [s].
         failure: What ended it, if anything has.
     """
 
@@ -31,8 +32,8 @@ class Estimator:
         self._loop = loop
         self._axes = axes
         self._after_sample = after_sample
-        self._time, first = loop.history[-1]
-        self._changed = (self._time, np.zeros((len(first), 2)))
+        self.time, first = loop.history[-1]
+        self._changed = (self.time, np.zeros((len(first), 2)))
         mirror.settle(self._reading(first)[0])
         mirror.update(*self._reading(first))
         mirror.advance(PERIOD)
@@ -45,7 +46,7 @@ class Estimator:
     def _tick(self) -> None:
         try:
             for time, measurements in [] if self.failure else self._loop.history.copy():
-                if (seconds := time - self._time) > 0.9 * PERIOD:
+                if (seconds := time - self.time) > 0.9 * PERIOD:
                     self._take(time, min(seconds, HISTORY_SECONDS), measurements)
         except Exception as error:  # `state` raises it
             self.failure = error
@@ -55,10 +56,10 @@ class Estimator:
         if (np.abs(now - self._changed[1]) > _CHANGE).any():
             self._changed = (time, now)
         is_dozing = time - self._changed[0] > _DOZES_AFTER
-        if not is_dozing or time // _DOZING_PERIOD != self._time // _DOZING_PERIOD:
+        if not is_dozing or time // _DOZING_PERIOD != self.time // _DOZING_PERIOD:
             self._mirror.update(*self._reading(measurements))
             self._mirror.advance(seconds)
-        self._time = time
+        self.time = time
         self._after_sample(seconds)
 
     def _reading(self, measurements: Sequence[Measurement]) -> tuple[dict[str, float], dict[str, float]]:

@@ -287,7 +287,8 @@ class RealHand:
                     estimate.diagnoses |= dict.fromkeys(fingers, BLOCKED)
         if not measured.horn_angles:
             estimate.diagnoses = {}
-        return replace(measured, **{part: getattr(estimate, part) for part in ESTIMATED})
+        parts = {part: getattr(estimate, part) for part in ESTIMATED}
+        return replace(measured, estimate_age=self._loop.clock.now() - self._estimator.time, **parts)
 
     def observe(self, angles: Commands = None, /, **more: float) -> None:
         """Give the estimate knuckles' angles, from their own sensors or a camera. Each counts for 0.2 s.
@@ -424,7 +425,7 @@ class RealHand:
             forces = dict.fromkeys(self._description.fingers, _UNFELT_FORCE)
             # The gears keep each rise in tension and few falls, so it goes by the upper end of the estimate.
             forces |= {
-                finger: (each.force + each.force_doubt / 2) * (each.chance > 0.5)
+                finger: (each.force + each.force_doubt) * (each.chance > 0.5)
                 for finger, each in self._mirror.observer.feelings.items()
             }
             with self._commanding:

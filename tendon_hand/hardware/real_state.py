@@ -20,6 +20,7 @@ class RealHandState(EstimatedState):
         estimated: The names of the parts that are estimates. A servo that reports nothing is taken to be where it
             was sent.
         age: Of the oldest servo's last reading [s].
+        estimate_age: Of the readings that the estimates rest on [s]. It grows if the machine is too busy.
         horn_angles: Measured, by drive, as `turn` takes them [rad].
         currents: As each servo reports it, by drive [A]. A Dynamixel's is its supply's.
         motor_torques: From each servo's current or load, by drive [N·m]. They include the gears' losses.
@@ -33,6 +34,7 @@ class RealHandState(EstimatedState):
 
     estimated: tuple[str, ...] = ESTIMATED
     age: float = 0.0
+    estimate_age: float = 0.0
     horn_angles: dict[str, float] = field(default_factory=dict)
     currents: dict[str, float] = field(default_factory=dict)
     motor_torques: dict[str, float] = field(default_factory=dict)

@@ -26,6 +26,8 @@ MOST_TRAVEL = 10.0  # m
 GRIP_PERIOD = 0.02  # s between two corrections of a grip
 _MIN_GRIP = 0.05  # N
 _APPROACH_SECONDS = 2.5  # in which a free finger's tension would reach `flex_tension`
+_BACK_FROM = 0.8  # of the tension at which it met something; the rest was its drag
+_BACK_SPEED = 0.25  # of that of its first approach
 _GRIP_GAIN = 6.0  # N/s of tension, for each newton that the contact lacks
 _HEADROOM = 1.25  # a pose that takes more than `flex_tension` may pull this many times what it takes
 
@@ -263,6 +265,7 @@ class Drives:
                 present = tensions[params.cord] - (tensions[params.antagonist] if params.antagonist else 0.0)
                 present = clip(np.nan_to_num(present), 0.0, params.max_tension)
                 targets.grip_tensions[at] = np.where(before[at] > 0, targets.grip_tensions[at], present)
+                targets.grip_marks[at] *= before[at] > 0
                 targets.grip_forces[at] = clip(force, _MIN_GRIP, np.inf)
                 drive.pull(targets.grip_tensions[at])
 
@@ -273,11 +276,14 @@ class Drives:
             at, params = self._drive_at[name], drive.params
             if (wanted := targets.grip_forces[at]).any():
                 force = np.nan_to_num(np.max([contact_forces[finger] for finger in self._closed_by[name]], axis=0))
-                tension = targets.grip_tensions[at]
-                closing = np.minimum(tension + seconds * params.flex_tension / _APPROACH_SECONDS, params.flex_tension)
-                pressing = tension + seconds * clip(gain * (wanted - force), -params.flex_tension, params.flex_tension)
-                tension = np.where(force > 0, clip(pressing, 0.0, params.max_tension), closing) * (wanted > 0)
-                targets.grip_tensions[at] = tension
+                tension, mark, most = targets.grip_tensions[at], targets.grip_marks[at], params.flex_tension
+                # An impact can wedge a finger harder than was asked. It then lets go, and comes back slowly.
+                is_back = (mark > 0) & (tension < mark)
+                step = seconds * most / _APPROACH_SECONDS
+                closing = np.where(is_back, np.maximum(tension, _BACK_FROM * mark) + _BACK_SPEED * step, tension + step)
+                pressing = clip(tension + seconds * clip(gain * (wanted - force), -most, most), 0.0, params.max_tension)
+                targets.grip_marks[at] = np.where((force > 0) | is_back, abs(mark), -tension)
+                targets.grip_tensions[at] = np.where(force > 0, pressing, np.minimum(closing, most)) * (wanted > 0)
                 drive.pull(targets.grip_tensions[at])
 
     def _take_over(self, at: int, *, is_posed: bool) -> None:
