@@ -63,7 +63,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=[NAME, f"{NAME}.*", "mujoco_twin", "mujoco_twin.*"]),
-    package_data={NAME: ["py.typed", "scenes/bench/*", "view/*/*.css", "view/live/*.js"]},
+    package_data={NAME: ["py.typed", "*.pyi", "scenes/bench/*", "view/*/*.css", "view/live/*.js"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -76,6 +76,7 @@ setup(
         "mujoco>=4.2,<4.3",
         "numpy>=1.26",
         "scipy>=1.16",
+        "lazy-loader>=0.4",
         "daqp>=0.11",  # quadratic programs with priorities
         "pydantic>=2.11,<3",
         "ruamel.yaml>=0.19,<0.20",

@@ -7,6 +7,7 @@ import numpy as np
 
 from tendon_hand.calibration.sensors import signals_of
 from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.logs.log import Log, Series, Signal, with_measured
 from tendon_hand.tendons.readings import Array
 
@@ -19,9 +20,10 @@ def without_idle_time(description: HandDescription, log: Log, fingers: Collectio
     """Only these fingers' commands and readings, so that fingers which moved in turn move at once.
 
     Every reading is kept, in its order. Those of an idle stretch share one time. It holds only for fingers that do
-    not affect each other. A log that has resets, or moves a motor, is returned as it is.
+    not affect each other. A log that has resets, or commands more than fingers' closers, is returned as it is.
     """
-    if log.resets or any(verb == "move" for verb, _ in log.commands):
+    closing = {name for finger, drives in description.closers.items() for name in (finger, *drives)}
+    if log.resets or any(verb in (*POSE_VERBS, "grip") or target not in closing for verb, target in log.commands):
         return log
     commands: dict[tuple[str, str], Series] = {}
     measured: dict[Signal, Series] = {}

@@ -10,7 +10,7 @@ import warnings
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.calibration.sent_commands import following_horn
+from tendon_hand.calibration.sent_commands import following_horn, following_poses
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of
 from tendon_hand.errors import InputError
@@ -49,6 +49,8 @@ def comparable(description: HandDescription, log: Log) -> Log:
             log = following_horn(description, log, horn)
     if lost and not log.measured:
         raise InputError(f"{log.name}: has nothing to compare: {lost[0]}")
+    if log.followed:
+        log = following_poses(description, log)
     for message in lost:
         warnings.warn(f"{log.name}: {message}", stacklevel=3)
     return log

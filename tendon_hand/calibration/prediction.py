@@ -105,7 +105,7 @@ class _Sampler:
     def set_starting_pose(self, indices: ModelIndices, qpos: Array) -> None:
         for name, reading in self._pose.items():
             at = indices.joint_names.index(name)
-            angle = np.clip(reading - self._zeros[name], 0, indices.travels[at])
+            angle = np.clip(reading - self._zeros[name], *indices.limits[at])
             qpos[..., indices.positions[at]] = indices.zeros[at] + indices.signs[at] * angle
 
     def run(self, hand: Hand | Rollouts) -> Iterator[int]:

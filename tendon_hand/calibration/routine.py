@@ -15,6 +15,8 @@ from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.observability import in_series
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MOST_STD, standard_deviations
+from tendon_hand.compiler.plan import Horn
+from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, source_files
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
@@ -56,19 +58,42 @@ def routine(description: HandDescription) -> list[Command]:
     for number in range(max(len(groups), round(SECONDS / length))):
         for finger, (time, by_tension, closure) in product(groups[number % len(groups)], _course(pieces)):
             time = round(time + number * length, 6)
+            if (curve := transmission_of(description.statics).curve(finger)).is_driven:
+                commands += _pose_commands(description, time, curve.setpoints(_REACH * closure), horns)
+                continue
             tension, travels = transmission_of(description.statics).at(finger, _REACH * closure)
             for drive, travel in travels.items():
                 target = finger if len(travels) == 1 else drive
                 params = description.drive_params[drive]
                 travel = max(travel + params.slack, 0.0) * bool(closure)  # one of several cords may be paid out
                 if horn := horns.get(drive):
-                    verb, value = "turn", horn.zero + _rounded_down(min(travel / horn.radius, horn.servo.travel))
+                    verb, value = "turn", _turn(horn, travel + horn.payout * bool(closure))
                 elif by_tension:
                     verb, value = "pull", _rounded_down(min(max(tension, 0.0), params.max_tension) * bool(closure))
                 else:
                     verb, value = "reel", _rounded_down(travel)
                 commands.append(Command(time, verb, target, value))
     return sorted(commands, key=lambda command: command.time)
+
+
+def _pose_commands(
+    description: HandDescription, time: float, setpoints: Setpoints, horns: dict[str, Horn]
+) -> Iterator[Command]:
+    """For a finger that springs do not reopen: each of its drives and motors goes to its place in that pose."""
+    for name, (effort, travel) in setpoints.items():
+        if name not in description.drives:
+            yield Command(time, "move", name, _rounded_down(travel))
+            continue
+        reel = description.drive_params[name].reel_for(travel, effort)
+        if horn := horns.get(name):
+            yield Command(time, "turn", name, _turn(horn, reel + horn.payout))
+        else:
+            yield Command(time, "reel", name, _rounded_down(reel))
+
+
+def _turn(horn: Horn, wound: float) -> float:
+    """The angle at which it has wound so much cord from its start [m]."""
+    return horn.zero + _rounded_down(min(max(wound / horn.radius, 0.0), horn.servo.travel))
 
 
 def write_routine(path: Path, description: HandDescription, *, force: bool = False) -> dict[str, Any]:
@@ -131,9 +156,7 @@ def _groups(description: HandDescription) -> list[list[str]]:
     for _ in range(300):
         data.qpos[:] = indices.open_pose
         for at in indices.knuckles.values():
-            data.qpos[indices.positions[at]] = (
-                indices.zeros[at] + (indices.signs * indices.travels)[at] * poses.uniform()
-            )
+            indices.write(data.qpos, indices.homes[at] + indices.spans[at] * poses.uniform(), at)
         mujoco.mj_fwdPosition(model, data)
         touching |= {
             frozenset(map(indices.finger_of.get, pair)) for pair in model.geom_bodyid[data.contact.geom].tolist()

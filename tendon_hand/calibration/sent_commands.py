@@ -7,6 +7,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
 from tendon_hand.logs.column_names import ANGLE_PREFIX, TORQUE_PREFIX, folded, target_of
@@ -28,6 +29,38 @@ def following_horn(description: HandDescription, log: Log, horn: Horn) -> Log:
     return replace(log, commands=commands, angles=angles, followed=log.followed | {drive})
 
 
+def following_poses(description: HandDescription, log: Log) -> Log:
+    """A real log whose commands needed the statics or the sense of touch, with its horns' angles in their place.
+
+    The driver worked those commands out from its spec, so a twin with other values would not repeat them.
+
+    Raises:
+        InputError: It lacks a horn's angle.
+    """
+    curve = transmission_of(description.statics).curve
+    planned = [
+        (verb, target)
+        for verb, target in log.commands
+        if (verb in (*POSE_VERBS, "grip") and (verb != "move" or target not in description.motors))
+        or (verb == "flex" and target in description.fingers and curve(target).is_driven)
+    ]
+    if log.is_simulated or not (planned and description.servos and spec_of(description).hardware.bus):
+        return log
+    for horn in plan_of(description).horns:
+        if horn.servo.joint in log.angles:
+            log = following_horn(description, log, horn)
+        elif horn.servo.name not in log.followed:
+            raise InputError(
+                f"{log.name}: {'_'.join(planned[0])} does not say where the servo of {horn.servo.name} went. "
+                "Give a log that has the horns' angles, as that of `tendon-hand play --record` does."
+            )
+    commands = {key: series for key, series in log.commands.items() if key[0] == "turn" and key[1] in log.followed}
+    for joint in description.motors:
+        if series := log.angles.get(joint) or log.commands.get(("move", joint)):
+            commands["move", joint] = series
+    return replace(log, commands=commands)
+
+
 def as_sent(description: HandDescription, log: Log) -> Log:
     """The log with a real hand's commands as angles: its horns' own under `pull`, or those that its driver works out.
 
@@ -36,6 +69,7 @@ def as_sent(description: HandDescription, log: Log) -> Log:
     """
     if log.is_simulated:
         return log
+    log = following_poses(description, log)
     for horn in plan_of(description).horns:
         is_pulled = any(("pull", target) in log.commands for target in _targets(description, horn.servo.name))
         if is_pulled and horn.servo.joint in log.angles:

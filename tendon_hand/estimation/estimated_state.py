@@ -7,7 +7,7 @@ from tendon_hand.description.state import HandState
 from tendon_hand.tendons.readings import Array
 
 
-class Contact(NamedTuple):
+class LinkContact(NamedTuple):
     """Where a link presses on something, in the world frame: its `position` [m], and the `force` that it exerts [N]."""
 
     position: Array
@@ -32,5 +32,5 @@ class EstimatedState(HandState):
     angle_doubts: dict[str, float] = field(default_factory=dict)
     force_doubts: dict[str, float] = field(default_factory=dict)
     least_forces: dict[str, float] = field(default_factory=dict)
-    contacts: dict[str, tuple[Contact, ...]] = field(default_factory=dict)
+    contacts: dict[str, tuple[LinkContact, ...]] = field(default_factory=dict)
     diagnoses: dict[str, str] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from tendon_hand.description.state import HandState
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.estimation import cord_wear
-from tendon_hand.estimation.estimated_state import Contact, EstimatedState
+from tendon_hand.estimation.estimated_state import EstimatedState, LinkContact
 from tendon_hand.estimation.faults import BLOCKED, BROKEN, OK, FaultDetector, JamDetector, Observation, Tolerances
 from tendon_hand.estimation.load_gauge import LoadGauge, Loads
 from tendon_hand.estimation.touch import Feeling, Touch
@@ -243,7 +243,7 @@ class Observer:
             )
         wear.learn(self._time)
 
-    def _contact(self, joint: int, next_joint: int | None, finger: str, place: float, force: float) -> Contact:
+    def _contact(self, joint: int, next_joint: int | None, finger: str, place: float, force: float) -> LinkContact:
         binding = binding_of(self._twin)
         indices, data = binding.indices, binding.compiled.observe()
         names = self._transmission.indices.joint_names
@@ -252,7 +252,7 @@ class Observer:
         near = data.xanchor[hinges[own]]
         along = (data.site_xpos[indices.tips[finger]] if next_joint is None else data.xanchor[hinges[following]]) - near
         normal = np.cross(data.xaxis[hinges[own]] * indices.signs[own] * np.sign(indices.spans[own]), along)
-        return Contact(near + place * along, force * normal / np.maximum(np.linalg.norm(normal), 1e-9))
+        return LinkContact(near + place * along, force * normal / np.maximum(np.linalg.norm(normal), 1e-9))
 
     def _correct_tensions(self, drive: str, state: HandState, *, is_held: bool) -> None:
         """A cord's tension is from its servo's load, unless that load leaves room for the twin's."""

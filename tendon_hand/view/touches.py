@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tendon_hand.estimation.estimated_state import Contact
+from tendon_hand.estimation.estimated_state import LinkContact
 from tendon_hand.view.cords import CordGeometry
 
 _COLOR = (0.95, 0.10, 0.60)
@@ -14,7 +14,7 @@ _METRES_A_NEWTON = 0.004
 _LONGEST = 0.06  # m
 
 
-def touch_geometry(contacts: Mapping[str, Sequence[Contact]]) -> dict[str, CordGeometry]:
+def touch_geometry(contacts: Mapping[str, Sequence[LinkContact]]) -> dict[str, CordGeometry]:
     """It is drawn among the cords, behind the link, since what is touched would hide it."""
     pins = {}
     for finger, own in contacts.items():
