@@ -41,14 +41,17 @@ Policy = Callable[[dict[str, Any]], dict[str, float]]
 
 
 def script(ball: np.ndarray, seconds: float) -> dict[str, float]:
-    """Line up with the ball, reach for it, close, and lift."""
+    """Line up with the ball, reach for it, close, and lift.
+
+    It closes quickly, since the ball is soon let go. It never stands still for long, since a policy has no clock.
+    """
 
     def done(start: float, end: float) -> float:
         return float(np.clip((seconds - start) / (end - start), 0, 1))
 
     reach, sway, lift = (ball - IN_PALM) * [done(0.0, 1.2), done(0.0, 0.7), done(0.0, 0.7)]
-    arm = {"reach.pos": reach, "sway.pos": sway, "lift.pos": lift + LIFT * done(2.8, 3.7), "wrist.pos": 0.0}
-    return arm | {f"closure_{finger}.pos": done(1.2, 2.2) for finger in FINGERS}
+    arm = {"reach.pos": reach, "sway.pos": sway, "lift.pos": lift + LIFT * done(2.1, 3.5), "wrist.pos": 0.0}
+    return arm | {f"closure_{finger}.pos": done(1.2, 1.55) for finger in FINGERS}
 
 
 def twin() -> TendonHand:
@@ -172,8 +175,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, help="for the dataset and the policy")
     parser.add_argument("stages", nargs="*", choices=stages, help="default: all")
-    parser.add_argument("--episodes", type=int, default=50)
-    parser.add_argument("--steps", type=int, default=2000, help="of training")
+    parser.add_argument("--episodes", type=int, default=40)
+    parser.add_argument("--steps", type=int, default=1500, help="of training")
     parser.add_argument("--trials", type=int, default=20)
     arguments = parser.parse_args()
     folder, stages = arguments.folder, arguments.stages or stages

@@ -60,9 +60,7 @@ class HandFeatures:
                 pull = state.tensions[horn.cord] - (state.tensions[horn.extensor] if horn.extensor else 0.0)
                 values[torque_column(description, horn.servo.name)] = pull * horn.radius
         if "touch" in self._observe:
-            values |= {
-                TOUCH_PREFIX + finger: state.contact_forces.get(finger, 0.0) > 0 for finger in description.fingers
-            }
+            values |= {TOUCH_PREFIX + finger: state.touching.get(finger, False) for finger in description.fingers}
             values |= {FORCE_PREFIX + finger: state.contact_forces.get(finger, 0.0) for finger in description.fingers}
         if isinstance(state, RealHandState):
             values |= {name: value for name, value in servo_columns(description, state).items() if name in values}
