@@ -65,7 +65,8 @@ def loaded(folder):
 
 @pytest.mark.parametrize("spec", [ROOT / "config/hand.yaml", DEXTEROUS], ids=lambda path: path.stem)
 def test_a_recording_loads_and_replays_within_a_degree(lerobot, tmp_path, closing, spec):
-    lerobot("record", *operated(closing), f"--robot.spec={spec}", *recording(tmp_path / "set"))
+    hand = [f"--robot.spec={spec}", "--robot.twin_cameras=[]"]
+    lerobot("record", *operated(closing), *hand, *recording(tmp_path / "set"))
     dataset = loaded(tmp_path / "set")
     names = dataset.features["observation.state"]["names"]
     joints = [at for at, name in enumerate(names) if not name.startswith(("tension_", "torque_", "touch_", "force_"))]
@@ -73,7 +74,7 @@ def test_a_recording_loads_and_replays_within_a_degree(lerobot, tmp_path, closin
     assert np.ptp(recorded[:, joints.index(names.index("middle_pip.pos"))]) > 0.5
 
     where = ["--dataset.repo_id=local/test", f"--dataset.root={tmp_path / 'set'}", "--dataset.episode=0"]
-    seen = lerobot("replay", "--robot.type=tendon_hand", f"--robot.spec={spec}", *where, *QUIET)
+    seen = lerobot("replay", "--robot.type=tendon_hand", *hand, *where, *QUIET)
     theirs = np.degrees(np.abs([[each[names[at]] for at in joints] for each in seen] - recorded)).max()
     tracks = replay(tmp_path / "set", spec=spec).angles.values()
     ours = np.degrees(max(np.abs(each.simulated - each.measured).max() for each in tracks))
