@@ -193,7 +193,10 @@ def orca_core(python: str, config: Path, port: str, folder: Path) -> Iterator[An
 
 
 def with_orca_core(folder: Path, model: str, config: str, python: str, stiffness: str = "20000") -> dict[str, Any]:
-    """It maps its own ranges onto the stops, so a pose is given to it as the same share of each range."""
+    """It maps its own ranges onto the stops, so a pose is given to it as the same share of each range.
+
+    The cords have no slack, as after its tensioning.
+    """
     random = np.random.default_rng(0)
     adopt(model, out=folder)
     base = folder / "hand.yaml"
@@ -201,7 +204,7 @@ def with_orca_core(folder: Path, model: str, config: str, python: str, stiffness
     roms = YAML(typ="safe").load(Path(config))["joint_roms"]
     errors = []
     truth = different_orca(base, Path(config), random)
-    with Emulator(truth, overrides={"cords.*.axial_stiffness": float(stiffness)}) as emulator:
+    with Emulator(truth, overrides={"cords.*.axial_stiffness": float(stiffness), "cords.*.slack": 0}) as emulator:
         with orca_core(python, Path(config), emulator.port, folder) as ask:
             start = time.monotonic()
             ask("calibrate")
