@@ -132,6 +132,7 @@ FIGURES: dict[str, Callable[[Path], None]] = {
     "all.png": partial(verb, "scene all --size 1080x600 --frames 160 --screenshot"),
     "fidelities.png": partial(verb, "scene fidelities --size 720x480 --frames 110 --screenshot"),
     "grasp.png": partial(verb, "scene grasp --size 360x480 --frames 150 --screenshot"),
+    "grasps.png": partial(verb, "grasp --spec config/dexterous.yaml --force --out"),
     "simulate.png": partial(verb, "simulate --pull index=5 --flex thumb=0.5 --seconds 1.5 --plot"),
     "compare.png": partial(verb, "compare --plot"),
     "routings.png": draw_routings,
