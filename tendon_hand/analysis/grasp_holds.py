@@ -51,7 +51,7 @@ def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> li
     turns = _distinct([_axes(outward, side), _axes(outward, along), _axes(along, side)], size)
     closures = dict.fromkeys(tuple(each[name not in opposed] for name in fingers) for each in _CLOSURES)
     spread = _opposing(description, thumb, outward)
-    powers = [Hold("power", *each, spread) for each in product(places, turns, closures)]
+    powers = [Hold("power", place, axes, flex, spread) for place, axes, flex in product(places, turns, closures)]
     return [*powers, *_pinches(description, size, side)]
 
 
