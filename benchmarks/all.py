@@ -14,6 +14,7 @@ import library
 import node
 import peer
 import rods
+import waits
 from table import print_table
 
 
@@ -28,6 +29,7 @@ def main() -> int:
         *library.rows(),
         *rods.rows(),
         *design.rows(),
+        *waits.rows(),
         *latency.rows(),
         *node.rows(soak=arguments.soak),
         *peer.rows(arguments.peer),

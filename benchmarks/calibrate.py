@@ -1,6 +1,6 @@
 """Calibration, mirror mode and log reading at full size. All truth is synthetic.
 
-python benchmarks/calibrate.py [five] [servo] [rod] [takumi] [motor] [hour] [mirror] [--minutes N] [--seed N]
+python benchmarks/calibrate.py [five] [servo] [rod] [takumi] [motor] [mirror] [--minutes N] [--seed N]
 """
 
 import argparse
@@ -9,7 +9,6 @@ import os
 import sys
 import tempfile
 import time
-import tracemalloc
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 from calibration_support import Hardware, error_deg, hand_with, perturbed, wandering, write_log
 
 from support import OUTSIDE_HANDS
-from tendon_hand import Hand, HandDescription, adopt, calibrate, read_log
+from tendon_hand import Hand, HandDescription, adopt, calibrate
 from tendon_hand.calibration.routine import SECONDS, routine
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.logs.log import Command
@@ -97,27 +96,6 @@ def takumi(folder: Path) -> None:
     recover(folder, spec, None, finger, {f"cords.{cord}.slack": 0.003})
 
 
-def hour(folder: Path) -> None:
-    hand = HandDescription.load()
-    path = folder / "hour.csv"
-    names = ["time", *(f"pull_{finger}" for finger in FINGERS), *(j for each in hand.knuckles.values() for j in each)]
-    minute = np.random.default_rng(0).uniform(size=(6_000, len(names) - 1))
-    rows = [",".join(f"{value:.6f}" for value in row) for row in minute]
-    path.write_text(",".join(names) + "\n" + "".join(f"{at / 100},{rows[at % 6_000]}\n" for at in range(360_000)))
-    began = time.process_time()
-    read_log(path, spec=hand)
-    cpu = time.process_time() - began
-    began = time.process_time()
-    np.loadtxt(path, delimiter=",", skiprows=1)
-    print(f"  {cpu / (time.process_time() - began):.1f} times the CPU of numpy.loadtxt")
-    tracemalloc.start()
-    read_log(path, spec=hand)
-    print(
-        f"  {path.stat().st_size / 1e6:.0f} MB: {cpu:.1f} s of CPU, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
-    )
-    tracemalloc.stop()
-
-
 def mirror(minutes: float) -> None:
     """The node mirrors a second twin, which runs here in real time and publishes as a driver would."""
     os.environ |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": "89"}
@@ -176,7 +154,7 @@ def mirror(minutes: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["five", "servo", "rod", "takumi", "motor", "hour", "mirror"])
+    parser.add_argument("parts", nargs="*", default=["five", "servo", "rod", "takumi", "motor", "mirror"])
     parser.add_argument("--minutes", type=float, default=5.0, help="of free motion, in mirror mode")
     parser.add_argument("--seed", type=int, default=1, help="of the true values")
     arguments = parser.parse_args()
@@ -188,7 +166,6 @@ def main() -> None:
             "rod": lambda: fit(Path(name), perturbed(["index"], 1) | rod, ("index",)),
             "takumi": lambda: takumi(Path(name)),
             "motor": lambda: recover(Path(name), None, "servo", "index", SLOW_SERVO),
-            "hour": lambda: hour(Path(name)),
             "mirror": lambda: mirror(arguments.minutes),
         }
         for part in arguments.parts:

@@ -2,7 +2,8 @@
 
     python benchmarks/node.py [--seconds 30] [--soak 600]
 
-The twin and the textbook node take turns under the same load. Exits 1 if a target is missed.
+The twin and the floor, a loop that only steps and publishes, take turns under the same load.
+Exits 1 if a target is missed.
 """
 
 import argparse
@@ -30,7 +31,7 @@ WARM_UP = 5.0
 ROUNDS = 3
 TWIN = ["-m", "mujoco_twin.node.main"]
 CLOCKED_TWIN = [*TWIN, "--ros-args", "-p", "publish_clock:=true"]  # its stamps are simulated time
-TEXTBOOK = [str(Path(__file__).with_name("textbook_node.py"))]
+FLOOR = [str(Path(__file__).with_name("floor_node.py"))]
 
 
 @dataclass(frozen=True)
@@ -110,11 +111,13 @@ def join_ros() -> None:
 def rows(seconds: float = 30.0, soak: float = 0.0) -> list[Row]:
     join_ros()
     load = Load()
-    rounds = [(load.measure(TWIN, seconds / ROUNDS), load.measure(TEXTBOOK, seconds / ROUNDS)) for _ in range(ROUNDS)]
-    twin, textbook = (sum(usage.cpu for usage in side) / ROUNDS for side in zip(*rounds, strict=True))
+    rounds = [(load.measure(TWIN, seconds / ROUNDS), load.measure(FLOOR, seconds / ROUNDS)) for _ in range(ROUNDS)]
+    twin, floor = (sum(usage.cpu for usage in side) / ROUNDS for side in zip(*rounds, strict=True))
     paced = load.measure(CLOCKED_TWIN, soak or seconds)
     found = [
-        Row("the node's CPU", "the textbook node", twin / textbook, 1 / 4, detail=f"{twin:.1%} and {textbook:.1%}"),
+        Row(
+            "the node's CPU", "a loop that steps and publishes", twin / floor, 1.3, detail=f"{twin:.1%} and {floor:.1%}"
+        ),
         Row(
             "the node's error in pace, %",
             "",

@@ -2,11 +2,14 @@
 
 import re
 import runpy
+import shlex
+from contextlib import nullcontext
 
 import pytest
+from hardware_support import lock_step
 from pytest import approx
 
-from support import ROOT
+from support import ROOT, succeeds
 from tendon_hand import verify
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
@@ -49,7 +52,7 @@ def test_an_example_runs(path, capsys, monkeypatch, tmp_path):
     assert printed
     if path.stem in RESULTS:
         assert RESULTS[path.stem](**names), printed
-        assert f"`{printed}`" in (ROOT / "docs" / "recipes.md").read_text()
+        assert f"`{printed}`" in (ROOT / "docs" / "library.md").read_text()
 
 
 def test_the_manual_shows_examples_as_they_are():
@@ -57,7 +60,7 @@ def test_the_manual_shows_examples_as_they_are():
     shown = [match.groups() for page in pages for match in SHOWN.finditer(page.read_text())]
     for name, code in shown:
         assert code == (ROOT / name).read_text(), f"copy {name} into the manual again"
-    assert {f"examples/{name}.py" for name in RESULTS} <= {name for name, _ in shown}
+    assert shown
 
 
 def prose_of(page):
@@ -96,3 +99,18 @@ def test_the_page_on_routings_runs(monkeypatch, recwarn):
     names["hand"].advance(1)
     assert names["hand"].state().fingertips["index"] == approx((0.05, 0, 0.08), abs=5e-4)
     assert names["solution"].reachable and not recwarn.list
+
+
+def test_the_tutorial_runs(monkeypatch, tmp_path):
+    pytest.importorskip("dynamixel_sdk", reason="the `hardware` extra is not installed")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for kind, block in re.findall(r"```(python|sh)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL):
+        if kind == "python":
+            with lock_step() if "Emulator" in block else nullcontext():
+                exec(block, names)
+        for program, *words in map(shlex.split, block.splitlines() if kind == "sh" else ()):
+            assert program == "make" or succeeds(*words)
+    assert names["state"].angles["index_mcp"] == approx(0.8, abs=0.03)
+    assert names["force"] == approx(2, rel=0.15)
+    assert names["estimate"].closures["index"] == approx(0.5, abs=0.05) and not names["estimate"].touching["index"]

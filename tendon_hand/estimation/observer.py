@@ -28,7 +28,7 @@ _CLOSED = 0.97  # closure
 _AT_STOP = 0.03  # rad
 _STEADY_SECONDS = 0.1  # a geared servo's load is judged once it has stood still for so long
 _STEADY_DOUBT = 5.0  # times that of a slow reading
-_LIKELY = 0.7
+_MEETING = 0.3  # s
 _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
 # The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
 _FREE_ANGLE_DOUBT = 0.045  # rad
@@ -84,6 +84,7 @@ class Observer:
         self._loads: Loads | None = None
         self.forget_faults()
         self.feelings: dict[str, Feeling] = {}
+        self._met_at: dict[str, float] = {}
         self._known: set[str] = set()  # the fingers that press on something in the twin too
         if self._touch:
             self._touch.reset()
@@ -115,11 +116,9 @@ class Observer:
         self._loads = loads = self._gauge.read(seconds, angles, torques)
         touch = self._touch or self._start()
         names = self._transmission.indices.joint_names
-        self._known = {
-            finger
-            for finger, each in self.feelings.items()
-            if each.chance > _SUSPECTED and state.contact_forces[finger]
-        }
+        suspected = {finger for finger, each in self.feelings.items() if each.chance > _SUSPECTED}
+        self._known = {finger for finger in suspected if finger in self._known or state.contact_forces[finger]}
+        self._met_at = {finger: self._met_at.get(finger, self._time) for finger in suspected}
         # The twin knows which link such an object meets, and where.
         sensed = {name: state.angles[name] for finger in self._known for name in self._twin.knuckles[finger]}
         sensed |= sample.angles
@@ -143,7 +142,10 @@ class Observer:
         """Put the fingers that have met something which the twin lacks where they are thought to be."""
         binding = binding_of(self._twin)
         indices, data = binding.indices, binding.compiled.data
-        held = [each for finger, each in self.feelings.items() if each.is_touching and finger not in self._known]
+        # The twin's finger gets a moment to meet one of its own objects.
+        waiting = {finger for finger, at in self._met_at.items() if self._twin.objects and self._time < at + _MEETING}
+        left_alone = self._known | waiting
+        held = [each for finger, each in self.feelings.items() if each.is_touching and finger not in left_alone]
         if angles := {
             name: angle for each in held for name, angle in each.angles.items() if name not in binding.drives.motors
         }:
@@ -225,7 +227,7 @@ class Observer:
             load = self._loads.held[at] / radius
             turns[column] = (angles[at] * radius - load / params.stiffness) / touch.moment_arms[drive]
             efforts[column] = load / params.flex_tension
-        self._jams[finger].update(seconds, turns, efforts, is_free=self.feelings[finger].chance < _LIKELY)
+        self._jams[finger].update(seconds, turns, efforts, is_free=self.feelings[finger].chance < _SUSPECTED)
 
     def _follow_wear(self, finger: str, drive: str, angles: Array, state: HandState) -> None:
         wear, at, horn, loads = self.wear[drive], self._axis_at[drive], self._axes[drive].horn, self._loads
