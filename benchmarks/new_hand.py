@@ -1,4 +1,4 @@
-"""The figures of docs/new_hand.md. Run `python benchmarks/new_hand.py table|push|grasp|optimize|heavier [SPEC]`."""
+"""New hands' figures. Run `python benchmarks/new_hand.py table|push|grasp|optimize|heavier [SPEC]`."""
 
 import argparse
 import math

@@ -1,4 +1,4 @@
-"""Each fidelity on the four-link bench, beside `superdex-physics`. See docs/peer.md."""
+"""Each fidelity on the four-link bench, beside `superdex-physics`. See docs/measurements.md."""
 
 import argparse
 import json
@@ -24,7 +24,7 @@ from tendon_hand.spec.hand_spec import load_spec
 
 PEER = "superdex-physics"
 VARIABLE = "PEER_PYTHON"
-ABSENT = f"Skipped the peer: set {VARIABLE} to a Python that has {PEER}. See docs/peer.md."
+ABSENT = f"Skipped the peer: set {VARIABLE} to a Python that has {PEER}. See docs/measurements.md."
 SAME_STEP = 0.001
 TARGET = 3.0
 ROUNDS = {"linear": 9, "spatial": 9, "rod": 3}

@@ -126,6 +126,9 @@ def tracked(out: Path) -> None:
 
 FIGURES: dict[str, Callable[[Path], None]] = {
     "hand.gif": partial(verb, "render --size 360x480 --fps 20 --drive servo --out"),
+    "dexterous.gif": partial(
+        verb, "render --size 300x400 --fps 12 --spec package://tendon_hand/config/dexterous.yaml --out"
+    ),
     "open.png": partial(verb, "render --size 360x480 --out"),
     "fist.png": partial(verb, "render --size 360x480 --pose fist --see-through --out"),
     "ball.png": partial(verb, "render --size 360x480 --object ball --drive servo --out"),

@@ -155,7 +155,8 @@ def test_the_compose_view_listens_on_loopback_unless_told_otherwise(peer):
     assert view.wait() == 0
 
 
-def test_the_manual_has_the_pictures_that_make_figures_makes():
+def test_the_manual_has_the_pictures_that_make_figures_makes(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
     pytest.importorskip("playwright")
     made = set(runpy.run_path(str(ROOT / "scripts/figures.py"))["FIGURES"])
     pages = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])

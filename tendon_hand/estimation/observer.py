@@ -28,6 +28,8 @@ _CLOSED = 0.97  # closure
 _AT_STOP = 0.03  # rad
 _STEADY_SECONDS = 0.1  # a geared servo's load is judged once it has stood still for so long
 _STEADY_DOUBT = 5.0  # times that of a slow reading
+_HIDING_FRICTION = 0.04  # of `flex_tension`
+_NEARLY_OPEN = 0.1  # closure
 _MEETING = 0.3  # s
 _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
 # The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
@@ -129,7 +131,7 @@ class Observer:
         self.feelings = touch.update(seconds, angles, loads.without(worn[1]), worn[0], pose, seen)
         for finger, drives in self._drives_of.items():
             if finger in self.feelings:
-                self._detect_jam(finger, drives, seconds, angles, touch)
+                self._detect_jam(finger, drives, seconds, angles, touch, state.closures[finger])
             if drives and drives[0] in self.wear:
                 self._follow_wear(finger, drives[0], angles, state)
 
@@ -219,7 +221,9 @@ class Observer:
                 seen = Observation(least, most, expected_load, closure, speed_ratio, is_pressed, angles, expected)
                 self._detectors[drive].update(seen, seconds, tolerances)
 
-    def _detect_jam(self, finger: str, drives: list[str], seconds: float, angles: Array, touch: Touch) -> None:
+    def _detect_jam(
+        self, finger: str, drives: list[str], seconds: float, angles: Array, touch: Touch, closure: float
+    ) -> None:
         assert self._loads
         turns, efforts = np.zeros((2, len(drives)))
         for column, drive in enumerate(drives):
@@ -227,7 +231,11 @@ class Observer:
             load = self._loads.held[at] / radius
             turns[column] = (angles[at] * radius - load / params.stiffness) / touch.moment_arms[drive]
             efforts[column] = load / params.flex_tension
-        self._jams[finger].update(seconds, turns, efforts, is_free=self.feelings[finger].chance < _SUSPECTED)
+        # Much friction hides a first contact, and the second then stops the finger as dead as a jam does.
+        params = self._twin.description.drive_params
+        is_stiff = any(touch.frictions[drive] > _HIDING_FRICTION * params[drive].flex_tension for drive in drives)
+        is_free = self.feelings[finger].chance < _SUSPECTED or (is_stiff and closure > _NEARLY_OPEN)
+        self._jams[finger].update(seconds, turns, efforts, is_free=is_free)
 
     def _follow_wear(self, finger: str, drive: str, angles: Array, state: HandState) -> None:
         wear, at, horn, loads = self.wear[drive], self._axis_at[drive], self._axes[drive].horn, self._loads
