@@ -28,7 +28,7 @@ _CLOSED = 0.97  # closure
 _AT_STOP = 0.03  # rad
 _STEADY_SECONDS = 0.1  # a geared servo's load is judged once it has stood still for so long
 _STEADY_DOUBT = 5.0  # times that of a slow reading
-_HIDING_FRICTION = 0.04  # of `flex_tension`
+_HIDING_FRICTION = 1.0  # N at the cord
 _NEARLY_OPEN = 0.1  # closure
 _MEETING = 0.3  # s
 _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
@@ -232,8 +232,7 @@ class Observer:
             turns[column] = (angles[at] * radius - load / params.stiffness) / touch.moment_arms[drive]
             efforts[column] = load / params.flex_tension
         # Much friction hides a first contact, and the second then stops the finger as dead as a jam does.
-        params = self._twin.description.drive_params
-        is_stiff = any(touch.frictions[drive] > _HIDING_FRICTION * params[drive].flex_tension for drive in drives)
+        is_stiff = any(touch.frictions[drive] > _HIDING_FRICTION for drive in drives)
         is_free = self.feelings[finger].chance < _SUSPECTED or (is_stiff and closure > _NEARLY_OPEN)
         self._jams[finger].update(seconds, turns, efforts, is_free=is_free)
 
