@@ -51,7 +51,7 @@ def routine(description: HandDescription) -> list[Command]:
     A servo gets only angles, which mean the same to every real one, and whatever values are being fitted.
     """
     groups = _groups(description)
-    commands = []
+    commands: list[Command] = []
     pieces = _SERVO_PIECES if description.servos else _WINCH_PIECES
     length = sum(piece[1] for piece in pieces)
     horns = {horn.servo.name: horn for horn in plan_of(description).horns}
