@@ -19,7 +19,7 @@ class OneOfHands:
         self.description = hands.description
         self.pull, self.reel, self.flex, self.turn = hands.pull, hands.reel, hands.flex, hands.turn
         self.move, self.reach, self.cocontract = hands.move, hands.reach, hands.cocontract
-        self.advance, self.reset = hands.advance, hands.reset
+        self.grip, self.advance, self.reset = hands.grip, hands.advance, hands.reset
         self._hands = hands
 
     def state(self):

@@ -36,7 +36,16 @@ COURSE = [("pull", 8.0), ("reel", 0.02), ("flex", 0.7), ("pull", 0.0)]
 
 def test_the_cases_cover_every_key_that_acts():
     covered = {path.rpartition(".")[2] for overrides in CASES.values() for path in overrides}
-    assert {*CordEntry.model_fields, *DriveEntry.model_fields} - covered == {"width", "color", "cord", "closes"}
+    assert {*CordEntry.model_fields, *DriveEntry.model_fields} - covered == {"width", "color", "cord", "closes", "via"}
+
+
+def test_they_agree_on_cords_that_run_via_placed_pulleys():
+    hand = Hand.load("package://tendon_hand/config/dexterous.yaml")
+    hands = Hands(hand.description, 2)
+    for each in (hand, hands):
+        each.move(index_mcp=0.6)
+        each.advance(0.2)
+    assert hands.tensions[1] == pytest.approx(list(hand.state().tensions.values()), abs=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore:.*(cannot express|too stiff)")

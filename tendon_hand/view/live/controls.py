@@ -171,7 +171,7 @@ class Controls:
         self._follow_hand(0.0)
 
     def _follow_hand(self, deadband: float) -> None:
-        if self._frame is None or self._mode.value == _GRIP:
+        if self._frame is None or not self._sliders or self._mode.value == _GRIP:
             return
         for finger, slider in self._sliders.items():
             self._follow(slider, round(self._measured(self._frame, finger), 2), deadband)
