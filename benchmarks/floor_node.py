@@ -14,7 +14,8 @@ PERIOD = 0.01
 
 if __name__ == "__main__":
     rclpy.init()
-    publisher = rclpy.create_node("floor").create_publisher(JointState, "joint_states", 10)
+    node = rclpy.create_node("floor")
+    publisher = node.create_publisher(JointState, "joint_states", 10)
     hand = Hand.load()
     model, data = hand.model, hand.data
     angles = hand.state().angles

@@ -7,16 +7,16 @@ from scipy.spatial.transform import Rotation
 
 from support import ROOT, overlay, replace_in, succeeds
 from tendon_hand import Hand, HandDescription, InputError, urdf
+from tendon_hand.cad.reference.eyelet_table import read_eyelet_table
 from tendon_hand.description.hand_description import extended
-from tendon_hand.spec.dimensions import read_dimensions
 
 TEXT = """joints: {index_mcp: {link_length: 0.05}, index_pip: {link_length: 0.022}, index_dip: {link_length: 0.03}}
 fingers: {thumb: {offset: [0.002, -0.004, 0.01], rotation_deg: [10, -5, -20]}}"""
 
 
 def test_every_site_is_where_the_generator_puts_it(spec):
-    assembly = pytest.importorskip("tendon_hand.cad.reference.assembly", reason="the `cad` extra is not installed")
-    table, _ = read_dimensions(ROOT / "mujoco_twin/model/dimensions.yaml")
+    assembly = pytest.importorskip("tendon_hand.cad.reference.eyelet_hand", reason="the `cad` extra is not installed")
+    table = read_eyelet_table(ROOT / "mujoco_twin/model/dimensions.yaml")
     thumb = table.fingers["thumb"]
     turn = Rotation.from_euler("xyz", [10, -5, -20], degrees=True)
     moved = {"points": turn.apply(thumb.points), "curls": turn.apply(thumb.curls)}
