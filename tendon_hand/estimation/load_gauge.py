@@ -17,6 +17,8 @@ _NOISE = 0.004
 _DRY_DOUBT = 0.3  # of the gears' dry friction
 _DRAG_DOUBT = 0.03  # of the torque that a speed costs along the torque-speed line
 _INERTIA_DOUBT = 0.7  # of the torque that an acceleration takes
+_RIPPLE_GROWTH = 0.02  # so that one contact is not taken for ripple
+_RIPPLE_RATE = 0.12  # for each reading
 _UNSEEN_DOUBT = 1.0  # where it has turned between readings that are further apart than the next
 _SEEN_SECONDS = 0.07
 
@@ -71,7 +73,7 @@ class LoadGauge:
         self._is_geared = is_geared
         self.noise = np.hypot(_NOISE, _DRY_DOUBT * self._dry) * self._stall
         self._angles: Array | None = None
-        self._marks = self._speeds = self._held = self._ways = np.zeros(len(axes))
+        self._marks = self._speeds = self._held = self._ways = self._ripple = np.zeros(len(axes))
         self._still_for = np.full(len(axes), np.inf)
 
     def read(self, seconds: float, angles: Array, torques: Array) -> Loads:
@@ -94,12 +96,16 @@ class LoadGauge:
         least = np.minimum((motor * less - self._dry) / more, (motor * more - self._dry) / less)
         most = np.maximum((motor * more + self._dry) / less, (motor * less + self._dry) / more)
         held = np.where(has_moved, np.where(self._ways > 0, least, most), self._held.clip(least, most))
+        # Goals that come in steps make a turning servo's torque ripple, which its own readings show.
+        ripple = self._ripple * has_moved
+        change = np.minimum(np.abs(np.nan_to_num(held) - self._held), 2 * self._ripple + _RIPPLE_GROWTH)
+        self._ripple = np.where(has_moved, self._ripple + _RIPPLE_RATE * (change - self._ripple), self._ripple)
         self._held = np.nan_to_num(held)
         # Once a horn has stopped, its finger's drag dies away, which takes the load back from where it was.
         low = np.where(has_moved | (self._ways < 0), held, least)
         high = np.where(has_moved | (self._ways > 0), held, most)
         doubt = np.hypot(self.noise / self._stall, np.hypot(_DRAG_DOUBT * speeds, _INERTIA_DOUBT * inertia))
-        doubt += _UNSEEN_DOUBT * has_moved * (seconds > _SEEN_SECONDS)
+        doubt = np.maximum(doubt, ripple) + _UNSEEN_DOUBT * has_moved * (seconds > _SEEN_SECONDS)
         held, low, high, doubt, least, most = np.array([held, low, high, doubt, least, most]) * self._stall
         return Loads(
             held,

@@ -1,6 +1,7 @@
 """The thread that feeds a real hand's readings to its mirror."""
 
 from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -45,9 +46,13 @@ class Estimator:
 
     def _tick(self) -> None:
         try:
+            window = []
             for time, measurements in [] if self.failure else self._loop.history.copy():
-                if (seconds := time - self.time) > 0.9 * PERIOD:
-                    self._take(time, min(seconds, HISTORY_SECONDS), measurements)
+                if (seconds := time - self.time) > 0:
+                    window.append(measurements)
+                if seconds > 0.9 * PERIOD:
+                    self._take(time, min(seconds, HISTORY_SECONDS), _averaged(window))
+                    window = []
         except Exception as error:  # `state` raises it
             self.failure = error
 
@@ -72,6 +77,14 @@ class Estimator:
             if (channel := self._loop.channels[name]) not in stopped:
                 efforts[key] = motor_torque(axis, channel, measured)
         return positions, efforts
+
+
+def _averaged(window: Sequence[Sequence[Measurement]]) -> list[Measurement]:
+    """The last readings, with the mean of all their efforts and speeds."""
+    return [
+        own[-1]._replace(effort=fmean(each.effort for each in own), speed=fmean(each.speed for each in own))
+        for own in zip(*window, strict=True)
+    ]
 
 
 def motor_torque(axis: Axis, channel: ServoChannel, measured: Measurement) -> float:
