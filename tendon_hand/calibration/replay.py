@@ -72,7 +72,7 @@ class Replay:
 
     @cached_property
     def estimates(self) -> list[EstimatedState]:
-        """What the real hand's `state()` gave, every 20 ms: it is worked out again from the servos' readings."""
+        """A real hand's estimates for every 20 ms, worked out again from its servos' readings."""
         return list(self._estimate())
 
     def __repr__(self) -> str:

@@ -18,6 +18,7 @@ _DRY_DOUBT = 0.3  # of the gears' dry friction
 _DRAG_DOUBT = 0.03  # of the torque that a speed costs along the torque-speed line
 _INERTIA_DOUBT = 0.7  # of the torque that an acceleration takes
 _RIPPLE_GROWTH = 0.02  # so that one contact is not taken for ripple
+_RIPPLE_SPEED = 0.12  # of the no-load speed; a slower servo takes smaller steps
 _RIPPLE_RATE = 0.12  # for each reading
 _UNSEEN_DOUBT = 1.0  # where it has turned between readings that are further apart than the next
 _SEEN_SECONDS = 0.07
@@ -97,7 +98,7 @@ class LoadGauge:
         most = np.maximum((motor * more + self._dry) / less, (motor * less + self._dry) / more)
         held = np.where(has_moved, np.where(self._ways > 0, least, most), self._held.clip(least, most))
         # Goals that come in steps make a turning servo's torque ripple, which its own readings show.
-        ripple = self._ripple * has_moved
+        ripple = self._ripple * np.minimum(np.abs(speeds) / _RIPPLE_SPEED, 1.0) ** 2
         change = np.minimum(np.abs(np.nan_to_num(held) - self._held), 2 * self._ripple + _RIPPLE_GROWTH)
         self._ripple = np.where(has_moved, self._ripple + _RIPPLE_RATE * (change - self._ripple), self._ripple)
         self._held = np.nan_to_num(held)

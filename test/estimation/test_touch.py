@@ -107,7 +107,7 @@ def test_a_servo_that_reports_nothing_claims_nothing(tmp_path):
             real.grip(index=2)
 
 
-def test_a_log_gives_the_same_estimates_though_nobody_asked_meanwhile(tmp_path):
+def test_a_log_gives_the_estimates_within_their_doubts_though_nobody_asked_meanwhile(tmp_path):
     spec = wired(tmp_path)
     commands = tmp_path / "close.csv"
     commands.write_text("time,flex_middle\n" + "".join(f"{step / 50},{step / 50}\n" for step in range(51)))
@@ -116,7 +116,9 @@ def test_a_log_gives_the_same_estimates_though_nobody_asked_meanwhile(tmp_path):
     with warnings.catch_warnings(action="ignore"):
         states = replay(tmp_path / "log.csv", spec=spec).estimates
     assert states[-1].touching == live.touching == dict.fromkeys(FINGERS, False) | {"middle": True}
-    assert states[-1].angles == pytest.approx(live.angles, abs=0.1)
+    assert all(
+        abs(states[-1].angles[joint] - live.angles[joint]) < 2 * doubt for joint, doubt in live.angle_doubts.items()
+    )
     write_estimates(tmp_path / "estimates.csv", states)
     *_, last = csv.DictReader((tmp_path / "estimates.csv").read_text().splitlines())
     assert float(last["contact_force_middle"]) == pytest.approx(live.contact_forces["middle"], rel=0.4)
