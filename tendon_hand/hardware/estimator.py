@@ -38,7 +38,8 @@ class Estimator:
         mirror.settle(self._reading(first)[0])
         mirror.update(*self._reading(first))
         mirror.advance(PERIOD)
-        self.end = loop.clock.repeat(self._tick, PERIOD)
+        # A thread that is still in the engine when Python exits crashes it.
+        loop.on_close.append(loop.clock.repeat(self._tick, PERIOD))
 
     def wake(self) -> None:
         """Something other than the servos' readings has changed."""

@@ -407,9 +407,7 @@ class RealHand:
 
     def close(self) -> None:
         """Switch torque off, leave each servo as it was found, and give up the port. It warns if torque may be on."""
-        is_off = self._loop.close()
-        self._estimator.end()
-        if not is_off:
+        if not self._loop.close():
             warnings.warn(self._unconfirmed(), stacklevel=2)
 
     def _command(self, send: Callable[[dict[str, float]], None], commands: dict[str, float]) -> None:

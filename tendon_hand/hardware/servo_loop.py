@@ -36,6 +36,7 @@ class ServoLoop:
         channels: By drive.
         history: The latest ticks' times, each with the channels' measurements.
         ticks: How many times the loop has run.
+        on_close: Called once it has ended, also at the program's exit.
     """
 
     def __init__(self, line: Line, wiring: Mapping[str, Wiring], limits: Hardware) -> None:
@@ -43,6 +44,7 @@ class ServoLoop:
         self.line = line
         self.history: deque[tuple[float, list[Measurement]]] = deque(maxlen=round(HISTORY_SECONDS * limits.rate))
         self.ticks = 0
+        self.on_close: list[Callable[[], None]] = []
         self._wiring = wiring
         self._period = 1 / limits.rate
         self._bus: Bus | None = connect(line, wiring)
@@ -136,6 +138,8 @@ class ServoLoop:
         self._end_ticks()
         self._leave()
         shutdown.forget(self)
+        for end in self.on_close:
+            end()
         return is_off
 
     def _wait_until(self, is_done: Callable[[], bool], seconds: float = float("inf")) -> None:
