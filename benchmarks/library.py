@@ -14,8 +14,8 @@ from table import Row, best_times, print_table
 from tendon_hand import Scene, World
 
 STEPS = 1000
-MOST_STEP_RATIO = 1.1
-MOST_BUILD_RATIO = 15.0  # for ten times the tendons
+MAX_STEP_RATIO = 1.1
+MAX_BUILD_RATIO = 15.0  # for ten times the tendons
 
 
 def step_times(n: int) -> list[float]:
@@ -54,11 +54,11 @@ def rows() -> list[Row]:
     for n in (1, 1000):
         ours, bare = step_times(n)
         detail = f"{1e6 * ours / STEPS:.1f} and {1e6 * bare / STEPS:.1f} µs a step"
-        found.append(Row(f"World.step({n}) on `all`", "the bare engine", ours / bare, MOST_STEP_RATIO, detail=detail))
+        found.append(Row(f"World.step({n}) on `all`", "the bare engine", ours / bare, MAX_STEP_RATIO, detail=detail))
     for per_load, layout in ((10, "ten to a load"), (1, "a load each")):
         small, large = best_times([partial(build, count, per_load) for count in (100, 1000)], 5)
         detail = f"{1e3 * large:.0f} and {1e3 * small:.0f} ms"
-        found.append(Row(f"building 1,000 tendons, {layout}", "100", large / small, MOST_BUILD_RATIO, detail=detail))
+        found.append(Row(f"building 1,000 tendons, {layout}", "100", large / small, MAX_BUILD_RATIO, detail=detail))
     return found
 
 

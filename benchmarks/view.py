@@ -20,7 +20,7 @@ from playwright.sync_api import Page, sync_playwright
 FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
 FLAGS += ["--disable-gpu-compositing", "--disable-accelerated-2d-canvas"]  # far slower on a software GPU
 VIEW = ["-m", "mujoco_twin.viewer.main", "--port", "0"]
-MOST_ERROR = 0.01
+MAX_ERROR = 0.01
 
 
 def find_chromium() -> str:
@@ -75,7 +75,7 @@ def main() -> None:
         page.close()
         rows["the browser closed"] = load.measure(CLOCKED_TWIN, seconds)
     print(f"{'':20}{'real-time factor':>18}{'states, Hz':>12}{'node CPU':>10}")
-    missed = {case for case, usage in rows.items() if abs(usage.real_time_factor - 1) > MOST_ERROR}
+    missed = {case for case, usage in rows.items() if abs(usage.real_time_factor - 1) > MAX_ERROR}
     for case, usage in rows.items():
         mark = "   MISSED" if case in missed else ""
         print(f"{case:20}{usage.real_time_factor:18.4f}{usage.rate:12.1f}{usage.cpu:10.1%}{mark}")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
-_MOST_NAMES_LISTED = 12
+_MAX_NAMES_LISTED = 12
 
 
 class TendonHandError(Exception):
@@ -44,8 +44,8 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
         return f"{message} Did you mean {guess!r}?"
     if not names:
         return f"{message} There are none."
-    more = ", ..." if len(names) > _MOST_NAMES_LISTED else "."
-    return f"{message} Use one of: {', '.join(names[:_MOST_NAMES_LISTED])}{more}"
+    more = ", ..." if len(names) > _MAX_NAMES_LISTED else "."
+    return f"{message} Use one of: {', '.join(names[:_MAX_NAMES_LISTED])}{more}"
 
 
 def shown(value: object) -> str:

@@ -22,27 +22,27 @@ _DRAFT_OWNER = "tendon_hand"
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
-def read_bytes(path: Path, most_bytes: int) -> bytes:
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             # In pieces, since one read sets aside memory for all that it may get.
             pieces: list[bytes] = []
             size = os.fstat(file.fileno()).st_size
-            room = most_bytes + 1 if size <= most_bytes else 0
+            room = max_bytes + 1 if size <= max_bytes else 0
             while piece := file.read(min(room, _PIECE if pieces else size + 1)):
                 pieces.append(piece)
                 room -= len(piece)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from None
     if not room:
-        limit = f"{most_bytes // 2**20:,} MiB" if most_bytes >= 2**20 else f"{most_bytes // 1024:,} KiB"
+        limit = f"{max_bytes // 2**20:,} MiB" if max_bytes >= 2**20 else f"{max_bytes // 1024:,} KiB"
         raise InputError(f"{path}: larger than the limit of {limit}. Is it the right file?")
     return b"".join(pieces)
 
 
-def read_text(path: Path, most_bytes: int) -> str:
+def read_text(path: Path, max_bytes: int) -> str:
     """The text of a file that has only text in it."""
-    if has_binary(text := decode_text(read_bytes(path, most_bytes))):
+    if has_binary(text := decode_text(read_bytes(path, max_bytes))):
         raise not_text(path)
     return text
 

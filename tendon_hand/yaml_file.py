@@ -17,9 +17,9 @@ from ruamel.yaml.scalarbool import ScalarBoolean
 from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.files import read_text
 
-MOST_BYTES = 256 * 1024
-MOST_DEPTH = 16
-MOST_VALUES = 50_000  # counted with aliases expanded
+MAX_BYTES = 256 * 1024
+MAX_DEPTH = 16
+MAX_VALUES = 50_000  # counted with aliases expanded
 
 Keys = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -95,7 +95,7 @@ def read_yaml(path: Path, model: type[Model], version: int) -> tuple[Model, Plac
 
 def read_plain_yaml(path: Path, advice: str = "") -> tuple[dict[str, Any], Place]:
     """The entries of any file, unchecked. `advice` ends the message for one that has none."""
-    text = read_text(path, MOST_BYTES)
+    text = read_text(path, MAX_BYTES)
     lines: dict[Keys, int] = {}
     top = Place(path, lines)
     try:
@@ -123,13 +123,13 @@ def validated(data: Mapping[str, Any], model: type[Model], top: Place) -> Model:
 def _parse(text: str) -> Any:
     """The round-trip tree, which knows its lines. It is shared, so it must not be changed."""
     parser = YAML()
-    parser.max_depth = MOST_DEPTH
+    parser.max_depth = MAX_DEPTH
     return parser.load(text)
 
 
 def _syntax_advice(error: MarkedYAMLError, line: str) -> str:
     if isinstance(error, MaxDepthExceededError):
-        return f"nested deeper than the limit of {MOST_DEPTH} levels."
+        return f"nested deeper than the limit of {MAX_DEPTH} levels."
     if isinstance(error, DuplicateKeyError):
         return f"{str(error.problem).split(' with value')[0]}. Keep one of the two, or merge them."
     if "\t" in line:
@@ -141,9 +141,9 @@ def _syntax_advice(error: MarkedYAMLError, line: str) -> str:
 
 def _plain(node: Any, place: Place, lines: dict[Keys, int]) -> Any:
     """Copy a round-trip tree to plain data, noting the line of each entry."""
-    if len(place.keys) > MOST_DEPTH or len(lines) > MOST_VALUES:
+    if len(place.keys) > MAX_DEPTH or len(lines) > MAX_VALUES:
         raise InputError(
-            f"{place.path}: past the limit of {MOST_VALUES:,} values or {MOST_DEPTH} levels. Check its aliases."
+            f"{place.path}: past the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels. Check its aliases."
         )
     if not isinstance(node, dict | list):
         return bool(node) if isinstance(node, ScalarBoolean) else node

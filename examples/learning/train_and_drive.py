@@ -22,7 +22,7 @@ CANDIDATES = 12
 HANDS_EACH = 4
 VARY = {"joints.<knuckle>.stiffness": (0.03, 0.055), "joints.<knuckle>.frictionloss": (0.0, 0.003)}
 TARGETS = np.array([0.3, 0.7, 0.2, 0.6, 0.4])
-MOST_TENSION = 10.0  # N, for an action of 1
+MAX_TENSION = 10.0  # N, for an action of 1
 
 
 def policy(weights: np.ndarray, observations: np.ndarray) -> np.ndarray:
@@ -66,7 +66,7 @@ def drive(weights: np.ndarray, seconds: float) -> np.ndarray:
         seen.append(angles.reshape(5, 3).mean(axis=1))
         (actions,) = policy(weights[None], np.hstack([angles, 0.1 * speeds, TARGETS])[None])
         for publisher, action in zip(pulls, actions, strict=True):
-            publisher.publish(Float64(data=float(MOST_TENSION * (action + 1) / 2)))
+            publisher.publish(Float64(data=float(MAX_TENSION * (action + 1) / 2)))
 
     node.create_subscription(JointState, "joint_states", act, 1)
     print("waiting for mujoco_twin", flush=True)

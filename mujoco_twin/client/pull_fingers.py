@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _PERIOD = 0.05
 _STILL_FOR = 0.5
 _STILL_WITHIN = math.radians(0.3)
-_LONGEST_MOTION = 5.0
+_MAX_MOTION = 5.0
 
 
 def main() -> None:
@@ -73,12 +73,12 @@ def _run(arguments: argparse.Namespace, stop: StopRequest) -> None:
 def _pull_until_still(client: "Connection", tensions: Mapping[str, float], timeout: float, stop: StopRequest) -> None:
     started = moved_at = time.monotonic()
     pose = client.state.position
-    while not stop and (now := time.monotonic()) < min(moved_at + _STILL_FOR, started + _LONGEST_MOTION + timeout):
+    while not stop and (now := time.monotonic()) < min(moved_at + _STILL_FOR, started + _MAX_MOTION + timeout):
         if not client.pull(tensions):
             if now - client.heard_at > timeout:
                 raise TendonHandError("the twin went away before it took the pull. Start `mujoco_twin` again.")
             moved_at = now
-        elif math.dist(pose, client.state.position) > _STILL_WITHIN and now < started + _LONGEST_MOTION:
+        elif math.dist(pose, client.state.position) > _STILL_WITHIN and now < started + _MAX_MOTION:
             pose = client.state.position
             moved_at = now
         client.listen(_PERIOD)

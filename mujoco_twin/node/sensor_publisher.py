@@ -21,7 +21,7 @@ from tendon_hand.description.sensors import Sensor, sensors_of, site_frame
 from tendon_hand.sim.contacts import fingertip_wrench
 from tendon_hand.sim.hand import binding_of
 
-_FARTHEST = 1e3  # m; a simulated range finder has no limit
+_MAX_RANGE = 1e3  # m; a simulated range finder has no limit
 # By message: the field that each kind of sensor fills. Sensors of one message that share a site fill it together.
 _IN_SITE_FRAME: dict[type, dict[str, str]] = {
     WrenchStamped: {"force": "wrench.force", "torque": "wrench.torque"},
@@ -94,7 +94,7 @@ class SensorPublisher:
             kind, field = _IN_WORLD_FRAME[sensor.kind]
             return kind(), root_frame(self._hand.description), partial(_fill_vectors, {field: sensor.values})
         if sensor.kind == "rangefinder" and sensor.site >= 0 and sensor.values.stop - sensor.values.start == 1:
-            message = Range(radiation_type=Range.INFRARED, max_range=_FARTHEST)
+            message = Range(radiation_type=Range.INFRARED, max_range=_MAX_RANGE)
             return message, site_frame(model, sensor.site, along_x=True), partial(_fill_range, sensor.values)
         return Float64MultiArray(), "", partial(_fill_array, sensor.values)
 

@@ -13,7 +13,7 @@ from simulation_interfaces.srv import (
 
 from mujoco_twin.node.twin_node import TwinNode
 
-_MOST_STEPS = 100_000
+_MAX_STEPS = 100_000
 _FEATURES = (
     "SIMULATION_RESET", "SIMULATION_RESET_STATE", "SIMULATION_STATE_GETTING", "SIMULATION_STATE_SETTING",
     "SIMULATION_STATE_PAUSE", "STEP_SIMULATION_SINGLE", "STEP_SIMULATION_MULTIPLE",
@@ -31,8 +31,8 @@ def offer_simulation_services(node: TwinNode) -> None:
         return _outcome(response, node.reset())
 
     def step(request: Any, response: Any) -> Any:
-        if request.steps > _MOST_STEPS:
-            return _answer(response, Result.RESULT_OPERATION_FAILED, f"the limit is {_MOST_STEPS:,} steps a call")
+        if request.steps > _MAX_STEPS:
+            return _answer(response, Result.RESULT_OPERATION_FAILED, f"the limit is {_MAX_STEPS:,} steps a call")
         for _ in range(request.steps):
             if not (stepped := node.step()).success:
                 return _outcome(response, stepped)

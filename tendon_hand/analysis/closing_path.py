@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.analysis.range_of_motion import closing_cords, is_driven, rated_tension
-from tendon_hand.analysis.settling import LONGEST, settle
+from tendon_hand.analysis.settling import MAX_DURATION, settle
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import SimulationError
@@ -19,7 +19,7 @@ CLOSED = 0.95
 """The share of its reach at which a finger counts as closed. Its last degrees may take any tension."""
 _POSES = 41
 _STAIRS = 20  # up to the tension that closes the finger with no friction
-_LEAST_STAIR = 0.002  # of the rated tension
+_MIN_STAIR = 0.002  # of the rated tension
 _LOOK_PERIOD = 0.05  # s
 
 
@@ -149,7 +149,7 @@ def without_contacts(hand: Hand) -> Iterator[None]:
 def staircase(hand: Hand, finger: str, path: ClosingPath) -> list[float]:
     """Tensions from 0 to the rated one."""
     rated = rated_tension(hand, finger)
-    stair = max(path.closing_tension / _STAIRS, _LEAST_STAIR * rated)
+    stair = max(path.closing_tension / _STAIRS, _MIN_STAIR * rated)
     tensions = [0.0]
     while tensions[-1] < rated:
         tensions.append(min(tensions[-1] + max(stair, tensions[-1] / _STAIRS), rated))
@@ -163,7 +163,7 @@ def rest_under(
     command(values)
     knuckles = [joint for finger in values for joint in hand.knuckles[finger]]
     if instability := settle(
-        hand, knuckles, LONGEST if wait else _LOOK_PERIOD, period=_LOOK_PERIOD, still_for=0.0
+        hand, knuckles, MAX_DURATION if wait else _LOOK_PERIOD, period=_LOOK_PERIOD, still_for=0.0
     ).instability:
         asked = " and ".join(f"{finger}={value:.3g}" for finger, value in values.items())
         raise SimulationError(f"under {command.__name__}({asked}), {instability}")

@@ -9,16 +9,16 @@ from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.range_of_motion import JointSweep, closing_cords, where
 from tendon_hand.sim.hand import Hand, indices_of
 
-_LEAST_ARM = 5e-4  # m; a cord that never has more runs through the joint's axis on purpose
+_MIN_ARM = 5e-4  # m; a cord that never has more runs through the joint's axis on purpose
 _VANISHED = 0.1  # of the cord's largest arm on that joint
-_LEAST_JUMP = 1e-4  # m
+_MIN_JUMP = 1e-4  # m
 
 
 def check_arms(hand: Hand, sweep: JointSweep) -> Iterator[Finding]:
     """A cord that closes the finger must keep its leverage. Another cord only spoils the return."""
     closers = closing_cords(hand, sweep.finger)
     for cord, arms in sweep.arms.items():
-        if (largest := np.abs(arms).max()) < _LEAST_ARM:
+        if (largest := np.abs(arms).max()) < _MIN_ARM:
             continue
         reversed_at = np.flatnonzero(arms * arms[np.argmax(np.abs(arms) > 0.01 * largest)] < -0.01 * largest**2)
         if reversed_at.size:
@@ -44,7 +44,7 @@ def check_jumps(hand: Hand, sweep: JointSweep) -> Iterator[Finding]:
     for cord, arms in sweep.arms.items():
         unexplained = np.abs(np.diff(sweep.lengths[cord]) + stride * (arms[1:] + arms[:-1]) / 2)
         # Where a cord lifts off a guide its arm changes at once, and the mean of two samples is that far out.
-        jumps = np.flatnonzero(unexplained > _LEAST_JUMP + np.abs(stride) * np.abs(np.diff(arms)) / 2)
+        jumps = np.flatnonzero(unexplained > _MIN_JUMP + np.abs(stride) * np.abs(np.diff(arms)) / 2)
         if jumps.size:
             yield Finding(
                 "failure",

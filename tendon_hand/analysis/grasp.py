@@ -12,7 +12,7 @@ from tendon_hand.sim.hand import Hand
 from tendon_hand.world.pinning import Pin
 from tendon_hand.world.world import simulation_of
 
-MOST_SLIP = 0.005  # m
+MAX_SLIP = 0.005  # m
 _CLOSING = 0.6  # s
 _SETTLING = 0.4  # s
 _HOLDING = 0.5  # s
@@ -49,7 +49,7 @@ def grasp_slip(hand: Hand, name: str) -> float | None:
 def slip_under_weight(hand: Hand, name: str, seconds: float = _HOLDING) -> float | None:
     """How far a body moves [m], with its weight acting down for `seconds` and then briefly up.
 
-    It is None if that is over `MOST_SLIP`.
+    It is None if that is over `MAX_SLIP`.
     """
     body = hand.world.bodies[name]
     gravity = hand.world.gravity
@@ -59,7 +59,7 @@ def slip_under_weight(hand: Hand, name: str, seconds: float = _HOLDING) -> float
     for way in [1] * round(seconds / _HOLDING) + [-1]:
         hand.data.body(name).xfrc_applied[:3] = way * weight - body.mass * gravity
         hand.advance(_HOLDING)
-        if (slip := max(slip, float(np.linalg.norm(body.position - start)))) > MOST_SLIP:
+        if (slip := max(slip, float(np.linalg.norm(body.position - start)))) > MAX_SLIP:
             return None
     return slip
 

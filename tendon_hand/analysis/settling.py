@@ -9,12 +9,12 @@ from tendon_hand.analysis.range_of_motion import planned_joint, where
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand, indices_of
 
-LONGEST = 4.0  # s
+MAX_DURATION = 4.0  # s
 _LOOK_PERIOD = 0.01  # s
 _STILL_FOR = 0.2  # s
 _STILL_SPEED = 0.013  # of a joint's range, per second
 _SHAKING_SPEED = 0.64
-_MOST_REVERSALS = 4  # in the second half of the longest wait
+_MAX_REVERSALS = 4  # in the second half of the longest wait
 _THROUGH_THE_STOP = 0.15  # of a joint's range
 
 
@@ -24,7 +24,7 @@ class Settled:
 
     Attributes:
         angles: By joint, as last seen [rad].
-        is_still: Whether they came to rest in `LONGEST` seconds.
+        is_still: Whether they came to rest in `MAX_DURATION` seconds.
         instability: What went wrong, and at which joint; empty if nothing did.
     """
 
@@ -36,7 +36,7 @@ class Settled:
 def settle(
     hand: Hand,
     joints: Sequence[str],
-    seconds: float = LONGEST,
+    seconds: float = MAX_DURATION,
     period: float = _LOOK_PERIOD,
     still_for: float = _STILL_FOR,
 ) -> Settled:
@@ -84,5 +84,5 @@ def settle(
         # Chatter can have the period of our looks, so that its speed seems steady while it gets nowhere.
         drift = abs(shares[fastest] - shares_before[fastest]) / period
         is_shaking = abs(speed) > _SHAKING_SPEED and (speed * speeds_before[fastest] < 0 or drift < abs(speed) / 2)
-        reversals += is_shaking and hand.time - start > LONGEST / 2
-    return outcome(False, "a knuckle keeps shaking, with" if reversals > _MOST_REVERSALS else "", fastest)
+        reversals += is_shaking and hand.time - start > MAX_DURATION / 2
+    return outcome(False, "a knuckle keeps shaking, with" if reversals > _MAX_REVERSALS else "", fastest)

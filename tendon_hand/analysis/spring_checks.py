@@ -9,7 +9,7 @@ from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.joint_units import in_own_unit, own_key
 
 # Each as a share of the drive's rated tension.
-_LEAST_SPAN = 0.03  # between starting to close and being closed
+_MIN_SPAN = 0.03  # between starting to close and being closed
 _PROPOSED_CLOSING = 0.15
 _PROPOSED_PRELOAD = 1 / 15  # of a knuckle's travel
 _AMPLE_SPAN = 1.5  # N; a finger that closes over more is no switch, however strong its drive
@@ -22,7 +22,7 @@ def check_switch(hand: Hand, finger: str, sweeps: Sequence[JointSweep]) -> Itera
     reach = hand.description.closures(hand.statics.pose(finger, rated))[finger]
     starts, ends = (hand.statics.tension(finger, share * reach) for share in (0.1, 0.9))
     springs = propose_springs(hand, finger, sweeps)
-    if reach > 0.5 and ends - starts < min(_LEAST_SPAN * rated, _AMPLE_SPAN):
+    if reach > 0.5 and ends - starts < min(_MIN_SPAN * rated, _AMPLE_SPAN):
         entries = "".join(
             f"\n    {json.dumps(each.joint)}: {{stiffness: {springs[each.joint]:.2g}, {_preload_entry(hand, each)}}}"
             for each in sweeps

@@ -14,7 +14,7 @@ from tendon_hand.analysis.range_of_motion import (
     straight_angles,
     where,
 )
-from tendon_hand.analysis.settling import LONGEST, Settled
+from tendon_hand.analysis.settling import MAX_DURATION, Settled
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.servo_limits import short_of_torque, short_of_travel
@@ -25,7 +25,7 @@ from tendon_hand.spec.joint_units import own_key
 _NEAR = 0.05  # of closure, or of a range
 _SATURATED = 0.95  # of a drive's limit
 _AMPLE = 20  # times the greatest tension: what no spring of the finger resists
-_LEAST_ARM = 0.1  # of the finger's greatest moment arm, there or when open
+_MIN_ARM = 0.1  # of the finger's greatest moment arm, there or when open
 
 
 class Cause(NamedTuple):
@@ -50,7 +50,7 @@ def not_open(hand: Hand, finger: str, joint: str, settled: Settled) -> Cause:
     if unloaded - straight > 2 * _NEAR:
         return Cause("spring", f"{stays}, where gravity, other springs or a coupling hold it. {spring}.")
     if not settled.is_still:
-        return Cause("damping", f"{stays}, and is still moving after {LONGEST:g} s. {spring}, or less damping.")
+        return Cause("damping", f"{stays}, and is still moving after {MAX_DURATION:g} s. {spring}, or less damping.")
     if blocked := _blocked(hand, finger):
         return Cause("contact", f"{stays}: {blocked}")
     if not hand.model.joint(joint).stiffness[0]:
@@ -70,7 +70,7 @@ def falls_short(hand: Hand, finger: str, target: float, settled: Settled) -> Cau
     if limited := _drive_limit(hand, finger, target):
         return Cause(limited.kind, f"{stops}. {limited.message}")
     if not settled.is_still:
-        return Cause("damping", f"{stops}, and is still moving after {LONGEST:g} s. Lower joints.{joint}.damping.")
+        return Cause("damping", f"{stops}, and is still moving after {MAX_DURATION:g} s. Lower joints.{joint}.damping.")
     return _wrong_shape(hand, finger, target, settled)
 
 
@@ -91,7 +91,9 @@ def misses_pose(hand: Hand, finger: str, joint: str, angle: float, settled: Sett
         cure = f"Add a cord or a spring that moves {joint} by itself, or raise the drives' max_tension."
         return Cause("routing", f"{stops}: its cords cannot hold it there. {cure}")
     if not settled.is_still:
-        return Cause("damping", f"{stops}, and is still moving after {LONGEST:g} s. Change joints.{joint}.damping.")
+        return Cause(
+            "damping", f"{stops}, and is still moving after {MAX_DURATION:g} s. Change joints.{joint}.damping."
+        )
     if not (keys := _friction_keys(hand, finger)):
         cure = "Give it a spring, or wrap its cords round pulleys so that their moment arms change less."
         return Cause("routing", f"{stops}: the same lengths of cord allow both poses. {cure}")
@@ -136,7 +138,7 @@ def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
     if transmission_of(hand.statics).solver(finger).is_coupled:
         cure = "Narrow that joint's range to what it reaches, or take it off the finger's knuckles."
         return Cause("coupling", f"{stops}: an equality ties it to other joints. {cure}")
-    if leverage[0, worst] > _LEAST_ARM * np.abs(leverage).max():
+    if leverage[0, worst] > _MIN_ARM * np.abs(leverage).max():
         return Cause("spring", f"{stops}: its spring is too strong. Lower joints.{joint}.stiffness.")
     cure = f"Move the guides of cords.{cords[0]}.route at that joint, wrap it round a pulley, or narrow the range."
     return Cause("moment_arm", f"{stops}: {' with '.join(cords)} has no moment arm there to curl it. {cure}")

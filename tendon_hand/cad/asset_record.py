@@ -8,7 +8,7 @@ from pathlib import Path
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_text, write_atomically
 from tendon_hand.mjcf.assets import asset_files, is_inside
-from tendon_hand.mjcf.xml_file import MOST_BYTES
+from tendon_hand.mjcf.xml_file import MAX_BYTES
 
 RECORD = ".last_export.json"
 RECORD_VERSION = 1
@@ -30,7 +30,7 @@ def record_assets(folder: Path, root: ET.Element) -> None:
 def recorded_assets(folder: Path) -> dict[Path, str]:
     """By file: its SHA-256 when it was exported. Empty if the record is missing or unreadable."""
     try:
-        record = json.loads(read_text(folder / RECORD, MOST_BYTES))
+        record = json.loads(read_text(folder / RECORD, MAX_BYTES))
         digests = record["sha256"] if record["version"] == RECORD_VERSION else {}
         return {Path(name): digest for name, digest in digests.items()}
     except (InputError, ValueError, KeyError, TypeError, AttributeError, RecursionError):

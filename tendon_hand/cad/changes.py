@@ -10,9 +10,9 @@ from tendon_hand.cad.measurements import CLOSURES, JointMeasurements, Measuremen
 from tendon_hand.tendons.readings import Array
 
 # The exporter writes six digits. Anything smaller than these is its rounding.
-_LEAST_LENGTH = 1e-5
-_LEAST_ANGLE = math.radians(0.05)
-_LEAST_MASS = 1e-5
+_MIN_LENGTH = 1e-5
+_MIN_ANGLE = math.radians(0.05)
+_MIN_MASS = 1e-5
 _SCALES = {"m": (1e3, " mm"), "rad": (180 / math.pi, "°"), "kg": (1e3, " g")}
 
 
@@ -53,25 +53,25 @@ def _added_or_removed(kind: str, old: dict, new: dict) -> Iterator[Change]:
 
 
 def _moved(kind: str, name: str, before: Array, after: Array) -> Iterator[Change]:
-    if (distance := float(np.linalg.norm(after - before))) >= _LEAST_LENGTH:
+    if (distance := float(np.linalg.norm(after - before))) >= _MIN_LENGTH:
         yield Change(kind, name, f"moved {_shown(distance, 'm')}", before.tolist(), after.tolist())
 
 
 def _changed(kind: str, name: str, before: float, after: float, unit: str, note: str = "") -> Iterator[Change]:
-    if abs(after - before) >= {"m": _LEAST_LENGTH, "rad": _LEAST_ANGLE, "kg": _LEAST_MASS}[unit]:
+    if abs(after - before) >= {"m": _MIN_LENGTH, "rad": _MIN_ANGLE, "kg": _MIN_MASS}[unit]:
         yield Change(kind, name, f"{_shown(before, unit)} -> {_shown(after, unit)}{note}", float(before), float(after))
 
 
 def _joint(name: str, old: JointMeasurements, new: JointMeasurements) -> Iterator[Change]:
-    unit, least = ("rad", _LEAST_ANGLE) if new.is_hinge else ("m", _LEAST_LENGTH)
+    unit, least = ("rad", _MIN_ANGLE) if new.is_hinge else ("m", _MIN_LENGTH)
     yield from _moved("joint", name, old.anchor, new.anchor)
-    if (tilt := _angle_between(old.axis, new.axis)) >= _LEAST_ANGLE:
+    if (tilt := _angle_between(old.axis, new.axis)) >= _MIN_ANGLE:
         yield Change("joint", name, f"axis turned {_shown(tilt, 'rad')}", old.axis.tolist(), new.axis.tolist())
     if not np.allclose(old.limits or math.inf, new.limits or math.inf, rtol=0, atol=least):
         before, after = (" to ".join(_shown(end, unit) for end in each.limits or ()) or "none" for each in (old, new))
         yield Change("limits", name, f"{before} -> {after}", old.limits, new.limits)
     yield from _changed("joint_zero", name, old.zero, new.zero, unit, ", the published angle at the CAD's zero")
-    if abs(turn := _turn_when_open(old, new)) >= _LEAST_ANGLE:
+    if abs(turn := _turn_when_open(old, new)) >= _MIN_ANGLE:
         yield Change("joint_zero", name, f"at angle 0, its link has turned by {_shown(turn, 'rad')}", 0.0, turn)
 
 

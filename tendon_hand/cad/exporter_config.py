@@ -13,11 +13,11 @@ from tendon_hand.mjcf.assets import is_inside
 from tendon_hand.spec.dimensions import DIMENSIONS
 
 CONFIG = "config.json"
-MOST_BYTES = 256 * 1024
+MAX_BYTES = 256 * 1024
 
 _SECRETS = ("ONSHAPE_ACCESS_KEY", "ONSHAPE_SECRET_KEY", "ONSHAPE_SECRET_BEARER")
 _CREDENTIALS = ("ONSHAPE_API", *_SECRETS)
-_SHORTEST_SECRET = 6  # hiding a placeholder such as "x" would garble the output
+_MIN_SECRET = 6  # hiding a placeholder such as "x" would garble the output
 
 
 class ExporterConfig:
@@ -49,7 +49,7 @@ class ExporterConfig:
         sources: list[Mapping[str, str | None]] = [*_dotenv_files(folder), os.environ, in_config]
         self.credentials = {name: value for each in sources for name in _CREDENTIALS if (value := each.get(name))}
         found = {value for each in sources for name in _SECRETS if (value := each.get(name))}
-        self.secrets = sorted((each for each in found if len(each) >= _SHORTEST_SECRET), key=len, reverse=True)
+        self.secrets = sorted((each for each in found if len(each) >= _MIN_SECRET), key=len, reverse=True)
 
     def staged(self) -> str:
         """config.json less the API keys, and less the post-import commands, whose failures the exporter ignores."""
@@ -76,7 +76,7 @@ def read_config(path: Path) -> dict[str, Any]:
     with needs_extra("cad"):
         import commentjson  # the exporter's own reader
 
-    text = read_text(path, MOST_BYTES)
+    text = read_text(path, MAX_BYTES)
     try:
         entries = commentjson.loads(text)
     except Exception as error:  # its errors are of many kinds, and quote the file, keys and all

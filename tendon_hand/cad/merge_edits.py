@@ -16,7 +16,7 @@ from tendon_hand.mjcf.differences import Difference
 from tendon_hand.spec.hand_spec import HandSpec, load_spec
 from tendon_hand.spec.joint_units import in_own_unit, own_key
 from tendon_hand.tendons.description import Point
-from tendon_hand.yaml_file import MOST_BYTES
+from tendon_hand.yaml_file import MAX_BYTES
 
 _Keys = tuple[str, ...]
 _JOINT_FIELDS = ("stiffness", "damping", "armature", "frictionloss")
@@ -65,7 +65,7 @@ def merge_edits(folder: ModelFolder, *, keep: bool, discard: bool) -> MergedEdit
             "What is no part of the hand belongs in scene.xml. "
             "To drop them and keep the rest, add `discard_edits=True`."
         )
-    text = read_text(folder.spec.paths[0], MOST_BYTES)
+    text = read_text(folder.spec.paths[0], MAX_BYTES)
     for keys, value in values.items():
         text = with_value(text, keys, value)
     kept = [f"{'.'.join(keys)}: {value}" for keys, value in values.items()]

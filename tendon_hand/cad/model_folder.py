@@ -29,7 +29,7 @@ SCENE = "scene.xml"
 # The stamp tells that robot.xml was edited. This copy tells what it held before.
 LAST_BUILD = ".last_build.xml"
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -178,5 +178,5 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def listed(items: Sequence[object]) -> str:
-    lines = [f"  {item}" for item in items[:_MOST_LISTED]]
+    lines = [f"  {item}" for item in items[:_MAX_LISTED]]
     return "\n".join(lines + [f"  and {len(items) - len(lines)} more"] * (len(items) > len(lines)))

@@ -15,7 +15,7 @@ from tendon_hand.spec.hand_spec import load_spec
 from tendon_hand.spec.schema import json_schema
 from tendon_hand.spec.shipped import shipped_spec
 from tendon_hand.spec.table_routing import table_entries
-from tendon_hand.yaml_file import MOST_BYTES
+from tendon_hand.yaml_file import MAX_BYTES
 
 SPEC = "hand.yaml"
 SHIPPED_HANDS = ("hand", "dexterous")
@@ -45,7 +45,7 @@ def init(folder: Path, source: str = "hand") -> Path:
             (draft / "model" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, draft / "model" / name)
         if table:
-            own = re.sub(r"\A# yaml-language-server:.*\n", "", read_text(table, MOST_BYTES))
+            own = re.sub(r"\A# yaml-language-server:.*\n", "", read_text(table, MAX_BYTES))
             first = f"# yaml-language-server: $schema={_TABLE_SCHEMA}\n"
             (draft / "model" / DIMENSIONS).write_text(first + own, encoding="utf-8")
         if table or source != "hand":

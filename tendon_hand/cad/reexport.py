@@ -34,7 +34,7 @@ from tendon_hand.outputs import check_not_protected
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
 from tendon_hand.tendons.description import Point
 
-_LONGEST_TIMEOUT = 86_400  # s
+_MAX_TIMEOUT = 86_400  # s
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,8 @@ def reexport(
     Raises:
         InputError: The spec is bad, an edit would be lost, or the export failed. The model is as it was.
     """
-    if not 0 <= finite(timeout, "`timeout=`") <= _LONGEST_TIMEOUT:
-        raise InputError(f"`timeout=` must be from 0 to {_LONGEST_TIMEOUT} seconds, not {timeout:g}.")
+    if not 0 <= finite(timeout, "`timeout=`") <= _MAX_TIMEOUT:
+        raise InputError(f"`timeout=` must be from 0 to {_MAX_TIMEOUT} seconds, not {timeout:g}.")
     show = progress or (lambda _: None)
     if spec is not None and source is None and _awaits_first_export(folder_only := Path(spec).expanduser()):
         return _first_export(folder_only.resolve(), dry_run, timeout, show)

@@ -15,8 +15,8 @@ from tendon_hand.errors import InputError
 from tendon_hand.mjcf.assets import asset_files, is_inside
 from tendon_hand.mjcf.xml_file import read_xml
 
-MOST_FILES = 10_000
-MOST_GIB = 2
+MAX_FILES = 10_000
+MAX_GIB = 2
 _NEVER_COPIED_BACK = frozenset(map(Path, (ROBOT, TENDONS, CONFIG)))
 
 
@@ -91,11 +91,11 @@ def _digests(folder: Path) -> dict[Path, str]:
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__pycache__")
         for path in (Path(parent, name) for name in sorted(files) if not name.startswith(".")):
             if path.suffix != ".pkl" and path.is_file():
-                if (size := size + path.stat().st_size) > MOST_GIB * 2**30:
-                    raise InputError(f"{path}: takes the model's folder past the limit of {MOST_GIB} GiB. Move it out.")
+                if (size := size + path.stat().st_size) > MAX_GIB * 2**30:
+                    raise InputError(f"{path}: takes the model's folder past the limit of {MAX_GIB} GiB. Move it out.")
                 digests[path.relative_to(folder)] = file_digest(path)
-        if count + len(digests) > MOST_FILES:
-            raise InputError(f"{folder}: past the limit of {MOST_FILES:,} files. Give the model a folder of its own.")
+        if count + len(digests) > MAX_FILES:
+            raise InputError(f"{folder}: past the limit of {MAX_FILES:,} files. Give the model a folder of its own.")
     return digests
 
 

@@ -28,7 +28,7 @@ from tendon_hand.sim.rattle import rattle_notes
 from tendon_hand.spec.hand_spec import SpecPath, load_spec
 from tendon_hand.world.engine_errors import engine_errors_in
 
-_LEAST_SHIFT = math.radians(0.5)
+_MIN_SHIFT = math.radians(0.5)
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def _check_zeros(plan: Plan, model: mujoco.MjModel) -> Iterator[Finding]:
     for knuckle in (joint for finger in plan.fingers for joint in finger.knuckles if not joint.two_way):
         joint = model.joint(knuckle.name)
         shift = knuckle.sign * (joint.qpos0[0] - knuckle.zero)
-        if joint.type[0] == mujoco.mjtJoint.mjJNT_HINGE.value and abs(shift) > _LEAST_SHIFT:
+        if joint.type[0] == mujoco.mjtJoint.mjJNT_HINGE.value and abs(shift) > _MIN_SHIFT:
             shifted.append(f"{knuckle.name} ({math.degrees(shift):.1f}°)")
     if shifted:
         message = f"the CAD's zero is not the open stop of {', '.join(shifted)}."

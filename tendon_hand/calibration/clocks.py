@@ -18,12 +18,12 @@ from tendon_hand.tendons.readings import Array
 
 _PERIOD = 0.01  # s, of the grid on which the two are compared
 _TAIL = 1.0  # s after the last command, for which readings still count
-_LEAST_READINGS = 20
-_LEAST_CORRELATION = 0.7
+_MIN_READINGS = 20
+_MIN_CORRELATION = 0.7
 _MIN_OVERLAP = 0.5  # of the readings' motion. With less, a part may match by chance, as of a film in slow motion
 _CLEAR_CORRELATION = 0.95  # which is then needed
 _RIVAL = 0.9  # of the best offset's score
-_LEAST_APART = 0.5  # s between two offsets that are rivals
+_MIN_SEPARATION = 0.5  # s between two offsets that are rivals
 
 
 def runs_of(description: HandDescription, logs: Sequence[Log]) -> list[Log]:
@@ -99,7 +99,7 @@ def _find_lag(description: HandDescription, run: Log, readings: Log) -> float:
         scores -= counts * np.log1p(-0.999 * correlations**2)
         best_correlations = np.maximum(best_correlations, correlations)
     best = int(scores.argmax())
-    if best_correlations[best] < _LEAST_CORRELATION:
+    if best_correlations[best] < _MIN_CORRELATION:
         raise InputError(
             f"{readings.name}: at no offset of its clock does it move as the commands in {run.name} would have it. "
             "Check that the two are of one run, and the unit of time in each."
@@ -111,7 +111,7 @@ def _find_lag(description: HandDescription, run: Log, readings: Log) -> float:
             f"{readings.name}: it moves for far longer than the commands in {run.name} last. If it is from a film in "
             "slow motion, track the unmodified original, or film at normal speed. If not, cut it to that run."
         )
-    peaks, _ = find_peaks(scores, height=_RIVAL * scores[best], distance=_LEAST_APART / _PERIOD)
+    peaks, _ = find_peaks(scores, height=_RIVAL * scores[best], distance=_MIN_SEPARATION / _PERIOD)
     if rivals := [peak for peak in peaks.tolist() if peak != best]:
         warnings.warn(
             f"{readings.name}: the commands repeat, so its clock may be off by {abs(rivals[0] - best) * _PERIOD:.2f} s "
@@ -133,7 +133,7 @@ def _share_of_motion(readings: Log, start: float, end: float) -> float:
 
 def _correlations(simulated: Array, bins: Array, values: Array, width: int) -> tuple[Array, Array]:
     """At each lag: how many readings overlap the simulation, and Pearson's r over those; 0 where it is not above 0."""
-    if len(values) < _LEAST_READINGS or not values.std() or simulated.std() < 1e-3 * values.std():
+    if len(values) < _MIN_READINGS or not values.std() or simulated.std() < 1e-3 * values.std():
         nothing = np.zeros(len(simulated) + width - 1)
         return nothing, nothing
     x, y = ((each - each.mean()) / each.std() for each in (simulated, values))
@@ -146,4 +146,4 @@ def _correlations(simulated: Array, bins: Array, values: Array, width: int) -> t
     mean_y = total(0, 1) / counts
     covariance = total(1, 1) / counts - mean_x * mean_y
     variances = np.maximum(total(2, 0) / counts - mean_x**2, 0.01) * np.maximum(total(0, 2) / counts - mean_y**2, 0.01)
-    return counts, np.clip(covariance / np.sqrt(variances), 0, 1) * (counts >= _LEAST_READINGS)
+    return counts, np.clip(covariance / np.sqrt(variances), 0, 1) * (counts >= _MIN_READINGS)

@@ -18,16 +18,16 @@ from tendon_hand.logs.log import Log, Series, Signal, with_measured
 from tendon_hand.logs.timeline import between, window
 from tendon_hand.tendons.readings import Array
 
-MOST_SECONDS = 60.0  # that are replayed; more would cost time and tell little
-MOST_POSES = 300  # of each table, for each finger
+MAX_SECONDS = 60.0  # that are replayed; more would cost time and tell little
+MAX_POSES = 300  # of each table, for each finger
 _WINDOW = 10.0
-_MOST_RATE = 100.0  # readings a second
+_MAX_RATE = 100.0  # readings a second
 # Every fifth stretch is held out. They are spread out, since fingers may move in turn.
 _STRETCH = 1.3
 _EVERY = 5
-_LEAST_MOTION = 50  # resolutions
-_LEAST_READINGS = 20
-_LEAST_HELD_OUT = 4
+_MIN_MOTION = 50  # resolutions
+_MIN_READINGS = 20
+_MIN_HELD_OUT = 4
 
 
 class Source(NamedTuple):
@@ -119,7 +119,7 @@ def episodes_of(description: HandDescription, logs: Sequence[Log]) -> list[Log]:
     logs = [log for log in (_cleaned(log, used) for log in logs) if log.measured]
     tables = [part for log in logs if log.settled for part in _parts_of_table(description, log)]
     logs = [log for log in logs if not log.settled]
-    if sum(log.end for log in logs) <= MOST_SECONDS + 1:
+    if sum(log.end for log in logs) <= MAX_SECONDS + 1:
         return tables + logs
     spans = [(log, start) for log in logs for start in np.arange(0, log.end, _WINDOW).tolist()]
     motion = np.array(
@@ -128,7 +128,7 @@ def episodes_of(description: HandDescription, logs: Sequence[Log]) -> list[Log]:
     motion /= np.maximum(motion.max(axis=0), 1e-9)
     chosen = list[int]()
     served = np.zeros(len(description.fingers))
-    while len(chosen) < MOST_SECONDS / _WINDOW and motion.any():
+    while len(chosen) < MAX_SECONDS / _WINDOW and motion.any():
         chosen.append(int((motion @ (0.1 + served) ** -2).argmax()))
         served += motion[chosen[-1]]
         motion[chosen[-1]] = 0
@@ -160,8 +160,8 @@ def dataset_of(
     is_used = np.concatenate([is_predicted(description, episodes[each.episode], each.signal) for each in sources])
     is_held_out = is_used & _held_out(sources) & hold_out
     is_training = is_used & ~is_held_out
-    least = _LEAST_HELD_OUT if any(source.settled for source in sources) else _LEAST_READINGS
-    if hold_out and (is_training.sum() < least or is_held_out.sum() < _LEAST_HELD_OUT):
+    least = _MIN_HELD_OUT if any(source.settled for source in sources) else _MIN_READINGS
+    if hold_out and (is_training.sum() < least or is_held_out.sum() < _MIN_HELD_OUT):
         return "the log has too few readings of it"
     repeats = repeatability(episodes, signals)
     noise = _noise(sources, readings, repeats)
@@ -195,12 +195,12 @@ def _parts_of_table(description: HandDescription, table: Log) -> Iterator[Log]:
     for finger, drives in description.closers.items():
         own = commands[:, [target in (finger, *drives) for _, target in table.commands]]
         firsts += np.flatnonzero((own != own[0]).any(axis=1))[:1].tolist()
-    spans = [[0, MOST_POSES]]
+    spans = [[0, MAX_POSES]]
     for first in sorted(firsts):
         if first > spans[-1][1]:
-            spans.append([first, first + MOST_POSES])
-        elif first > spans[-1][1] - MOST_POSES / 2:
-            spans[-1][1] = first + MOST_POSES
+            spans.append([first, first + MAX_POSES])
+        elif first > spans[-1][1] - MAX_POSES / 2:
+            spans[-1][1] = first + MAX_POSES
     return (part for start, end in spans if (part := window(table, start, end)).measured)
 
 
@@ -226,7 +226,7 @@ def _noise(sources: Sequence[Source], readings: Sequence[Array], repeats: Mappin
 
 
 def _moves(part: str, values: Array, settled: bool = False) -> bool:
-    least = max(0.0 if settled else 12 * noise_std(values), _LEAST_MOTION * RESOLUTION[part])
+    least = max(0.0 if settled else 12 * noise_std(values), _MIN_MOTION * RESOLUTION[part])
     return len(values) > 1 and float(np.ptp(values)) > least
 
 
@@ -245,7 +245,7 @@ def _cleaned(log: Log, used: set[Signal]) -> Log:
     if log.settled:
         return with_measured(log, measured)
     for signal, (times, values) in measured.items():
-        is_due = np.diff(np.rint(times * _MOST_RATE), prepend=-1) > 0
+        is_due = np.diff(np.rint(times * _MAX_RATE), prepend=-1) > 0
         keep = is_due & ~find_spikes(signal[0], values)
         measured[signal] = Series(times[keep], values[keep])
     return with_measured(log, measured)

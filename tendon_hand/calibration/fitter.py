@@ -30,8 +30,8 @@ _JACOBIAN_ERROR = 0.01  # likewise, for the step of a Jacobian; unless the chang
 _UNFAITHFUL = 0.5  # of the residuals' size
 _NEGLIGIBLE = 0.15  # of the residuals' size: by how much shortcuts may change them. That adds 2% to the squared error
 _DIFFERENCE = 0.08  # normalised; wide, since stops and dry friction make the residuals rough
-_MOST_ITERATIONS = 12
-_MOST_REFITS = 3
+_MAX_ITERATIONS = 12
+_MAX_REFITS = 3
 _FIRST_STEPS = 2  # with the first Jacobian of a polish, which is taken where the long step left the fit
 _LATER_STEPS = 4
 _CONVERGED = 4.0  # chi squared; a step that gains less has moved hardly anything by more than its interval
@@ -112,7 +112,7 @@ class Fitter:
             problem.accept_best(starts[problem], residuals)
             problem.reset_trust_region()
 
-    def search(self, problems: Problems, iterations: int = _MOST_ITERATIONS) -> None:
+    def search(self, problems: Problems, iterations: int = _MAX_ITERATIONS) -> None:
         """Iterate at the long time step, until progress is slow. The residuals are left as that step gives them.
 
         Tensions over time are left out, since that step gets their jolts wrong.
@@ -170,7 +170,7 @@ class Fitter:
             widened[fitted[problem]] = problem.with_all_terms((rows[1:] - rows[0]).T / steps[problem][1])
         return widened
 
-    def refit(self, problems: Problems, timestep: float, steps: int = _MOST_REFITS) -> dict[GaussNewton, float]:
+    def refit(self, problems: Problems, timestep: float, steps: int = _MAX_REFITS) -> dict[GaussNewton, float]:
         """A few steps with the Jacobians that they have. Returns each one's fall in chi squared."""
         total = dict.fromkeys(problems, 0.0)
         for _ in range(steps):
@@ -230,7 +230,7 @@ class Fitter:
         Intervals need such a pair. They take what differs between the two for noise, and so would come out too wide.
         """
         last = None
-        for _ in range(_MOST_ITERATIONS):
+        for _ in range(_MAX_ITERATIONS):
             timestep = self._jacobian_timestep
             yield timestep, timestep == last
             last = timestep

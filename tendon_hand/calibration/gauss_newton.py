@@ -21,9 +21,9 @@ _LOSS_SCALE = 1.5  # standard deviations, past which a residual counts by its si
 _RINGING = 2.5  # times the median norm of a Jacobian's rows
 # The quantile from which noise is estimated, and its z for normal noise. A tension errs most in a few brief jolts.
 _NOISE_QUANTILES = {False: (0.9, 1.645), True: (0.98, 2.326)}
-_MOST_DISCOUNT = 20.0  # readings that count as one. With more, the prior would win wherever the model is a little wrong
-_MOST_LAGS = 500  # readings
-_MOST_RADIUS = 2.0
+_MAX_DISCOUNT = 20.0  # readings that count as one. With more, the prior would win wherever the model is a little wrong
+_MAX_LAGS = 500  # readings
+_MAX_RADIUS = 2.0
 _NEGLIGIBLE = 1e-6
 _POSE_PRIOR = np.radians(1.0)  # the standard deviation of an assumed angle. Any less, and no force can change
 
@@ -116,7 +116,7 @@ class GaussNewton:
             is_prior = self.dataset.is_assumed[self.dataset.is_training][parts == part].any()
             self.noise_std[parts == part] *= _POSE_PRIOR if is_prior else max(noise_std, RESOLUTION[part])
         self.correlation_time = _correlation_time(np.clip(training / self.noise_std, -3, 3))
-        self.discount = min(self.correlation_time, _MOST_DISCOUNT)
+        self.discount = min(self.correlation_time, _MAX_DISCOUNT)
 
     def set_jacobian(self, columns: Array) -> None:
         """Take the Jacobian at `x`: a row for each reading, and a column for each active parameter."""
@@ -166,7 +166,7 @@ class GaussNewton:
         if costs[best] >= cost:
             self._trust_radius /= 4
             return 0.0
-        self._trust_radius = min(self._trust_radius * (1.5 if best == 0 else 0.6), _MOST_RADIUS)
+        self._trust_radius = min(self._trust_radius * (1.5 if best == 0 else 0.6), _MAX_RADIUS)
         if is_feasible and self.jacobians:
             self._update_secant(candidates[best] - self.x, residuals[best] - self.residuals)
         self.x = candidates[best]
@@ -197,7 +197,7 @@ class GaussNewton:
 
 def _correlation_time(residuals: Array) -> float:
     """The integrated autocorrelation time: how many readings in a row count as one independent one."""
-    autocorrelation = correlate(residuals, residuals)[len(residuals) - 1 :][:_MOST_LAGS]
+    autocorrelation = correlate(residuals, residuals)[len(residuals) - 1 :][:_MAX_LAGS]
     if not autocorrelation[0]:
         return 1.0
     lags = int(np.append(autocorrelation <= 0, True).argmax())

@@ -8,7 +8,7 @@ from tendon_hand.calibration.noise import RESOLUTION, SHOWN, rms
 from tendon_hand.tendons.readings import Array
 
 _FAR = 2.0  # times the noise
-_LEAST = 10  # resolutions; a smaller error matters to nobody, however clean the log
+_MIN_ERROR = 10  # resolutions; a smaller error matters to nobody, however clean the log
 _STRETCH = 1.0  # s
 _GEARS = "A motor's load at rest includes the friction of its gears, so it tells the springs' scale only roughly."
 
@@ -17,7 +17,7 @@ def describe_misfit(dataset: Dataset, residuals: Array) -> str:
     """In a few sentences; or "" if the held-out error is near the noise, or the noise is unknown."""
     errors = dataset.held_out_rms(residuals)
     ratios = {part: errors[part] / noise for part, noise in dataset.noise.items() if part in errors}
-    far = [part for part, ratio in ratios.items() if ratio > _FAR and errors[part] > _LEAST * RESOLUTION[part]]
+    far = [part for part, ratio in ratios.items() if ratio > _FAR and errors[part] > _MIN_ERROR * RESOLUTION[part]]
     if not far:
         return ""
     part = max(far, key=ratios.__getitem__)

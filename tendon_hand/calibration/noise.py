@@ -17,7 +17,7 @@ SHOWN = {
     "torques": (" mN·m", 1e3),
 }
 """The unit in which each kind of reading is shown to people, and how many of it make the SI unit."""
-_LEAST_SPIKE = 60  # resolutions
+_MIN_SPIKE = 60  # resolutions
 _SIDE_SPEED = 3  # times the step beside it, by which a spike must also stand out
 _SPIKE = 6  # standard deviations
 
@@ -39,7 +39,7 @@ def find_spikes(part: str, values: Array) -> NDArray[np.bool_]:
     from scipy.ndimage import median_filter
 
     smooth = median_filter(values, 5, mode="mirror")
-    least = max(_SPIKE * noise_std(values), _LEAST_SPIKE * RESOLUTION[part])
+    least = max(_SPIKE * noise_std(values), _MIN_SPIKE * RESOLUTION[part])
     excess = np.abs(values - smooth) - least - (2 * np.abs(np.gradient(smooth)) if len(values) > 1 else 0.0)
     steps = np.pad(np.abs(np.diff(values)), 3)  # the one into reading i is at i + 2
     count = len(values)

@@ -23,7 +23,7 @@ _MAX_DROOP_DEG = 45.0  # that a search tries
 _DYNAMIC = ("damping", "armature", "delay", "seconds_per_60_deg", "spin_up_time", "damping_ratio")
 _UPSTREAM_OF_HORN = ("delay", *OPTIONAL_TERMS["servo"])
 _HIDDEN_FROM_MOTORS = ("capstan", "axial_stiffness", "armature", *_UPSTREAM_OF_HORN)
-_MOST_CLOCK_ERROR = 0.3  # s, after the files have been joined
+_MAX_CLOCK_ERROR = 0.3  # s, after the files have been joined
 
 
 def fittable_paths(description: HandDescription, finger: str) -> list[ParameterPath]:
@@ -38,7 +38,7 @@ def clock_parameters(dataset: Dataset) -> list[Parameter]:
     """For each joined file: by how much its readings were taken later than they are timed [s]."""
     files = dict.fromkeys(source.clock for source in dataset.sources if source.clock)
     paths = [ParameterPath(CLOCKS, file, "lag") for file in files]
-    return [Parameter(path, 0.0, 0.1, -_MOST_CLOCK_ERROR, _MOST_CLOCK_ERROR) for path in paths]
+    return [Parameter(path, 0.0, 0.1, -_MAX_CLOCK_ERROR, _MAX_CLOCK_ERROR) for path in paths]
 
 
 def sees_knuckles(description: HandDescription, finger: str, dataset: Dataset) -> bool:

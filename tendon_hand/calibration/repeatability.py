@@ -13,9 +13,9 @@ from tendon_hand.logs.log import Log, Series, Signal
 from tendon_hand.tendons.readings import Array
 
 _PERIOD = 0.01  # s, of the grid on which commands are compared
-_SHORTEST_CYCLE = 1.0  # s
+_MIN_CYCLE = 1.0  # s
 _SAME = 1e-3  # of the commands' variance
-_LEAST_REPEATS = 3
+_MIN_REPEATS = 3
 
 
 def repeatability(logs: Iterable[Log], signals: Collection[Signal] | None = None) -> dict[str, float]:
@@ -32,7 +32,7 @@ def repeatability(logs: Iterable[Log], signals: Collection[Signal] | None = None
                 is_sound = ~find_spikes(part, values)
                 deviations[part].append(_between_cycles(Series(times[is_sound], values[is_sound]), cycle))
     pooled = {part: np.concatenate(each) for part, each in deviations.items()}
-    return {part: float(np.sqrt(np.mean(each**2))) for part, each in pooled.items() if len(each) >= _LEAST_REPEATS}
+    return {part: float(np.sqrt(np.mean(each**2))) for part, each in pooled.items() if len(each) >= _MIN_REPEATS}
 
 
 def _alike_rows(log: Log) -> NDArray[np.intp]:
@@ -62,10 +62,10 @@ def _cycle(log: Log) -> float:
             products = correlate(held, held, method="fft")[len(grid) - 1 :][lags]
             mismatch += (energy[len(grid) - lags] + energy[-1] - energy[lags] - 2 * products) / (len(grid) - lags)
     has_differed = np.maximum.accumulate(mismatch) > 0.5
-    repeats = np.flatnonzero(has_differed & (mismatch < _SAME) & (lags * _PERIOD >= _SHORTEST_CYCLE))
+    repeats = np.flatnonzero(has_differed & (mismatch < _SAME) & (lags * _PERIOD >= _MIN_CYCLE))
     if not repeats.size:
         return 0.0
-    first = repeats[repeats < repeats[0] + _SHORTEST_CYCLE / _PERIOD / 2]
+    first = repeats[repeats < repeats[0] + _MIN_CYCLE / _PERIOD / 2]
     return float(first[mismatch[first].argmin()] * _PERIOD)
 
 

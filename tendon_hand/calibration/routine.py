@@ -14,7 +14,7 @@ from tendon_hand.calibration.calibrate import UNIDENTIFIABLE, refuse_rods, set_u
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.observability import in_series
 from tendon_hand.calibration.prediction import predict
-from tendon_hand.calibration.uncertainty import MOST_STD, standard_deviations
+from tendon_hand.calibration.uncertainty import MAX_STD, standard_deviations
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, source_files
@@ -126,7 +126,7 @@ def check_identifiability(description: HandDescription, commands: list[Command])
         fitter.linearise(problems)
         for problem, with_unfitted in fitter.with_unfitted_terms(problems).items():
             confounded = in_series(description, problem.parameters, problem.dataset)
-            is_unknown = standard_deviations(with_unfitted) > MOST_STD
+            is_unknown = standard_deviations(with_unfitted) > MAX_STD
             is_unknown |= [each in confounded for each in problem.parameters]
             reasons |= dict.fromkeys(compress(problem.parameters, is_unknown & problem.is_active), UNIDENTIFIABLE)
     return reasons

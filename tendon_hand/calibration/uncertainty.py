@@ -12,13 +12,13 @@ from tendon_hand.calibration.gauss_newton import GaussNewton
 from tendon_hand.calibration.observability import is_optional
 from tendon_hand.tendons.readings import Array
 
-MOST_STD = 0.25  # of a normalised parameter that the data bears on
-_WIDEST = 1.1  # normalised
+MAX_STD = 0.25  # of a normalised parameter that the data bears on
+_MAX_WIDTH = 1.1  # normalised
 _MISFIT = 0.08  # of the residuals' variance
 _Z_95 = 1.96  # standard deviations in half of a 95% interval
 _HARMLESS = 1.0  # chi squared, for each value that is put back
 _COSTLY = ("capstan", "delay")  # these cost time at every step, so they are added only if significant
-_MOST_CORRECTION = 0.5  # normalised
+_MAX_CORRECTION = 0.5  # normalised
 
 
 def systematic_shares(problem: GaussNewton) -> dict[str, float]:
@@ -80,14 +80,14 @@ def intervals(problem: GaussNewton, with_unfitted: GaussNewton) -> tuple[Array, 
     ends = []
     for each in (problem, with_unfitted):
         half_width = _Z_95 * standard_deviations(each)
-        optimum = each.solve(each.is_active, _MOST_CORRECTION)
+        optimum = each.solve(each.is_active, _MAX_CORRECTION)
         ends += [np.minimum(each.x, optimum) - half_width, np.maximum(each.x, optimum) + half_width]
     return np.min(ends, axis=0), np.max(ends, axis=0)
 
 
 def is_determined(low: Array, high: Array) -> NDArray[np.bool_]:
     """For each of `intervals`: whether it is narrower than a large change."""
-    return high - low <= _WIDEST
+    return high - low <= _MAX_WIDTH
 
 
 def needless(problem: GaussNewton) -> NDArray[np.bool_]:
@@ -97,13 +97,13 @@ def needless(problem: GaussNewton) -> NDArray[np.bool_]:
     information = np.zeros((len(active), len(active)))
     information[np.ix_(active, active)] = _information(problem, active)
     chosen = np.zeros(len(active), bool)
-    for at in sorted(np.flatnonzero(std > MOST_STD), key=lambda at: information[at, at] * problem.x[at] ** 2):
+    for at in sorted(np.flatnonzero(std > MAX_STD), key=lambda at: information[at, at] * problem.x[at] ** 2):
         change = problem.x * chosen
         change[at] = problem.x[at]
         chosen[at] = change @ information @ change < _HARMLESS * (1 + chosen.sum())
     is_absent = np.array([each.path.key in _COSTLY and not each.initial for each in problem.parameters])
-    is_extra = is_absent | ([is_optional(each) for each in problem.parameters] & (std <= MOST_STD))
-    return chosen | (active & is_extra & (np.abs(problem.x) < np.minimum(_Z_95 * std, MOST_STD)))
+    is_extra = is_absent | ([is_optional(each) for each in problem.parameters] & (std <= MAX_STD))
+    return chosen | (active & is_extra & (np.abs(problem.x) < np.minimum(_Z_95 * std, MAX_STD)))
 
 
 def _information(problem: GaussNewton, columns: NDArray[np.bool_], scales: Array | float = 1.0) -> Array:

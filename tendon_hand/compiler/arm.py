@@ -13,7 +13,7 @@ from tendon_hand.compiler.motors import DAMPING_TIME
 from tendon_hand.compiler.plan import Joint, Motor, Mount, Plan
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.files import read_text
-from tendon_hand.mjcf.xml_limits import MOST_BYTES
+from tendon_hand.mjcf.xml_limits import MAX_BYTES
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.joint_units import check_units, position_in
 from tendon_hand.spec.patterns import Setting
@@ -29,7 +29,7 @@ _NAMED = ("joints", "bodies", "sites", "geoms", "cameras", "lights", "sensors", 
 
 def load_arm(path: Path, prefix: str) -> mujoco.MjSpec:
     """The arm's model, with `prefix` before its names, and its assets named apart from any hand's."""
-    if "<xacro:" in _COMMENT.sub("", read_text(path, MOST_BYTES)):  # the engine skips those
+    if "<xacro:" in _COMMENT.sub("", read_text(path, MAX_BYTES)):  # the engine skips those
         raise InputError(f"{path}: has xacro macros. Expand them first: xacro {path.name} -o expanded.urdf")
     arm = read_spec(path)
     arm.compiler.fusestatic = False  # a URDF's flange is a fixed link

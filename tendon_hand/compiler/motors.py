@@ -8,7 +8,7 @@ from tendon_hand.compiler.plan import Joint
 from tendon_hand.tendons.elementwise import Values, clip
 
 DAMPING_TIME = 0.02  # s: a holding servo's damping over its stiffness. At a time step or more, any hold is stable
-_MOST_ANGLE = 1e3  # rad, for a joint with no stops
+_MAX_ANGLE = 1e3  # rad, for a joint with no stops
 
 
 def add_motor(spec: mujoco.MjSpec, joint: Joint) -> None:
@@ -32,7 +32,7 @@ class MotorControl:
         assert joint.motor
         self.joint = joint
         self._stiffness = joint.motor.stiffness
-        self._limits = joint.limits if joint.travel else (-_MOST_ANGLE, _MOST_ANGLE)
+        self._limits = joint.limits if joint.travel else (-_MAX_ANGLE, _MAX_ANGLE)
         self._control = data.ctrl[model.actuator_ctrladr[model.actuator(prefix + joint.motor.name).id] :][:1]
 
     @property

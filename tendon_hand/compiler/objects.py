@@ -14,7 +14,7 @@ from tendon_hand.world.shapes import Mesh
 from tendon_hand.world.simulation import Simulation
 from tendon_hand.world.world import World, simulation_of
 
-_FARTHEST = 1e3  # m
+_MAX_DISTANCE = 1e3  # m
 
 
 def add_objects(world: World, plan: Plan) -> None:
@@ -42,8 +42,8 @@ def place_body(body: Body, position: ArrayLike | None, orientation: ArrayLike | 
         raise InputError(f"place: {body.name} is {body.kind}. Leave `kind` out of its entry in the spec.")
     target = body.position if position is None else values.vector(position, f"place: {body.name}: position")
     turn = body.orientation if orientation is None else quaternion(orientation, f"place: {body.name}: orientation")
-    if np.abs(target).max() > _FARTHEST:
-        raise InputError(f"place: {body.name}: position is over {_FARTHEST:g} m away. Give it in metres.")
+    if np.abs(target).max() > _MAX_DISTANCE:
+        raise InputError(f"place: {body.name}: position is over {_MAX_DISTANCE:g} m away. Give it in metres.")
     if pinned is not None:
         body.pinned = pinned
     if position is not None or orientation is not None:

@@ -22,7 +22,7 @@ from tendon_hand.spec.schema import CordEntry, JointEntry
 from tendon_hand.tendons.description import Drive, TendonDescription
 from tendon_hand.tendons.mjspec import add_tendon
 
-_LEAST_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
+_MIN_STROKE = 1e-5  # m; below it, a cord says nothing about which way a knuckle closes
 _MIN_SPAN = 1e-3  # rad or m; a knuckle that is closed nearer than this to open does not curl
 
 
@@ -208,7 +208,7 @@ def _closing_sign(joint: str, limits: tuple[float, float], cords: list[str], cor
     """A knuckle closes towards the stop at which its closing cords are shorter. It is 0 if they do not say."""
     at_low, at_high = (cord_lengths.lengths({joint: limit}) for limit in limits)
     stroke = sum(at_low[cord] - at_high[cord] for cord in cords)
-    return float(np.sign(stroke)) if abs(stroke) > _LEAST_STROKE else 0.0
+    return float(np.sign(stroke)) if abs(stroke) > _MIN_STROKE else 0.0
 
 
 def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing) -> tuple[Finger, ...]:
@@ -238,7 +238,7 @@ def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, f
     for cord in spec.cords:
         entry = cord.value
         drive = drives.get(cord.name)
-        if entry.has_route and open_lengths[cord.name] < _LEAST_STROKE:
+        if entry.has_route and open_lengths[cord.name] < _MIN_STROKE:
             raise cord.at("route").error(f"{cord.name} has no length: its sites coincide. Move one.")
         if entry.stiffening and entry.pushes:
             raise cord.at("stiffening").error(f"{cord.name} also pushes, and then this would pull. Leave out one.")

@@ -18,11 +18,11 @@ from tendon_hand.tendons.rod import CONTACT_STIFFNESS, Eyelet, Rod, Sheave, Vect
 # The winch is this much stiffer than the cord, and the rod is stiffened so that the two in series are the cord.
 # A far stiffer winch chatters as it pays out.
 WINCH_STIFFNESS_RATIO = 2
-_FEWEST_ELEMENTS = 16
-_MOST_ELEMENTS = 128
+_MIN_ELEMENTS = 16
+_MAX_ELEMENTS = 128
 _ELEMENT_RADII = 1.6  # a longer element bumps through an eyelet, and adds over 5% to its friction
 _LEAD = 3  # elements before the first eyelet, so that the rod's end stays clear of it
-_MOST_HALVINGS = 3
+_MAX_HALVINGS = 3
 _SAME_POINT = 1e-9  # m
 _OUT_OF_PLANE = 0.02  # rad
 _SKEW = 0.2  # rad
@@ -46,7 +46,7 @@ class RodDesign:
     @property
     def elements(self) -> int:
         fitting = math.ceil(self.length / (_ELEMENT_RADII * self.cord.width))
-        return self.entry.elements or min(max(fitting, _FEWEST_ELEMENTS), _MOST_ELEMENTS)
+        return self.entry.elements or min(max(fitting, _MIN_ELEMENTS), _MAX_ELEMENTS)
 
     @cached_property
     def skipped(self) -> int:
@@ -80,7 +80,7 @@ class RodDesign:
         arms = self.kinematics.mean_arms(self.cord.name)
         inertia = sum(model.joint(knuckle.name).M0[0] for knuckle in self.finger.knuckles)
         felt = inertia / max(sum(map(abs, arms.values())), 1e-6) ** 2
-        steps = [longest / 2**halvings for halvings in range(_MOST_HALVINGS + 1)]
+        steps = [longest / 2**halvings for halvings in range(_MAX_HALVINGS + 1)]
         return next(
             (step for step in steps if (self.mass(step) - self.true_mass) * self.elements <= 2 * felt), steps[-1]
         )

@@ -15,7 +15,7 @@ from tendon_hand.errors import unknown
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import CordEntry, FingerEntry, GuideEntry, PulleyEntry, Turn
-from tendon_hand.tendons.checks import MOST_CAPSTANS
+from tendon_hand.tendons.checks import MAX_CAPSTANS
 from tendon_hand.tendons.description import Branch, JointTerm, Point, Route, Wrap
 from tendon_hand.tendons.readings import Array
 from tendon_hand.yaml_file import Place
@@ -152,9 +152,9 @@ def rubbing_at_bends(route: Route, has_tension: bool) -> Route:
 
 
 def check_bends(cord: Setting[CordEntry], route: Route) -> None:
-    if (bends := sum(isinstance(step, Point | Wrap) and step.friction > 0 for step in route)) > MOST_CAPSTANS:
+    if (bends := sum(isinstance(step, Point | Wrap) and step.friction > 0 for step in route)) > MAX_CAPSTANS:
         raise cord.at("capstan").error(
-            f"{cord.name} has {bends} bends with friction, and the engine allows {MOST_CAPSTANS}. "
+            f"{cord.name} has {bends} bends with friction, and the engine allows {MAX_CAPSTANS}. "
             "Under `guides`, give `capstan: 0` to those that bend it least."
         )
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.tendons.readings import Array
 
-_LEAST_SLOPE = 1e-6  # m or rad, per radian; below it an equality says nothing about a joint
+_MIN_SLOPE = 1e-6  # m or rad, per radian; below it an equality says nothing about a joint
 
 
 class EqualityConstraints:
@@ -20,14 +20,14 @@ class EqualityConstraints:
         self._data = data
         mujoco.mj_fwdKinematics(model, data)
         jacobian = _equalities(model, data)[1]
-        involves = (np.abs(jacobian) > _LEAST_SLOPE) & np.isin(np.arange(model.nv), joints)
+        involves = (np.abs(jacobian) > _MIN_SLOPE) & np.isin(np.arange(model.nv), joints)
         moving = np.isin(np.arange(model.nv), knuckles)
         for _ in involves:  # a follower can have followers
             moving |= involves[involves[:, moving].any(axis=1)].any(axis=0)
         self.followers = np.setdiff1d(np.flatnonzero(moving), knuckles)
         # A flat linkage is closed by three equations, of which one is idle.
         mixes, sizes, _ = np.linalg.svd(jacobian[:, moving], full_matrices=False)
-        self._mix = (mixes[:, sizes > _LEAST_SLOPE] / sizes[sizes > _LEAST_SLOPE]).T
+        self._mix = (mixes[:, sizes > _MIN_SLOPE] / sizes[sizes > _MIN_SLOPE]).T
         self.count = len(self._mix)
 
     def errors(self) -> tuple[Array, Array]:
@@ -39,7 +39,7 @@ class EqualityConstraints:
 def equality_ties(configuration: Configuration) -> list[list[int]]:
     """The degrees of freedom that each of the model's equations involves."""
     jacobian = _equalities(configuration.model, configuration.data)[1]
-    return [np.flatnonzero(np.abs(row) > _LEAST_SLOPE).tolist() for row in jacobian]
+    return [np.flatnonzero(np.abs(row) > _MIN_SLOPE).tolist() for row in jacobian]
 
 
 def _equalities(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Array, Array]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _LOOPBACK = "127.0.0.1"
 _AHEAD = 4  # designs handed over for each thread, so that none waits for us
 _CONNECT_SECONDS = 10
-_MOST_WORKERS = 4096
+_MAX_WORKERS = 4096
 _NO_WORKERS = "the scheduler has no workers yet. Waiting for one."
 
 Shared = TypeVar("Shared")
@@ -35,7 +35,7 @@ def check_cluster(workers: int | None, scheduler: str | None) -> None:
     if workers is not None and scheduler is not None:
         raise InputError("a scheduler has its own workers. Give `workers=` or `scheduler=`, not both.")
     if workers is not None:
-        values.whole(workers, "`workers=`", 1, _MOST_WORKERS)
+        values.whole(workers, "`workers=`", 1, _MAX_WORKERS)
 
 
 @contextmanager

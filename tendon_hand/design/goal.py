@@ -12,7 +12,7 @@ from tendon_hand.errors import InputError, shown, unknown
 
 _BOUND = re.compile(r"\s*(\w+)\s*(?:([<>])=?(.*))?")
 _FLAGS = ("works", "grasp_held", "pinch_held")
-_MOST_AIMS = 4
+_MAX_AIMS = 4
 _FAR = 10.0  # the violation of a bound whose score is missing
 
 
@@ -112,9 +112,9 @@ class Goal:
 def parse_goal(maximize: Sequence[str], minimize: Sequence[str], require: Sequence[str]) -> Goal:
     aims = [Aim(_known(name, "maximize"), -1) for name in _words(maximize, "maximize")]
     aims += [Aim(_known(name, "minimize"), 1) for name in _words(minimize, "minimize")]
-    if not 0 < len(aims) <= _MOST_AIMS or len({aim.score for aim in aims}) < len(aims):
+    if not 0 < len(aims) <= _MAX_AIMS or len({aim.score for aim in aims}) < len(aims):
         raise InputError(
-            f"give 1 to {_MOST_AIMS} different scores to `maximize=` or `minimize=`. They are: {', '.join(SCORES)}."
+            f"give 1 to {_MAX_AIMS} different scores to `maximize=` or `minimize=`. They are: {', '.join(SCORES)}."
         )
     bounds = [Bound("works", -1, 1.0), *map(_bound, _words(require, "require"))]
     return Goal(tuple(aims), tuple(dict.fromkeys(bounds)))

@@ -19,7 +19,7 @@ VERSION = 2
 _READABLE = (1, VERSION)
 _TEXTS = ("fault", "error")
 _FIRST_COLUMNS = {*SCORES[: SCORES.index("works")], "error"}  # all that version 1 has
-MOST_BYTES = 256 * 1024 * 1024
+MAX_BYTES = 256 * 1024 * 1024
 _RELEASE = "release of tendon_hand"
 _ELSEWHERE = "Name another `out=`, or delete this one to start again."
 
@@ -40,7 +40,7 @@ class Journal:
         self.release: object = __version__
         """That of tendon_hand which began it."""
         header = {"format": FORMAT, "version": VERSION, "sweep": {**identity, _RELEASE: __version__}}
-        content = read_bytes(path, MOST_BYTES)
+        content = read_bytes(path, MAX_BYTES)
         if _line(header).startswith(content):  # it is new, or was cut short in its header
             self._append(_line(header)[len(content) :])
             return

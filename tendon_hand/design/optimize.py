@@ -18,7 +18,7 @@ from tendon_hand.design.optimization import Optimization
 from tendon_hand.design.proposals import check_optuna, propose
 from tendon_hand.design.results_table import check_results, rows_of, write_table
 from tendon_hand.design.scores import SCORES, TRIAL_SCORES, Outcome
-from tendon_hand.design.search_space import MOST_DESIGNS, Axis, Design
+from tendon_hand.design.search_space import MAX_DESIGNS, Axis, Design
 from tendon_hand.design.study import Study, grasp_trials
 from tendon_hand.design.sweep import JOURNAL, TABLE
 from tendon_hand.design.tolerances import tolerance_costs
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _TITLE = "Found by `tendon-hand optimize`"
 _OWN_TITLES = rf"{_TITLE}: design \d+\."
-_MOST_TRIED = 5_000  # each proposal reads all the designs before it
+_MAX_TRIED = 5_000  # each proposal reads all the designs before it
 
 
 def optimize(
@@ -91,8 +91,8 @@ def optimize(
     """
     goal = parse_goal(maximize, minimize, require)
     axes = search_space.axes_of(vary)
-    values.whole(designs, "`designs=`", 1, _MOST_TRIED)
-    values.whole(batch, "`batch=`", 1, _MOST_TRIED)
+    values.whole(designs, "`designs=`", 1, _MAX_TRIED)
+    values.whole(batch, "`batch=`", 1, _MAX_TRIED)
     check_cluster(workers, scheduler)
     check_optuna()
     first = propose(axes, goal, [], [], batch, seed)
@@ -109,7 +109,7 @@ def optimize(
         "seed or batch": [seed, batch, len(first)],
     }
     with (
-        open_journal(folder / JOURNAL, identity, MOST_DESIGNS, restart=force, axes=axes) as journal,
+        open_journal(folder / JOURNAL, identity, MAX_DESIGNS, restart=force, axes=axes) as journal,
         watching_for_interrupts() as check_for_interrupt,
         connect(scheduler, workers, batch) as client,
     ):

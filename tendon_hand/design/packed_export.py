@@ -16,7 +16,7 @@ from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.world.engine_errors import engine_errors_in
 
-MOST_BYTES = 512 * 1024 * 1024  # of meshes and textures together
+MAX_BYTES = 512 * 1024 * 1024  # of meshes and textures together
 
 
 class PackedExport(CadExport):
@@ -26,11 +26,11 @@ class PackedExport(CadExport):
         self._scene = ET.tostring(scene, encoding="unicode")
         self._includes = {"robot.xml": ET.tostring(self.bare)}
         self._assets: dict[str, bytes] = {}
-        room = MOST_BYTES
+        room = MAX_BYTES
         for name in map(str, spec_asset_paths(super()._parse_scene(with_robot=True))):
-            self._assets[name] = read_bytes(folder / name, MOST_BYTES)
+            self._assets[name] = read_bytes(folder / name, MAX_BYTES)
             if (room := room - len(self._assets[name])) < 0:
-                raise InputError(f"{folder}: its assets are past the limit of {MOST_BYTES >> 20} MiB. Simplify them.")
+                raise InputError(f"{folder}: its assets are past the limit of {MAX_BYTES >> 20} MiB. Simplify them.")
         self._pack_includes(scene)
         self._pack_includes(self.bare)
 

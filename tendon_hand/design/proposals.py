@@ -14,9 +14,9 @@ from tendon_hand.design.scores import Outcome
 from tendon_hand.design.search_space import Axis, Design, sample
 from tendon_hand.errors import needs_extra
 
-_LEAST_SAMPLE = 12
+_MIN_SAMPLE = 12
 _LEADERS_PER_AXIS = 2
-_LEAST_REACH = 0.02  # of an axis, on each side of the best design
+_MIN_REACH = 0.02  # of an axis, on each side of the best design
 
 
 def check_optuna() -> None:
@@ -31,7 +31,7 @@ def propose(
     if designs:
         proposals = _ask_optuna(axes, goal, designs, outcomes, batch, seed)
     else:
-        proposals = sample(axes, max(_LEAST_SAMPLE, 3 * len(axes), batch), seed)
+        proposals = sample(axes, max(_MIN_SAMPLE, 3 * len(axes), batch), seed)
     return [tuple(map(_rounded, axes, design)) for design in proposals]
 
 
@@ -87,7 +87,7 @@ def _spans(
         return spans
     best, *leaders = (designs[at] for at in ranked[: _LEADERS_PER_AXIS * len(axes) + 2])
     for at, (low, high) in spans.items():
-        reach = max([2 * abs(design[at] - best[at]) for design in leaders] + [_LEAST_REACH * (high - low)])
+        reach = max([2 * abs(design[at] - best[at]) for design in leaders] + [_MIN_REACH * (high - low)])
         spans[at] = max(low, best[at] - reach), min(high, best[at] + reach)
     return spans
 

@@ -17,9 +17,9 @@ from tendon_hand.errors import InputError, shown
 from tendon_hand.spec.paths import ParameterPath, parse_path
 from tendon_hand.tendons import values
 
-MOST_DESIGNS = 100_000
-MOST_AXES = 32
-MOST_CHARACTERS = 4_000  # in the values of one axis
+MAX_DESIGNS = 100_000
+MAX_AXES = 32
+MAX_CHARACTERS = 4_000  # in the values of one axis
 _FORMS = "Write A,B,C or LOW:HIGH:COUNT, or LOW:HIGH with `samples=`, with decimal points and no units."
 
 Design = tuple[Any, ...]  # a value for each axis
@@ -48,15 +48,15 @@ def axes_of(vary: Mapping[str, Any]) -> list[Axis]:
     """Each value of `vary` is a list of choices, a tuple (low, high), or text as on the command line."""
     if not isinstance(vary, Mapping) or not vary:
         raise InputError(f'vary takes values by path, as in {{"joints.*.damping": [0.01, 0.02]}}, not {shown(vary)}')
-    if len(vary) > MOST_AXES:
-        raise InputError(f"`vary=`: past the limit of {MOST_AXES} values that vary at once.")
+    if len(vary) > MAX_AXES:
+        raise InputError(f"`vary=`: past the limit of {MAX_AXES} values that vary at once.")
     return [_axis(parse_path(name, "vary"), given) for name, given in vary.items()]
 
 
 def _axis(key: ParameterPath, given: Any) -> Axis:
     if isinstance(given, str):
-        if not 0 < len(given) <= MOST_CHARACTERS:
-            raise key.error(f"needs = and its values, in at most {MOST_CHARACTERS:,} characters. {_FORMS}")
+        if not 0 < len(given) <= MAX_CHARACTERS:
+            raise key.error(f"needs = and its values, in at most {MAX_CHARACTERS:,} characters. {_FORMS}")
         is_range = ":" in given and given[0] in "+-.0123456789"
         return _range(key, given) if is_range else Axis(key, _listed(key, given))
     if isinstance(given, tuple):
@@ -92,8 +92,8 @@ def sample(axes: Sequence[Axis], count: int, seed: int) -> list[Design]:
 
 
 def _check_count(count: int) -> None:
-    if count > MOST_DESIGNS:
-        raise InputError(f"that is past the limit of {MOST_DESIGNS:,} designs. Use fewer values, or fewer `samples=`.")
+    if count > MAX_DESIGNS:
+        raise InputError(f"that is past the limit of {MAX_DESIGNS:,} designs. Use fewer values, or fewer `samples=`.")
 
 
 def _range(key: ParameterPath, text: str) -> Axis:
@@ -105,8 +105,8 @@ def _range(key: ParameterPath, text: str) -> Axis:
         raise key.error(f"{shown(text)} is not a range between two finite numbers. {_FORMS}")
     if not counts:
         return Axis(key, span=(low, high))
-    if not (counts[0].is_integer() and 2 <= counts[0] <= MOST_DESIGNS):
-        raise key.error(f"the last of LOW:HIGH:COUNT is a whole number from 2 to {MOST_DESIGNS:,}, and not a step.")
+    if not (counts[0].is_integer() and 2 <= counts[0] <= MAX_DESIGNS):
+        raise key.error(f"the last of LOW:HIGH:COUNT is a whole number from 2 to {MAX_DESIGNS:,}, and not a step.")
     return Axis(key, tuple(dict.fromkeys(_tidy(key, np.linspace(low, high, int(counts[0])).tolist()))))
 
 

@@ -24,7 +24,7 @@ from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
 from tendon_hand.spec.overrides import spec_entries
 from tendon_hand.spec.paths import ParameterPath
 from tendon_hand.tendons import values
-from tendon_hand.yaml_file import MOST_BYTES
+from tendon_hand.yaml_file import MAX_BYTES
 
 _BALL = "sweep_ball"
 _TRIALS = 10
@@ -135,7 +135,7 @@ class Study:
 
     def _digest_of_specs(self) -> str:
         meshes = [hashlib.sha256(content).hexdigest() for content in self._base.meshes.values()]
-        return _digest([read_text(path, MOST_BYTES) for path in self._base.paths] + meshes)
+        return _digest([read_text(path, MAX_BYTES) for path in self._base.paths] + meshes)
 
 
 def grasp_trials(objects: ObjectNames, trials: int | None, seed: int, is_wanted: bool = False) -> GraspTrials | None:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import SubFigure
 
-MOST_KEYS = 6
-_MOST_LABELS = 6
+MAX_KEYS = 6
+_MAX_LABELS = 6
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,13 @@ _MARKS: dict[str, dict[str, Any]] = {
 
 
 def plot_sweep(path: Path, keys: Sequence[str], rows: Sequence[Row]) -> None:
-    drawn = keys[:MOST_KEYS]
+    drawn = keys[:MAX_KEYS]
     failed = sum(row["error"] is not None for row in rows)
     heights = [3.8] + [2.2] * len(drawn)
     with plot_file(path, 11, sum(heights)) as figure:
         top, *others = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
         title = f"Trade-offs among {len(rows) - failed} designs" + f" ({failed} more failed)" * bool(failed)
-        _title(top, title + f"; below, the first {MOST_KEYS} of {len(keys)} keys" * (len(keys) > MOST_KEYS))
+        _title(top, title + f"; below, the first {MAX_KEYS} of {len(keys)} keys" * (len(keys) > MAX_KEYS))
         for axes, pair in zip(panels := top.subplots(1, len(_PAIRS)), _PAIRS, strict=True):
             _trade_off(axes, *pair, rows)
         legend_by_title(top, panels[0])
@@ -75,7 +75,7 @@ def _trade_off(axes: "Axes", across: _Score, up: _Score, rows: Sequence[Row]) ->
     front = [working[at] for at in best_trade_offs([(across.sign * xs[at], up.sign * ys[at]) for at in working])]
     line = [xs[at] for at in front], [ys[at] for at in front]
     axes.plot(*line, color=GREY, linewidth=1, zorder=1, label="best trade-offs, with their numbers in the table")
-    for at in front[:: len(front) // (_MOST_LABELS + 1) + 1]:
+    for at in front[:: len(front) // (_MAX_LABELS + 1) + 1]:
         axes.annotate(rows[at]["design"], (xs[at], ys[at]), xytext=(5, 4), textcoords="offset points", fontsize=8)
 
 

@@ -115,13 +115,13 @@ class FaultDetector:
         excess = (seen.angles - seen.expected_angles)[known]
         # Readings of a fast horn lag, so the tolerances grow with its speed.
         most_load = tolerances.load * (1 + 3 * seen.speed_ratio)
-        most_angle = tolerances.angle * (1 + seen.speed_ratio)
-        is_off_angle = bool((np.abs(excess) > most_angle).any())
+        max_angle = tolerances.angle * (1 + seen.speed_ratio)
+        is_off_angle = bool((np.abs(excess) > max_angle).any())
         is_open = bool(known.any() and (angles < tolerances.angle / 2).all())
         is_unloaded = is_open if math.isnan(seen.min_load) else seen.min_load < _UNLOADED * tolerances.load
         if is_unloaded and self.verdict == BROKEN:  # opening the hand does not mend a cord
             return BROKEN
-        if is_off_angle and excess.mean() > most_angle / 2:  # held shut, which slackens its cord too
+        if is_off_angle and excess.mean() > max_angle / 2:  # held shut, which slackens its cord too
             return BLOCKED
         least_expected = seen.max_load - seen.min_load + tolerances.load * (1 + seen.speed_ratio)
         should_be_loaded = is_off_angle if math.isnan(seen.min_load) else seen.expected_load > least_expected
@@ -134,5 +134,5 @@ class FaultDetector:
         if seen.expected_load - seen.max_load > most_load:
             return SLACK
         if is_off_angle:  # with one knuckle held, the others take up the cord
-            return BLOCKED if excess.max() > most_angle / 4 else SLACK
+            return BLOCKED if excess.max() > max_angle / 4 else SLACK
         return OK

@@ -112,14 +112,14 @@ class FingerModels:
 
     def _sample(self, at: int, angles: Array) -> Array:
         balance, _, links = self.units[at]
-        joints, channels, equalities, most_links = self.counts
+        joints, channels, equalities, max_links = self.counts
         count, own = balance.count, len(balance.channels)
         pose = self._base.copy()
         pose[balance.joints] = angles[:count] * balance.scales
         point = balance.linearise(pose, Load(self._base, {}))
         levers, passive = balance.actuation(point, np.zeros(own))
         values = np.zeros(joints + channels + equalities)
-        rows = np.zeros((channels + equalities + 3 * most_links, joints))
+        rows = np.zeros((channels + equalities + 3 * max_links, joints))
         values[:count] = passive
         values[joints:][:own] = point.taken_in[:own] * balance.units / balance.torque
         rows[:own, :count] = levers.T
@@ -130,7 +130,7 @@ class FingerModels:
             advances = self._advances(link, _PAD * balance.torque / balance.force)[:, balance.joints] * (
                 balance.scales * balance.force / balance.torque
             )
-            rows[channels + equalities + number :: most_links, :count] = advances
+            rows[channels + equalities + number :: max_links, :count] = advances
         return np.concatenate([values, rows.ravel()])
 
     def _advances(self, link: Link, pad: float) -> Array:

@@ -14,7 +14,7 @@ from tendon_hand.hardware.wiring import Line, Wiring, connect, lost_port
 from tendon_hand.spec.schema import Hardware
 
 HISTORY_SECONDS = 1.0
-_LONGEST_TICK = 0.1  # s that a setpoint moves on by, however late the tick
+_MAX_TICK = 0.1  # s that a setpoint moves on by, however late the tick
 _HELD_UP = 0.15  # s
 _RECONNECT_SECONDS = 0.5
 _AUDIT_SECONDS = 0.1  # between two looks at a servo's settings, each servo in its turn
@@ -103,7 +103,7 @@ class ServoLoop:
         end = self.clock.now() + seconds
         self.check()
         while (left := end - self.clock.now()) > 1e-9:
-            self.clock.sleep(min(left, _LONGEST_TICK))
+            self.clock.sleep(min(left, _MAX_TICK))
             self.check()
 
     def stop(self, reason: str) -> bool:
@@ -190,7 +190,7 @@ class ServoLoop:
                 self._ticked_at = self.clock.now()
             else:
                 self._audit(bus, running, now)
-                bus.write(_goals(running, min(elapsed, _LONGEST_TICK)))
+                bus.write(_goals(running, min(elapsed, _MAX_TICK)))
         self._read(bus)
 
     def _audit(self, bus: Bus, running: Collection[ServoChannel], now: float) -> None:

@@ -22,11 +22,11 @@ FLOAT = "std_msgs/msg/Float64"
 JOINT_STATE = "sensor_msgs/msg/JointState"
 TRAJECTORY = "trajectory_msgs/msg/JointTrajectory"
 BAG_SUFFIXES = (".mcap", ".db3")
-MOST_BYTES = 2 * 1024**3
-_MOST_METADATA_BYTES = 16 * 2**20
+MAX_BYTES = 2 * 1024**3
+_MAX_METADATA_BYTES = 16 * 2**20
 _MCAP_MAGIC = b"\x89MCAP0\r\n"
 _COMPRESSED = re.compile(rb"compression_mode:\s*['\"]?(file|message)", re.IGNORECASE)
-_MOST_LAYOUTS = 1_000
+_MAX_LAYOUTS = 1_000
 _CLOCK_SKEW = 1.0  # s; a header that is further from the recorder's clock is on another
 _MAX_LEAD = 86_400.0  # s; the same for a trajectory, which may be stamped for later
 
@@ -157,8 +157,8 @@ class Topic:
         for layout in self._layouts:
             if layout.takes(raw, arrival):
                 return
-        if len(self._layouts) == _MOST_LAYOUTS:
-            raise ValueError(f"a topic has over {_MOST_LAYOUTS:,} different sets of names")
+        if len(self._layouts) == _MAX_LAYOUTS:
+            raise ValueError(f"a topic has over {_MAX_LAYOUTS:,} different sets of names")
         self._layouts.append(_Layout(raw, self.kind))
         self._layouts[-1].takes(raw, arrival)
 
@@ -190,8 +190,8 @@ def read_topics(path: Path, wanted: Callable[[dict[str, str]], set[str]]) -> dic
             topics = {each.topic: Topic(each.msgtype) for each in connections} | topics
             for connection, arrival, raw in reader.messages(connections) if connections else ():
                 topics[connection.topic].add(bytes(raw), arrival)
-                if (size := size + len(raw)) > MOST_BYTES:
-                    raise InputError(f"{path}: past the limit of {MOST_BYTES >> 30} GiB of messages. Split it.")
+                if (size := size + len(raw)) > MAX_BYTES:
+                    raise InputError(f"{path}: past the limit of {MAX_BYTES >> 30} GiB of messages. Split it.")
     return topics
 
 
@@ -200,7 +200,7 @@ def _storage_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     metadata = path / "metadata.yaml"
-    if metadata.is_file() and _COMPRESSED.search(read_bytes(metadata, _MOST_METADATA_BYTES)):
+    if metadata.is_file() and _COMPRESSED.search(read_bytes(metadata, _MAX_METADATA_BYTES)):
         return [path]  # only the metadata says how to unpack it
     return sorted(each for each in path.iterdir() if each.suffix in BAG_SUFFIXES)
 

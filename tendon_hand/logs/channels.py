@@ -14,8 +14,8 @@ from tendon_hand.logs.command_changes import command_changes
 from tendon_hand.logs.log import AXES, NO_READING, PARTS, PREFIXES, Log, Series, with_measured
 from tendon_hand.tendons.readings import Array
 
-_MOST_GLITCHES = 0.05  # the share of a sensor's readings that may be wild before its unit is in doubt
-_MOST_CURRENT = 15.0  # A
+_MAX_GLITCHES = 0.05  # the share of a sensor's readings that may be wild before its unit is in doubt
+_MAX_CURRENT = 15.0  # A
 _MAX_REACH = 3.0  # m from the world's origin; a target past it is more likely in millimetres
 _GLITCH_VALUES = 20  # a sensor's error codes are few, and a movement has many values
 
@@ -91,7 +91,7 @@ def _why_implausible(meaning: Meaning, values: Array, unit: str, description: Ha
 
     def many(are_odd: np.ndarray) -> bool:
         return bool(
-            are_odd.mean() > _MOST_GLITCHES or len(np.unique(values[are_odd])) > _GLITCH_VALUES + len(values) / 40
+            are_odd.mean() > _MAX_GLITCHES or len(np.unique(values[are_odd])) > _GLITCH_VALUES + len(values) / 40
         )
 
     peak = f"values up to {np.abs(values).max():.4g}"
@@ -99,7 +99,7 @@ def _why_implausible(meaning: Meaning, values: Array, unit: str, description: Ha
         return f"{peak} look like millimetres, not metres. State the unit after the name: (mm), (cm) or (m)."
     if kind == "flex" and not unit and values.max() > 2:
         return f"{peak} look like percent, not a closure from 0 to 1. State the unit after the name: (%) or (1)."
-    if kind == "currents" and not unit and many(np.abs(values) > _MOST_CURRENT):
+    if kind == "currents" and not unit and many(np.abs(values) > _MAX_CURRENT):
         return f"{peak} look like milliamperes, not amperes. State the unit after the name: (mA) or (A)."
     if kind == "fingertips" or (kind == "reach" and not unit and np.abs(values).max() > _MAX_REACH):
         return _why_out_of_reach(target, values, description)

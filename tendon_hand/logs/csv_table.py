@@ -18,9 +18,9 @@ from tendon_hand.logs.stamps import seconds_of
 from tendon_hand.logs.table_text import table_texts
 from tendon_hand.tendons.readings import Array
 
-MOST_CELLS = 100_000_000
-MOST_COLUMNS = 2_000
-MOST_TITLE_LINES = 50
+MAX_CELLS = 100_000_000
+MAX_COLUMNS = 2_000
+MAX_TITLE_LINES = 50
 TIME = "time"
 
 _PIECE = 1 << 18  # characters
@@ -88,7 +88,7 @@ class CsvTable:
                 break
         else:
             raise InputError(
-                f"{self.path}: no header in its first {MOST_TITLE_LINES + 1} lines. It needs a row of column names "
+                f"{self.path}: no header in its first {MAX_TITLE_LINES + 1} lines. It needs a row of column names "
                 f"with `time` among them, separated by commas, semicolons or tabs. {cure}".rstrip()
             )
         self._header_line, self._separator, self.columns = header
@@ -115,8 +115,8 @@ class CsvTable:
     ) -> tuple[Array, list[Array]]:
         """The line of each row of data, and each column's values. An empty cell is NaN; a date, seconds."""
         most = self._text.count("\n", self._body, self._end) + 1
-        if most * len(columns) > MOST_CELLS:
-            raise InputError(f"{self.path}: past the limit of {MOST_CELLS:,} cells. Split it.")
+        if most * len(columns) > MAX_CELLS:
+            raise InputError(f"{self.path}: past the limit of {MAX_CELLS:,} cells. Split it.")
         table = np.empty((1 + len(columns), most))
         count = 0
         line = self._lines_before_body
@@ -292,13 +292,13 @@ class CsvTable:
             self._maybe_thousands = self.error(line, column, f"{shown(first)} may be thousands or a decimal. {cure}")
 
     def _find_header(self, time_names: Collection[str]) -> tuple[int, str, list[Column]] | None:
-        for number in range(1, MOST_TITLE_LINES + 2):
+        for number in range(1, MAX_TITLE_LINES + 2):
             start = self._body
             self._body = self._text.find("\n", self._body) + 1 or self._end
             line = self._text[start : self._body]
             for separator in _SEPARATORS:
-                if line.count(separator) > MOST_COLUMNS:
-                    raise InputError(f"{self.path}:{number}: past the limit of {MOST_COLUMNS:,} columns.")
+                if line.count(separator) > MAX_COLUMNS:
+                    raise InputError(f"{self.path}:{number}: past the limit of {MAX_COLUMNS:,} columns.")
                 try:
                     columns = _columns(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
                 except csv.Error:

@@ -12,11 +12,11 @@ from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.logs.column_names import rename_example
 from tendon_hand.logs.log import PREFIXES, Command, Log
-from tendon_hand.sim.drives import MOST_TRAVEL
+from tendon_hand.sim.drives import MAX_TRAVEL
 from tendon_hand.spec.joint_units import position_in
 from tendon_hand.tendons.readings import Array
 
-_MOST_STRAYS = 0.05  # of a series
+_MAX_STRAYS = 0.05  # of a series
 _MARGIN = 0.15  # of a range
 _ROUNDING = 1e-3  # of a range
 _USUAL_TRAVEL = 0.05  # m; stands for the range of a winch, which has hardly any limit
@@ -54,7 +54,7 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
         values = log.angles[joint.name].values
         zero = position_in(settings[joint.name], "sensor_zero_deg", joint.is_slider)
         limits = (zero + joint.limits[0], zero + joint.limits[1])
-        if joint.travel and _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MOST_STRAYS:
+        if joint.travel and _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MAX_STRAYS:
             cure = "A knuckle's angle is 0 when open. " * (not joint.two_way) + "Check the sensor's zero and unit."
             yield f"{_ranges(joint.name, values, limits, 'angles')} {cure}"
     for cord, (_, values) in log.tensions.items():
@@ -97,9 +97,9 @@ def _clamped(verb: str, target: str, values: Array, description: HandDescription
             limits = (horn.zero, horn.zero + travel) if verb == "turn" else reels
             cure = f"the unit, and {'zero_deg' if verb == 'turn' else 'radius'} and travel_deg of servos.{drive}"
         else:
-            limits = (-MOST_TRAVEL, MOST_TRAVEL)
+            limits = (-MAX_TRAVEL, MAX_TRAVEL)
             cure = "the unit"
-        span = _USUAL_TRAVEL if limits[1] == MOST_TRAVEL and verb == "reel" else limits[1] - limits[0]
+        span = _USUAL_TRAVEL if limits[1] == MAX_TRAVEL and verb == "reel" else limits[1] - limits[0]
         if _are_outside(values, limits, margin * span).any():
             yield f"{_ranges(f'{PREFIXES[verb]}_{target}', values, limits, verb)} It clamps them. Check {cure}."
             return

@@ -23,7 +23,7 @@ from tendon_hand.spec.overrides import Fidelity, Overrides
 
 LogSource = str | PathLike[str] | Log
 AngleUnit = Literal["deg", "rad"] | None
-_LONGEST = 86_400.0  # s
+_MAX_DURATION = 86_400.0  # s
 
 
 def read_log(
@@ -86,10 +86,10 @@ def _read(
             f"{path}: has no measured angle or tension.{unread} Name them after the hand's joints and cords, "
             f"or rename them, as in {example}."
         )
-    if settled and log.end >= _LONGEST:  # its times are the rows' numbers
+    if settled and log.end >= _MAX_DURATION:  # its times are the rows' numbers
         cure = "If it is a log over time, leave out `settled=`."
-        raise InputError(f"{path}: past the limit of {_LONGEST:,.0f} resting poses. {cure}")
-    if log.end - log.start > _LONGEST:
+        raise InputError(f"{path}: past the limit of {_MAX_DURATION:,.0f} resting poses. {cure}")
+    if log.end - log.start > _MAX_DURATION:
         raise InputError(
             f"{path}: runs from {log.start:.10g} s to {log.end:.10g} s, past the limit of a day. "
             "Remove the stray stamp, or state the unit of time, as in `time (ms)`."

@@ -16,10 +16,10 @@ from tendon_hand.logs.recorder import measured_columns, repeatable_log
 from tendon_hand.outputs import check_replaceable
 from tendon_hand.sim.hand import Hand
 
-LONGEST = 86_400.0  # s
+MAX_DURATION = 86_400.0  # s
 _SETTLING_TIME = 2.0  # s
 _UNOBSERVED_PERIOD = 0.1  # s between samples that only show progress
-_MOST_STATES = 4000
+_MAX_STATES = 4000
 _REPORTED = (
     "angles", "speeds", "torques", "closures", "lengths", "cord_speeds", "tensions", "anchor_tensions", "slack",
     "contact_forces", "touching",
@@ -86,7 +86,7 @@ def simulate(
                 # Opened late, so that a first command that is refused costs no earlier log.
                 recorder = recorder or stack.enter_context(repeatable_log(out, columns, list(measured)))
                 recorder.write(time, in_force, measured)
-            if keep_states and (not states or time >= states[-1].time + seconds / _MOST_STATES):
+            if keep_states and (not states or time >= states[-1].time + seconds / _MAX_STATES):
                 states.append(state)
             progress(time / (seconds or 1))
     if states and states[-1] is not state:
@@ -100,10 +100,10 @@ def checked_duration(commands: Sequence[Command], seconds: float | None, rate: f
         raise InputError(f"`rate=` must be above 0, not {rate:g}")
     if seconds is None:
         seconds = _SETTLING_TIME + (commands[-1].time if commands else 0.0)
-        if seconds > LONGEST:
+        if seconds > MAX_DURATION:
             raise InputError("the commands last over a day. If their times are not seconds, head them `time (ms)`.")
-    elif not 0 <= finite(seconds, "`seconds=`") <= LONGEST:
-        raise InputError(f"`seconds=` must be from 0 to {LONGEST:g}, not {seconds:g}")
+    elif not 0 <= finite(seconds, "`seconds=`") <= MAX_DURATION:
+        raise InputError(f"`seconds=` must be from 0 to {MAX_DURATION:g}, not {seconds:g}")
     elif commands and commands[0].time > seconds:
         warnings.warn(f"the run ends before the first command, at {commands[0].time:g} s.", stacklevel=3)
     return seconds

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from tendon_hand.errors import InputError, needs_extra
 from tendon_hand.files import decode_text, has_binary, not_text, read_bytes
 
-MOST_BYTES = 512 * 1024 * 1024
-MOST_WORKBOOK_CELLS = 5_000_000
+MAX_BYTES = 512 * 1024 * 1024
+MAX_WORKBOOK_CELLS = 5_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
 
 _MONITOR_STAMP = re.compile(r"^(\d\d:\d\d:\d\d[.,]\d{3}) -> ", re.MULTILINE)
@@ -50,7 +50,7 @@ def table_texts(path: Path) -> Iterator[TableText]:
 
 
 def _file_text(path: Path) -> TableText:
-    whole = decode_text(read_bytes(path, MOST_BYTES))
+    whole = decode_text(read_bytes(path, MAX_BYTES))
     text = whole.rstrip("\0")  # a card that loses power leaves the rest of its last block as zeros
     is_cut = len(text) < len(whole)
     has_noise = has_binary(text)
@@ -120,17 +120,17 @@ def _sheet_texts(path: Path) -> Iterator[str]:
     with needs_extra("xlsx"):
         import openpyxl
 
-    content = io.BytesIO(read_bytes(path, MOST_BYTES))
+    content = io.BytesIO(read_bytes(path, MAX_BYTES))
     cells = 0
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MOST_BYTES:
-            raise InputError(f"{path}: unpacks past the limit of {MOST_BYTES >> 20} MiB. Save it as CSV.")
+        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MAX_BYTES:
+            raise InputError(f"{path}: unpacks past the limit of {MAX_BYTES >> 20} MiB. Save it as CSV.")
         for sheet in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # some programs state too few rows, and the rest would be lost
             text = io.StringIO()
             for row in sheet.iter_rows():
-                if (cells := cells + len(row) + 1) > MOST_WORKBOOK_CELLS:
-                    raise InputError(f"{path}: past the limit of {MOST_WORKBOOK_CELLS:,} cells. Save it as CSV.")
+                if (cells := cells + len(row) + 1) > MAX_WORKBOOK_CELLS:
+                    raise InputError(f"{path}: past the limit of {MAX_WORKBOOK_CELLS:,} cells. Save it as CSV.")
                 csv.writer(text, lineterminator="\n").writerow(map(_as_saved, row))
             yield text.getvalue()
     except (InputError, MemoryError):

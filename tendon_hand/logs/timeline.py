@@ -12,7 +12,7 @@ from tendon_hand.logs.log import Command, Log, Series, Signal, slot_of, with_mea
 LEAD_IN = 1.0  # s in which the twin catches up with a hand that is not open when a log starts
 _NEARLY_OPEN = 0.05  # rad
 _FINGER_LENGTH = 0.08  # m
-_FASTEST_KNUCKLE = 30.0  # rad/s
+_MAX_JOINT_SPEED = 30.0  # rad/s
 _COMMANDS_AT_ONCE = 10_000
 
 _Key = TypeVar("_Key")
@@ -94,7 +94,7 @@ def _starts_open(angles: Series) -> bool:
     times, values = angles
     if np.median(values[:3]) < _NEARLY_OPEN:
         return True
-    return bool(values[0] < _NEARLY_OPEN and values[1] - values[0] < _FASTEST_KNUCKLE * (times[1] - times[0]))
+    return bool(values[0] < _NEARLY_OPEN and values[1] - values[0] < _MAX_JOINT_SPEED * (times[1] - times[0]))
 
 
 def _first_commands(log: Log) -> dict[tuple[str, str], float]:

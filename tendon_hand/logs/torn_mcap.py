@@ -16,7 +16,7 @@ with needs_extra("bags"):
     from mcap.records import Channel, Chunk, Message, Schema
     from mcap.stream_reader import StreamReader, breakup_chunk
 
-_MOST_RECORD = 1 << 30  # bytes
+_MAX_RECORD = 1 << 30  # bytes
 _PREFIX = struct.Struct("<BQ")  # of a record: its opcode and length
 _CHUNK_START = struct.Struct("<BQ28xI")  # and then the length of its compression's name
 _TORN = (McapError, struct.error, ValueError, zstandard.ZstdError)
@@ -50,14 +50,14 @@ class TornMcap:
         with self._path.open("rb") as file:
             whole = 0
             with suppress(*_TORN):
-                for record in StreamReader(file, emit_chunks=True, record_size_limit=_MOST_RECORD).records:
+                for record in StreamReader(file, emit_chunks=True, record_size_limit=_MAX_RECORD).records:
                     if file.tell() - whole < _length_at(file, whole):
                         break
                     whole = file.tell()
                     yield from breakup_chunk(record) if isinstance(record, Chunk) else [record]
             file.seek(whole)
             with suppress(*_TORN):
-                yield from _records_of_torn_chunk(file.read(_MOST_RECORD))
+                yield from _records_of_torn_chunk(file.read(_MAX_RECORD))
 
 
 def _length_at(file: io.BufferedReader, start: int) -> int:
@@ -78,7 +78,7 @@ def _records_of_torn_chunk(tail: bytes) -> list[Any]:
         return []
     data = tail[_CHUNK_START.size + name_length + 8 :]
     if compression:
-        data = zstandard.ZstdDecompressor().stream_reader(io.BytesIO(data)).read(_MOST_RECORD)
+        data = zstandard.ZstdDecompressor().stream_reader(io.BytesIO(data)).read(_MAX_RECORD)
     end = 0
     while (
         end + _PREFIX.size <= len(data)

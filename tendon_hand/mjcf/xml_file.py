@@ -8,10 +8,10 @@ from pathlib import Path
 
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_bytes, read_text
-from tendon_hand.mjcf.xml_limits import MOST_ELEMENTS
+from tendon_hand.mjcf.xml_limits import MAX_ELEMENTS
 
-MOST_BYTES = 16 * 1024 * 1024
-MOST_DEPTH = 128
+MAX_BYTES = 16 * 1024 * 1024
+MAX_DEPTH = 128
 
 
 class NotWellFormedError(InputError):
@@ -27,7 +27,7 @@ class XmlFile:
 
 
 def read_xml(path: Path) -> XmlFile:
-    return parse_xml(read_bytes(path, MOST_BYTES), path)
+    return parse_xml(read_bytes(path, MAX_BYTES), path)
 
 
 def parse_xml(content: bytes, path: Path) -> XmlFile:
@@ -44,7 +44,7 @@ def parse_xml(content: bytes, path: Path) -> XmlFile:
 
 def read_fragment(path: Path) -> ET.Element:
     """A file of bare MJCF sections, under a root. One that is not there is empty."""
-    text = read_text(path, MOST_BYTES) if path.exists() else ""
+    text = read_text(path, MAX_BYTES) if path.exists() else ""
     text = re.sub(r"\A\s*<\?xml[^>]*\?>", "", text)  # some editors add one
     return parse_xml(f"<mujoco>{text}</mujoco>".encode(), path).root
 
@@ -70,10 +70,10 @@ class _Builder(ET.TreeBuilder):
     def start(self, tag: str, attrs: dict[str, str]) -> ET.Element:  # type: ignore[override]
         self._depth += 1
         self._count += 1
-        if self._count > MOST_ELEMENTS:
-            raise InputError(f"{self._path}: past the limit of {MOST_ELEMENTS:,} elements. Is it the right file?")
-        if self._depth > MOST_DEPTH:
-            raise InputError(f"{self._path}: nested deeper than the limit of {MOST_DEPTH} levels.")
+        if self._count > MAX_ELEMENTS:
+            raise InputError(f"{self._path}: past the limit of {MAX_ELEMENTS:,} elements. Is it the right file?")
+        if self._depth > MAX_DEPTH:
+            raise InputError(f"{self._path}: nested deeper than the limit of {MAX_DEPTH} levels.")
         return super().start(tag, attrs)
 
     def end(self, tag: str) -> ET.Element:

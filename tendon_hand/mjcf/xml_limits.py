@@ -9,10 +9,10 @@ from pathlib import Path
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_bytes
 
-MOST_BYTES = 64 * 1024 * 1024
-MOST_ELEMENTS = 500_000
-MOST_DEPTH = 32
-MOST_LINKS = 1_000  # of a URDF; the engine's time grows much faster than their number
+MAX_BYTES = 64 * 1024 * 1024
+MAX_ELEMENTS = 500_000
+MAX_DEPTH = 32
+MAX_LINKS = 1_000  # of a URDF; the engine's time grows much faster than their number
 
 # Not an XML parser, since the engine takes files that are not well-formed.
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?\w+)([^<>]*)", re.DOTALL)
@@ -29,7 +29,7 @@ def model_files(path: Path) -> set[Path]:
     files: dict[Path, int] = {}
     with suppress(InputError):
         _count_elements(path, (), files)
-    tags = [match[2] for file in files for match in _TAG.finditer(read_bytes(file, MOST_BYTES)) if match[2]]
+    tags = [match[2] for file in files for match in _TAG.finditer(read_bytes(file, MAX_BYTES)) if match[2]]
     folders = {_attribute(setting, tag) for tag in tags if b"dir" in tag for setting in _ASSET_FOLDERS}
     names = {_attribute(key, tag).replace("\\", "/") for tag in tags for key in re.findall(rb"\bfile\w*", tag)}
     homes = {file.parent / folder for file in (path, *files) for folder in ("", *folders)}
@@ -39,16 +39,16 @@ def model_files(path: Path) -> set[Path]:
 
 def _count_elements(path: Path, parents: tuple[Path, ...], counts: dict[Path, int]) -> int:
     real = path.resolve()
-    if real in parents or len(parents) >= MOST_DEPTH:
+    if real in parents or len(parents) >= MAX_DEPTH:
         raise InputError(
-            f"{path}: includes itself, or is over {MOST_DEPTH} files deep. Check each <include> and <model>."
+            f"{path}: includes itself, or is over {MAX_DEPTH} files deep. Check each <include> and <model>."
         )
     if real in counts:
         return counts[real]
     total = 0
     links = 0
     copies = [1]
-    for match in _TAG.finditer(read_bytes(path, MOST_BYTES)):
+    for match in _TAG.finditer(read_bytes(path, MAX_BYTES)):
         tag, attributes = match.groups()
         if tag == b"/replicate" and len(copies) > 1:
             copies.pop()
@@ -60,10 +60,10 @@ def _count_elements(path: Path, parents: tuple[Path, ...], counts: dict[Path, in
             copies.append(copies[-1] * max(1, int(count[:12]) if count.isdecimal() else 1))
         elif tag in (b"include", b"model") and (other := _find(_attribute(b"file", attributes), path, parents)):
             total += copies[-1] * _count_elements(other, (*parents, real), counts)
-        elif tag == b"link" and (links := links + 1) > MOST_LINKS:
-            raise InputError(f"{path}: past the limit of {MOST_LINKS:,} links. Merge those that are fixed together.")
-        if total > MOST_ELEMENTS:
-            raise InputError(f"{path}: past the limit of {MOST_ELEMENTS:,} elements, with its includes and replicates.")
+        elif tag == b"link" and (links := links + 1) > MAX_LINKS:
+            raise InputError(f"{path}: past the limit of {MAX_LINKS:,} links. Merge those that are fixed together.")
+        if total > MAX_ELEMENTS:
+            raise InputError(f"{path}: past the limit of {MAX_ELEMENTS:,} elements, with its includes and replicates.")
     counts[real] = total
     return total
 

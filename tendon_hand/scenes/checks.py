@@ -11,9 +11,9 @@ from tendon_hand.errors import SimulationError
 from tendon_hand.world.tendon import Tendon, description_of
 from tendon_hand.world.world import World
 
-_MOST_LENGTH_ERROR = 0.01
-_MOST_COUPLING_ERROR = 0.001
-_LEAST_MOTION = 1e-6
+_MAX_LENGTH_ERROR = 0.01
+_MAX_COUPLING_ERROR = 0.001
+_MIN_MOTION = 1e-6
 _STEPS_TO_MOVE = 1000
 
 
@@ -74,11 +74,11 @@ def check_run(world: World, step: Callable[[], None], steps: int, progress: Call
     except SimulationError as error:
         run.failures.append(str(error))
     run.us_per_step = 1e6 * seconds / max(run.steps, 1)
-    if run.max_length_error > _MOST_LENGTH_ERROR:
-        run.failures.append(f"a limit was passed by {run.max_length_error:.3g}, which is over {_MOST_LENGTH_ERROR}")
-    if run.max_coupling_error > _MOST_COUPLING_ERROR:
-        run.failures.append(f"a coupling was out by {run.max_coupling_error:.3g}, which is over {_MOST_COUPLING_ERROR}")
-    if run.steps >= _STEPS_TO_MOVE and moved < _LEAST_MOTION:
+    if run.max_length_error > _MAX_LENGTH_ERROR:
+        run.failures.append(f"a limit was passed by {run.max_length_error:.3g}, which is over {_MAX_LENGTH_ERROR}")
+    if run.max_coupling_error > _MAX_COUPLING_ERROR:
+        run.failures.append(f"a coupling was out by {run.max_coupling_error:.3g}, which is over {_MAX_COUPLING_ERROR}")
+    if run.steps >= _STEPS_TO_MOVE and moved < _MIN_MOTION:
         run.failures.append(f"nothing moved in {run.steps} steps")
     return run
 

@@ -13,7 +13,7 @@ import numpy as np
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.tendons.readings import Array
 
-_LEAST_FORCE = 0.01  # N
+_MIN_FORCE = 0.01  # N
 
 
 class _Touch(NamedTuple):
@@ -30,7 +30,7 @@ class _Touch(NamedTuple):
 def is_grasped(model: mujoco.MjModel, data: mujoco.MjData, indices: ModelIndices, body: int) -> bool:
     """Whether two of the hand's links press on it from opposite sides."""
     touches = _touches(model, data, indices)
-    pressing = [each for each in touches if each.other == body and each.force @ each.normal > _LEAST_FORCE]
+    pressing = [each for each in touches if each.other == body and each.force @ each.normal > _MIN_FORCE]
     return any(one.link != other.link and one.normal @ other.normal < 0 for one, other in combinations(pressing, 2))
 
 

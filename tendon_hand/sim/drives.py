@@ -22,7 +22,7 @@ from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.servo import control_for
 from tendon_hand.tendons.winch import Winch
 
-MOST_TRAVEL = 10.0  # m
+MAX_TRAVEL = 10.0  # m
 GRIP_PERIOD = 0.02  # s between two corrections of a grip
 _MIN_GRIP = 0.05  # N
 _APPROACH_SECONDS = 2.5  # in which a free finger's tension would reach `flex_tension`
@@ -190,7 +190,7 @@ class Drives:
     def reel(self, travels: Mapping[str, Values]) -> None:
         for target, travel in travels.items():
             for drive, at in self._drives[target]:
-                drive.reel(clip(travel, -MOST_TRAVEL, MOST_TRAVEL), drive.params.max_tension)
+                drive.reel(clip(travel, -MAX_TRAVEL, MAX_TRAVEL), drive.params.max_tension)
                 self._take_over(at, is_posed=False)
 
     def turn(self, angles: Mapping[str, Values]) -> None:

@@ -21,8 +21,8 @@ from tendon_hand.tendons.readings import Array
 from tendon_hand.world.simulation import step_count
 from tendon_hand.world.steps import steps_due
 
-MOST_HANDS = 1_000_000
-MOST_THREADS = 1024
+MAX_HANDS = 1_000_000
+MAX_THREADS = 1024
 Commands = ArrayLike | Mapping[str, ArrayLike] | None
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -73,8 +73,8 @@ class Hands:
         seed: int = 0,
         threads: int = 0,
     ) -> None:
-        self._count = values.whole(count, "count", 1, MOST_HANDS)
-        threads = values.whole(threads, "threads", 0, MOST_THREADS)
+        self._count = values.whole(count, "count", 1, MAX_HANDS)
+        threads = values.whole(threads, "threads", 0, MAX_THREADS)
         parameters = varied_parameters(description, vary)
         self._parameters = parameters
         self._random = np.random.default_rng(values.whole(seed, "seed", 0, 2**63))

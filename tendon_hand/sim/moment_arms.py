@@ -11,7 +11,7 @@ from tendon_hand.sim.model_edits import guide_axis
 from tendon_hand.spec.paths import ParameterPath
 
 _NUDGE = 1e-4  # m
-_LEAST_EFFECT = 0.1  # metres of stroke for each metre by which a guide moves
+_MIN_EFFECT = 0.1  # metres of stroke for each metre by which a guide moves
 _GUIDES_A_KNUCKLE = 2
 
 
@@ -62,4 +62,4 @@ def _effects(description: HandDescription, cord: str, knuckle: str) -> dict[tupl
         site.pos += _NUDGE * guide_axis(spec, model, "", guide, axis)
         effects[guide, axis] = abs(stroke() - before) / _NUDGE
         site.pos = position
-    return {key: effect for key, effect in effects.items() if effect > _LEAST_EFFECT}
+    return {key: effect for key, effect in effects.items() if effect > _MIN_EFFECT}

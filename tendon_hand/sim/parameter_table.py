@@ -14,11 +14,11 @@ from tendon_hand.description.hand_description import HandDescription, model_of, 
 from tendon_hand.sim import model_edits
 from tendon_hand.sim.binding import Binding
 from tendon_hand.spec.paths import ParameterPath
-from tendon_hand.tendons.checks import MOST_CAPSTANS
+from tendon_hand.tendons.checks import MAX_CAPSTANS
 from tendon_hand.tendons.description import Branch, Point, TendonDescription, Wrap
 from tendon_hand.tendons.servo import HobbyServo
 
-MOST_DELAY = 0.25  # s, in a search
+MAX_DELAY = 0.25  # s, in a search
 
 
 class SearchRange(NamedTuple):
@@ -167,8 +167,8 @@ def _cannot_rub(entry: Entry) -> str:
     bends = [step for step in cord.route[1:-1] if isinstance(step, Point | Wrap) and not getattr(step, "turns", None)]
     if cord.terms:
         return _is_rod(entry) or "a linear cord cannot express it"
-    if not 0 < len(bends) <= MOST_CAPSTANS or any(isinstance(step, Branch) for step in cord.route):
-        return f"the engine needs one strand with 1 to {MOST_CAPSTANS} bends"
+    if not 0 < len(bends) <= MAX_CAPSTANS or any(isinstance(step, Branch) for step in cord.route):
+        return f"the engine needs one strand with 1 to {MAX_CAPSTANS} bends"
     return "its guides have values of their own" if any(step.friction != entry.capstan for step in bends) else ""
 
 
@@ -286,7 +286,7 @@ TABLE: dict[tuple[str, str], Row] = {
     ("drives", "delay"): Row(
         "s",
         _all_names,
-        lambda it: SearchRange(it.drive.delay, 0.04, 0, MOST_DELAY),
+        lambda it: SearchRange(it.drive.delay, 0.04, 0, MAX_DELAY),
         model_edits.drive_delay,
         reserve=lambda most: most,
     ),

@@ -11,8 +11,8 @@ from tendon_hand.spec.schema import SpecFile
 
 _SETTLE_TIME = 1.5  # s
 _WATCHED_STEPS = 40
-_LEAST_RATTLE = 0.05  # of a knuckle's range, per second
-_LEAST_REVERSALS = 6
+_MIN_RATTLE = 0.05  # of a knuckle's range, per second
+_MIN_REVERSALS = 6
 
 
 def rattle_notes(description: HandDescription, simulate: Callable[[HandDescription], HandProtocol]) -> tuple[str, ...]:
@@ -49,5 +49,5 @@ def _rattles(hand: HandProtocol, fingers: tuple[str, ...], closure: float) -> bo
     except SimulationError:
         return True
     shares = np.array(samples) / ranges
-    reverses = (shares[1:] * shares[:-1] < 0) & (np.abs(np.diff(shares, axis=0)) > _LEAST_RATTLE)
-    return bool((reverses.sum(axis=0) >= _LEAST_REVERSALS).any())
+    reverses = (shares[1:] * shares[:-1] < 0) & (np.abs(np.diff(shares, axis=0)) > _MIN_RATTLE)
+    return bool((reverses.sum(axis=0) >= _MIN_REVERSALS).any())

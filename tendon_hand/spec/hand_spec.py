@@ -20,8 +20,8 @@ from tendon_hand.spec.shipped import spec_file
 from tendon_hand.spec.table_routing import table_entries
 from tendon_hand.yaml_file import Place, read_yaml, validated
 
-MOST_FILES = 16  # in a chain of `extends`
-MOST_FINGERS = 32
+MAX_FILES = 16  # in a chain of `extends`
+MAX_FINGERS = 32
 MAX_MESH_BYTES = 64 * 1024 * 1024
 OBJECT_SIZES = {"sphere": ["radius"], "box": ["size"], "mesh": ["file"]} | {
     shape: ["radius", "height"] for shape in ("cylinder", "capsule")
@@ -145,8 +145,8 @@ def _merge(
         return Section(kind, entry, [(getattr(file, name), top / name) for file, top in current], fingers)
 
     finger_section = section("fingers", "finger", schema.FingerEntry, {})
-    if not 0 < len(names := finger_section.declared_names()) <= MOST_FINGERS:
-        raise (files[0][1] / "fingers").error(f"a hand has 1 to {MOST_FINGERS} fingers, and this one {len(names)}.")
+    if not 0 < len(names := finger_section.declared_names()) <= MAX_FINGERS:
+        raise (files[0][1] / "fingers").error(f"a hand has 1 to {MAX_FINGERS} fingers, and this one {len(names)}.")
     fingers = finger_section.settings(names, binding="finger")
     knuckles = _check_fingers(fingers)
     spec = HandSpec(
@@ -221,8 +221,8 @@ def _read_chain(path: Path) -> list[_File]:
     while (base := files[0][0].extends) is not None:
         place = files[0][1] / "extends"
         path = find_base(place, base)
-        if len(files) == MOST_FILES or any(path.samefile(top.path) for _, top in files):
-            raise place.error(f"the specs extend each other in a circle, or more than {MOST_FILES} deep.")
+        if len(files) == MAX_FILES or any(path.samefile(top.path) for _, top in files):
+            raise place.error(f"the specs extend each other in a circle, or more than {MAX_FILES} deep.")
         files.insert(0, read_yaml(path, schema.SpecFile, schema.VERSION))
     return files
 

@@ -16,7 +16,7 @@ from tendon_hand.spec.extends import find_base
 from tendon_hand.spec.hand_spec import SpecPath, load_spec
 from tendon_hand.spec.schema import VERSION, SpecFile
 from tendon_hand.spec.shipped import package_uri
-from tendon_hand.yaml_file import MOST_BYTES, read_yaml
+from tendon_hand.yaml_file import MAX_BYTES, read_yaml
 
 Entries = Mapping[str, Any]
 
@@ -103,7 +103,7 @@ def write_overlay(
 
 
 def _is_own(path: Path, title: str) -> bool:
-    return is_unchanged_output(path, YAML_COMMENT) and bool(re.match(rf"# {title}\n", read_text(path, MOST_BYTES)))
+    return is_unchanged_output(path, YAML_COMMENT) and bool(re.match(rf"# {title}\n", read_text(path, MAX_BYTES)))
 
 
 def _names(entries: Entries) -> set[tuple[str, str]]:

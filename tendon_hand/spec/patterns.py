@@ -14,7 +14,7 @@ Entry = TypeVar("Entry", bound=Table)
 Binding = Mapping[str, str]
 Fingers = Mapping[str, Sequence[str]]  # each finger's knuckles
 
-MOST_NAMES = 5_000  # in one section, with patterns expanded
+MAX_NAMES = 5_000  # in one section, with patterns expanded
 _PLACEHOLDER = re.compile(r"<(\w+)>")
 
 
@@ -62,8 +62,8 @@ class Section(Generic[Entry]):
                     rule = _Rule(rank, fill(key, binding, section / key), binding, values, section / key)
                     (self._wild if "*" in key else self._named[rule.key]).append(rule)
                     self._by_place[layer, position].append(rule)
-                    if (count := count + 1) > MOST_NAMES:
-                        raise section.error(f"past the limit of {MOST_NAMES:,} entries, with patterns expanded.")
+                    if (count := count + 1) > MAX_NAMES:
+                        raise section.error(f"past the limit of {MAX_NAMES:,} entries, with patterns expanded.")
 
     def declared(self) -> list[Setting[Entry]]:
         """The settings of a section that brings its names into being, as `cords` does."""

@@ -10,7 +10,7 @@ import mujoco
 from tendon_hand.tendons.description import TendonDescription
 from tendon_hand.tendons.solver_params import SolverParams, constraint_params
 
-_LEAST_MASS = 1e-3  # kg; the tie's stiffness is in proportion to it
+_MIN_MASS = 1e-3  # kg; the tie's stiffness is in proportion to it
 _TIE_SHARE = 0.2  # of the tie's error is removed in each step
 
 
@@ -57,7 +57,7 @@ def set_armature(spec: mujoco.MjSpec, tendon: TendonDescription) -> None:
         return
     if spec.joint(tendon.part("carrier")) is None:
         add_carrier(spec, tendon)
-    spec.joint(tendon.part("carrier")).armature = max(tendon.armature, _LEAST_MASS if tendon.is_mixed else 0)
+    spec.joint(tendon.part("carrier")).armature = max(tendon.armature, _MIN_MASS if tendon.is_mixed else 0)
 
 
 def remove_carrier(spec: mujoco.MjSpec, tendon: TendonDescription) -> None:

@@ -10,7 +10,7 @@ from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.tendons import values
 from tendon_hand.tendons.description import Branch, Drive, JointTerm, Point, TendonDescription, Wrap
 
-MOST_CAPSTANS = 8  # the engine's limit
+MAX_CAPSTANS = 8  # the engine's limit
 _Check = Callable[[Any, str], Any]
 
 
@@ -110,5 +110,5 @@ def check_route(tendon: TendonDescription) -> None:
     if tendon.has_capstan:
         if tendon.terms or len(runs) > 1:
             raise InputError(f"{owner}: capstan friction needs a route of one strand, with no joint terms.")
-        if sum(isinstance(each, Point | Wrap) and each.friction > 0 for each in waypoints) > MOST_CAPSTANS:
-            raise InputError(f"{owner}: at most {MOST_CAPSTANS} bends can have friction.")
+        if sum(isinstance(each, Point | Wrap) and each.friction > 0 for each in waypoints) > MAX_CAPSTANS:
+            raise InputError(f"{owner}: at most {MAX_CAPSTANS} bends can have friction.")

@@ -12,7 +12,7 @@ from tendon_hand.tendons.solver_params import friction_params
 # What no data sheet gives.
 _SLEW = 0.98  # of the no-load speed, since the horn overshoots that a little when its load lets go
 # Under a steady voltage, the time that a tension takes to build is the servo's drag over the finger's stiffness.
-_MOST_DRAG = 100.0  # N·s/m at the cord; an SG90 on a horn of 17 mm has 70, and takes about a second
+_MAX_DRAG = 100.0  # N·s/m at the cord; an SG90 on a horn of 17 mm has 70, and takes about a second
 _COMPENSATED_DRAG = 25.0  # N·s/m at the cord
 _FAR = 1e6  # rad
 _INPUTS = mujoco.mjtCtrlInput.mjINPUT_POS.value | mujoco.mjtCtrlInput.mjINPUT_VOLTAGE.value
@@ -79,7 +79,7 @@ def compensated_share(stall_torque: float, no_load_speed: float, radius: float) 
     Such a servo holds a torque as a loop closed on that torque does, which hides most of its inertia and losses.
     """
     drag = stall_torque / no_load_speed / radius**2
-    return 1 - _COMPENSATED_DRAG / drag if drag > _MOST_DRAG else 0.0
+    return 1 - _COMPENSATED_DRAG / drag if drag > _MAX_DRAG else 0.0
 
 
 def add_servo(spec: mujoco.MjSpec, servo: HobbyServo) -> None:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import mujoco
 
-_HARDEST = 0.9999  # the highest impedance that the engine allows
-_SOFTEST = 0.0001  # and the lowest
+_MAX_IMPEDANCE = 0.9999  # the highest impedance that the engine allows
+_MIN_IMPEDANCE = 0.0001  # and the lowest
 
 
 class SolverParams(NamedTuple):
@@ -25,16 +25,16 @@ def constraint_params(
     # Under `discrete` a constraint's damper is implicit: it takes a far stronger one to stop in a step.
     damping = (1000 if options.integrator == mujoco.mjtIntegrator.mjINT_DISCRETE else 1) / options.timestep
     stiffness = rate * damping
-    impedance = _HARDEST
+    impedance = _MAX_IMPEDANCE
     if compliance > 0 and inverse_mass > 0:
-        impedance = min(max(inverse_mass / (inverse_mass + compliance * stiffness), _SOFTEST), _HARDEST)
+        impedance = min(max(inverse_mass / (inverse_mass + compliance * stiffness), _MIN_IMPEDANCE), _MAX_IMPEDANCE)
         stiffness = min((1 - impedance) * inverse_mass / compliance, stiffness)
     return SolverParams((-stiffness, -stiffness / rate), _constant(impedance))
 
 
 def friction_params(options: mujoco.MjOption) -> SolverParams:
     """Dry friction that holds. The engine's default creeps at 10 mm/s."""
-    return SolverParams((2 * options.timestep, 1.0), _constant(_HARDEST))
+    return SolverParams((2 * options.timestep, 1.0), _constant(_MAX_IMPEDANCE))
 
 
 def _constant(impedance: float) -> tuple[float, ...]:

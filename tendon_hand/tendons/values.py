@@ -9,7 +9,7 @@ from tendon_hand.errors import InputError, finite, shown
 from tendon_hand.tendons.readings import Array
 
 UNBOUNDED = 1e10  # stands for infinity in a model, and is what the engine takes for divergence
-_LONGEST_NAME = 200
+_MAX_NAME = 200
 
 
 def number(value: Any, what: str) -> float:
@@ -73,6 +73,6 @@ def rgba(value: Any, what: str) -> tuple[float, float, float, float]:
 
 def label(value: Any, what: str) -> str:
     """A name. The colon is kept for the hidden parts that are named after it."""
-    if not (isinstance(value, str) and 0 < len(value) <= _LONGEST_NAME and value.isprintable()) or ":" in value:
-        raise InputError(f"{what} must be 1 to {_LONGEST_NAME} printable characters with no colon, not {shown(value)}")
+    if not (isinstance(value, str) and 0 < len(value) <= _MAX_NAME and value.isprintable()) or ":" in value:
+        raise InputError(f"{what} must be 1 to {_MAX_NAME} printable characters with no colon, not {shown(value)}")
     return value

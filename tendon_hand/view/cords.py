@@ -23,12 +23,12 @@ Color = tuple[float, float, float]
 RAMP = ((0.10, 0.45, 0.95), (0.00, 0.72, 0.62), (0.98, 0.72, 0.05), (0.90, 0.10, 0.10))
 """From barely taut to the full tension of the scale."""
 SLACK: Color = (0.72, 0.40, 0.92)
-_LEAST_TENSION = 1e-3  # N; with less, a cord is slack
+_MIN_TENSION = 1e-3  # N; with less, a cord is slack
 _DASH = 5.0  # in radii
-_MOST_DASHES = 60  # for each strand
-_THINNEST = 0.0015  # of the model's extent
-_MOST_OF_A_LINK = 0.05  # of the largest link's radius: what that may come to, where a room sets the extent
-_LEAST_SCALE = 10.0  # N
+_MAX_DASHES = 60  # for each strand
+_MIN_THICKNESS = 0.0015  # of the model's extent
+_MAX_LINK_SHARE = 0.05  # of the largest link's radius: what that may come to, where a room sets the extent
+_MIN_SCALE = 10.0  # N
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class CordReading:
 
     @property
     def is_slack(self) -> bool:
-        return not self.is_fixed and abs(self.tension) < _LEAST_TENSION
+        return not self.is_fixed and abs(self.tension) < _MIN_TENSION
 
 
 def tension_color(share: float) -> Color:
@@ -65,7 +65,7 @@ def full_tension(world: World, hand: Hand | None) -> float:
         return hand_full_tension(hand.description)
     model = world.model
     heaviest = np.bincount(model.body_rootid, model.body_mass * (model.body_weldid > 0)).max()
-    return _rounded_up(max(1.5 * heaviest * float(np.linalg.norm(model.opt.gravity)), _LEAST_SCALE))
+    return _rounded_up(max(1.5 * heaviest * float(np.linalg.norm(model.opt.gravity)), _MIN_SCALE))
 
 
 def hand_full_tension(description: HandDescription) -> float:
@@ -115,7 +115,7 @@ def cord_geometry(
     cords = {}
     rings: Counter[str] = Counter()
     links = model.geom_rbound[np.isin(model.geom_bodyid, model.dof_bodyid[model.ten_J_colind])]
-    thinnest = min(_THINNEST * model.stat.extent, _MOST_OF_A_LINK * links.max() if links.size else math.inf)
+    thinnest = min(_MIN_THICKNESS * model.stat.extent, _MAX_LINK_SHARE * links.max() if links.size else math.inf)
     for name, reading in readings.items():
         tendon = tendons[name]
         radius = max(tendon.width, thinnest)
@@ -137,7 +137,7 @@ def cord_geometry(
 def _dashes(line: Array, dash: float) -> list[Array]:
     """A line cut into dashes, with one at each end. Each keeps the corners that fall within it."""
     along = np.append(0.0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
-    cuts = np.linspace(0, along[-1], 2 * min(max(round(along[-1] / dash / 2), 2), _MOST_DASHES))
+    cuts = np.linspace(0, along[-1], 2 * min(max(round(along[-1] / dash / 2), 2), _MAX_DASHES))
     stops = np.sort(np.append(cuts, along[1:-1]))
     points = np.column_stack([np.interp(stops, along, part) for part in line.T])
     return [points[start : end + 1] for start, end in np.searchsorted(stops, cuts).reshape(-1, 2).tolist()]

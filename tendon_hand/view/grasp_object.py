@@ -15,7 +15,7 @@ _MASS = 0.05  # kg
 _COLOR = (0.93, 0.55, 0.25)
 _RADII = {"ball": 0.33, "cylinder": 0.21}  # of a finger's length
 _YIELDING = Pin(linear_drag=2000.0, angular_drag=2.0)  # so that the fingers centre it
-_LEAST_TOUCH = 0.2  # N
+_MIN_TOUCH = 0.2  # N
 _RELEASE_AFTER = 0.8  # s
 
 
@@ -77,6 +77,6 @@ class GraspObject:
     def _pressing_fingers(self) -> set[str]:
         finger_of = indices_of(self._hand).finger_of
         model = self._hand.model
-        pressing = [each for each in self._body.contacts if abs(each.force @ each.normal) > _LEAST_TOUCH]
+        pressing = [each for each in self._body.contacts if abs(each.force @ each.normal) > _MIN_TOUCH]
         bodies = {model.body(contact.other).id for contact in pressing}
         return {finger_of[body] for body in bodies & finger_of.keys()}

@@ -7,8 +7,8 @@ from tendon_hand.tendons.readings import Array
 from tendon_hand.view.camera import view_axes
 from tendon_hand.view.geoms import visible_geoms
 
-_MOST_BEHIND = 0.9  # of the cords' length
-_MOST_INSIDE = 0.4
+_MAX_BEHIND = 0.9  # of the cords' length
+_MAX_INSIDE = 0.4
 _SIGHT_LINES = 200
 _PRIMITIVES = range(mujoco.mjtGeom.mjGEOM_SPHERE.value, mujoco.mjtGeom.mjGEOM_BOX.value + 1)
 _PULLEY = -2  # in `wrap_obj`
@@ -40,7 +40,7 @@ def cords_are_hidden(model: mujoco.MjModel, azimuth: float, elevation: float) ->
         in_front = {bodies[geom] for geom in shown if hits(geom, point, -ahead)}
         behind += bool(in_front)
         inside += any(hits(geom, point, ahead) for geom in shown if bodies[geom] in in_front)
-    return behind > _MOST_BEHIND * _SIGHT_LINES or inside > _MOST_INSIDE * _SIGHT_LINES
+    return behind > _MAX_BEHIND * _SIGHT_LINES or inside > _MAX_INSIDE * _SIGHT_LINES
 
 
 def _segments(model: mujoco.MjModel, data: mujoco.MjData) -> Array:

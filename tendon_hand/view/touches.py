@@ -11,7 +11,7 @@ _COLOR = (0.95, 0.10, 0.60)
 _RADIUS = 0.0025  # m
 _CLEAR = 0.012  # m, to come out of the link
 _METRES_A_NEWTON = 0.004
-_LONGEST = 0.06  # m
+_MAX_LENGTH = 0.06  # m
 
 
 def touch_geometry(contacts: Mapping[str, Sequence[LinkContact]]) -> dict[str, CordGeometry]:
@@ -21,7 +21,9 @@ def touch_geometry(contacts: Mapping[str, Sequence[LinkContact]]) -> dict[str, C
         segments = []
         for position, force in own:
             newtons = max(float(np.linalg.norm(force)), 1e-9)
-            segments.append([position, position - force / newtons * min(_CLEAR + _METRES_A_NEWTON * newtons, _LONGEST)])
+            segments.append(
+                [position, position - force / newtons * min(_CLEAR + _METRES_A_NEWTON * newtons, _MAX_LENGTH)]
+            )
         if segments:
             pins[f"{finger}:touch"] = CordGeometry(np.array(segments), _RADIUS, _COLOR)
     return pins

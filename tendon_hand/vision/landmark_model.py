@@ -12,7 +12,7 @@ from tendon_hand.files import cache_folder, read_bytes, write_atomically
 
 URL = "https://storage.googleapis.com/mediapipe-models/hand_landmarker/hand_landmarker/float16/1/hand_landmarker.task"
 SHA256 = "fbc2a30080c3c557093b5ddfc334698132eb341044ccee322ccf8bcf3607cde1"
-_MOST_BYTES = 64 * 2**20
+_MAX_BYTES = 64 * 2**20
 _TIMEOUT = 20  # s
 
 
@@ -23,7 +23,7 @@ def load_model(model: str | os.PathLike[str] | None = None, sha256: str | None =
         _download(path)
     if not path.is_file():
         raise InputError(f"{path}: there is no such model file. Leave out `model=` to download it from {URL}")
-    content = read_bytes(path, _MOST_BYTES)
+    content = read_bytes(path, _MAX_BYTES)
     if (found := hashlib.sha256(content).hexdigest()) != (wanted := (sha256 or SHA256).strip().lower()):
         raise InputError(
             f"{path}: its SHA-256 is {found}, not {wanted}. If it is damaged, delete it and download it again. "
@@ -37,7 +37,7 @@ def _download(path: Path) -> None:
     print(f"Downloading the hand model, 8 MB, from {URL}", file=sys.stderr, flush=True)
     try:
         with urllib.request.urlopen(URL, timeout=_TIMEOUT) as answer:
-            content = answer.read(_MOST_BYTES)
+            content = answer.read(_MAX_BYTES)
     except (OSError, HTTPException) as error:
         reason = getattr(error, "reason", error)
         raise TendonHandError(f"there is no model file, and {URL} cannot be downloaded: {reason}. {cure}") from None

@@ -28,7 +28,7 @@ _TILT = math.radians(25)  # by which MediaPipe reads the fingers of a flat hand 
 _UNTILT = np.array([(math.cos(_TILT), 0, -math.sin(_TILT)), (0, 1, 0), (math.sin(_TILT), 0, math.cos(_TILT))])
 _COLUMNS = [f"{axis}{point}" for point in range(21) for axis in "xyz"]
 _HEADER = "A file of landmarks has time, x0, y0, z0, ... z20."
-_LONGEST = 86_400.0  # s
+_MAX_DURATION = 86_400.0  # s
 
 
 class Observation(NamedTuple):
@@ -108,7 +108,7 @@ def read_landmarks(path: Path) -> list[Observation]:
     times = (times - times[0]) * scale_of(TIME, columns[TIME].unit, table.place(None, columns[TIME]))
     if (is_wrong := ~(np.diff(times, prepend=-1.0) > 0)).any():
         raise table.error(int(lines[is_wrong.argmax()]), columns[TIME], "each row needs a time, later than the last.")
-    if times[-1] > _LONGEST or (len(times) > 1 and not columns[TIME].unit and np.median(np.diff(times)) >= 1):
+    if times[-1] > _MAX_DURATION or (len(times) > 1 and not columns[TIME].unit and np.median(np.diff(times)) >= 1):
         raise table.error(None, columns[TIME], "these do not look like seconds. Head it `time (ms)`, (us) or (ns).")
     frames = np.column_stack(values).reshape(-1, 21, 3)
     return [Observation(t, each if is_hand(each) else None) for t, each in zip(times.tolist(), frames, strict=True)]

@@ -15,8 +15,8 @@ from tendon_hand.outputs import write_output
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.landmarks import FINGERS
 
-_MOST_BYTES = 64 * 1024
-_LEAST_SPANS = np.radians([25, 80, 80, 80, 80])  # from open to fist, for a reading to be believed
+_MAX_BYTES = 64 * 1024
+_MIN_SPANS = np.radians([25, 80, 80, 80, 80])  # from open to fist, for a reading to be believed
 _NEAR_AN_END = 0.1  # of the span: the frames that count as open, or as a fist
 _MARGIN = 0.05  # of the span at each end, so that both ends are reached with no strain
 
@@ -57,7 +57,7 @@ class OperatorProfile:
         opened = np.median(frames[curl <= low + _NEAR_AN_END * (high - low)], axis=0)
         fist = np.median(frames[curl >= high - _NEAR_AN_END * (high - low)], axis=0)
         span = fist - opened
-        if (is_short := span < _LEAST_SPANS).any():
+        if (is_short := span < _MIN_SPANS).any():
             at = int(np.flatnonzero(is_short)[-1])
             raise InputError(
                 f"`learn=`: the {FINGERS[at]} bent by only {np.degrees(span[at]):.0f}°. Face the camera, hold your "
@@ -69,7 +69,7 @@ class OperatorProfile:
     def load(cls, path: Path) -> Self:
         cure = "Write it anew with `learn=6`."
         try:
-            stored = _File.model_validate_json(read_text(path, _MOST_BYTES))
+            stored = _File.model_validate_json(read_text(path, _MAX_BYTES))
         except ValidationError as error:
             first = error.errors()[0]
             entry = ".".join(map(str, first["loc"])) or "not an operator's profile"

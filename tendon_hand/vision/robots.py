@@ -14,7 +14,7 @@ from tendon_hand.logs.recorder import measured_columns
 from tendon_hand.sim.hand import Hand
 from tendon_hand.view.torque_notice import is_stopped, torque_notice
 
-_LONGEST_CATCH_UP = 0.2  # s; in real time, what a slow twin owes beyond this stays lost
+_MAX_CATCH_UP = 0.2  # s; in real time, what a slow twin owes beyond this stays lost
 _GRIP_BEFORE_RELEASE = 0.3  # s
 
 
@@ -39,7 +39,7 @@ class SimulatedRobot:
     def advance_to(self, frame_time: float) -> float:
         """Run until a frame's time [s]. Returns the hand's own."""
         if self._real_time:
-            self._lost = max(self._lost, frame_time - self.hand.time - _LONGEST_CATCH_UP)
+            self._lost = max(self._lost, frame_time - self.hand.time - _MAX_CATCH_UP)
         now = self._player.rounded(frame_time - self._lost)
         self._player.advance_to(now)
         grasped = self.hand.grasped if self._free_at else {}

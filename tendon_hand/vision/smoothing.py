@@ -11,8 +11,8 @@ EASE_IN = 0.5  # s
 _MIN_CUTOFF = 1.0  # Hz
 _BETA = 4.0  # Hz for each closure a second
 _SPEED_CUTOFF = 1.0  # Hz
-_SHORTEST_LOSS = 0.15  # s; a frame or two without the hand needs no ease-in
-_LONGEST_FRAME = 0.9  # s; a longer wait is a loss, even if no frame said so
+_MIN_LOSS = 0.15  # s; a frame or two without the hand needs no ease-in
+_MAX_FRAME = 0.9  # s; a longer wait is a loss, even if no frame said so
 
 
 def smoothstep(value: ArrayLike, start: float, end: float) -> Array:
@@ -62,9 +62,9 @@ class Smoother:
         else:
             period = time - self._seen_at
             # A source whose every frame comes late must not start to ease in at each.
-            was_silent = period > _LONGEST_FRAME and not self._is_slow
-            self._is_slow = _LONGEST_FRAME < period < math.inf
-            if self._filter is None or was_silent or (self._was_missed and period > _SHORTEST_LOSS):
+            was_silent = period > _MAX_FRAME and not self._is_slow
+            self._is_slow = _MAX_FRAME < period < math.inf
+            if self._filter is None or was_silent or (self._was_missed and period > _MIN_LOSS):
                 self._filter = OneEuroFilter(wanted)
                 self._held = self._output
                 self._found_at = time

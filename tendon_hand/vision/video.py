@@ -12,8 +12,8 @@ from tendon_hand.errors import HardwareError, InputError, needs_extra
 from tendon_hand.vision.landmarks import Picture
 from tendon_hand.vision.opencv import cv2
 
-_MOST_PIXELS = 8192 * 4320
-_LEAST_DECODED = 0.9  # of the film's stated length
+_MAX_PIXELS = 8192 * 4320
+_MIN_DECODED = 0.9  # of the film's stated length
 _MIN_SLOW_MOTION_RATE = 100  # frames a second; an ordinary film falls short of its tag's rate in dim light
 
 
@@ -39,7 +39,7 @@ class Film:
         rate = capture.get(cv2.CAP_PROP_FPS)
         played = max(capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate, 0.0) if rate > 0 else 0.0
         pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
-        is_readable = pixels <= _MOST_PIXELS and capture.grab()
+        is_readable = pixels <= _MAX_PIXELS and capture.grab()
         capture.release()
         if not is_readable:
             raise InputError(f"{path}: cannot be read as a video. Save it as an MP4, in H.264 or H.265, of at most 8K.")
@@ -59,7 +59,7 @@ class Film:
                     yield VideoFrame(latest, read[1])
         finally:
             capture.release()
-        if latest + 1 < _LEAST_DECODED * self.duration:
+        if latest + 1 < _MIN_DECODED * self.duration:
             message = f"{self.path}: only {latest:.1f} s of its {self.duration:.1f} s can be read. Copy it again."
             warnings.warn(message, stacklevel=2)
 

@@ -10,7 +10,7 @@ from tendon_hand.errors import InputError
 from tendon_hand.files import read_text
 from tendon_hand.mjcf.assets import make_paths_absolute, spec_asset_paths
 from tendon_hand.mjcf.packages import find_package_files
-from tendon_hand.mjcf.xml_limits import MOST_BYTES, check_expansion
+from tendon_hand.mjcf.xml_limits import MAX_BYTES, check_expansion
 from tendon_hand.outputs import XML_COMMENT, write_output
 from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.export_metadata import read_notes, write_notes
@@ -81,7 +81,7 @@ def asset_paths(sim: Simulation) -> list[Path]:
 
 def read_spec(path: Path) -> mujoco.MjSpec:
     """Parse MJCF or URDF, within the limits on size and nesting. The paths of its assets are made absolute."""
-    text = read_text(path, MOST_BYTES)
+    text = read_text(path, MAX_BYTES)
     if not re.search(r"<(mujoco|robot)\b", text):
         raise InputError(f"{path}: not MJCF or URDF: it has no <mujoco> or <robot> element. Is it the right file?")
     check_expansion(path)

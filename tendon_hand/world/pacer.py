@@ -6,8 +6,8 @@ from collections.abc import Callable
 from tendon_hand.world.steps import steps_due
 
 SECOND = 1_000_000_000
-_LONGEST_DELAY = SECOND // 10  # that is made up for; a longer one is a stall
-_LEAST_BUDGET = SECOND // 100
+_MAX_DELAY = SECOND // 10  # that is made up for; a longer one is a stall
+_MIN_BUDGET = SECOND // 100
 _STEPS_BETWEEN_LOOKS = 50  # at the wall clock
 
 
@@ -40,8 +40,8 @@ class Pacer:
         now = self._wall()
         elapsed = now - self._followed_at
         self._followed_at = now
-        owed = round(factor * (elapsed if elapsed <= period + _LONGEST_DELAY else period))
-        deadline = now + max(period, _LEAST_BUDGET)
+        owed = round(factor * (elapsed if elapsed <= period + _MAX_DELAY else period))
+        deadline = now + max(period, _MIN_BUDGET)
         most = round(_STEPS_BETWEEN_LOOKS * self._timestep)
         while owed > 0:
             self.advance(min(owed, most))

@@ -18,7 +18,7 @@ from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.rigid_body import UPRIGHT, Inertial, matrix, quaternion
 
 _CONE_SIDES = 128
-_MOST_MESH_BYTES = 64 * 1024 * 1024
+_MAX_MESH_BYTES = 64 * 1024 * 1024
 _Geom = mujoco.mjtGeom
 
 
@@ -151,7 +151,7 @@ class Mesh(Shape):
             path = Path(self.source)
             mesh.file = f"mesh{path.suffix.lower()}"
             owner = f"{owner}: {path}"
-            spec.assets = {mesh.file: read_bytes(path, _MOST_MESH_BYTES)}
+            spec.assets = {mesh.file: read_bytes(path, _MAX_MESH_BYTES)}
         else:
             vertices = values.array(self.source, f"{owner}: the vertices")
             if vertices.ndim != 2 or vertices.shape[1] != 3 or len(vertices) < 4:

@@ -22,7 +22,7 @@ from tendon_hand.world.pinning import Pin, cancel_weight
 from tendon_hand.world.steps import steps_due, steps_in
 from tendon_hand.world.tendon_registry import TendonRegistry
 
-_MOST_STEPS = 2**31 - 1  # the engine counts them in a C int
+_MAX_STEPS = 2**31 - 1  # the engine counts them in a C int
 
 
 @dataclass
@@ -114,7 +114,7 @@ class Simulation:
         self.records.loops[name] = correct, period
 
     def step(self, n: int) -> None:
-        if type(n) is not int or not 0 <= n <= _MOST_STEPS:
+        if type(n) is not int or not 0 <= n <= _MAX_STEPS:
             n = step_count(n)
         while self.records.loops and n:
             n -= self._step_to_correction(n)
@@ -147,8 +147,8 @@ class Simulation:
 
     def advance(self, seconds: float) -> None:
         timestep = self.ready().model.opt.timestep
-        if not 0 <= finite(seconds, "seconds") < _MOST_STEPS * timestep:
-            raise InputError(f"seconds must be from 0 to {_MOST_STEPS * timestep:.0f}, not {seconds}")
+        if not 0 <= finite(seconds, "seconds") < _MAX_STEPS * timestep:
+            raise InputError(f"seconds must be from 0 to {_MAX_STEPS * timestep:.0f}, not {seconds}")
         steps, self.records.steps_owed = steps_due(seconds, timestep, self.records.steps_owed)
         self.step(steps)
 
@@ -220,6 +220,6 @@ class Simulation:
 
 
 def step_count(n: int) -> int:
-    if hasattr(n, "__index__") and 0 <= operator.index(n) <= _MOST_STEPS:
+    if hasattr(n, "__index__") and 0 <= operator.index(n) <= _MAX_STEPS:
         return operator.index(n)
-    raise InputError(f"the number of steps must be a whole number from 0 to {_MOST_STEPS}, not {shown(n)}")
+    raise InputError(f"the number of steps must be a whole number from 0 to {_MAX_STEPS}, not {shown(n)}")

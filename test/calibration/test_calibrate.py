@@ -7,7 +7,7 @@ from calibration_support import SMALL_HAND, error_deg, hand_with, perturbed, wan
 from support import cli, refusal, report, succeeds
 from tendon_hand import Hand, HandDescription, InputError, calibrate, read_log, replay
 from tendon_hand.cad.project import init
-from tendon_hand.calibration.dataset import MOST_SECONDS, episodes_of
+from tendon_hand.calibration.dataset import MAX_SECONDS, episodes_of
 from tendon_hand.calibration.result import TITLE
 from tendon_hand.calibration.routine import check_identifiability, routine
 from tendon_hand.logs.commands import read_commands, write_commands
@@ -106,7 +106,7 @@ def test_of_a_long_log_each_fingers_motion_is_used(hand):
         commands["pull", finger] = Series(times, times % 3)
         angles[f"{finger}_mcp"] = Series(times, np.where((start <= times) & (times < end), np.sin(times) ** 2, 0))
     episodes = episodes_of(hand.description, [Log("long", commands, angles)])
-    assert len(episodes) == MOST_SECONDS / 10
+    assert len(episodes) == MAX_SECONDS / 10
     assert any(np.ptp(episode.angles["ring_mcp"].values) > 0.9 for episode in episodes)
 
 

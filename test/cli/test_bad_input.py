@@ -38,7 +38,7 @@ def test_a_model_that_expands_without_end(tmp_path, verb, inside, said):
 
 
 def test_an_export_of_too_many_elements(tmp_path, monkeypatch):
-    monkeypatch.setattr("tendon_hand.mjcf.xml_file.MOST_ELEMENTS", 100)
+    monkeypatch.setattr("tendon_hand.mjcf.xml_file.MAX_ELEMENTS", 100)
     assert "robot.xml: past the limit of 100 elements" in refusal("urdf")
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from support import OUTSIDE_HANDS, needs_outside_hands, overlay, report
 from tendon_hand import HandDescription, TendonHandError
-from tendon_hand.analysis.grasp import MOST_SLIP
+from tendon_hand.analysis.grasp import MAX_SLIP
 from tendon_hand.description.hand_description import plan_of
 from tendon_hand.design.scores import score
 from tendon_hand.design.search_space import axes_of, grid, split_assignments
@@ -46,7 +46,7 @@ cords: {{'*': {{stiffness: 0}}, tendon_flex_index: {{linear_arms: {arms}}}}}"""
 
 def test_a_ball_is_found_that_the_hand_holds_and_a_slippery_hand_drops_it():
     held, dropped = scores_of(study_of(None, "contacts.friction=0.8,0.01", fingers=["index"]), "grasp_held")
-    assert held["grasp_held"] and 0 < held["grasp_slip"] < MOST_SLIP
+    assert held["grasp_held"] and 0 < held["grasp_slip"] < MAX_SLIP
     assert dropped["grasp_held"] is False and dropped["grasp_slip"] is None
 
 

@@ -10,7 +10,7 @@ from tendon_hand.cad.adopt.actuators import read_efforts
 from tendon_hand.cad.adopt.closing import Digit, find_digit
 from tendon_hand.cad.adopt.joint_servos import curling_sign, servo_digit
 from tendon_hand.cad.adopt.probe import Probe
-from tendon_hand.cad.adopt.tree import LEAST_ARM, Tree, joints_above
+from tendon_hand.cad.adopt.tree import MIN_ARM, Tree, joints_above
 from tendon_hand.tendons.readings import Array
 
 _SPOOL_HINT = re.compile("servo|horn|spool|winch|motor|drum", re.IGNORECASE)
@@ -38,9 +38,7 @@ class Anatomy:
         """The cords that get a drive."""
         arms = tree.arms[self.powered] * self.directions[self.powered, None]
         forwards, backwards = arms.max(axis=0, initial=0), -arms.min(axis=0, initial=0)
-        is_opposed = np.minimum(forwards, backwards) > np.maximum(
-            _OPPOSING * np.maximum(forwards, backwards), LEAST_ARM
-        )
+        is_opposed = np.minimum(forwards, backwards) > np.maximum(_OPPOSING * np.maximum(forwards, backwards), MIN_ARM)
         self.opposed = set(np.flatnonzero(is_opposed).tolist()) - set(self.spools.values())
         """The joints that driven cords pull both ways."""
         if servos_hold:

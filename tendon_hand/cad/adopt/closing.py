@@ -18,8 +18,8 @@ _CLEAR_ARM = 0.2  # of the mean
 _PARALLEL = 0.7  # a cosine
 _OPPOSED = -0.3  # a cosine: three jaws meet at -0.5
 _GRAZE = 0.02  # of the stroke on the joint that is pulled hardest
-_MOST_AGAINST = 0.15  # of a further cord's stroke, for it to close the finger too
-_LEAST_WITH = 0.6
+_MAX_OPENING_SHARE = 0.15  # of a further cord's stroke, for it to close the finger too
+_MIN_CLOSING_SHARE = 0.6
 _WHOLE_RANGE = 0.85
 
 
@@ -151,7 +151,9 @@ def _agreement(
         curls = along > _PARALLEL or (along > -_PARALLEL and tree.leans[joint] * way > 2 * _CLEAR_LEAN)
         if signs[joint] == way if joint in signs else _moves(tree, option, joint) and curls:
             closed[joint] = way
-    agrees = against <= _MOST_AGAINST * sizes.sum() and sizes[list(closed)].sum() >= _LEAST_WITH * sizes.sum()
+    agrees = (
+        against <= _MAX_OPENING_SHARE * sizes.sum() and sizes[list(closed)].sum() >= _MIN_CLOSING_SHARE * sizes.sum()
+    )
     return closed if agrees else {}
 
 

@@ -19,7 +19,7 @@ from tendon_hand.tendons.readings import Array
 _NOMINAL_ARM = 0.008  # m, for a fixed tendon that is written in radians
 _STRONG = 100.0  # N
 _FULL_STRETCH = 0.0025  # m, of a cord at its drive's max_tension, as with the defaults
-_LEAST_AXIAL = 1000.0  # N/m; on a cord from a horn, a stiffer spring is the cord's own stretch
+_MIN_AXIAL = 1000.0  # N/m; on a cord from a horn, a stiffer spring is the cord's own stretch
 
 
 class Cords:
@@ -102,7 +102,7 @@ class Cords:
         scale = self.scales[cord]
         entry = self._path(cord)
         stiffness = model.tendon_stiffness[cord] / scale**2
-        if stiffness and cord in self._anatomy.spools and stiffness >= _LEAST_AXIAL:
+        if stiffness and cord in self._anatomy.spools and stiffness >= _MIN_AXIAL:
             entry["axial_stiffness"] = stiffness
         elif stiffness:
             low, high = sorted(model.tendon_lengthspring[cord] * scale)
@@ -120,7 +120,7 @@ class Cords:
             self._notes["Damping left out, since a cord's damper acts through its spring"].append(name)
         if (motor := self._anatomy.motors.get(cord)) and motor.is_muscle and not stiffness and scale == 1:
             entry |= self._muscle_spring(cord)
-        if motor and motor.stiffness / scale**2 >= _LEAST_AXIAL:
+        if motor and motor.stiffness / scale**2 >= _MIN_AXIAL:
             entry["axial_stiffness"] = motor.stiffness / scale**2  # so that `reel` is the source's position servo
         entry["frictionloss"] = model.tendon_frictionloss[cord] / abs(scale)
         if model.tendon_armature[cord]:

@@ -12,7 +12,7 @@ from tendon_hand.cad.adopt.cords import Cords
 from tendon_hand.cad.adopt.draft import Entries
 from tendon_hand.cad.adopt.source import Source
 from tendon_hand.cad.adopt.springs import CLOSING_TENSION, Loads, measure_loads, return_spring
-from tendon_hand.cad.adopt.tree import LEAST_ARM, Tree
+from tendon_hand.cad.adopt.tree import MIN_ARM, Tree
 from tendon_hand.spec.joint_units import in_own_unit, own_key
 from tendon_hand.spec.schema import CordEntry, DriveEntry
 
@@ -20,11 +20,11 @@ _EXPORTER_DEFAULTS = {"frictionloss": 0.1, "armature": 0.005}  # they lock a sma
 _LIGHT = {"frictionloss": 0.001, "armature": 0.0001, "damping": 0.01}
 _SAG = math.radians(2)  # of a guessed hold, under the most load that it can get
 _SLIDER_SAG = 0.0005  # m
-_LEAST_HOLD = 0.1
+_MIN_HOLD = 0.1
 _TWO_WAY_SAG = 0.05  # of the way from open to closed
 _TOP_SPEED = 32.0  # ranges a second: 3° of 90° in a step of 1 ms
 _FAR_TOO_LIGHT = 0.1  # of the inertia that keeps to that speed
-_MOST_STRETCH = 0.02  # of a cord's stroke, under the friction of its finger
+_MAX_STRETCH = 0.02  # of a cord's stroke, under the friction of its finger
 
 
 class Joints:
@@ -144,7 +144,7 @@ class Joints:
     def _guessed_armature(self, joint: int, inertia: float, entry: dict[str, Any]) -> dict[str, float]:
         """A gram of link with no armature leaps through its stop in one step."""
         travel = self._tree.travels[joint]
-        torque = self._most_torque(joint)
+        torque = self._max_torque(joint)
         span = travel if self._tree.slides[joint] else math.pi / 2
         enough = 2 * torque * travel / (_TOP_SPEED * span) ** 2
         if self._source.is_export or inertia >= enough * (_FAR_TOO_LIGHT if entry["armature"] else 1):
@@ -154,23 +154,23 @@ class Joints:
 
     def _stiffen_cords(self, digit: Digit, loads: dict[int, Loads]) -> None:
         """`flex` allows for the stretch that springs cause, but not for that of friction."""
-        pulled = {joint: each for joint, each in loads.items() if each.arm > LEAST_ARM}
+        pulled = {joint: each for joint, each in loads.items() if each.arm > MIN_ARM}
         stroke = sum(each.arm * each.share * self._tree.travels[joint] for joint, each in pulled.items())
         friction = sum(each.friction * each.share * self._tree.travels[joint] for joint, each in pulled.items())
-        if stroke and (needed := friction / stroke / (_MOST_STRETCH * stroke)) > CordEntry().axial_stiffness:
+        if stroke and (needed := friction / stroke / (_MAX_STRETCH * stroke)) > CordEntry().axial_stiffness:
             for name in (self._tree.cords[cord] for cord in digit.closers):
                 self._cords.entries[name]["axial_stiffness"] = float(f"{needed:.1g}")
                 self._notes["Friction would stretch a usual cord, so axial_stiffness is a guess"].append(name)
 
-    def _most_torque(self, joint: int) -> float:
+    def _max_torque(self, joint: int) -> float:
         return sum(rating * abs(self._cords.arms[cord, joint]) for cord, rating in self._ratings().items())
 
     def _hold(self, joint: int, knuckles: list[int], entry: dict[str, Any]) -> dict[str, Any]:
         """For a joint that an actuator held, or that would flop without one."""
         tree = self._tree
         servo = self._anatomy.servos.get(joint)
-        pulls = self._most_torque(joint)
-        bears_load = pulls > CLOSING_TENSION * LEAST_ARM or any(joint in tree.paths[each] for each in knuckles)
+        pulls = self._max_torque(joint)
+        bears_load = pulls > CLOSING_TENSION * MIN_ARM or any(joint in tree.paths[each] for each in knuckles)
         if self._source.is_export and not bears_load:
             return {}
         if not (servo or joint in self._anatomy.spools.values() or (bears_load and not entry.get("stiffness"))):
@@ -181,7 +181,7 @@ class Joints:
         if self._model.qpos0[self._model.jnt_qposadr[joint]]:  # or its angle would count from there
             angle["two_way"] = True
         sag = _SLIDER_SAG if tree.slides[joint] else _SAG
-        guess = float(f"{max((pulls + tree.weights[joint]) / sag, _LEAST_HOLD):.2g}")
+        guess = float(f"{max((pulls + tree.weights[joint]) / sag, _MIN_HOLD):.2g}")
         if servo and joint not in self._anatomy.spools.values():
             text = "They keep their motors, which `move` commands"
             self._notes[text if servo.stiffness else f"{text}, with a guessed stiffness"].append(tree.names[joint])

@@ -7,7 +7,7 @@ from pathlib import Path
 from tendon_hand.cad.adopt.source import Source, unused
 
 _CREDITS = re.compile(r"(LICEN[CS]E|COPYING|NOTICE)([-_.].*)?", re.IGNORECASE)
-_MOST_LEVELS = 8
+_MAX_LEVELS = 8
 
 
 def gather_licences(source: Source) -> None:
@@ -26,7 +26,7 @@ def gather_licences(source: Source) -> None:
 
 def _nearest(folder: Path) -> list[Path]:
     """The search ends at the root of a repository, and short of the home folder."""
-    for place in [folder, *folder.parents][:_MOST_LEVELS]:
+    for place in [folder, *folder.parents][:_MAX_LEVELS]:
         if place != folder and place == Path.home():
             break
         try:

@@ -16,7 +16,7 @@ _STEPS = 150
 _SPEED = 2.0  # ranges a second, of the joint that is pulled hardest
 _DRAG = 1e4  # J·s, over a joint's range squared; beside it, the links' own inertia is nothing
 _HELD = 1e3  # times that drag
-_LEAST_RANGE = 1e-3  # m or rad
+_MIN_RANGE = 1e-3  # m or rad
 _FAR = 1e3  # m: a spring that is stretched so far pulls with a constant force
 _OFF = ("CONTACT", "GRAVITY", "ACTUATION", "FRICTIONLOSS", "SENSOR")
 
@@ -89,7 +89,7 @@ class Probe:
         if joints != self._free:
             self._free = joints
             model = self._model
-            own = _DRAG / np.maximum(self._tree.travels, _LEAST_RANGE) ** 2
+            own = _DRAG / np.maximum(self._tree.travels, _MIN_RANGE) ** 2
             # The solver stops short if inertias lie further apart than these.
             drags = np.full(len(own), _HELD * own[joints].max())
             drags[joints] = own[joints]

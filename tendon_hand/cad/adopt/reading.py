@@ -10,7 +10,7 @@ from tendon_hand.cad.adopt.source import Source, unused
 from tendon_hand.cad.export_checks import check_masses, check_root
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_text
-from tendon_hand.mjcf.xml_file import MOST_BYTES, NotWellFormedError, parse_xml
+from tendon_hand.mjcf.xml_file import MAX_BYTES, NotWellFormedError, parse_xml
 from tendon_hand.mjcf.xml_limits import check_expansion
 
 
@@ -48,7 +48,7 @@ def no_cords(source: Source, cords: list[str], hints: list[str]) -> InputError:
 
 def _parse(path: Path) -> Source:
     # An export stays one if a comment in it holds "--", or text in another encoding.
-    text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, MOST_BYTES)).lstrip()
+    text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, MAX_BYTES)).lstrip()
     text = re.sub(r"(?s)<!--(.*?)(-->|\Z)", lambda note: f"<!--{re.sub('-+', '-', note[1]).rstrip('-')}{note[2]}", text)
     check_expansion(path)
     if re.match(r"(?s)(<!--.*?-->\s*)*+<robot\b", text):

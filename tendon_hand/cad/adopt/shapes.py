@@ -15,10 +15,10 @@ from tendon_hand.compiler.cad_model import PALM
 from tendon_hand.sim.hand import Hand, indices_of
 
 _CLEARANCE = 0.0002  # m
-_MOST_SHRINK = 0.25  # of a capsule's radius
+_MAX_SHRINK = 0.25  # of a capsule's radius
 _EARLY_CLOSURES = (0.1, 0.2, 0.3)  # links that meet this soon are hollow or forked, and do not truly meet
 _ENGINE_FRICTION = 1.0  # the default, which says nothing about the hand
-_MOST_FRICTION = 10.0
+_MAX_FRICTION = 10.0
 _ROUND_ENOUGH = 2.0  # a link's width over its thickness, up to which a capsule suits it
 
 _Pair = tuple[str, str]  # of bodies
@@ -49,7 +49,7 @@ class Shapes:
             if geoms and (model.body_weldid[body] in carriers or not source.is_export):
                 draft.shapes[self._links[name]] = {"shape": self._kind(geoms, body in fingers)}
         if collides.any() and (friction := float(np.median(model.geom_friction[collides, 0]))) != _ENGINE_FRICTION:
-            draft.friction = round(min(friction, _MOST_FRICTION), 4)
+            draft.friction = round(min(friction, _MAX_FRICTION), 4)
         for each in source.root.iterfind("contact/exclude"):
             pair = each.attrib["body1"], each.attrib["body2"]
             first, second = sorted(model.body(name).id for name in pair)
@@ -128,7 +128,7 @@ class Shapes:
             capsules = [body for body, entry in entries.items() if entry.get("shape") == "capsule"]
             share = round((depth + 2 * _CLEARANCE) / max(len(capsules), 1), 4)
             radii = [hand.model.geom(OURS + self._links[body]).size[0] for body in capsules]
-            if radii and share < _MOST_SHRINK * min(radii):
+            if radii and share < _MAX_SHRINK * min(radii):
                 for body in capsules:
                     entries[body]["shrink"] = max(entries[body].get("shrink", 0), share)
                 shrunk = True

@@ -9,7 +9,7 @@ import mujoco
 
 from tendon_hand.world.engine_errors import engine_errors_in
 
-_MOST_NAMES_LISTED = 8
+_MAX_NAMES_LISTED = 8
 
 
 @dataclass
@@ -38,8 +38,8 @@ class Source:
     def note(self, text: str, names: Iterable[str]) -> None:
         """Note that `text` holds for `names`, if there are any."""
         if listed := list(dict.fromkeys(names)):
-            more = len(listed) - _MOST_NAMES_LISTED
-            shown = [*listed[:_MOST_NAMES_LISTED], f"and {more} more"] if more > 1 else listed
+            more = len(listed) - _MAX_NAMES_LISTED
+            shown = [*listed[:_MAX_NAMES_LISTED], f"and {more} more"] if more > 1 else listed
             self.notes.append(f"{text}: {', '.join(shown)}.")
 
     def joint(self, name: str) -> ET.Element:

@@ -8,14 +8,14 @@ import numpy as np
 
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.cords import Cords
-from tendon_hand.cad.adopt.tree import LEAST_ARM, Tree
+from tendon_hand.cad.adopt.tree import MIN_ARM, Tree
 from tendon_hand.description.equality_constraints import EqualityConstraints
 from tendon_hand.tendons.readings import Array
 
 CLOSING_TENSION = 8.0  # N; what a guessed return spring takes to close, if little else loads it
 _CLOSURES = np.array([0.0, 0.07, 0.25, 0.5, 0.75, 1.0])
 _SAFETY = 1.5
-_LEAST_PRELOAD = 1 / 15  # of the range
+_MIN_PRELOAD = 1 / 15  # of the range
 _FRICTION_RATIO = (
     4  # the spring's rise from open to closed, over friction, which shifts the knuckles against each other
 )
@@ -83,7 +83,7 @@ def measure_loads(tree: Tree, cords: Cords, digit: Digit, tunings: dict[int, dic
             damping=float(motion[at] ** 2 @ dampings),
             inertia=float(motion[at] ** 2 @ inertias),
             arm=float(abs(motion[at] @ arms)),
-            share=float(abs(arms[at]) / max(tied_arms[at], LEAST_ARM)),
+            share=float(abs(arms[at]) / max(tied_arms[at], MIN_ARM)),
             behind=float(behind[at]),
         )
         for at, joint in enumerate(digit.knuckles)
@@ -101,7 +101,7 @@ def return_spring(loads: Loads, travel: float, rating: float) -> Spring:
     )
 
     def preload(rise: float) -> float:
-        return max(float(np.max(_SAFETY * (loads.steady + loads.friction) - rise * _CLOSURES)), _LEAST_PRELOAD * rise)
+        return max(float(np.max(_SAFETY * (loads.steady + loads.friction) - rise * _CLOSURES)), _MIN_PRELOAD * rise)
 
     spare = _USABLE * rating * loads.arm - loads.friction + loads.steady[-1] - preload(rise)
     afforded = max(min(rise, spare), preload(0) * travel / math.tau, rise / 10)

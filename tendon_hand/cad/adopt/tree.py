@@ -9,11 +9,11 @@ import numpy as np
 from tendon_hand.description.equality_constraints import EqualityConstraints
 from tendon_hand.tendons.readings import Array, moment_arms
 
-LEAST_ARM = 1e-5  # m
+MIN_ARM = 1e-5  # m
 _PROBE = 0.002  # rad or m, each way, on a joint with no limits
-_LONGEST_ARM = 0.05  # m
+_MAX_ARM = 0.05  # m
 _USUAL_SLIDE = 0.02  # m, for a slider with no limits
-_WIDEST = 1.5 * np.pi  # over a whole turn, any routed cord's arm averages to nothing
+_MAX_SWEEP = 1.5 * np.pi  # over a whole turn, any routed cord's arm averages to nothing
 
 
 def joints_above(model: mujoco.MjModel, body: int) -> list[int]:
@@ -53,7 +53,7 @@ class Tree:
         """Mean torque along each joint's axis, for one newton."""
         for joint in self.joints:
             low, high = self.limits[joint]
-            if high - low > _WIDEST:
+            if high - low > _MAX_SWEEP:
                 low, high = self.limits[joint].clip(self.rest[joint] - np.pi / 2, self.rest[joint] + np.pi / 2)
             self.arms[:, joint] = (self.lengths({joint: low}) - self.lengths({joint: high})) / (high - low)
         self.rest_lengths = self.lengths({})
@@ -77,14 +77,14 @@ class Tree:
         return moment_arms(self.model, self.data)[:, self.model.jnt_dofadr]
 
     def crossed(self, tendon: int) -> list[int]:
-        return np.flatnonzero(np.abs(self.arms[tendon]) > LEAST_ARM).tolist()
+        return np.flatnonzero(np.abs(self.arms[tendon]) > MIN_ARM).tolist()
 
     def is_fixed(self, tendon: int) -> bool:
         return bool(self.model.wrap_type[self.model.tendon_adr[tendon]] == mujoco.mjtWrap.mjWRAP_JOINT.value)
 
     def is_in_metres(self, tendon: int) -> bool:
         """False for a fixed tendon that is a sum of angles, with ratios in place of moment arms."""
-        has_real_arms = np.abs(self.arms[tendon]).max() <= _LONGEST_ARM or self.slides[self.crossed(tendon)].any()
+        has_real_arms = np.abs(self.arms[tendon]).max() <= _MAX_ARM or self.slides[self.crossed(tendon)].any()
         return bool(has_real_arms or not self.is_fixed(tendon))
 
     def ends(self, tendon: int) -> list[int]:

@@ -12,7 +12,7 @@ from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError
-from tendon_hand.hardware.commissioning.result import MAX_PLAY_DEG, MOST_DRIFT, CommissionedServo
+from tendon_hand.hardware.commissioning.result import MAX_DRIFT, MAX_PLAY_DEG, CommissionedServo
 from tendon_hand.hardware.stops import Stops
 from tendon_hand.spec.servo_presets import ANY_X_SERIES
 
@@ -170,7 +170,7 @@ class Findings:
         if entry.open_position is not None and (entry.id, entry.reversed) == (marks.id, marks.direction < 0):
             lead = (params.slack + horn.payout) / radius  # its servo may have forgotten whole turns since
             drift = round(math.remainder(-marks.angle_to(entry.open_position) - lead, math.tau) * radius, 5)
-            if abs(drift) > MOST_DRIFT:
+            if abs(drift) > MAX_DRIFT:
                 cure = f"{'Tighten' if drift > 0 else 'Loosen'} {horn.cord} by {1e3 * abs(drift):.1f} mm."
                 self._problems[drive, "drift"] = cure
         self._record(drive, marks, start, travel, written, cord=horn.cord, drift=drift)

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-MOST_DRIFT = 0.001  # m
+MAX_DRIFT = 0.001  # m
 MAX_PLAY_DEG = 3.0  # of a joint
 
 

@@ -40,7 +40,7 @@ FAULTS = {
     "noise": 0.05,
 }  # fmt: skip
 _PERIOD = 0.004  # s between two looks of the physics at the registers
-_MOST_LAG = 0.1  # s that is made up for
+_MAX_LAG = 0.1  # s that is made up for
 _QUIET = 0.2  # s
 _BITS_PER_BYTE = 10
 
@@ -191,7 +191,7 @@ class Emulator:
     def _step(self) -> None:
         now = self._clock.now()
         timestep = self._mechanism.hand.world.timestep
-        self._stepped_to = max(self._stepped_to, now - _MOST_LAG)
+        self._stepped_to = max(self._stepped_to, now - _MAX_LAG)
         owed = math.floor((now - self._stepped_to) / timestep + 1e-6)
         self._stepped_to += owed * timestep
         self._answer()  # what was sent before now counts before now

@@ -8,8 +8,8 @@ _ANALOG, _SYSEX, _PIN_MODE, _END_SYSEX, _VERSION, _RESET = 0xE0, 0xF0, 0xF4, 0xF
 _CAPABILITIES, _ANALOG_MAPPING, _EXTENDED_ANALOG, _SERVO_CONFIG, _FIRMWARE = 0x6B, 0x69, 0x6F, 0x70, 0x79
 _DATA_BYTES = {0x90: 2, 0xC0: 1, 0xD0: 1, _ANALOG: 2, _PIN_MODE: 2, 0xF5: 2}
 _SERVO_MODE = 4
-_SHORTEST = 544  # µs, at 0°
-_LONGEST = 2400  # µs, at 180°
+_MIN_PULSE = 544  # µs, at 0°
+_MAX_PULSE = 2400  # µs, at 180°
 _ON_ATTACHING = 1500  # µs
 
 
@@ -20,8 +20,8 @@ class FirmataDevice(Device):
     def __init__(self, motors: list[Motor], baud: int | None) -> None:
         super().__init__(motors, baud)
         self._motors = {motor.id: motor for motor in motors}
-        scale = (_LONGEST - _SHORTEST) / math.pi
-        self._encoders = {motor.id: Encoder(motor, scale, _SHORTEST, _LONGEST) for motor in motors}
+        scale = (_MAX_PULSE - _MIN_PULSE) / math.pi
+        self._encoders = {motor.id: Encoder(motor, scale, _MIN_PULSE, _MAX_PULSE) for motor in motors}
         self._attached: dict[int, tuple[int, int]] = {}  # by pin: the shortest and longest pulse
         self._unasked: list[bytes] = []
 
@@ -54,7 +54,7 @@ class FirmataDevice(Device):
         if command == _ANALOG:
             self._write(frame[0] & 0x0F, _number(frame[1:]))
         elif command == _PIN_MODE and frame[2] == _SERVO_MODE:
-            self._attach(frame[1], _SHORTEST, _LONGEST)
+            self._attach(frame[1], _MIN_PULSE, _MAX_PULSE)
         elif command in (_PIN_MODE, _RESET):
             for pin in [frame[1]] if command == _PIN_MODE else list(self._attached):
                 self._detach(pin)
@@ -85,7 +85,7 @@ class FirmataDevice(Device):
     def _write(self, pin: int, value: int) -> None:
         if pin in self._attached:
             shortest, longest = self._attached[pin]
-            if value < _SHORTEST:  # degrees
+            if value < _MIN_PULSE:  # degrees
                 value = shortest + min(value, 180) * (longest - shortest) // 180
             self._note(pin, "goal", pulse := min(max(value, shortest), longest))
             self._send_pulses(pin, pulse)

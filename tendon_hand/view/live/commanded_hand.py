@@ -7,7 +7,7 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim.hand import Hand
 
 _SETTLING_TIME = 2.0  # s
-_LONGEST_ADVANCE = 0.1  # s
+_MAX_ADVANCE = 0.1  # s
 
 
 class CommandedHand:
@@ -22,7 +22,7 @@ class CommandedHand:
     def angles(self, goals: Mapping[str, float]) -> dict[str, float]:
         """By joint [rad], after following `goals`, which are angles by drive or joint [rad], since the last call."""
         now = time.monotonic()
-        seconds = min(now - self._asked_at, _LONGEST_ADVANCE)
+        seconds = min(now - self._asked_at, _MAX_ADVANCE)
         self._asked_at = now
         if goals != self._goals:
             self._goals = goals

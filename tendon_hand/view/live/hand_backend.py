@@ -23,7 +23,7 @@ from tendon_hand.view.torque_notice import is_stopped, torque_notice
 
 SILENCE = 2.0
 """Seconds with no new state after which a hand counts as gone."""
-_LEAST_REST = 0.001  # s, in which another thread can take the lock
+_MIN_REST = 0.001  # s, in which another thread can take the lock
 
 
 class HandBackend(Backend):
@@ -72,7 +72,7 @@ class HandBackend(Backend):
                 self._problem = ""
             except TendonHandError as error:
                 self._problem = str(error)
-        time.sleep(max(end - time.monotonic(), _LEAST_REST))
+        time.sleep(max(end - time.monotonic(), _MIN_REST))
 
     def snapshot(self) -> tuple[Capabilities, Status, Frame | None]:
         try:

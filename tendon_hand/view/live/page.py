@@ -24,7 +24,7 @@ with needs_extra("view"):
 _FRAME_PERIOD = 1 / 30  # s
 _NUMBERS_PERIOD = 0.1  # s
 _IDLE_PERIOD = 0.1  # s
-_LONGEST_REST = 0.25  # s
+_MAX_REST = 0.25  # s
 
 
 class Page:
@@ -85,7 +85,7 @@ class Page:
                 self._refresh()
             spent = time.monotonic() - began
             period = _FRAME_PERIOD if is_watched else _IDLE_PERIOD
-            wait(max(period - spent, min(2 * spent, _LONGEST_REST)))  # drawing leaves the physics most of the time
+            wait(max(period - spent, min(2 * spent, _MAX_REST)))  # drawing leaves the physics most of the time
 
     @contextmanager
     def in_background(self, wait: Callable[[float], object] = time.sleep) -> Iterator[None]:

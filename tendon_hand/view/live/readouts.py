@@ -14,8 +14,8 @@ from tendon_hand.view.frame import Frame
 from tendon_hand.view.plots.style import COLORS
 
 _SPAN = 10.0  # s
-_MOST_SAMPLES = 600
-_MOST_ROWS = 60
+_MAX_SAMPLES = 600
+_MAX_ROWS = 60
 _SERIES = (*COLORS, "#7b3294", "#a6b800", "#8c510a", "#00308f", "#ff8a80")
 _FIXED_NOTE = "◯ A fixed tendon: its length is a weighted sum of joint positions, so neither value has a unit."
 _REAL_NOTE = "The solid hand is estimated from its servos. The blue one is what was commanded."
@@ -30,8 +30,8 @@ class Readouts:
     def __init__(self, gui: viser.GuiApi, frame: Frame) -> None:
         self._kinds = _kinds(frame)
         self._has_pushed = False
-        self._history: deque[tuple[float, dict[str, CordReading]]] = deque(maxlen=_MOST_SAMPLES)
-        self._colors = dict(zip(list(frame.readings)[:_MOST_ROWS], cycle(_SERIES)))
+        self._history: deque[tuple[float, dict[str, CordReading]]] = deque(maxlen=_MAX_SAMPLES)
+        self._colors = dict(zip(list(frame.readings)[:_MAX_ROWS], cycle(_SERIES)))
         self._plots: list[tuple[viser.GuiUplotHandle, list[str], str, float]] = []
         cords, fixed = ([name for name in self._colors if self._kinds[name] == kind] for kind in (False, True))
         self._panel = gui.add_panel()

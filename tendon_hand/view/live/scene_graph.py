@@ -20,12 +20,12 @@ _TUBE = trimesh.creation.cylinder(radius=1.0, height=1.0, sections=10)
 _SMOOTH = [getattr(mujoco.mjtGeom, f"mjGEOM_{kind}").value for kind in ("SPHERE", "CAPSULE", "ELLIPSOID")]
 _EDITABLE = ("geom_rgba", "geom_size", "geom_pos", "geom_quat")
 _COMPILED = ("geom_type", "geom_bodyid", "geom_group", "geom_matid", "geom_dataid", "mat_rgba", "mesh_vert")
-_MOST_ZOOM_OUT = 2.0  # for a body that falls for ever
+_MAX_ZOOM_OUT = 2.0  # for a body that falls for ever
 _PALEST_SEE_THROUGH = 0.55  # a paler body that is not opaque vanishes against the white page
 _COMMANDED_COLOR = (0.0, 0.45, 0.7)
 _COMMANDED_OPACITY = 0.35
 _SAME_POSE = 0.02  # of a quaternion's parts, about 2°; a commanded body this near its estimate is not drawn
-_LEAST_ZOOM = 0.01  # of the field of view; a smaller change is not sent
+_MIN_ZOOM = 0.01  # of the field of view; a smaller change is not sent
 
 
 class SceneGraph:
@@ -59,7 +59,7 @@ class SceneGraph:
         """Put the lights, and every browser's camera, in their places for a new model."""
         camera = self._camera = framing([frame], *viewpoint, aspect=1.0)
         self._extents = half_extents(frame, camera)
-        self._largest_extent = _MOST_ZOOM_OUT * self._extents.max()
+        self._largest_extent = _MAX_ZOOM_OUT * self._extents.max()
         behind = (camera.position - camera.target) / camera.distance
         left = np.cross(behind, (0, 0, 1))
         self._key.position = behind + 0.7 * left + (0, 0, 0.8)
@@ -83,7 +83,7 @@ class SceneGraph:
             camera = client.camera
             if camera.image_width and camera.image_height:
                 fov = 2 * math.atan(max(height, width / camera.aspect))
-                if abs(camera.fov - fov) > _LEAST_ZOOM * fov:
+                if abs(camera.fov - fov) > _MIN_ZOOM * fov:
                     camera.fov = fov
 
     def draw(self, frame: Frame) -> None:

@@ -14,7 +14,7 @@ from tendon_hand.view.stepper import Steppable, Stepper
 from tendon_hand.world.pacer import SECOND, Pacer
 
 _PERIOD = SECOND // 100  # between ticks, and of a single step
-_LEAST_REST = 0.0005  # s; without it, a slow simulation would never let go of the lock
+_MIN_REST = 0.0005  # s; without it, a slow simulation would never let go of the lock
 
 
 class SimulationThread(Backend):
@@ -135,7 +135,7 @@ class SimulationThread(Backend):
                     if due > measure_at:
                         self._status = replace(self._status, factor=self._pacer.measure_factor())
                         measure_at = due + 1
-            time.sleep(max(due - time.monotonic(), _LEAST_REST))
+            time.sleep(max(due - time.monotonic(), _MIN_REST))
 
     def _advance_or_pause(self, advance: Callable[[], None]) -> None:
         try:

@@ -11,8 +11,8 @@ from tendon_hand.calibration.sensors import signals_of
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.view.plots.style import GREY, legend_by_title, plot_file
 
-_MOST_POINTS = 5_000  # in a curve
-_WIDEST = 5  # panels
+_MAX_POINTS = 5_000  # in a curve
+_MAX_COLUMNS = 5  # panels
 
 
 def plot_replay(path: Path, description: HandDescription, replay: Replay) -> None:
@@ -20,7 +20,7 @@ def plot_replay(path: Path, description: HandDescription, replay: Replay) -> Non
     tracks = {(part, name): track for part in SHOWN for name, track in getattr(replay, part).items()}
     rows = [[key for key in signals_of(description, finger) if key in tracks] for finger in description.fingers]
     others = [key for key in tracks if not any(key in row for row in rows)]
-    rows = [row[at : at + _WIDEST] for row in (*rows, others) for at in range(0, len(row), _WIDEST)]
+    rows = [row[at : at + _MAX_COLUMNS] for row in (*rows, others) for at in range(0, len(row), _MAX_COLUMNS)]
     size = 7 if replay.log.settled else 2
     width = max(map(len, rows))
     with plot_file(path, max(4.2 * width, 7), 2.1 * len(rows) + 0.9) as figure:
@@ -30,7 +30,7 @@ def plot_replay(path: Path, description: HandDescription, replay: Replay) -> Non
             for axes, (part, name) in zip(panels, row, strict=False):
                 track = tracks[part, name]
                 unit, scale = SHOWN[part]
-                some = slice(None, None, math.ceil(len(track.times) / _MOST_POINTS))
+                some = slice(None, None, math.ceil(len(track.times) / _MAX_POINTS))
                 times = track.times[some] + replay.log.settled  # people count rows from 1
                 axes.plot(
                     times, scale * track.measured[some], ".", color=GREY, ms=size, label="measured", rasterized=True

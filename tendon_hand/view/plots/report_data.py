@@ -24,7 +24,7 @@ from tendon_hand.view.plots.report_answers import Answer, answers
 
 VERSION = 1
 _ARM_STRIDE = 2
-_LEAST_ARM = 1e-6  # m
+_MIN_ARM = 1e-6  # m
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def _moment_arms(hand: Hand, finger: str) -> list[MomentArmCurve]:
         MomentArmCurve(each.joint, cord, each.angles[::_ARM_STRIDE], each.arms[cord][::_ARM_STRIDE])
         for each in (sweep_joint(hand, finger, joint) for joint in hand.knuckles[finger])
         for cord in closing_cords(hand, finger)
-        if np.abs(each.arms[cord]).max() > _LEAST_ARM
+        if np.abs(each.arms[cord]).max() > _MIN_ARM
     ]
 
 

@@ -15,7 +15,7 @@ from tendon_hand.tendons.readings import Array
 from tendon_hand.view.render.opengl import gl_context
 
 _NICENESS = 15
-_MOST_PIECES = 10_000  # of cords and rods
+_MAX_PIECES = 10_000  # of cords and rods
 _SLOW_EFFECTS = ("SHADOW", "REFLECTION")  # in software, each costs more than all the rest
 
 
@@ -79,7 +79,7 @@ class _CameraRenderer:
         model.vis.quality.shadowsize = 0
         self._model = model
         self._data = mujoco.MjData(model)
-        self._scene = mujoco.MjvScene(model, model.ngeom + _MOST_PIECES)
+        self._scene = mujoco.MjvScene(model, model.ngeom + _MAX_PIECES)
         for effect in _SLOW_EFFECTS:
             self._scene.flags[getattr(mujoco.mjtRndFlag, f"mjRND_{effect}")] = False
         self._options = mujoco.MjvOption()

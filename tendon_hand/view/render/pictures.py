@@ -23,9 +23,9 @@ from tendon_hand.view.stepper import Stepper
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_FRAMES = 1500  # in a clip; a GIF is built in memory
-_MOST_CLIP_PIXELS = 10**9
-_SHORTEST_GIF_FRAME = 0.02  # s; browsers slow down any that is shorter
+MAX_FRAMES = 1500  # in a clip; a GIF is built in memory
+_MAX_CLIP_PIXELS = 10**9
+_MIN_GIF_FRAME = 0.02  # s; browsers slow down any that is shorter
 _FRAMES_FOR_FRAMING = 40
 _TILE = (340, 460)
 _TILES_A_ROW = 4
@@ -54,10 +54,10 @@ def record(
 ) -> None:  # fmt: skip
     """Run for `count` frames of `period` simulated seconds. A clip gets them all, and a picture the last."""
     if (clip := is_clip(path)) and not (
-        0 < count <= MOST_FRAMES and count * math.prod(settings.size) <= _MOST_CLIP_PIXELS
+        0 < count <= MAX_FRAMES and count * math.prod(settings.size) <= _MAX_CLIP_PIXELS
     ):
         raise InputError(
-            f"{path}: a clip has from 1 to {MOST_FRAMES} frames and at most {_MOST_CLIP_PIXELS:,} pixels in all, "
+            f"{path}: a clip has from 1 to {MAX_FRAMES} frames and at most {_MAX_CLIP_PIXELS:,} pixels in all, "
             f"and this one would have {count} frames of {settings.size[0]}x{settings.size[1]}. "
             "Change its length, its frame rate or its `size=`."
         )
@@ -125,7 +125,7 @@ def captioned_sheet(hands: Iterable[tuple[str, Hand]]) -> bytes:
 def _gif(pictures: Iterable["Image"], period: float) -> bytes:
     from PIL import Image
 
-    stride = math.ceil(_SHORTEST_GIF_FRAME / period - 1e-9)
+    stride = math.ceil(_MIN_GIF_FRAME / period - 1e-9)
     rest = iter(pictures)
     # One palette, with no dithering, keeps still pixels still; the first picture's legend has the cords' colours.
     first = next(rest)

@@ -22,7 +22,7 @@ from tendon_hand.world.model_file import asset_paths
 from tendon_hand.world.world import simulation_of
 
 SIDES = range(64, 4097)  # pixels
-_LONGEST = 1e6  # s
+_MAX_DURATION = 1e6  # s
 _SETTLING_TIME = 1.0  # s
 _STILL_PERIOD = 0.01  # s between reports of progress
 
@@ -96,8 +96,8 @@ def render(
     """
     path = Path(out)
     settings = _checked_settings(size, azimuth, elevation, see_through)
-    if seconds is not None and not 0 <= finite(seconds, "`seconds=`") <= _LONGEST:
-        raise InputError(f"`seconds=` must be from 0 to {_LONGEST:.0f}, not {seconds}")
+    if seconds is not None and not 0 <= finite(seconds, "`seconds=`") <= _MAX_DURATION:
+        raise InputError(f"`seconds=` must be from 0 to {_MAX_DURATION:.0f}, not {seconds}")
     if finite(fps, "`fps=`") <= 0:
         raise InputError(f"`fps=` must be above 0, not {fps}")
     clip = is_clip(path)

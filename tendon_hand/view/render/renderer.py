@@ -20,7 +20,7 @@ with needs_extra("view"):
 _FLOOR = (0.62, 0.63, 0.65, 1.0)
 _INK = (55, 62, 74)
 _OVERSAMPLING = 2
-_MOST_PIECES = 20_000
+_MAX_PIECES = 20_000
 
 
 class Renderer:
@@ -33,7 +33,7 @@ class Renderer:
         self._viewport = mujoco.MjrRect(0, 0, *(_OVERSAMPLING * side for side in size))
         _set_up_lighting(model, camera, self._viewport)
         self._data = mujoco.MjData(model)
-        self._scene = mujoco.MjvScene(model, model.ngeom + _MOST_PIECES)
+        self._scene = mujoco.MjvScene(model, model.ngeom + _MAX_PIECES)
         self._camera = mujoco.MjvCamera()
         self._options = mujoco.MjvOption()
         self._camera.lookat = camera.target

@@ -10,18 +10,18 @@ import numpy as np
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.landmarks import Picture
-from tendon_hand.vision.markers.layout import MOST_MARKERS
+from tendon_hand.vision.markers.layout import MAX_MARKERS
 from tendon_hand.vision.opencv import cv2
 from tendon_hand.vision.video import Film
 
 DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_100)
 BOARD_SQUARES = (8, 5)
 BOARD_SQUARE_MM = 20.0
-_MOST_FRAMES = 40_000
+_MAX_FRAMES = 40_000
 _LENS_VIEWS = 40
-_LEAST_LENS_VIEWS = 8
-_LEAST_BOARD_CORNERS = 12
-_MOST_FOCAL_STD = 0.02  # of the focal length
+_MIN_LENS_VIEWS = 8
+_MIN_BOARD_CORNERS = 12
+_MAX_FOCAL_STD = 0.02  # of the focal length
 
 
 def marker_cells(number: int) -> Picture:
@@ -30,7 +30,7 @@ def marker_cells(number: int) -> Picture:
 
 
 def lens_board() -> Any:
-    ids = MOST_MARKERS + np.arange(BOARD_SQUARES[0] * BOARD_SQUARES[1] // 2)
+    ids = MAX_MARKERS + np.arange(BOARD_SQUARES[0] * BOARD_SQUARES[1] // 2)
     return cv2.aruco.CharucoBoard(BOARD_SQUARES, BOARD_SQUARE_MM / 1e3, 0.75 * BOARD_SQUARE_MM / 1e3, DICTIONARY, ids)
 
 
@@ -63,8 +63,8 @@ def detect_markers(film: Film, count: int, progress: Callable[[float], None]) ->
                 found[number] = each
         times.append(time)
         frames.append(found)
-        if len(frames) > _MOST_FRAMES:
-            raise InputError(f"{film.path}: past the limit of {_MOST_FRAMES:,} frames. Cut it shorter.")
+        if len(frames) > _MAX_FRAMES:
+            raise InputError(f"{film.path}: past the limit of {_MAX_FRAMES:,} frames. Cut it shorter.")
         progress(time / (film.duration or 1))
     return Detections(np.array(times), np.array(frames), (picture.shape[1], picture.shape[0]))
 
@@ -99,10 +99,10 @@ def measure_lens(path: Path) -> Lens:
         if time >= due:
             due = time + film.duration / _LENS_VIEWS
             corners, ids, *_ = detector.detectBoard(picture)
-            if ids is not None and len(ids) >= _LEAST_BOARD_CORNERS:
+            if ids is not None and len(ids) >= _MIN_BOARD_CORNERS:
                 views.append((board.getChessboardCorners()[ids.ravel()], corners.reshape(-1, 2)))
     cure = "Film the flat board from near by, and tilt it about 30° to each side."
-    if len(views) < _LEAST_LENS_VIEWS:
+    if len(views) < _MIN_LENS_VIEWS:
         raise InputError(f"{path}: the lens board was found in only {len(views)} frames. {cure}")
     size = (picture.shape[1], picture.shape[0])
     flags = cv2.CALIB_FIX_ASPECT_RATIO | cv2.CALIB_ZERO_TANGENT_DIST | cv2.CALIB_FIX_K3
@@ -112,6 +112,6 @@ def measure_lens(path: Path) -> Lens:
     )
     normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
     is_tilted = (normals @ normals.T).min() < np.cos(np.radians(15))
-    if not (is_tilted and spreads.ravel()[1] < _MOST_FOCAL_STD * matrix[1, 1]):
+    if not (is_tilted and spreads.ravel()[1] < _MAX_FOCAL_STD * matrix[1, 1]):
         raise InputError(f"{path}: the board is not seen from enough sides to tell the lens. {cure}")
     return Lens(matrix, distortion, size)

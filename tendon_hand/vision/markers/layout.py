@@ -9,7 +9,7 @@ from tendon_hand.description.hand_description import HandDescription, model_of
 from tendon_hand.errors import InputError, finite
 from tendon_hand.tendons.readings import Array
 
-MOST_MARKERS = 50  # the ids above these are the lens board's
+MAX_MARKERS = 50  # the ids above these are the lens board's
 _PARALLEL = np.cos(np.radians(5))
 _SIZES_MM = (4.0, 30.0)
 
@@ -59,8 +59,8 @@ def marked_fingers(description: HandDescription) -> list[MarkedFinger]:
         first = fingers[-1].ids[-1] + 1 if fingers else 0
         ids = tuple(range(first, first + len(run) + 1))
         fingers.append(MarkedFinger(finger, knuckles, ids, (f"{finger} base", *knuckles), points @ plane))
-    if not fingers or fingers[-1].ids[-1] >= MOST_MARKERS:
-        raise InputError(f"markers measure hinges, on at most {MOST_MARKERS} links. This hand has none, or more.")
+    if not fingers or fingers[-1].ids[-1] >= MAX_MARKERS:
+        raise InputError(f"markers measure hinges, on at most {MAX_MARKERS} links. This hand has none, or more.")
     return fingers
 
 

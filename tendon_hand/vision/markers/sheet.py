@@ -24,7 +24,7 @@ _PAGE = (210.0, 279.0)
 _MARGIN = 15.0
 _FIRST_ROW = 48.0
 _BOARD_TOP = 166.0
-_LEAST_PITCH = 22.0
+_MIN_PITCH = 22.0
 _DOTS_PER_MM = 12
 _INSTRUCTIONS = """\
 Print at 100%, not "fit to page", and check the bar. Cut along the grey lines, to leave each marker its white margin.
@@ -91,7 +91,7 @@ def marker_sheet(
 
     margin = size_mm / 6
     cut = size_mm + 2 * margin
-    pitch = max(cut + 3, _LEAST_PITCH)
+    pitch = max(cut + 3, _MIN_PITCH)
     for at, (label, number) in enumerate(markers.items()):
         row, column = divmod(at, int((_PAGE[0] - 2 * _MARGIN) // pitch))
         left = _MARGIN + column * pitch

@@ -20,12 +20,12 @@ from tendon_hand.view.outputs import check_output
 from tendon_hand.vision.markers.finger_fit import fit_finger, relative_turns
 from tendon_hand.vision.markers.layout import MarkedFinger, marked_fingers, marker_side
 
-_LEAST_FRAMES = 10
-_LEAST_MOTION = np.radians(15)
+_MIN_FRAMES = 10
+_MIN_MOTION = np.radians(15)
 _NEARLY_OPEN = np.radians(1.0)  # for each knuckle, from the most open frames
-_MOST_ZERO_SHIFT = np.radians(15)
-_MOST_ERROR = 0.04  # of a marker's side in the picture: a sighting that misses by more is dropped
-_MOST_TILT = np.radians(45)
+_MAX_ZERO_SHIFT = np.radians(15)
+_MAX_ERROR = 0.04  # of a marker's side in the picture: a sighting that misses by more is dropped
+_MAX_TILT = np.radians(45)
 _PREVIEWS = {".png": ("cv2", "vision"), ".mp4": ("av", "video")}
 
 
@@ -119,7 +119,7 @@ def track(
     for finger in fingers:
         corners = centred[:, finger.ids]
         is_seen = ~np.isnan(corners[:, :, 0, 0])
-        if is_seen.sum() < _LEAST_FRAMES:
+        if is_seen.sum() < _MIN_FRAMES:
             continue
         result.seen.update(zip(finger.labels, is_seen.mean(axis=0).tolist(), strict=True))
         try:
@@ -151,13 +151,13 @@ def _measure(
     frames = np.flatnonzero(~np.isnan(relative).all(axis=1))
     corners = corners[frames, first : last + 1]
     turns = np.angle(relative * np.nanmean(relative, axis=0).conj())
-    if np.ptp(np.nanpercentile(turns, [1, 99], axis=0), axis=0).sum() < _LEAST_MOTION:
+    if np.ptp(np.nanpercentile(turns, [1, 99], axis=0), axis=0).sum() < _MIN_MOTION:
         raise InputError("it hardly moves. Film it from fully open to curled.")
     pivots = finger.pivots[first : last + 1]
     fit = fit_finger(corners, pivots - pivots[0], side, long_side, focal)
 
     width = np.nanmedian(np.linalg.norm(corners[:, :, 0] - corners[:, :, 2], axis=2)) / np.sqrt(2)
-    is_sound = fit.errors < _MOST_ERROR * width
+    is_sound = fit.errors < _MAX_ERROR * width
     angles = np.where(is_sound[:, 1:] & is_sound[:, :-1], fit.angles, np.nan)
     whole = angles[~np.isnan(angles).any(axis=1)]
     if len(whole) < 0.7 * np.sum(~np.isnan(fit.errors).any(axis=1)):
@@ -170,14 +170,14 @@ def _measure(
     lowest = np.nanpercentile(angles, 1, axis=0)
     for at, knuckle in enumerate(knuckles):
         # The base marker may be anywhere, so its place says nothing of the first knuckle's zero.
-        if (at and abs(zeros[at]) > _MOST_ZERO_SHIFT) or lowest[at] < zeros[at] - _MOST_ZERO_SHIFT / 3:
+        if (at and abs(zeros[at]) > _MAX_ZERO_SHIFT) or lowest[at] < zeros[at] - _MAX_ZERO_SHIFT / 3:
             doubt = "seems never to be fully open with the rest, so its zero may be wrong. Start with the hand open."
             warnings.warn(f"{knuckle} {doubt}", stacklevel=3)
         result.angles[knuckle] = np.full(len(result.times), np.nan)
         result.angles[knuckle][frames] = angles[:, at] - zeros[at]
     if unseen := [knuckle for knuckle in finger.knuckles if knuckle not in knuckles]:
         warnings.warn(f"{', '.join(unseen)}: not measured, since a marker beside it is hardly ever seen.", stacklevel=3)
-    if fit.tilt > _MOST_TILT:
+    if fit.tilt > _MAX_TILT:
         warnings.warn(f"{finger.name} is seen {np.degrees(fit.tilt):.0f}° off its side. Film it squarer.", stacklevel=3)
     result.pixel_errors[finger.name] = float(np.nanmedian(fit.errors))
     result.tilts[finger.name] = fit.tilt
@@ -188,7 +188,7 @@ def _visible_run(finger: MarkedFinger, is_seen: Array) -> tuple[int, int]:
     count = len(finger.ids)
     for length in range(count, 1, -1):
         for first in range(count - length + 1):
-            if is_seen[:, first : first + length].all(axis=1).sum() >= max(_LEAST_FRAMES, len(is_seen) / 20):
+            if is_seen[:, first : first + length].all(axis=1).sum() >= max(_MIN_FRAMES, len(is_seen) / 20):
                 return first, first + length - 1
     shares = ", ".join(f"{label} {share:.0%}" for label, share in zip(finger.labels, is_seen.mean(axis=0), strict=True))
     raise InputError(f"no two neighbouring markers are often seen together ({shares}). Film it from their side.")
