@@ -20,7 +20,6 @@ from calibration_support import Hardware, error_deg, hand_with, perturbed, wande
 from support import OUTSIDE_HANDS
 from tendon_hand import Hand, HandDescription, adopt, calibrate
 from tendon_hand.calibration.routine import SECONDS, routine
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.logs.log import Command
 from tendon_hand.spec.overlay import write_overlay
 
@@ -44,7 +43,7 @@ def fit(folder: Path, entries: dict[str, Any], fingers: tuple[str, ...], tension
     truth = hand_with(entries)
     spec = folder / "base.yaml"
     # The twin's drives are as strong as the truth's. A rod's are clamped to its rated tension.
-    limits = {drive: {"max_tension": feed.max_tension} for drive, feed in plan_of(truth.description).drives.items()}
+    limits = {drive: {"max_tension": feed.max_tension} for drive, feed in truth.description.plan.drives.items()}
     write_overlay(spec, None, base | {"drives": limits}, "The twin before the fit.")
     twin = Hand.load(spec)
     commands = [command for command in routine(twin.description) if command.target in fingers]

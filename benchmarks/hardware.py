@@ -25,7 +25,6 @@ from hardware_support import IDS, KINDS, emulated, goals_of, hold_a_ball, watch_
 
 from tendon_hand import HandDescription, HardwareError, RealHand, calibrate, commission, play
 from tendon_hand.calibration.routine import routine
-from tendon_hand.hardware.real_hand import loop_of
 from tendon_hand.logs.commands import write_commands
 
 # How the emulated hand differs from the shipped spec, besides its shuffled ids and its reversed ring finger.
@@ -144,7 +143,7 @@ def noise(kind: str, folder: Path, seconds: int = 20) -> dict[str, Any]:
             for _ in range(4 * seconds):
                 real.turn({finger: targets.uniform(-2, 4) for finger in IDS})
                 real.advance(0.25)
-            channels = loop_of(real).channels
+            channels = real.servo_loop.channels
         outside = goals = 0
         for finger in IDS:
             low, high = sorted(channels[f"pull_{finger}"].position_at(angle) for angle in (0, np.pi / 2))
@@ -223,7 +222,7 @@ def rate(kind: str, folder: Path, rounds: int = 60, seconds: float = 0.1) -> dic
     with emulator_process(spec) as port:
         with (
             RealHand.connect(spec, port=port) as real,
-            by_hand(loop_of(real)) as tick,
+            by_hand(real.servo_loop) as tick,
             bare_loop(kind, port) if kind in ("dynamixel", "sts") else nullcontext() as exchange,
         ):
             for _ in range(rounds):
@@ -231,13 +230,13 @@ def rate(kind: str, folder: Path, rounds: int = 60, seconds: float = 0.1) -> dic
                 if exchange:
                     bare.append(per_second(exchange, seconds))
         with RealHand.connect(spec, port=port, overrides={"hardware.rate": 200}) as real:
-            ticks = loop_of(real).ticks
+            ticks = real.servo_loop.ticks
             start = time.monotonic()
             for step in range(300):
                 real.flex(dict.fromkeys(["index", "middle", "ring", "pinky"], step / 400))
                 real.state()
                 real.advance(0.01)
-            in_use = (loop_of(real).ticks - ticks) / (time.monotonic() - start)
+            in_use = (real.servo_loop.ticks - ticks) / (time.monotonic() - start)
     report = {"driver_hz": statistics.median(ours), "at_200_hz_with_the_twin": in_use}
     if bare:
         report |= {"bare_hz": statistics.median(bare), "ratio": statistics.median(np.divide(bare, ours))}

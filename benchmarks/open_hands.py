@@ -32,9 +32,7 @@ from hardware import by_hand, emulator_process, per_second
 from hardware_support import emulated
 
 from tendon_hand import Emulator, Hand, HandDescription, RealHand, adopt, commission
-from tendon_hand.description.hand_description import model_of, plan_of
 from tendon_hand.description.kinematics import Configuration
-from tendon_hand.hardware.real_hand import loop_of
 
 POSES = 50
 ORCA_CORE = """
@@ -73,7 +71,7 @@ def different_orca(base: Path, config: Path, random: np.random.Generator) -> Pat
     cords = {}
     for entry in servos.values():
         entry["open_position"] = int(random.integers(4096))
-    for horn in plan_of(emulator.description).horns:
+    for horn in emulator.description.plan.horns:
         servos[horn.servo.name]["radius"] = horn.radius * random.uniform(0.85, 1.15)
         params = emulator.description.drive_params[horn.servo.name]
         slack = params.pretension / params.stiffness + random.uniform(-1e-4, 2e-4)
@@ -96,7 +94,7 @@ def different_aero(base: Path, spread: float, random: np.random.Generator) -> Pa
 
 def free_poses(description: HandDescription, random: np.random.Generator, count: int) -> Iterator[dict[str, float]]:
     """That the hand can hold, in the middle 80% of each joint's range, with nothing touching on the way there."""
-    configuration = Configuration(*model_of(description))
+    configuration = Configuration(description.shared_model, description.indices)
     names = description.joints
     last = configuration.indices.homes
     while count:
@@ -256,14 +254,14 @@ def rate(folder: Path, model: str, config: str, python: str, rounds: int = 30, s
     rates: dict[str, list[float]] = {"driver": [], "bare": [], "orca-core": []}
     with emulator_process(truth) as port, RealHand.connect(truth, port=port, overrides={"hardware.rate": 2000}) as real:
         real.flex(dict.fromkeys(real.description.fingers, 0.0))
-        channels = loop_of(real).channels.values()
+        channels = real.servo_loop.channels.values()
         at = {each.wiring.id: each.wiring.open_position + each.wiring.direction * each.aim * 652 for each in channels}
         limits = {id: [float(count % 4096 + 400 + side) / 652 for side in (-400, 400)] for id, count in at.items()}
         (folder / "orca").mkdir()
         calibration = {"motor_limits": limits, "joint_to_motor_ratios": dict.fromkeys(at, 0.0001), "calibrated": True}
         YAML(typ="safe").dump(calibration, folder / "orca/calibration.yaml")
         with (
-            by_hand(loop_of(real)) as tick,
+            by_hand(real.servo_loop) as tick,
             bare_loop(port, list(at), [round(each) % 4096 for each in at.values()]) as exchange,
             orca_core(python, Path(config), port, folder) as ask,
         ):

@@ -23,7 +23,7 @@ from vision_support import PINCHES, STILL, deepest_overlap, landmarks
 
 from tendon_hand import HandDescription, Retargeter
 from tendon_hand.cad.urdf import root_frame, urdf
-from tendon_hand.description.statics import Solution, transmission_of
+from tendon_hand.description.statics import Solution
 from tendon_hand.description.transmission import Request
 from tendon_hand.vision.follower import Follower
 from tendon_hand.vision.landmarks import CHAINS, FINGERS, MIDDLE_KNUCKLE, Observation, palm_length
@@ -61,7 +61,7 @@ class Subject:
 
 def least_gap(description: HandDescription, samples: list[Solution], thumb: str, finger: str) -> float:
     """From the nearest tips in any two samples, each finger reaches for the other. Contacts are left out [m]."""
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     apart = cdist(*([each.fingertips[name] for each in samples] for name in (thumb, finger)))
     gaps = [apart.min()]
     for first in apart.min(axis=1).argsort()[:3]:
@@ -97,7 +97,7 @@ def peer(subject: Subject, kind: str, scale: float, folder: Path) -> Callable[[n
     """One of dex-retargeting's optimisers with no filter, on our URDF with a link added where the person's wrist is."""
     from dex_retargeting.retargeting_config import RetargetingConfig
 
-    description, transmission = subject.description, transmission_of(subject.description.statics)
+    description, transmission = subject.description, subject.description.statics.transmission
     middle = next(each for each in transmission.fingers[subject.fingers[2]].knuckles if each.span)
     transmission.configuration.update(transmission.base)
     wrist = transmission.configuration.data.joint(middle.name).xanchor - subject.aligned[:HALF, MIDDLE_KNUCKLE].mean(0)

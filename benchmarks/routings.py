@@ -18,8 +18,6 @@ import numpy as np
 from tendon_hand import Hand
 from tendon_hand.analysis.closing_path import without_contacts
 from tendon_hand.analysis.settling import settle
-from tendon_hand.description.hand_description import plan_of
-from tendon_hand.sim.hand import indices_of
 
 POSES = 50
 
@@ -27,7 +25,7 @@ POSES = 50
 def held_poses(hand: Hand, count: int = POSES) -> list[dict[str, float]]:
     """Seeded poses across the middle 80% of each range, each moved to the nearest that the hand can hold."""
     random = np.random.default_rng(0)
-    joints = [joint for joint in plan_of(hand.description).joints if joint.name in hand.description.movable]
+    joints = [joint for joint in hand.description.plan.joints if joint.name in hand.description.movable]
     poses: list[dict[str, float]] = []
     for _ in range(20 * count):
         wanted = {joint.name: np.interp(random.uniform(0.1, 0.9), (0, 1), joint.sweep) for joint in joints}
@@ -100,7 +98,7 @@ def speed(spec: str) -> dict[str, float]:
     configuration = mink.Configuration(hand.model)
     tasks = {
         name: mink.FrameTask(hand.model.site(site).name, "site", 1.0, 0.0, lm_damping=1.0)
-        for name, site in indices_of(hand).tips.items()
+        for name, site in hand.indices.tips.items()
     }
     limits = [mink.ConfigurationLimit(hand.model)]
 

@@ -10,14 +10,13 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from tendon_hand import HandDescription, InputError
-from tendon_hand.description.hand_description import plan_of, spec_of
 
 _VERSION = b"tendon_hand files 1"
 
 
 def pack_hand(description: HandDescription) -> bytes:
     """A ZIP archive of the spec's layers, overrides included, and of the model's files under their absolute paths."""
-    spec = spec_of(description)
+    spec = description.spec
     folder = spec.model_folder
     files = [path for path in spec.source_files() if path not in spec.paths]
     layers = [
@@ -25,7 +24,7 @@ def pack_hand(description: HandDescription) -> bytes:
         for file, _ in spec.files
     ]
     layers[0]["model"] = _member(folder)
-    if mount := plan_of(description).mount:
+    if mount := description.plan.mount:
         arm = mount.model.resolve()
         files += [each / "package.xml" for each in arm.parents]  # by which a URDF finds its meshes
         layers.append({"version": layers[0]["version"], "mount": {"model": _member(arm)}})

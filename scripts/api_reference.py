@@ -82,7 +82,8 @@ def _members(kind: type) -> dict[str, Any]:
     """In the order of the source, with those of our own base classes."""
     bases = [base for base in kind.__mro__ if base.__module__.startswith("tendon_hand")]
     names = dict.fromkeys(name for base in bases for name in vars(base) if not name.startswith("_"))
-    return {name: inspect.getattr_static(kind, name) for name in names}
+    members = {name: inspect.getattr_static(kind, name) for name in names}
+    return {name: each for name, each in members.items() if not (each.__doc__ or "").startswith("Internal:")}
 
 
 def _call(name: str, thing: Any) -> str:

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from tendon_hand import HandDescription
-from tendon_hand.description.hand_description import plan_of
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples" / "routings"
 NAMES = ("one_cord", "two_cords", "n_plus_1", "pairs", "spools", "differential", "coupled", "motor")
@@ -35,7 +34,7 @@ def _cords(axes: Axes, description: HandDescription) -> None:
     for links in [(6, 21), (27, 46)] if is_pair else [(6, 46)]:
         axes.plot(links, (0, 0), color="#dddddd", linewidth=16, solid_capstyle="round", zorder=0)
     for joint, x in places.items():
-        sprung = any(each.stiffness for each in plan_of(description).joints if each.name == joint)
+        sprung = any(each.stiffness for each in description.plan.joints if each.name == joint)
         label = "motor" if joint in description.motors else "spring" if sprung else ""
         axes.add_patch(Circle((x, 0), 1.6, color=INK, fill=label == "motor"))
         axes.text(x, -12.5, f"{joint}\n{label}", ha="center", va="center", fontsize=8, color=INK)

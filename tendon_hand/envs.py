@@ -9,7 +9,6 @@ from tendon_hand.learning.episodes import OBSERVATION_BOUND, Episodes
 from tendon_hand.learning.hold import Hold
 from tendon_hand.learning.reach import Reach
 from tendon_hand.learning.task import Task
-from tendon_hand.sim.hands import rollouts_of
 
 with needs_extra("learn"):
     import gymnasium
@@ -41,7 +40,7 @@ class _Renderer:
     def render(self, task: Task, index: int) -> np.ndarray:
         from tendon_hand.view.render.fixed_camera import FixedCamera
 
-        hand = rollouts_of(task.hands).as_hand(index)
+        hand = task.hands.rollouts.as_hand(index)
         self._camera = self._camera or FixedCamera(hand, _PICTURE_SIZE)
         return self._camera.render(hand)
 

@@ -9,7 +9,7 @@ from hardware_support import emulated
 
 from tendon_hand import Hand, RealHand, commission, play, replay
 from tendon_hand.calibration.routine import routine
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.commands import write_commands
 from tendon_hand.logs.log import Command
 from tendon_hand.logs.playback import Player
@@ -109,7 +109,7 @@ def emulated_truth(folder, base, bus, preset, seed):
     """Writes `true.yaml`: `base` on a bus, with each knuckle's spring, damping and friction and each cord its own."""
     draw, entries = np.random.default_rng(seed), {"joints": {}, "cords": {}}
     description = HandDescription.load(base)
-    for finger in plan_of(description).fingers:
+    for finger in description.plan.fingers:
         common = draw.uniform(0.7, 1.3)
         for joint in finger.knuckles:
             entries["joints"][joint.name] = {
@@ -123,7 +123,7 @@ def emulated_truth(folder, base, bus, preset, seed):
             "slack": draw.uniform(0.0005, 0.004),
             "axial_stiffness": params.stiffness * draw.uniform(0.4, 1),
         }
-    for cord in plan_of(description).spec.cords:
+    for cord in description.plan.spec.cords:
         if cord.value.stiffness and cord.name not in entries["cords"]:  # a return spring, which no fit changes
             entries["cords"][cord.name] = {"stiffness": cord.value.stiffness * draw.uniform(0.8, 1.2)}
     wiring = {"drive": "servo", "hardware": {"bus": bus, "rate": 50}, "servos": {"*": {"preset": preset}}}

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tendon_hand import Hand
-from tendon_hand.description.hand_description import export_of
 from tendon_hand.logs.playback import Player
 from tendon_hand.view.render.opengl import gl_context
 from tendon_hand.vision.markers.detection import marker_cells
@@ -50,7 +49,7 @@ def marked_model(seed, size):
     """The shipped hand, with each marker 1 mm out of place, turned 5° in its plane, and leaning 5° out of it."""
     hand, draw = Hand.load(), np.random.default_rng(seed)
     mujoco.mj_kinematics(hand.model, hand.data)
-    spec = export_of(hand.description).scene()
+    spec = hand.description.export.scene()
     (finger,) = [each for each in marked_fingers(hand.description) if each.name == "index"]
     for number, (body, place) in zip(finger.ids, PLACES.items(), strict=True):
         cells = np.kron(np.pad(marker_cells(number), 1, constant_values=235).clip(25, 235), np.ones((32, 32), np.uint8))

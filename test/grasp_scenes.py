@@ -7,9 +7,8 @@ import numpy as np
 
 from tendon_hand import Hand
 from tendon_hand.description.axes import axes_of
-from tendon_hand.description.hand_description import HandDescription, ideal_of, model_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.kinematics import Configuration
-from tendon_hand.description.statics import transmission_of
 
 BALL = {"radius": 0.03, "mass": 0.1, "position": [0.041, -0.002, 0.182], "pinned": True}
 _HALF_THICKNESS = 0.009  # m, of a link
@@ -27,7 +26,7 @@ def long_fingers(description):
 
 def differences(description, random, droop_deg):
     """What calibration leaves: 4% in each spring, 0.2 mm of slack, and a fifth or more in friction and damping."""
-    knuckles = [joint for finger in plan_of(description).fingers for joint in finger.knuckles if not joint.motor]
+    knuckles = [joint for finger in description.plan.fingers for joint in finger.knuckles if not joint.motor]
     joints = {
         joint.name: {
             "stiffness": joint.stiffness * random.normal(1, 0.04),
@@ -49,10 +48,10 @@ def differences(description, random, droop_deg):
 
 def thing_in_the_way(description, random):
     """A ball, a bar or a box of 24 to 60 mm, which a link meets at a closure of 0.15 to 0.5."""
-    model, indices = model_of(ideal_of(description))
+    model, indices = description.ideal.shared_model, description.ideal.indices
     configuration = Configuration(model, indices)
     finger = random.choice(long_fingers(description))
-    curve = transmission_of(description.statics).curve(finger)
+    curve = description.statics.transmission.curve(finger)
     pose = indices.homes.copy()
     pose[curve.joints] = curve.pose(random.uniform(0.15, 0.5))
     configuration.update(pose)

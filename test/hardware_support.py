@@ -7,9 +7,9 @@ import pytest
 
 from support import FINGERS, ROOT
 from tendon_hand import Emulator, RealHand
-from tendon_hand.description.hand_description import HandDescription, export_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.hardware import clock
-from tendon_hand.hardware.emulator.emulator import device_of, hand_of
+from tendon_hand.hardware.emulator.emulator import hand_of
 
 SDKS = {"dynamixel": "dynamixel_sdk", "feetech": "scservo_sdk", "aero": "aero_open_sdk", "firmata": "pyfirmata2"}
 # By kind of servo: its bus, its preset, and where it is open if it counts up and if it counts down.
@@ -69,7 +69,7 @@ def _shared_plan(description, spec, export=None, plan=None, compile_it=HandDescr
     known = _PLANS.get(key) if plan is None else None
     compile_it(description, spec, *(known or (export, plan)))
     if plan is None:
-        _PLANS[key] = (export_of(description), plan_of(description))
+        _PLANS[key] = (description.export, description.plan)
 
 
 @contextmanager
@@ -103,8 +103,8 @@ def wired(folder, kind="dynamixel", name="wired.yaml", servos=None, hardware=Non
 def emulated(spec, **arguments):
     """The emulator, in lock-step. It notes each write in `emulator.writes`."""
     with lock_step() as time, Emulator(spec, link=spec.with_name("bus"), **arguments) as emulator:
-        emulator.writes = device_of(emulator).writes = []
-        emulator.motors = device_of(emulator).motors
+        emulator.writes = emulator.device.writes = []
+        emulator.motors = emulator.device.motors
         emulator.time = time
         yield emulator
 

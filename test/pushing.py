@@ -5,8 +5,6 @@ import warnings
 import mujoco
 import numpy as np
 
-from tendon_hand.sim.hand import indices_of
-
 
 def touching_nothing(hand):
     hand.model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT.value
@@ -15,7 +13,7 @@ def touching_nothing(hand):
 
 def load_tip(hand, finger, force, seconds):
     """The force is put on the tip's link, with the torque that moves it to the tip. Returns the tip's position."""
-    site = indices_of(hand).tips[finger]
+    site = hand.indices.tips[finger]
     body, data = hand.model.site_bodyid[site], hand.data
     for _ in range(round(seconds / 0.005)):
         data.xfrc_applied[body] = [*force, *np.cross(data.site_xpos[site] - data.xipos[body], force)]

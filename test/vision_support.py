@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from support import FINGERS, ROOT
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.vision.smoothing import Smoother
 
 RECORDINGS = ROOT.parent / "shared" / "recordings"
@@ -55,7 +54,7 @@ def synthetic_landmarks(curl):
 
 def deepest_overlap(description, angles):
     """Of two fingers' shapes in a pose, by the engine's own collision test [m]."""
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     model, data, pose = transmission.model, transmission.configuration.data, transmission.base.copy()
     pose[[transmission.joint_at[joint] for joint in angles]] = list(angles.values())
     transmission.configuration.update(pose)

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from lerobot_robot_tendon_hand.features import HandFeatures, by_verb, key_of
 from tendon_hand import Hand, HandDescription, InputError, RealHand
-from tendon_hand.description.hand_description import model_of, plan_of
 from tendon_hand.description.sensors import cameras_of
 from tendon_hand.errors import unknown
 from tendon_hand.hardware.wiring import wiring_of
@@ -43,10 +42,10 @@ class TwinDevice:
         self._description = description
         self._fps = fps
         self._features = HandFeatures(description, observe)
-        mount = plan_of(description).mount
+        mount = description.plan.mount
         self._arm = {key_of("move", each): each for each in description.motors if mount and each in mount.joints}
         self._objects = description.objects if "objects" in observe else ()
-        own = {camera.name: camera for camera in cameras_of(model_of(description)[0])}
+        own = {camera.name: camera for camera in cameras_of(description.shared_model)}
         if strangers := set(cameras or ()) - own.keys():
             raise InputError(f"--robot.twin_cameras: {unknown('camera', min(strangers), own)}")
         self._cameras = [own[name] for name in (own if cameras is None else cameras)]

@@ -3,9 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from tendon_hand import HandDescription, HandState, InputError
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.pose_space import is_dexterous
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import unknown
 from tendon_hand.hardware.real_state import RealHandState, servo_columns
 from tendon_hand.logs.column_names import TENSION_PREFIX, angle_column, torque_column
@@ -35,12 +33,12 @@ class HandFeatures:
             raise InputError(f"--robot.observe: {unknown('part', min(strangers), PARTS)}")
         self._description = description
         self._observe = observe
-        plan = plan_of(description)
+        plan = description.plan
         arm = plan.mount.joints if plan.mount else ()
         self._joints = [joint for joint in description.joints if joint not in arm]
         moved = [joint for joint in description.movable if joint not in (*arm, *idle)]
         self._flexed: tuple[str, ...] = ()
-        if not is_dexterous(transmission_of(description.statics)):
+        if not is_dexterous(description.statics.transmission):
             knuckles = {joint for each in description.knuckles.values() for joint in each}
             closed = {joint for group in description.groups if knuckles.intersection(group) for joint in group}
             moved, self._flexed = [joint for joint in moved if joint not in closed], description.fingers
@@ -56,7 +54,7 @@ class HandFeatures:
         values |= {angle_column(joint): state.angles[joint] for joint in self._joints}
         if "tensions" in self._observe:
             values |= {TENSION_PREFIX + cord: state.tensions[cord] for cord in description.cords}
-            for horn in plan_of(description).horns:
+            for horn in description.plan.horns:
                 pull = state.tensions[horn.cord] - (state.tensions[horn.extensor] if horn.extensor else 0.0)
                 values[torque_column(description, horn.servo.name)] = pull * horn.radius
         if "touch" in self._observe:

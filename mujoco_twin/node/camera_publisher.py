@@ -17,7 +17,6 @@ from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.state_publisher import CHECK_PERIOD
 from tendon_hand import Hand, TendonHandError
 from tendon_hand.description.sensors import ModelCamera, cameras_of
-from tendon_hand.sim.hand import binding_of
 from tendon_hand.tendons.readings import Array
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ class CameraPublisher:
         wanted = [each for each in self._topics if any(topic.get_subscription_count() for topic in each[1:])]
         self._due = max(self._due + 1 / rate, now) if wanted else now + CHECK_PERIOD
         if wanted:
-            state = binding_of(self._hand).compiled.state()
+            state = self._hand.binding.compiled.state()
             self._drawing = self._thread.submit(self._draw, wanted, state, self._stamp())
 
     def close(self) -> None:

@@ -22,7 +22,6 @@ from mujoco_twin.node.parameters import Settings
 from mujoco_twin.node.recording import Recording
 from mujoco_twin.node.state_publisher import StatePublisher
 from tendon_hand import Hand, HandProtocol, RealHand
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import HardwareError, InputError, finite
 from tendon_hand.logs.log import give
@@ -69,7 +68,7 @@ class CommandSubscriber:
         self._recording = recording
         self._step = step
         self._states = states
-        self._timestep = plan_of(hand.description).timestep
+        self._timestep = hand.description.plan.timestep
         self._steps = 0
         self._log = endpoints.node.get_logger()
         self._commanded_at: dict[str, float] = {}  # by drive

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tendon_hand import HandDescription, HandState
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.logs.trajectory import Code, Trajectory
 
 Send = Callable[[str, dict[str, float]], object]
@@ -76,7 +75,7 @@ class TrajectoryGoal(Goal):
         self.actual: dict[str, Motion] = {}
         self.elapsed = 0.0
         self._description = description
-        self._homes = {joint.name: joint.home for joint in plan_of(description).joints}
+        self._homes = {joint.name: joint.home for joint in description.plan.joints}
         self._trajectory = trajectory
         self._tolerances = tolerances
 

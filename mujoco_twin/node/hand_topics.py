@@ -21,10 +21,8 @@ from mujoco_twin.node.sensor_publisher import SensorPublisher
 from mujoco_twin.node.state_publisher import StatePublisher
 from mujoco_twin.rclpy_internals import LATCHED
 from tendon_hand import Hand, HandProtocol, RealHand
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.estimation.faults import Tolerances
 from tendon_hand.estimation.mirror import Mirror
-from tendon_hand.hardware.real_hand import mirror_of
 
 
 class HandTopics:
@@ -44,7 +42,7 @@ class HandTopics:
         settings: Settings,
     ) -> None:
         self.hand = hand
-        self.timestep = plan_of(hand.description).timestep
+        self.timestep = hand.description.plan.timestep
         self._states = states
         mirror = Mirror(hand) if isinstance(hand, Hand) and settings.mirror else None
         step = mirror.step if mirror else _stepper(hand)
@@ -64,7 +62,7 @@ class HandTopics:
         self._hardware = None
         if isinstance(hand, RealHand):
             self._hardware = HardwarePublisher(endpoints, hand, diagnostics, states.stamp)
-        self._mirror = mirror = mirror_of(hand) if isinstance(hand, RealHand) else mirror
+        self._mirror = mirror = hand.mirror if isinstance(hand, RealHand) else mirror
         if twin := mirror.hand if mirror else hand if isinstance(hand, Hand) else None:
             if twin.objects:
                 place = hand.place if isinstance(hand, RealHand) else partial(twin.place, pinned=bool(mirror) or None)
@@ -87,7 +85,7 @@ class HandTopics:
         hand = self.hand
         stopped = hand.description.drives if self.is_stopped else ()
         if self._hardware and isinstance(hand, RealHand):
-            mirror_of(hand).tolerances = Tolerances(load=settings.mirror_load_tolerance)
+            hand.mirror.tolerances = Tolerances(load=settings.mirror_load_tolerance)
             self._states.publish(state := hand.state(), hand_time)
             self._hardware.publish(state)
             stopped = stopped or state.stopped

@@ -12,7 +12,7 @@ from rclpy.node import Node
 from mujoco_twin.node.diagnostics import Diagnostics
 from mujoco_twin.node.parameters import Settings
 from tendon_hand import Hand, HandProtocol, InputError, RealHand
-from tendon_hand.description.hand_description import plan_of, source_files
+from tendon_hand.description.hand_description import source_files
 from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.estimation.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
@@ -106,7 +106,7 @@ class Recording:
         if isinstance(self._hand, RealHand):  # whose log has no resets
             wired = self._hand.measure().goals.keys() & self._hand.description.motors
             self.note(
-                "move", {each.name: each.home for each in plan_of(self._hand.description).joints if each.name in wired}
+                "move", {each.name: each.home for each in self._hand.description.plan.joints if each.name in wired}
             )
         elif not self._is_of_hardware:
             self._write(lambda recorder: recorder.write_reset(self._time(), self._in_force.row()))

@@ -19,7 +19,6 @@ from tendon_hand import Hand
 from tendon_hand.cad.urdf import root_frame
 from tendon_hand.description.sensors import Sensor, sensors_of, site_frame
 from tendon_hand.sim.contacts import fingertip_wrench
-from tendon_hand.sim.hand import binding_of
 
 _MAX_RANGE = 1e3  # m; a simulated range finder has no limit
 # By message: the field that each kind of sensor fills. Sensors of one message that share a site fill it together.
@@ -66,7 +65,7 @@ class SensorPublisher:
             self._wanted = [topic for topic in self._topics.values() if topic.publisher.get_subscription_count()]
         if not self._wanted:
             return
-        data = binding_of(self._hand).compiled.observe()
+        data = self._hand.binding.compiled.observe()
         for publisher, message, fill in self._wanted:
             fill(message, data)
             if hasattr(message, "header"):
@@ -99,7 +98,7 @@ class SensorPublisher:
         return Float64MultiArray(), "", partial(_fill_array, sensor.values)
 
     def _fill_fingertip(self, finger: str, message: WrenchStamped, data: Any) -> None:
-        wrench = fingertip_wrench(self._hand.model, data, binding_of(self._hand).indices, finger)
+        wrench = fingertip_wrench(self._hand.model, data, self._hand.binding.indices, finger)
         _set_vector(message.wrench.force, wrench[:3])
         _set_vector(message.wrench.torque, wrench[3:])
 

@@ -34,12 +34,11 @@ from tendon_hand import (
     TendonHandError,
 )
 from tendon_hand.cad.urdf import urdf
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.world.pacer import Pacer
 
 
 def _planned_notes(description: HandDescription) -> tuple[str, ...]:
-    return plan_of(description).notes + plan_of(description).omissions
+    return description.plan.notes + description.plan.omissions
 
 
 class TwinNode(Node):

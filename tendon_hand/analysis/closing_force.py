@@ -13,7 +13,7 @@ from tendon_hand.analysis.closing_path import (
     without_contacts,
 )
 from tendon_hand.analysis.range_of_motion import is_driven
-from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
+from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.tendons.readings import crossed_dofs
 
 _TOO_LITTLE = 0.94  # of the tension that closes a finger with no friction
@@ -65,7 +65,7 @@ def _climb(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, Hysteresis
 def _are_independent(hand: Hand) -> bool:
     """Whether no joint, cord or equality passes one finger's motion on to another."""
     model = hand.model
-    indices = indices_of(hand)
+    indices = hand.indices
     trees = [model.dof_treeid[indices.dofs[at[0]]] for at in indices.knuckles.values()]
     spans = (set(model.dof_treeid[list(crossed_dofs(model, [cord]))]) for cord in range(model.ntendon))
     return not model.neq and len(set(trees)) == len(trees) and all(len(span) <= 1 for span in spans)

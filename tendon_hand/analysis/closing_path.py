@@ -10,9 +10,8 @@ import numpy as np
 from tendon_hand.analysis.range_of_motion import closing_cords, is_driven, rated_tension
 from tendon_hand.analysis.settling import MAX_DURATION, settle
 from tendon_hand.description.kinematics import Configuration
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import SimulationError
-from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
+from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.tendons.readings import Array
 
 CLOSED = 0.95
@@ -88,11 +87,11 @@ class Hysteresis:
 
 def closing_path(hand: Hand, finger: str) -> ClosingPath:
     hand = ideal_hand(hand)
-    indices = indices_of(hand)
+    indices = hand.indices
     model = hand.model
     configuration = Configuration(model, indices)
     data = configuration.data
-    rests = transmission_of(hand.statics).curve(finger).equilibria
+    rests = hand.statics.transmission.curve(finger).equilibria
     at = indices.knuckles[finger]
     # Of the rests at which the finger has stopped, only the first tells what it takes to get there.
     rests = rests[: 1 + next(n for n, rest in enumerate(rests) if rest.closure > rests[-1].closure - 1e-6)]

@@ -8,7 +8,6 @@ import numpy as np
 
 from tendon_hand.analysis.closing_path import ClosingPath, Hysteresis, closing_path, hysteresis
 from tendon_hand.compiler.plan import Horn, Plan
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import HandSpec
 
@@ -79,7 +78,7 @@ def finger_design(hand: Hand, finger: str, with_servos: Hand | None = None) -> F
     path = closing_path(hand, finger)
     loop = hysteresis(hand, finger, path)
     force = loop.tension_for(path.closed) if path.moves else None
-    figures = figures_along(hand, finger, path, force, plan_of((with_servos or hand).description))
+    figures = figures_along(hand, finger, path, force, (with_servos or hand).description.plan)
     return FingerDesign(**vars(figures), hysteresis=float(np.max(loop.opening - loop.closing)), loop=loop)
 
 
@@ -119,7 +118,7 @@ def servos_named(spec: HandSpec, drives: Iterable[str]) -> str:
 def _grip_tension(hand: Hand, finger: str, horns: Sequence[Horn]) -> float:
     if horns:
         return min(horn.servo.stall_torque / horn.radius for horn in horns)
-    return min(plan_of(hand.description).fingers[hand.fingers.index(finger)].flex_tensions.values())
+    return min(hand.description.plan.fingers[hand.fingers.index(finger)].flex_tensions.values())
 
 
 def _fit(horn: Horn, plan: Plan, path: ClosingPath, force: float | None) -> ServoFit:

@@ -11,7 +11,6 @@ from tendon_hand.description.closing_curves import TAUT
 from tendon_hand.description.equality_constraints import equality_ties
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.pinch import fingertip_path, nearest_tips, thumb_and_index
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.transmission import Request, Transmission
 from tendon_hand.tendons.readings import Array
 
@@ -122,7 +121,7 @@ def freedoms(description: HandDescription, finger: str) -> int:
 
 
 def half_closed(description: HandDescription, finger: str) -> HalfClosed:
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     indices, configuration, model = transmission.indices, transmission.configuration, transmission.model
     curve = transmission.curve(finger)
     pose = transmission.base.copy()
@@ -146,7 +145,7 @@ def half_closed(description: HandDescription, finger: str) -> HalfClosed:
 
 
 def workspace(description: HandDescription, finger: str) -> Workspace:
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     free = _free_knuckles(transmission, finger)
     lows, highs = np.transpose([transmission.plan.joints[at].sweep for at in free])
     groups = transmission.groups_of(free)
@@ -177,7 +176,7 @@ def workspace(description: HandDescription, finger: str) -> Workspace:
 
 def is_fully_driven(description: HandDescription, finger: str) -> bool:
     """Whether it has a freedom for each joint that no equality couples. If not, it holds no volume of poses."""
-    return freedoms(description, finger) >= len(_free_knuckles(transmission_of(description.statics), finger))
+    return freedoms(description, finger) >= len(_free_knuckles(description.statics.transmission, finger))
 
 
 def _free_knuckles(transmission: Transmission, finger: str) -> list[int]:
@@ -206,7 +205,7 @@ def tip_stiffness(description: HandDescription, finger: str, pose: HalfClosed) -
 def _limit(description: HandDescription, finger: str, pose: HalfClosed, force: float) -> Limit | None:
     if not 1e-3 < force < math.inf:
         return None
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     named = [transmission.joint_at[name] for name in pose.angles]
     angles = transmission.base.copy()
     angles[named] = list(pose.angles.values())

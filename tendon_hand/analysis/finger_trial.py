@@ -19,7 +19,7 @@ from tendon_hand.compiler.plan import Joint
 from tendon_hand.description.closing_curves import TAUT
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import SimulationError
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 
 TOLERANCE = 0.1  # of closure
 _FIST = 0.7  # of closure: a finger that meets its own hand beyond this has closed as far as it is meant to
@@ -101,7 +101,7 @@ def touching_only_itself(hand: Hand) -> Iterator[None]:
 
 def _ignore_scene(hand: Hand) -> None:
     model = hand.model
-    others = [geom for geom in range(model.ngeom) if geom not in indices_of(hand).shapes]
+    others = [geom for geom in range(model.ngeom) if geom not in hand.indices.shapes]
     for masks in (model.geom_contype, model.geom_conaffinity):
         masks[others] &= ~1  # rods and their eyelets use other bits
 

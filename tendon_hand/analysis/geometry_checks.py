@@ -7,7 +7,7 @@ import numpy as np
 
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.range_of_motion import JointSweep, closing_cords, where
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 
 _MIN_ARM = 5e-4  # m; a cord that never has more runs through the joint's axis on purpose
 _VANISHED = 0.1  # of the cord's largest arm on that joint
@@ -70,7 +70,7 @@ def check_rest_contacts(hand: Hand) -> Iterator[Finding]:
 def check_arm_contacts(hand: Hand) -> Iterator[Finding]:
     """A hand that overlaps its arm jams it."""
     model = hand.model
-    shapes = indices_of(hand).shapes
+    shapes = hand.indices.shapes
     for contact in _at_rest(hand).contact:
         own, other = sorted(contact.geom.tolist(), key=lambda geom: geom not in shapes)
         roots = model.body_rootid[model.geom_bodyid[[own, other]]]
@@ -83,7 +83,7 @@ def check_arm_contacts(hand: Hand) -> Iterator[Finding]:
 
 def _at_rest(hand: Hand) -> mujoco.MjData:
     data = mujoco.MjData(hand.model)
-    data.qpos[:] = indices_of(hand).open_pose
+    data.qpos[:] = hand.indices.open_pose
     mujoco.mj_forward(hand.model, data)
     return data
 
@@ -91,7 +91,7 @@ def _at_rest(hand: Hand) -> mujoco.MjData:
 def touching_links(hand: Hand, data: mujoco.MjData, among: Collection[int] = ()) -> dict[tuple[str, ...], float]:
     """The pairs of the hand's own links that overlap, and how deeply; with `among`, those with one of these bodies."""
     model = hand.model
-    roots = set(model.body_rootid[model.dof_bodyid[indices_of(hand).dofs]].tolist())
+    roots = set(model.body_rootid[model.dof_bodyid[hand.indices.dofs]].tolist())
     depths: dict[tuple[str, ...], float] = {}
     for contact in data.contact:
         bodies = model.geom_bodyid[contact.geom].tolist()

@@ -10,7 +10,6 @@ from tendon_hand.analysis.closing_path import closing_path
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand
 from tendon_hand.world.pinning import Pin
-from tendon_hand.world.world import simulation_of
 
 MAX_SLIP = 0.005  # m
 _CLOSING = 0.6  # s
@@ -26,7 +25,7 @@ _CLOSURES = (0.7, 0.5, 0.85)
 def close_on(hand: Hand, name: str) -> None:
     """From a reset, close every finger on a free body that is pinned meanwhile, and then let the body go."""
     hand.reset()
-    simulation = simulation_of(hand.world)
+    simulation = hand.world.simulation
     simulation.set_pin(name, _LOOSE_PIN)
     try:
         for command in range(_COMMANDS):

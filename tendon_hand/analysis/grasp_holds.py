@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, model_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.palm import finger_skeletons, opposed_fingers, palm_axes
 from tendon_hand.description.pinch import fingertip_path, nearest_tips, thumb_and_index
 from tendon_hand.tendons.readings import Array
@@ -37,7 +37,7 @@ class Hold:
 
 
 def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> list[Hold]:
-    model, indices = model_of(description)
+    model, indices = description.shared_model, description.indices
     along, outward, side = palm_axes(model, indices)
     fingers = description.fingers
     thumb, _ = thumb_and_index(fingers)
@@ -57,7 +57,7 @@ def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> li
 
 def _opposing(description: HandDescription, thumb: str, outward: Array) -> dict[str, float]:
     """The angles of its spreading knuckles at which a thumb stands furthest out of the palm."""
-    indices = model_of(description)[1]
+    indices = description.indices
     pose = dict(zip(indices.joint_names, indices.curled(0.25).tolist(), strict=True))
     spread: dict[str, float] = {}
     for at in indices.knuckles[thumb]:

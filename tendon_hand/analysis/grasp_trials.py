@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from tendon_hand.analysis.grasp_holds import Hold, candidate_holds
 from tendon_hand.analysis.grasp_objects import Graspable
-from tendon_hand.description.hand_description import HandDescription, model_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.palm import palm_axes
-from tendon_hand.sim.hand import Hand, binding_of, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rollouts import Rollouts
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.steps import steps_in
@@ -94,7 +94,7 @@ class GraspBench:
         self._seeds = (seed, zlib.crc32(thing.name.encode(errors="replace")))
         self._mass = thing.mass
         self._holds = candidate_holds(description, thing.size)
-        self._outward = palm_axes(*model_of(description))[1]
+        self._outward = palm_axes(description.shared_model, description.indices)[1]
         self._hand = hand = Hand(description)
         for name in hand.objects:
             hand.world.bodies[name].remove()
@@ -102,7 +102,7 @@ class GraspBench:
         model = hand.model
         body = model.body(_BODY)
         self._own = model.geom_bodyid == body.id
-        others = ~self._own & ~np.isin(np.arange(model.ngeom), list(indices_of(hand).shapes))
+        others = ~self._own & ~np.isin(np.arange(model.ngeom), list(hand.indices.shapes))
         for masks in (model.geom_contype, model.geom_conaffinity):
             masks[others] &= ~1  # rods and their eyelets use other bits
         self._count = max(trials, len(self._holds), _FINALISTS * _REPEATS)
@@ -136,7 +136,7 @@ class GraspBench:
     def example(self, grasp: ObjectGrasp) -> Hand:
         """A hand to be drawn: that of one trial, closed on the object."""
         self._close([grasp.hold] * (grasp.example + 1), np.random.default_rng([*self._seeds, 1]))
-        binding_of(self._hand).compiled.before_tendon_edit()
+        self._hand.binding.compiled.before_tendon_edit()
         self._rollouts.batch.get_model(grasp.example, self._hand.model)
         self._rollouts.batch.get_data(grasp.example, self._hand.data)
         return self._hand

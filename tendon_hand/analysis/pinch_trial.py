@@ -9,10 +9,9 @@ import numpy as np
 from tendon_hand.analysis.closing_path import ClosingPath
 from tendon_hand.analysis.grasp import slip_under_weight
 from tendon_hand.description.pinch import nearest_tips
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.pinning import Pin
-from tendon_hand.world.world import simulation_of
 
 PEN = {"radius": 0.005, "height": 0.09, "mass": 0.01}  # a capsule
 _NAME = "pinch_pen"
@@ -49,7 +48,7 @@ def tip_gap(paths: dict[str, ClosingPath]) -> float:
 def plan_pinch(hand: Hand, paths: dict[str, ClosingPath]) -> Pinch | None:
     """Two fingers close towards where their tips are nearest, until the pen just fits. None if it never does."""
     model = hand.model
-    indices = indices_of(hand)
+    indices = hand.indices
     data = mujoco.MjData(model)
     data.qpos[:] = indices.open_pose
     ends = nearest_tips(*(path.tips for path in paths.values()))[1:]
@@ -79,7 +78,7 @@ def try_pinch(hand: Hand, pinch: Pinch) -> tuple[float, float | None]:
     world, which is left reset.
     """
     hand.world.add_capsule(_NAME, position=pinch.position, orientation=pinch.orientation, **PEN)  # type: ignore[arg-type]
-    simulation = simulation_of(hand.world)
+    simulation = hand.world.simulation
     hand.reset()
     try:
         simulation.set_pin(_NAME, _YIELDING_PIN)
@@ -116,7 +115,7 @@ def _is_pinched(hand: Hand, pinch: Pinch) -> bool:
 
 def _last_shapes(hand: Hand, finger: str) -> list[int]:
     model = hand.model
-    indices = indices_of(hand)
+    indices = hand.indices
     link = model.body_weldid[model.site_bodyid[indices.tips[finger]]]
     return [geom for geom in sorted(indices.shapes) if model.body_weldid[model.geom_bodyid[geom]] == link]
 

@@ -8,7 +8,7 @@ import numpy as np
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.range_of_motion import closing_cords, poses, where
 from tendon_hand.compiler.cad_export import OUR_PULLEY
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 
 _GRAZE = 0.02  # of the radius
@@ -18,7 +18,7 @@ _WRAPS = (mujoco.mjtWrap.mjWRAP_SPHERE.value, mujoco.mjtWrap.mjWRAP_CYLINDER.val
 
 def check_pulleys(hand: Hand, finger: str, joint: str) -> Iterator[Finding]:
     model = hand.model
-    cords = indices_of(hand).cords
+    cords = hand.indices.cords
     dof = model.joint(joint).dofadr[0]
     unseen = [
         (cord, wrap)

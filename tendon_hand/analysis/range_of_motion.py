@@ -8,11 +8,9 @@ import mujoco
 import numpy as np
 
 from tendon_hand.compiler.plan import Joint
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Channel
-from tendon_hand.description.statics import transmission_of
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 
 SAMPLES = 91
@@ -32,7 +30,7 @@ class JointSweep:
 
 def poses(hand: Hand, joint: str) -> Iterator[tuple[float, Configuration]]:
     """Turn a knuckle from open to closed, or if it spreads from stop to stop. Gives its angle, and the hand's pose."""
-    indices = indices_of(hand)
+    indices = hand.indices
     configuration = Configuration(hand.model, indices)
     planned = planned_joint(hand, joint)
     angles = indices.homes.copy()
@@ -45,7 +43,7 @@ def poses(hand: Hand, joint: str) -> Iterator[tuple[float, Configuration]]:
 
 
 def sweep_joint(hand: Hand, finger: str, joint: str) -> JointSweep:
-    indices = indices_of(hand)
+    indices = hand.indices
     at = indices.joint_names.index(joint)
     samples = [(angle, each.data.ten_length.copy(), each.moment_arms()[:, at]) for angle, each in poses(hand, joint)]
     angles, lengths, arms = map(np.array, zip(*samples, strict=True))
@@ -59,19 +57,19 @@ def sweep_joint(hand: Hand, finger: str, joint: str) -> JointSweep:
 
 
 def planned_joint(hand: Hand, name: str) -> Joint:
-    return next(each for each in plan_of(hand.description).joints if each.name == name)
+    return next(each for each in hand.description.plan.joints if each.name == name)
 
 
 def curls(hand: Hand, finger: str, angles: Mapping[str, float]) -> dict[str, float]:
     """By each knuckle that curls: how far it is from open to closed, from 0 to 1."""
-    curling = plan_of(hand.description).fingers[hand.fingers.index(finger)].curling
+    curling = hand.description.plan.fingers[hand.fingers.index(finger)].curling
     return {joint.name: (angles[joint.name] - joint.home) / joint.span for joint in curling}
 
 
 def straight_angles(hand: Hand, finger: str) -> dict[str, float]:
     """The angles that count as open. A one-way knuckle may be drawn and sprung short of a stop behind it."""
     angles = {}
-    for planned in plan_of(hand.description).fingers[hand.fingers.index(finger)].knuckles:
+    for planned in hand.description.plan.fingers[hand.fingers.index(finger)].knuckles:
         joint = hand.model.joint(planned.name)
         drawn, slack = (planned.sign * float(each[0] - planned.zero) for each in (joint.qpos0, joint.qpos_spring))
         if planned.two_way or drawn > planned.travel / 2 + 1e-6:  # the latter is drawn curled
@@ -83,22 +81,22 @@ def straight_angles(hand: Hand, finger: str) -> dict[str, float]:
 
 def channels_of(hand: Hand, finger: str) -> list[Channel]:
     """The drives and motors that exert a torque on any of a finger's knuckles."""
-    routing = transmission_of(hand.statics).routing
+    routing = hand.statics.transmission.routing
     return [each for each in routing.channels.values() if each.joints & routing.knuckles[finger]]
 
 
 def is_driven(hand: Hand, finger: str) -> bool:
     """Whether the finger needs antagonists, spools or motors to open, so that it is not open while idle."""
-    return transmission_of(hand.statics).curve(finger).is_driven
+    return hand.statics.transmission.curve(finger).is_driven
 
 
 def closing_cords(hand: Hand, finger: str) -> list[str]:
-    return [plan_of(hand.description).drives[drive].cord for drive in hand.closers[finger]]
+    return [hand.description.plan.drives[drive].cord for drive in hand.closers[finger]]
 
 
 def rated_tension(hand: Hand, finger: str) -> float:
     """The most that all of a finger's drives can give."""
-    return min(plan_of(hand.description).drives[drive].max_tension for drive in hand.closers[finger])
+    return min(hand.description.plan.drives[drive].max_tension for drive in hand.closers[finger])
 
 
 def is_slider(hand: Hand, joint: str) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 from tendon_hand.analysis.finding import Finding
 from tendon_hand.description.balance import Balance, Load
 from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.transmission import Request
 
 _POSES = 24
@@ -44,7 +43,7 @@ class GroupFreedom:
 
 def group_freedoms(description: HandDescription) -> list[GroupFreedom]:
     """By the moment arms, springs and equalities of the half-closed hand."""
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     indices = transmission.indices
     pose = indices.curled(0.5)
     freedoms = []
@@ -66,7 +65,7 @@ def group_freedoms(description: HandDescription) -> list[GroupFreedom]:
 
 def check_control(description: HandDescription) -> Iterator[Finding]:
     """In a group that has a drive for each joint, try seeded poses across its range."""
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     plan = transmission.plan
     for number, (group, freedom) in enumerate(
         zip(transmission.routing.groups, group_freedoms(description), strict=True)

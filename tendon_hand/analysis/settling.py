@@ -7,7 +7,7 @@ import numpy as np
 
 from tendon_hand.analysis.range_of_motion import planned_joint, where
 from tendon_hand.errors import SimulationError
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 
 MAX_DURATION = 4.0  # s
 _LOOK_PERIOD = 0.01  # s
@@ -41,7 +41,7 @@ def settle(
     still_for: float = _STILL_FOR,
 ) -> Settled:
     """Step until `joints` are still, and so are the hand's horns; or for `seconds`. It looks every `period` [s]."""
-    indices = indices_of(hand)
+    indices = hand.indices
     horns = list(hand.description.servos.values())
     at = [indices.joint_names.index(joint) for joint in [*joints, *horns]]
     dofs = indices.dofs[at]

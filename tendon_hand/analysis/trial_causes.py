@@ -15,11 +15,9 @@ from tendon_hand.analysis.range_of_motion import (
     where,
 )
 from tendon_hand.analysis.settling import MAX_DURATION, Settled
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.servo_limits import short_of_torque, short_of_travel
-from tendon_hand.description.statics import transmission_of
-from tendon_hand.sim.hand import Hand, ideal_hand, indices_of
+from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.spec.joint_units import own_key
 
 _NEAR = 0.05  # of closure, or of a range
@@ -64,7 +62,7 @@ def falls_short(hand: Hand, finger: str, target: float, settled: Settled) -> Cau
     shares = curls(hand, finger, settled.angles)
     joint = min(shares, key=shares.__getitem__)
     stops = f"it stops with {where(hand, joint, settled.angles[joint])}"
-    curves = transmission_of(hand.statics)
+    curves = hand.statics.transmission
     if (utmost := curves.solver(finger).solve(_AMPLE * curves.solver(finger).max_tension)).closure < target - _NEAR:
         return _out_of_reach(hand, finger, utmost.angles)
     if limited := _drive_limit(hand, finger, target):
@@ -103,7 +101,7 @@ def misses_pose(hand: Hand, finger: str, joint: str, angle: float, settled: Sett
 
 def _blocked(hand: Hand, finger: str) -> str:
     """The links that press on each other, if one of them is the finger's."""
-    finger_of = indices_of(hand).finger_of
+    finger_of = hand.indices.finger_of
     for links in touching_links(hand, hand.data, [body for body, name in finger_of.items() if name == finger]):
         cure = f"If the real ones do not, shrink one under `shapes`, or add [{', '.join(links)}] to `contacts.exclude`."
         return f"{' meets '.join(links)}. {cure}"
@@ -113,7 +111,7 @@ def _blocked(hand: Hand, finger: str) -> str:
 def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
     """No tension closes the finger. `angles` are its knuckles' under the greatest."""
     ideal = ideal_hand(hand)
-    indices = indices_of(ideal)
+    indices = ideal.indices
     model = ideal.model
     at = indices.knuckles[finger]
     configuration = Configuration(model, indices)
@@ -135,7 +133,7 @@ def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
     cords = closing_cords(hand, finger)
     pulled = [indices.cords[cord] for cord in cords]
     leverage = np.array([arms[pulled].sum(axis=0), open_arms[pulled].sum(axis=0)]) * indices.spans[at]
-    if transmission_of(hand.statics).solver(finger).is_coupled:
+    if hand.statics.transmission.solver(finger).is_coupled:
         cure = "Narrow that joint's range to what it reaches, or take it off the finger's knuckles."
         return Cause("coupling", f"{stops}: an equality ties it to other joints. {cure}")
     if leverage[0, worst] > _MIN_ARM * np.abs(leverage).max():
@@ -147,9 +145,9 @@ def _out_of_reach(hand: Hand, finger: str, angles: np.ndarray) -> Cause:
 def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
     """The drive that gives all that it has, if one does."""
     state = hand.state()
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
     horns = {horn.servo.name: horn for horn in plan.horns}
-    curves = transmission_of(hand.statics)
+    curves = hand.statics.transmission
     needed, travels = curves.at(finger, target - _NEAR)
     is_beyond = curves.curve(finger).equilibria[-1].closure < target - _NEAR
     for drive in hand.closers[finger]:
@@ -181,7 +179,7 @@ def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
 
 def _wrong_shape(hand: Hand, finger: str, target: float, settled: Settled) -> Cause:
     """The cord is where statics put it, and the knuckles share it otherwise."""
-    transmission = transmission_of(hand.statics)
+    transmission = hand.statics.transmission
     curve = transmission.curve(finger)
     expected = dict(zip((transmission.indices.joint_names[at] for at in curve.joints), curve.pose(target), strict=True))
     wanted, shares = curls(hand, finger, expected), curls(hand, finger, settled.angles)
@@ -197,7 +195,7 @@ def _wrong_shape(hand: Hand, finger: str, target: float, settled: Settled) -> Ca
 
 
 def _friction_keys(hand: Hand, finger: str) -> str:
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
     cords = [cord for cord in plan.tendons if cord.name in closing_cords(hand, finger)]
     knuckles = [joint for joint in plan.joints if joint.name in hand.knuckles[finger]]
     keys = [f"cords.{cord.name}.capstan" for cord in cords if cord.has_capstan]

@@ -12,7 +12,7 @@ from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.compiler.reshaping import has_own_dimensions
 from tendon_hand.compiler.resolve import compile_plan
-from tendon_hand.description.hand_description import HandDescription, export_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.mjcf.differences import differences
 from tendon_hand.mjcf.stamp import stamped_digest
@@ -123,9 +123,9 @@ def built_folder(folder: ModelFolder) -> ModelFolder:
 
 def notices(description: HandDescription) -> list[str]:
     """Warnings that the model's files are stale or edited. A loaded hand runs by its spec all the same."""
-    owner = load_spec(spec_of(description).paths[0])
-    is_same_model = owner.model_folder == spec_of(description).model_folder
-    folder = ModelFolder(owner, export_of(description) if is_same_model else None)
+    owner = load_spec(description.spec.paths[0])
+    is_same_model = owner.model_folder == description.spec.model_folder
+    folder = ModelFolder(owner, description.export if is_same_model else None)
     try:
         if folder.edits:
             return [

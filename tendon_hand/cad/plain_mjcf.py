@@ -12,15 +12,13 @@ import mujoco
 import numpy as np
 
 from tendon_hand.compiler.plan import antagonist_winch
-from tendon_hand.description.hand_description import HandDescription, plan_of, source_files
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.outputs import XML_COMMENT, check_replaceable
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity, Overrides
 from tendon_hand.tendons.servo import control_for
 from tendon_hand.world.model_file import exported_root, write_root
-from tendon_hand.world.world import simulation_of
 
 _CLOSURES = np.linspace(0, 1, 21).tolist()
 
@@ -78,7 +76,7 @@ def export_mjcf(
     notes = [*hand.notes, *_limits(hand)]
     tables = _flex_tables(hand)
     leads = _limit_servos(hand)
-    sim = simulation_of(hand.world)
+    sim = hand.world.simulation
     model = hand.model
     notes += _drop_files(sim.restructure(), model)
     root = exported_root(sim, path, inline_all_meshes=True)
@@ -96,7 +94,7 @@ def export_mjcf(
 
 def _limit_servos(hand: Hand) -> dict[str, float]:
     """Give each bus servo its `flex_tension`. Returns, by drive, what that adds to the control of its angle [rad]."""
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
     model, data = hand.model, hand.data
     leads = {}
     for horn in (horn for horn in plan.horns if horn.servo.limits_torque):
@@ -107,7 +105,7 @@ def _limit_servos(hand: Hand) -> dict[str, float]:
 
 
 def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
 
     def entry(actuator: str) -> int:
         return int(hand.model.actuator_ctrladr[hand.model.actuator(actuator).id])
@@ -145,11 +143,11 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
 
 def _flex_tables(hand: Hand) -> dict[str, list[float]]:
     """By each drive that `flex` commands: the control that gives each of `_CLOSURES`."""
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
     horns = {horn.servo.name: horn for horn in plan.horns}
     tables: dict[str, list[float]] = {}
     for finger in hand.fingers:
-        curve = transmission_of(hand.description.statics).curve(finger)
+        curve = hand.description.statics.transmission.curve(finger)
         for drive in plan.drives.keys() & curve.channels - tables.keys():
             efforts, travels = np.transpose([curve.setpoints(closure)[drive] for closure in _CLOSURES])
             reeled = plan.drives[drive].reel_for(travels, efforts)
@@ -164,13 +162,13 @@ def _flex_tables(hand: Hand) -> dict[str, list[float]]:
 
 
 def _limits(hand: Hand) -> Iterator[str]:
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
     yield f"There is no `flex`. The numeric flex:<drive> has the control for the closures 0, {_CLOSURES[1]:g} ... 1."
     if plan.horns:
         yield "There is no `pull`, and a servo's angle is not clamped to its travel."
     elif len(plan.antagonists) < len(plan.drives):
         yield "There is no `reel`, so a cord's axial_stiffness and slack have no effect."
-    if (indices_of(hand).open_pose != hand.model.qpos0).any():
+    if (hand.indices.open_pose != hand.model.qpos0).any():
         yield "The open hand is the keyframe tendon_hand, and not qpos0. Reset to that keyframe."
     if plan.rods:
         yield "Nothing notices a rod that leaves its eyelets."

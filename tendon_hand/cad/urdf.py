@@ -14,9 +14,6 @@ from tendon_hand.compiler.cad_model import PALM
 from tendon_hand.compiler.plan import Joint
 from tendon_hand.description.hand_description import (
     HandDescription,
-    export_of,
-    model_of,
-    plan_of,
     source_files,
 )
 from tendon_hand.description.sensors import cameras_of, sensors_of, site_frame
@@ -32,7 +29,7 @@ _X_ALONG_Z = pose(np.zeros(3), np.array([1.0, 0.0, -1.0, 0.0]) / math.sqrt(2))
 
 def root_frame(description: HandDescription) -> str:
     """The name of the simulation's world frame, in the URDF and over ROS."""
-    return _WORLD if plan_of(description).mount else HAND_BASE
+    return _WORLD if description.plan.mount else HAND_BASE
 
 
 def urdf(description: HandDescription) -> str:
@@ -57,11 +54,11 @@ class _Writer:
     """Links are named after their joints, since the CAD's body names change between exports."""
 
     def __init__(self, description: HandDescription) -> None:
-        model, _ = model_of(description)
+        model = description.shared_model
         self._model = model
         self._limits = joint_limits(description)
-        plan = plan_of(description)
-        export = export_of(description)
+        plan = description.plan
+        export = description.export
         root = export.file.root
         self._joints = {model.joint(joint.name).id: joint for joint in plan.joints}
         meshes = [asset for asset in asset_files(root) if asset.element.tag == "mesh"]

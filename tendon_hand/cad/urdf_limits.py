@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tendon_hand.compiler.plan import Mount
-from tendon_hand.description.hand_description import HandDescription, ideal_of, model_of, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
@@ -25,10 +25,10 @@ def joint_limits(description: HandDescription) -> dict[str, Limits]:
 
     A joint that nothing drives has no effort, and may go as fast as the fastest that is driven.
     """
-    plan = plan_of(description)
-    model, indices = model_of(description)
+    plan = description.plan
+    model, indices = description.shared_model, description.indices
     horns = {horn.servo.name: horn for horn in plan.horns}
-    max_speed = math.radians(spec_of(description).hardware.max_speed_deg or math.inf)
+    max_speed = math.radians(description.spec.hardware.max_speed_deg or math.inf)
     horn_speeds = {drive: min(horn.servo.no_load_speed, max_speed) for drive, horn in horns.items()}
     own = {horn.servo.joint: Limits(horn.servo.stall_torque, horn_speeds[drive]) for drive, horn in horns.items()}
     tensions = np.array([
@@ -38,7 +38,7 @@ def joint_limits(description: HandDescription) -> dict[str, Limits]:
     cord_speeds = np.array(
         [horn_speeds[each] * horns[each].radius if each in horns else math.inf for each in plan.drives]
     )
-    moment_arms = _moment_arms(ideal_of(description))
+    moment_arms = _moment_arms(description.ideal)
     stated = _stated_limits(plan.mount) if plan.mount else {}
     limits = {}
     for joint, dof in zip(plan.joints, indices.dofs, strict=True):
@@ -63,7 +63,7 @@ def joint_limits(description: HandDescription) -> dict[str, Limits]:
 
 def _moment_arms(description: HandDescription) -> dict[str, Array]:
     """By joint: each drive's moment arm, with every knuckle half closed [m]."""
-    model, indices = model_of(description)
+    model, indices = description.shared_model, description.indices
     arms = Configuration(model, indices, indices.curled(0.5)).moment_arms()[list(indices.driven_cords.values())]
     return dict(zip(indices.joint_names, arms.round(6).T, strict=True))
 

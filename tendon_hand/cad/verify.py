@@ -20,7 +20,7 @@ from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.fidelities_and_drives import refine
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.compiler.reshaping import has_own_dimensions
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.mjcf.assets import asset_files
 from tendon_hand.sim.hand import Hand
@@ -93,7 +93,7 @@ def verify_export(plan: Plan, export: CadExport) -> Verification:
     findings = [*free_roots(plan), *check_masses(export.file.root), *_check_zeros(plan, hand.model), *check_hand(hand)]
     if plan.spec.mount:
         findings += check_arm_contacts(Hand(hand.description))
-    findings += [Finding("warning", "omitted", note) for note in plan_of(hand.description).omissions]
+    findings += [Finding("warning", "omitted", note) for note in hand.description.plan.omissions]
     if not any(finding.check == "unstable" for finding in findings):
         findings += [Finding("warning", "rattles", note) for note in rattle_notes(hand.description, Hand)]
     return Verification(findings, counts | {"motors": len(hand.drives)}, group_freedoms(hand.description))

@@ -28,7 +28,7 @@ from tendon_hand.calibration.restarts import search_further
 from tendon_hand.calibration.result import Calibration, Estimate, FingerFit, fitted_entries
 from tendon_hand.calibration.sent_commands import as_sent
 from tendon_hand.calibration.uncertainty import covariance, intervals, is_determined, is_misfit
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError
 from tendon_hand.logs.log import Log
 from tendon_hand.logs.reading import AngleUnit, LogSource, as_logs
@@ -127,7 +127,7 @@ def calibrate(
 
 
 def refuse_rods(description: HandDescription) -> None:
-    if plan_of(description).rods:
+    if description.plan.rods:
         raise InputError(
             'a rod is too slow to fit. Pass `fidelity="spatial"`, and add the rod to the result afterwards.'
         )
@@ -197,7 +197,7 @@ def _record_trial(
 def _record_estimates(
     description: HandDescription, finger: str, problem: GaussNewton, with_unfitted: GaussNewton, fit: FingerFit
 ) -> None:
-    timestep = plan_of(description).timestep
+    timestep = description.plan.timestep
     ends = intervals(problem, with_unfitted)
     is_narrow = is_determined(*ends) & (not problem.dataset.has_only_motors)  # a load includes the gears' losses
     for parameter in in_series(description, problem.parameters, problem.dataset):

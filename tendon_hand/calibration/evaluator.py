@@ -24,7 +24,7 @@ from tendon_hand.calibration.prediction import Prediction, predict_batch
 from tendon_hand.calibration.sensors import signals_of
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.logs.log import Log, Series
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.parameters import Parameter, required_features, spec_entries_for
 from tendon_hand.sim.rollouts import Rollouts
 from tendon_hand.tendons.readings import Array
@@ -197,7 +197,7 @@ def _as_sensed(columns: Mapping[Parameter, Array], timestep: float, source: Sour
 def _freeze(hand: Hand, fingers: Collection[str]) -> None:
     """Hold these fingers by damping alone, and let them sleep, so that they give the engine no work."""
     model = hand.model
-    bodies = [body for body, finger in indices_of(hand).finger_of.items() if finger in fingers]
+    bodies = [body for body, finger in hand.indices.finger_of.items() if finger in fingers]
     dofs = np.isin(model.dof_bodyid, bodies)
     model.dof_damping[dofs] = _FROZEN_DAMPING
     model.dof_frictionloss[dofs] = 0.0
@@ -214,7 +214,7 @@ def _freeze(hand: Hand, fingers: Collection[str]) -> None:
 def _disable_finger_contacts(hand: Hand) -> None:
     """Let fingers pass through each other, so that a change in one cannot show in another's Jacobian."""
     model = hand.model
-    finger_of = indices_of(hand).finger_of
+    finger_of = hand.indices.finger_of
     for geom, body in enumerate(model.geom_bodyid.tolist()):
         own = 1 << hand.fingers.index(finger_of[body]) % 31 if body in finger_of else 2**31 - 1
         for masks in (model.geom_contype, model.geom_conaffinity):

@@ -13,8 +13,7 @@ from tendon_hand.calibration.dataset import dataset_of
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.gauss_newton import GaussNewton
 from tendon_hand.calibration.noise import rms
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError, finite, unknown
 from tendon_hand.logs.commands import log_of_commands
 from tendon_hand.logs.log import Command, Series
@@ -154,7 +153,7 @@ def compare(
         fidelity: HandDescription.load(spec, fidelity={"*": "spatial", finger: fidelity}, drive="force")
         for fidelity in FIDELITIES
     }
-    _, travels = transmission_of(descriptions["spatial"].statics).at(finger, 1.0)
+    _, travels = descriptions["spatial"].statics.transmission.at(finger, 1.0)
     if (longest := max(travels.values())) <= 0:
         raise InputError(f"no tension closes {finger}. Verify the hand to see why.")
     stroke = stroke or longest
@@ -228,7 +227,7 @@ def _fit(description: HandDescription, finger: str, commands: list[Command], ref
 
 
 def _parameters(description: HandDescription, finger: str) -> list[Parameter]:
-    plan = plan_of(description)
+    plan = description.plan
     paths = [path for path in finger_paths(description, finger) if path.key in _FITTED_KEYS]
     closing = [description.drive_params[drive].cord for drive in description.closers[finger]]
     for cord in plan.tendons:

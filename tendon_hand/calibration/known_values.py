@@ -7,7 +7,7 @@ from typing import Any
 
 from tendon_hand.calibration.clocks import commands_name
 from tendon_hand.calibration.observability import fittable_paths, is_optional
-from tendon_hand.description.hand_description import HandDescription, extended, spec_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError, shown
 from tendon_hand.logs.log import Log
 from tendon_hand.sim.parameters import Parameter, default_parameter, spec_entries_for, why_recompiled
@@ -69,6 +69,6 @@ def _checked(description: HandDescription, values: Mapping[str, float]) -> dict[
             if is_optional(parameter) or why_recompiled(description, path):
                 raise pattern.error("this value cannot differ between logs. Calibrate each log by itself.")
             checked[parameter] = value
-        spec = spec_of(description)
+        spec = description.spec
         spec.extended(spec_entries(spec, [(pattern, value)]), "`known=`")  # for the schema's checks
     return checked

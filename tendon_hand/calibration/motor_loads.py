@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tendon_hand.calibration.sent_commands import following_horn, following_poses
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.logs.column_names import target_of
 from tendon_hand.logs.log import Log, Series, with_measured
@@ -30,7 +30,7 @@ def comparable(description: HandDescription, log: Log) -> Log:
     Where a load comes with its horn's angle, that angle becomes the command, since a driver may slow a servo.
     """
     lost = []
-    for horn in plan_of(description).horns:
+    for horn in description.plan.horns:
         drive = horn.servo.name
         signals = [(part, drive) for part in MOTOR_LOADS if drive in getattr(log, part)]
         targets = {drive, target_of(description, drive)}

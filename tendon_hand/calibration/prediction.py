@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from tendon_hand.calibration.sensors import reported_current, sensor_zeros
 from tendon_hand.calibration.settled import as_timed, starting_pose
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.logs.log import AXES, Log, Signal
 from tendon_hand.logs.playback import Player
 from tendon_hand.logs.timeline import schedule, with_lead_in
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rollouts import Rollouts
 from tendon_hand.tendons.readings import Array
 
@@ -23,10 +23,10 @@ Prediction = dict[Signal, Array]
 def predict(hand: Hand, log: Log, progress: Callable[[float], None] = lambda share: None) -> Prediction:
     """A value for each measurement. Raises `SimulationError` if the hand diverges."""
     sampler = _Sampler(hand.description, log, hand.model.opt.timestep)
-    horns = {horn.servo.name: horn for horn in plan_of(hand.description).horns}
+    horns = {horn.servo.name: horn for horn in hand.description.plan.horns}
     table = np.empty((len(sampler.times), len(sampler.rows)))
     hand.reset()
-    sampler.set_starting_pose(indices_of(hand), hand.data.qpos)
+    sampler.set_starting_pose(hand.indices, hand.data.qpos)
     for row in sampler.run(hand):
         state = hand.state()
         for column, (part, name) in enumerate(sampler.rows):
@@ -45,7 +45,7 @@ def predict(hand: Hand, log: Log, progress: Callable[[float], None] = lambda sha
 def predict_batch(description: HandDescription, hands: Rollouts, log: Log) -> Prediction:
     """A row for each hand, and a column for each measurement. The row of a hand that diverged is NaN."""
     sampler = _Sampler(description, log, hands.timestep, fold=True)
-    horns = plan_of(description).horns
+    horns = description.plan.horns
     pulls = np.transpose([_pull_on(horn, hands.names["tensions"]) for horn in horns])
     radii = np.transpose([hands.horn_radii(horn.servo.name) for horn in horns])
     tips = list(hands.indices.tips.values())
@@ -88,7 +88,7 @@ class _Sampler:
 
     def __init__(self, description: HandDescription, log: Log, timestep: float, fold: bool = False) -> None:
         self._zeros = sensor_zeros(description, log)
-        self._servos = {horn.servo.name: horn.servo for horn in plan_of(description).horns}
+        self._servos = {horn.servo.name: horn.servo for horn in description.plan.horns}
         self._pose = starting_pose(description, log)
         when_open = {("angles", joint): zero for joint, zero in self._zeros.items()}
         for finger, tip in description.fingertips({}).items() if log.fingertips else ():

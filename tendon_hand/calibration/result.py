@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tendon_hand.calibration.merging import merged_calibrations
 from tendon_hand.calibration.noise import RESOLUTION
-from tendon_hand.description.hand_description import HandDescription, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.log import Log
 from tendon_hand.sim.parameters import Parameter, spec_entries_for
 from tendon_hand.spec.hand_spec import SpecPath
@@ -195,7 +195,7 @@ class Calibration:
                 on another spec, fidelity or drive. It is left as it is.
         """
         path = Path(path)
-        was_loaded = path.exists() and path.samefile(spec_of(self._description).paths[-1])
+        was_loaded = path.exists() and path.samefile(self._description.spec.paths[-1])
         merge = partial(merged_calibrations, path=path, refitted=self._parts(), was_loaded=was_loaded)
         write_overlay(path, self._base, self._entries(), TITLE, merge=merge, force=force)
 

@@ -17,8 +17,7 @@ from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MAX_STD, standard_deviations
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.closing_curves import Setpoints
-from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, source_files
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import InputError
 from tendon_hand.logs.commands import log_of_commands, write_commands
 from tendon_hand.logs.log import Command, Series
@@ -54,14 +53,14 @@ def routine(description: HandDescription) -> list[Command]:
     commands: list[Command] = []
     pieces = _SERVO_PIECES if description.servos else _WINCH_PIECES
     length = sum(piece[1] for piece in pieces)
-    horns = {horn.servo.name: horn for horn in plan_of(description).horns}
+    horns = {horn.servo.name: horn for horn in description.plan.horns}
     for number in range(max(len(groups), round(SECONDS / length))):
         for finger, (time, by_tension, closure) in product(groups[number % len(groups)], _course(pieces)):
             time = round(time + number * length, 6)
-            if (curve := transmission_of(description.statics).curve(finger)).is_driven:
+            if (curve := description.statics.transmission.curve(finger)).is_driven:
                 commands += _pose_commands(description, time, curve.setpoints(_REACH * closure), horns)
                 continue
-            tension, travels = transmission_of(description.statics).at(finger, _REACH * closure)
+            tension, travels = description.statics.transmission.at(finger, _REACH * closure)
             for drive, travel in travels.items():
                 target = finger if len(travels) == 1 else drive
                 params = description.drive_params[drive]
@@ -149,7 +148,7 @@ def _course(pieces: Sequence[Piece]) -> Iterator[tuple[float, bool, float]]:
 
 def _groups(description: HandDescription) -> list[list[str]]:
     """The fingers, in groups whose members cannot touch each other."""
-    model, indices = model_of(description)
+    model, indices = description.shared_model, description.indices
     data = mujoco.MjData(model)
     touching = set()
     poses = np.random.default_rng(0)

@@ -1,6 +1,6 @@
 """What the spec says of a hand's sensors: from the twin's own values to what they would read."""
 
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.log import AXES, Log, Signal
 from tendon_hand.spec.joint_units import position_in
 from tendon_hand.tendons.readings import Array
@@ -23,10 +23,10 @@ def signals_of(description: HandDescription, finger: str) -> list[Signal]:
 
 def sensor_zeros(description: HandDescription, log: Log) -> dict[str, float]:
     """By joint: what the log's sensor reads at an angle of 0 [rad]."""
-    settings = spec_of(description).joints.with_defaults(description.joints)
+    settings = description.spec.joints.with_defaults(description.joints)
     return {
         joint.name: 0.0 if log.is_simulated else position_in(settings[joint.name], "sensor_zero_deg", joint.is_slider)
-        for joint in plan_of(description).joints
+        for joint in description.plan.joints
     }
 
 

@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import POSE_VERBS
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
 from tendon_hand.logs.column_names import ANGLE_PREFIX, TORQUE_PREFIX, folded, target_of
 from tendon_hand.logs.log import PREFIXES, Log, Series
@@ -37,16 +36,16 @@ def following_poses(description: HandDescription, log: Log) -> Log:
     Raises:
         InputError: It lacks a horn's angle.
     """
-    curve = transmission_of(description.statics).curve
+    curve = description.statics.transmission.curve
     planned = [
         (verb, target)
         for verb, target in log.commands
         if (verb in (*POSE_VERBS, "grip") and (verb != "move" or target not in description.motors))
         or (verb == "flex" and target in description.fingers and curve(target).is_driven)
     ]
-    if log.is_simulated or not (planned and description.servos and spec_of(description).hardware.bus):
+    if log.is_simulated or not (planned and description.servos and description.spec.hardware.bus):
         return log
-    for horn in plan_of(description).horns:
+    for horn in description.plan.horns:
         if horn.servo.joint in log.angles:
             log = following_horn(description, log, horn)
         elif horn.servo.name not in log.followed:
@@ -70,12 +69,12 @@ def as_sent(description: HandDescription, log: Log) -> Log:
     if log.is_simulated:
         return log
     log = following_poses(description, log)
-    for horn in plan_of(description).horns:
+    for horn in description.plan.horns:
         is_pulled = any(("pull", target) in log.commands for target in _targets(description, horn.servo.name))
         if is_pulled and horn.servo.joint in log.angles:
             log = following_horn(description, log, horn)
     _refuse_unknown_pulls(description, log)
-    spec = spec_of(description)
+    spec = description.spec
     if not (spec.hardware.bus and description.servos) or all(verb in ("turn", "move") for verb, _ in log.commands):
         return log
     if any(file.calibration.logs for file, _ in spec.files):
@@ -85,7 +84,7 @@ def as_sent(description: HandDescription, log: Log) -> Log:
             stacklevel=3,
         )
     commands = {key: series for key, series in log.commands.items() if key[0] == "move"}
-    for horn in plan_of(description).horns:
+    for horn in description.plan.horns:
         drive = horn.servo.name
         fingers = [finger for finger, drives in description.closers.items() if drive in drives]
         own = [
@@ -107,7 +106,7 @@ def _targets(description: HandDescription, drive: str) -> set[str]:
 
 
 def _refuse_unknown_pulls(description: HandDescription, log: Log) -> None:
-    servos = {horn.servo.name for horn in plan_of(description).horns}
+    servos = {horn.servo.name for horn in description.plan.horns}
     readings = [name for name in log.ignored if folded(name).startswith(_SERVO_READINGS)]
     for target in (target for verb, target in log.commands if verb == "pull"):
         drives = set(description.closers.get(target, (target,)))
@@ -116,7 +115,7 @@ def _refuse_unknown_pulls(description: HandDescription, log: Log) -> None:
                 f"{log.name}: has a servo's {readings[0]}, but this spec has winches, which would take pull_{target} "
                 "for newtons. Give the hand's own spec as `spec=`."
             )
-        if drives & servos - log.followed and spec_of(description).hardware.bus != "firmata":
+        if drives & servos - log.followed and description.spec.hardware.bus != "firmata":
             raise InputError(
                 f"{log.name}: pull_{target} does not say what a real servo did: some are sent an angle for it, and "
                 "the others lose much of it in their gears. Give a log that has the horns' angles, as that of "
@@ -131,7 +130,7 @@ def _angles(description: HandDescription, horn: Horn, fingers: list[str], verb: 
     if verb == "reel" or not fingers:
         return np.asarray(horn.angle_for(values * (verb == "reel")))
     params = description.drive_params[drive := horn.servo.name]
-    curve = [transmission_of(description.statics).at(fingers[0], closure) for closure in _CLOSURES.tolist()]
+    curve = [description.statics.transmission.at(fingers[0], closure) for closure in _CLOSURES.tolist()]
     reels = [params.reel_for(travels[drive], tension) for tension, travels in curve]
     if verb == "flex":
         return np.asarray(horn.angle_for(np.interp(values, _CLOSURES, reels)))

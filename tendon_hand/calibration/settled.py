@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.log import Log, Series, Signal, with_measured
 from tendon_hand.tendons.readings import Array
 
@@ -21,7 +21,7 @@ def as_timed(description: HandDescription, log: Log, fold: bool = False) -> Log:
     With `fold`, a table that repeats one trial is played twice, and the second trial stands for all later ones.
     The readings keep their order, and so their times are no longer sorted.
     """
-    knuckles = [joint for finger in plan_of(description).fingers for joint in finger.knuckles]
+    knuckles = [joint for finger in description.plan.fingers for joint in finger.knuckles]
     slowest = max(joint.damping / joint.stiffness if joint.stiffness else 0.0 for joint in knuckles)
     period = RAMP + round(float(np.clip(_TIME_CONSTANTS * slowest, *_HOLDS)), 1)
     trial = _rows_in_a_trial(command_table(log)) if fold else int(log.end) + 1

@@ -12,7 +12,7 @@ from tendon_hand.world.convex_pieces import convex_pieces
 from tendon_hand.world.rigid_body import quaternion
 from tendon_hand.world.shapes import Mesh
 from tendon_hand.world.simulation import Simulation
-from tendon_hand.world.world import World, simulation_of
+from tendon_hand.world.world import World
 
 _MAX_DISTANCE = 1e3  # m
 
@@ -31,7 +31,7 @@ def add_objects(world: World, plan: Plan) -> None:
         except InputError as error:
             raise each.place.error(str(error)) from None
     pins = {each.name: each.value.pinned for each in objects if each.value.kind == "dynamic"}
-    simulation_of(world).records.pinned_at_reset |= pins
+    world.simulation.records.pinned_at_reset |= pins
     for name in (name for name, pinned in pins.items() if pinned):
         world.bodies[name].pinned = True
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tendon_hand.compiler.horns import data_sheet
 from tendon_hand.compiler.plan import Horn, Joint
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.spec.patterns import Setting
 from tendon_hand.spec.schema import ServoEntry
 from tendon_hand.spec.servo_presets import Gears
@@ -66,12 +66,12 @@ class Axis:
 
 def axes_of(description: HandDescription) -> dict[str, Axis]:
     """By drive, and then by each joint of the hand that has a motor and stops."""
-    plan = plan_of(description)
+    plan = description.plan
     horns = {horn.servo.name: horn for horn in plan.horns}
     arm = plan.mount.joints if plan.mount else ()
     joints = {name: joint for name, joint in plan.motor_joints.items() if joint.travel and name not in (*arm, *horns)}
     axes = {}
-    for name, setting in spec_of(description).servos.settings_among([*horns, *joints]).items():
+    for name, setting in description.spec.servos.settings_among([*horns, *joints]).items():
         sheet = data_sheet(setting)
         speed = math.radians(60) / sheet["seconds_per_60_deg"]
         axes[name] = Axis(setting, horns.get(name), joints.get(name), sheet["stall_torque"], speed)

@@ -1,7 +1,4 @@
-"""`HandDescription`: all that is known of a hand with no simulation running.
-
-The functions after it give the rest of the library what users do not need.
-"""
+"""`HandDescription`: all that is known of a hand with no simulation running."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -22,7 +19,7 @@ from tendon_hand.compiler.whole_model import hand_in_scene
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.servo_limits import servo_notes
-from tendon_hand.description.statics import Statics, transmission_of
+from tendon_hand.description.statics import Statics
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.mjcf.xml_file import read_xml
@@ -136,8 +133,8 @@ class HandDescription:
     @cached_property
     def groups(self) -> tuple[tuple[str, ...], ...]:
         """The sets of joints that cords, spools and equalities tie together. A wrist that they cross is no tie."""
-        groups = transmission_of(self.statics).routing.groups
-        return tuple(tuple(ideal_of(self).joints[at] for at in sorted(group.joints)) for group in groups)
+        groups = self.statics.transmission.routing.groups
+        return tuple(tuple(self.ideal.joints[at] for at in sorted(group.joints)) for group in groups)
 
     @cached_property
     def movable(self) -> tuple[str, ...]:
@@ -153,15 +150,15 @@ class HandDescription:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What was chosen for each rod, what the fidelity or drive cannot express, and servos that fall short."""
-        servos = servo_notes(self._plan, transmission_of(self.statics)) if self._plan.horns else ()
+        servos = servo_notes(self._plan, self.statics.transmission) if self._plan.horns else ()
         return (*self._plan.notes, *self._plan.omissions, *servos)
 
     @cached_property
     def statics(self) -> Statics:
         """What holds a pose, and what a free finger does under a steady pull."""
-        if (ideal := ideal_of(self)) is not self:
+        if (ideal := self.ideal) is not self:
             return ideal.statics
-        return Statics(Transmission(self._plan, self._indices, self._model))
+        return Statics(Transmission(self._plan, self.indices, self.shared_model))
 
     def closures(self, angles: Mapping[str, float]) -> dict[str, float]:
         """Each finger's closure in a pose.
@@ -205,12 +202,12 @@ class HandDescription:
             InputError: A joint is unknown, or an angle is not finite.
         """
         pose = self._full_pose({} if angles is None else angles)
-        ideal = ideal_of(self)
+        ideal = self.ideal
         ideal._configuration.update(np.array([pose[joint] for joint in ideal.joints]))
         arms = ideal._configuration.moment_arms()
         return {
             cord: {joint: arm for joint, arm in zip(ideal.joints, arms[at].tolist(), strict=True) if abs(arm) > 1e-12}
-            for cord, at in ideal._indices.cords.items()
+            for cord, at in ideal.indices.cords.items()
         }
 
     def _full_pose(self, angles: Mapping[str, float]) -> dict[str, float]:
@@ -223,20 +220,42 @@ class HandDescription:
             pose[joint] = finite(angle, f"angles: {joint}")
         return pose
 
+    @property
+    def spec(self) -> HandSpec:
+        """Internal: the spec, with its overrides."""
+        return self._spec
+
+    @property
+    def export(self) -> CadExport:
+        """Internal: the CAD model."""
+        return self._export
+
+    @property
+    def plan(self) -> Plan:
+        """Internal: the spec resolved against the CAD model."""
+        return self._plan
+
+    @property
+    def ideal(self) -> "HandDescription":
+        """Internal: the same hand with winches and no rods, on which statics are solved. It may be this one."""
+        return self._ideal or self
+
     @cached_property
-    def _model(self) -> mujoco.MjModel:
+    def shared_model(self) -> mujoco.MjModel:
+        """Internal: the hand in its scene, without the spec's objects. Do not write to it."""
         with engine_errors_in(self._export.file.path.with_name("scene.xml")):
             scene = hand_in_scene(self._plan, self._export)
             scene.compiler.fusestatic = False
             return scene.compile()
 
     @cached_property
-    def _indices(self) -> ModelIndices:
-        return ModelIndices(self._plan, self._model)
+    def indices(self) -> ModelIndices:
+        """Internal: where the hand's names are in `shared_model`."""
+        return ModelIndices(self._plan, self.shared_model)
 
     @cached_property
     def _configuration(self) -> Configuration:
-        return Configuration(self._model, self._indices)
+        return Configuration(self.shared_model, self.indices)
 
     @cached_property
     def _ideal(self) -> "HandDescription | None":
@@ -247,34 +266,12 @@ def _read_only(kind: str, by_name: dict[str, _Value]) -> Mapping[str, _Value]:
     return MappingProxyType(Named(kind, by_name))
 
 
-def spec_of(description: HandDescription) -> HandSpec:
-    return description._spec
-
-
 def source_files(description: HandDescription, *others: str | PathLike[str] | None) -> Iterator[Path]:
     """The inputs of work on this hand: the files that it is made from, and `others`."""
     yield from (Path(each) for each in others if each)
-    yield from description._spec.source_files()
-
-
-def export_of(description: HandDescription) -> CadExport:
-    return description._export
-
-
-def plan_of(description: HandDescription) -> Plan:
-    return description._plan
-
-
-def model_of(description: HandDescription) -> tuple[mujoco.MjModel, ModelIndices]:
-    """The hand in its scene, without the spec's objects. The model is shared: do not write to it."""
-    return description._model, description._indices
-
-
-def ideal_of(description: HandDescription) -> HandDescription:
-    """The same hand with winches and no rods, on which statics are solved; or itself, if it is that."""
-    return description._ideal or description
+    yield from description.spec.source_files()
 
 
 def extended(description: HandDescription, entries: Mapping[str, Any]) -> HandDescription:
     """The same hand with these nested spec entries laid over it. No spec is read again."""
-    return HandDescription(description._spec.extended(entries), description._export) if entries else description
+    return HandDescription(description.spec.extended(entries), description.export) if entries else description

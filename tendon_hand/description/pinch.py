@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.tendons.readings import Array
 
 _PATH_POINTS = 101
@@ -13,7 +12,7 @@ _PATH_POINTS = 101
 
 def fingertip_path(description: HandDescription, finger: str) -> tuple[Array, Array]:
     """Evenly spaced closures as far as the finger reaches, and its tip at each [m]."""
-    equilibria = transmission_of(description.statics).curve(finger).equilibria
+    equilibria = description.statics.transmission.curve(finger).equilibria
     known = np.maximum.accumulate([each.closure for each in equilibria])
     closures = np.linspace(known[0], known[-1], _PATH_POINTS)
     tips = np.array([each.fingertip for each in equilibria])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 
 
 class PositionTarget(NamedTuple):
@@ -18,6 +18,6 @@ def position_targets(description: HandDescription) -> dict[str, PositionTarget]:
     """A finger is flexed, a horn is turned to the angle that its joint reports, and any other joint is moved."""
     targets = {joint: PositionTarget("move", joint) for joint in description.movable}
     targets |= {finger: PositionTarget("flex", finger) for finger in description.fingers}
-    for horn in plan_of(description).horns:
+    for horn in description.plan.horns:
         targets[horn.servo.joint] = PositionTarget("turn", horn.servo.name, 1 / horn.gain, horn.zero)
     return targets | {joint: PositionTarget("move", joint) for joint in description.motors}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.description.statics import transmission_of
 
 POSE_VERBS = ("cocontract", "move", "reach")
 """The verbs that solve a whole group of joints. Those that are given at one instant take hold in this order."""
@@ -16,7 +15,7 @@ class Scopes:
 
     def __init__(self, description: HandDescription) -> None:
         self._description = description
-        self._transmission = transmission_of(description.statics)
+        self._transmission = description.statics.transmission
         self._channels: dict[Key, frozenset[str]] = {}
 
     def channels(self, verb: str, name: str) -> frozenset[str]:

@@ -72,6 +72,11 @@ class Statics:
     def __init__(self, transmission: Transmission) -> None:
         self._transmission = transmission
 
+    @property
+    def transmission(self) -> Transmission:
+        """Internal: the routing and its solvers, up to date with the model."""
+        return self._transmission.checked()
+
     def solve(
         self,
         angles: Angles = None,
@@ -91,7 +96,7 @@ class Statics:
         Returns:
             That pose or the nearest, with its tensions and travels.
         """
-        transmission = transmission_of(self)
+        transmission = self.transmission
         request = self._request(angles)
         request.forces = _by_name("forces", forces, "finger", transmission.fingers, values.vector)
         request.fingertips = _by_name("fingertips", fingertips, "finger", transmission.fingers, values.vector)
@@ -116,7 +121,7 @@ class Statics:
             raise InputError("direction is all zeros. Give one such as (1, 0, 0).")
         request = self._request(angles)
         held = self._hold(finger, request)
-        return max_force(transmission_of(self).plan, held, request, finger, along / length)
+        return max_force(self.transmission.plan, held, request, finger, along / length)
 
     def stiffness(self, finger: str, angles: Angles, cocontraction: float = 0.0) -> Array:
         """How a fingertip resists a small push, while its drives hold their cords' lengths.
@@ -171,7 +176,7 @@ class Statics:
         """
         point = values.vector(position, "position")
         tolerance = values.not_negative(tolerance, "tolerance")
-        transmission = transmission_of(self)
+        transmission = self.transmission
         # From the nearest point of its closing curve, since a finger on one cord reaches nothing else.
         start = min(
             transmission.curve(finger).equilibria, key=lambda each: float(np.linalg.norm(each.fingertip - point))
@@ -206,7 +211,7 @@ class Statics:
         Returns:
             The tension in each cord that closes it [N].
         """
-        return transmission_of(self).at(finger, finite(closure, "closure"))[0]
+        return self.transmission.at(finger, finite(closure, "closure"))[0]
 
     def travel(self, finger: str, closure: float) -> float:
         """The cord that is taken in between open and a closure.
@@ -218,11 +223,11 @@ class Statics:
         Returns:
             The travel [m], without slack and stretch; of the first cord, if several close the finger.
         """
-        _, travels = transmission_of(self).at(finger, finite(closure, "closure"))
+        _, travels = self.transmission.at(finger, finite(closure, "closure"))
         return next(iter(travels.values()))
 
     def _rest(self, finger: str, tension: float) -> CurvePoint:
-        solver = transmission_of(self).solver(finger)
+        solver = self.transmission.solver(finger)
         return solver.solve(min(max(finite(tension, "tension"), 0.0), solver.max_tension))
 
     def _request(self, angles: Angles) -> Request:
@@ -234,15 +239,10 @@ class Statics:
         return Request(pose, tuple(named))
 
     def _hold(self, finger: str, request: Request) -> list[Held]:
-        transmission = transmission_of(self)
+        transmission = self.transmission
         if finger not in transmission.fingers:
             raise InputError(unknown("finger", finger, transmission.fingers))
         return transmission.hold(transmission.groups_of(transmission.routing.knuckles[finger]), request)
-
-
-def transmission_of(statics: Statics) -> Transmission:
-    """Up to date with its model."""
-    return statics._transmission.checked()
 
 
 def _by_name(

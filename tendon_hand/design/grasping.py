@@ -11,7 +11,7 @@ from typing import Any
 from tendon_hand import __version__
 from tendon_hand.analysis.grasp_objects import Graspable, ObjectNames, graspables
 from tendon_hand.analysis.grasp_trials import MAX_TRIALS, GraspBench, ObjectGrasp, measure_grasp
-from tendon_hand.description.hand_description import HandDescription, source_files, spec_of
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.design.cluster import check_cluster, connect, results
 from tendon_hand.design.packed_export import PackedExport
 from tendon_hand.design.scores import prepare_worker
@@ -100,7 +100,7 @@ def grasp(
         check_replaceable(path, source_files(description), force=force)
     things = graspables(objects, scale, mass)
     measured = (
-        _on_cluster(spec_of(description), things, trials, seed, scheduler, workers)
+        _on_cluster(description.spec, things, trials, seed, scheduler, workers)
         if on_cluster
         else (measure_grasp(description, thing, trials, seed) for thing in things)
     )

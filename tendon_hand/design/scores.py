@@ -21,7 +21,7 @@ from tendon_hand.analysis.grasp_objects import Graspable
 from tendon_hand.analysis.grasp_trials import measure_grasp
 from tendon_hand.analysis.pinch_trial import plan_pinch, tip_gap, try_pinch
 from tendon_hand.compiler.plan import Plan
-from tendon_hand.description.hand_description import extended, plan_of
+from tendon_hand.description.hand_description import extended
 from tendon_hand.description.pinch import thumb_and_index
 from tendon_hand.design.packed_export import PackedExport
 from tendon_hand.errors import InputError, TendonHandError
@@ -138,8 +138,8 @@ def _finger_scores(context: ScoringContext, hand: Hand) -> Outcome:
 def _plan_with_servos(hand: Hand) -> Plan:
     if not hand.description.servos:
         with suppress(InputError):  # not every hand can have servos
-            return plan_of(extended(hand.description, {"drive": "servo"}))
-    return plan_of(hand.description)
+            return extended(hand.description, {"drive": "servo"}).plan
+    return hand.description.plan
 
 
 def _grasp_scores(context: ScoringContext, hand: Hand) -> Outcome:

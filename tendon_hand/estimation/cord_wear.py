@@ -14,7 +14,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import DriveParams
 from tendon_hand.description.closing_curves import ClosingCurve
-from tendon_hand.description.hand_description import HandDescription, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.spec.overlay import merged, write_overlay
 
 TIGHTEN_AT = 0.002  # m
@@ -110,7 +110,7 @@ class CordWear:
 
 def save_wear(path: Path, description: HandDescription, wear: Mapping[str, CordWear], *, force: bool) -> None:
     """Write a spec that extends the description's, with each cord's slack and friction as they now are."""
-    spec = spec_of(description)
+    spec = description.spec
     settings = {each.name: each for each in spec.cords}
     cords = {}
     for drive, found in wear.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.estimation.mirror import PERIOD, Mirror, twin_of
@@ -16,7 +16,7 @@ from tendon_hand.logs.recorder import repeatable_log
 
 def estimates_of(description: HandDescription, log: Log) -> Iterator[EstimatedState]:
     """One for each 20 ms, with the log's times. Knuckles' angles are used where the log has them."""
-    horns = {horn.servo.name: horn for horn in plan_of(description).horns}
+    horns = {horn.servo.name: horn for horn in description.plan.horns}
     zeros = {horn.servo.joint: horn.zero for horn in horns.values() if horn.servo.joint in log.angles}
     if log.settled or not zeros:
         raise InputError(

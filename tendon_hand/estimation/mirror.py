@@ -9,7 +9,7 @@ import mujoco
 
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.axes import axes_of, is_two_way
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError, finite, unknown
 from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.estimation.faults import Tolerances
@@ -17,7 +17,7 @@ from tendon_hand.estimation.observer import Observer, Sample
 from tendon_hand.logs.column_names import servo_names
 from tendon_hand.logs.log import NO_READING
 from tendon_hand.sim.binding import Binding
-from tendon_hand.sim.hand import Hand, binding_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.world.steps import steps_in
 
 PERIOD = 0.02  # s between the samples that are judged
@@ -62,13 +62,13 @@ class Mirror:
         self.hand = hand
         self.tolerances = Tolerances()
         self.lock = RLock()
-        plan = plan_of(description)
+        plan = description.plan
         self._horns = {horn.servo.name: horn for horn in plan.horns}
         self._servos = servo_names(description)
         self._knuckles = {joint.name: joint for finger in plan.fingers for joint in finger.knuckles if not joint.motor}
         self._axes = axes_of(description)
         # A bus servo reports its motor's torque. Any other hand is taken to report the load itself.
-        self._is_geared = bool(spec_of(description).hardware.bus)
+        self._is_geared = bool(description.spec.hardware.bus)
         self.observer = Observer(hand, self._axes, is_geared=self._is_geared)
         self._binding: Binding | None = None
         self._has_loads = False
@@ -140,7 +140,7 @@ class Mirror:
                 reading.loads[drive] = abs(torques[drive]) / self._horns[drive].radius
         with self.lock:
             for name, angle in moved.items():  # as they are: `move` would allow for loads that they have in them
-                binding_of(self.hand).drives.motors[name].move(angle)
+                self.hand.binding.drives.motors[name].move(angle)
             self._positions |= reading.positions | moved
             self._torques |= torques
             self._heard_at |= dict.fromkeys(torques, self._time)
@@ -195,7 +195,7 @@ class Mirror:
     def _bind(self) -> None:
         """Find the horns in the world's present model, and make them heavy. Each structural edit makes a new model."""
         model = self.hand.model
-        if (binding := binding_of(self.hand)) is self._binding:
+        if (binding := self.hand.binding) is self._binding:
             return
         self._binding = binding
         joints = {drive: binding.prefix + horn.servo.joint for drive, horn in self._horns.items()}

@@ -12,16 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tendon_hand.description.axes import Axis, is_two_way
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.state import HandState
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.estimation import cord_wear
 from tendon_hand.estimation.estimated_state import EstimatedState, LinkContact
 from tendon_hand.estimation.faults import BLOCKED, BROKEN, OK, FaultDetector, JamDetector, Observation, Tolerances
 from tendon_hand.estimation.load_gauge import LoadGauge, Loads
 from tendon_hand.estimation.touch import Feeling, Touch
-from tendon_hand.sim.hand import Hand, binding_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 
 _CLOSED = 0.97  # closure
@@ -65,7 +63,7 @@ class Observer:
         self._axis_at = {name: at for at, name in enumerate(axes)}
         self._is_geared = is_geared
         description = twin.description
-        shared = transmission_of(description.statics)
+        shared = description.statics.transmission
         # One of its own, since another thread may plan commands with the description's.
         self._transmission = Transmission(shared.plan, shared.indices, shared.model)
         channels = shared.routing.channels
@@ -74,7 +72,7 @@ class Observer:
             for finger, joints in shared.routing.knuckles.items()
         }
         self._two_way = {
-            finger.name: [each for each in finger.knuckles if each.two_way] for finger in plan_of(description).fingers
+            finger.name: [each for each in finger.knuckles if each.two_way] for finger in description.plan.fingers
         }
         self._touch: Touch | None = None
         self.wear: dict[str, cord_wear.CordWear] = {}
@@ -142,7 +140,7 @@ class Observer:
 
     def pose_twin(self) -> None:
         """Put the fingers that have met something which the twin lacks where they are thought to be."""
-        binding = binding_of(self._twin)
+        binding = self._twin.binding
         indices, data = binding.indices, binding.compiled.data
         # The twin's finger gets a moment to meet one of its own objects.
         waiting = {finger for finger, at in self._met_at.items() if self._twin.objects and self._time < at + _MEETING}
@@ -253,7 +251,7 @@ class Observer:
         wear.learn(self._time)
 
     def _contact(self, joint: int, next_joint: int | None, finger: str, place: float, force: float) -> LinkContact:
-        binding = binding_of(self._twin)
+        binding = self._twin.binding
         indices, data = binding.indices, binding.compiled.observe()
         names = self._transmission.indices.joint_names
         own, following = (indices.joint_names.index(names[each]) for each in (joint, next_joint or joint))

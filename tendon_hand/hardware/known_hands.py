@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from tendon_hand.description.axes import axes_of
-from tendon_hand.description.hand_description import HandDescription, model_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.hardware.servo_models import STEPS_PER_TURN
 from tendon_hand.yaml_file import Number, Place, read_plain_yaml, validated
@@ -128,8 +128,8 @@ def read_orca(files: OrcaFiles, description: HandDescription, bus: str) -> OrcaW
 
 def _sense(description: HandDescription, joint: str, rom: tuple[float, float], place: Place, notes: list[str]) -> int:
     """1 if the model's angle rises with orca-core's, or -1. Its zero is the model's `ref`, and its ranges tell."""
-    plan = next(each for each in plan_of(description).joints if each.name == joint)
-    reference = plan.sign * (float(model_of(description)[0].joint(joint).qpos0[0]) - plan.zero)
+    plan = next(each for each in description.plan.joints if each.name == joint)
+    reference = plan.sign * (float(description.shared_model.joint(joint).qpos0[0]) - plan.zero)
     low, high = (math.degrees(limit - reference) for limit in plan.limits)
     same, opposite = (max(abs(a - rom[0]), abs(b - rom[1])) for a, b in ((low, high), (-high, -low)))
     is_opposite = opposite < same - _SAME_RANGE

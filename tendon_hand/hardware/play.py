@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tendon_hand.description.hand_description import HandDescription, plan_of, source_files
+from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError
-from tendon_hand.hardware.real_hand import RealHand, loop_of
+from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import RealHandState, servo_columns
 from tendon_hand.hardware.servo_channel import pull_target
 from tendon_hand.hardware.wiring import COMMISSION, Port, wiring_of
@@ -109,7 +109,7 @@ def play(
         if out:
             columns = list(dict.fromkeys(command.column for command in timed))
             recorder = stack.enter_context(live_log(out, columns, list(servo_columns(description, hand.measure()))))
-        for channel in loop_of(hand).channels.values():  # so the player's reset waits until the hand is open
+        for channel in hand.servo_loop.channels.values():  # so the player's reset waits until the hand is open
             channel.target = pull_target(channel.wiring, 0.0)
         late = 0.0
         for time, state, in_force in playback.play(hand, timed, seconds, 1 / rate, read=hand.measure):
@@ -130,12 +130,12 @@ def play(
 
 
 def _as_sent(hand: RealHand, command: Command) -> list[Command]:
-    if command.verb != "pull" or loop_of(hand).line.bus.HAS_FEEDBACK:
+    if command.verb != "pull" or hand.servo_loop.line.bus.HAS_FEEDBACK:
         return [command]
     description = hand.description
-    horns = {horn.servo.name: horn for horn in plan_of(description).horns}
+    horns = {horn.servo.name: horn for horn in description.plan.horns}
     return [
         replace(command, verb="turn", target=target_of(description, drive), value=horns[drive].zero + target.angle)
         for drive in description.closers.get(command.target, (command.target,))
-        for target in [pull_target(loop_of(hand).channels[drive].wiring, command.value)]
+        for target in [pull_target(hand.servo_loop.channels[drive].wiring, command.value)]
     ]

@@ -20,9 +20,8 @@ from tendon_hand.compiler.motors import MotorControl
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.commands import CommandChecker
-from tendon_hand.description.hand_description import HandDescription, extended, spec_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.protocol import Commands
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
 from tendon_hand.estimation.cord_wear import TIGHTEN_AT, CordWear, save_wear
@@ -113,10 +112,10 @@ class RealHand:
         twin = self._mirror.hand.description
         self._commanding = threading.Lock()
         self._checker = CommandChecker(description)
-        self._curves = transmission_of(twin.statics)
+        self._curves = twin.statics.transmission
         for finger in description.fingers:  # solved before torque goes on, so that no command waits for it
             self._curves.curve(finger)
-        self._loop = ServoLoop(line, wiring, spec_of(description).hardware)
+        self._loop = ServoLoop(line, wiring, description.spec.hardware)
         channels, wear = self._loop.channels, self._mirror.observer.wear
         drives = {name: _BusDrive(twin, it.horn, channels[name], wear) for name, it in self._axes.items() if it.horn}
         motors = {name: _BusMotor(it, channels[name]) for name, it in self._axes.items() if it.joint}
@@ -449,6 +448,16 @@ class RealHand:
     def _unconfirmed(self) -> str:
         return f"not every servo on {self._loop.line.port} confirmed that its torque is off. Cut their power."
 
+    @property
+    def servo_loop(self) -> ServoLoop:
+        """Internal: the thread that talks to the bus."""
+        return self._loop
+
+    @property
+    def mirror(self) -> Mirror:
+        """Internal: the twin that follows the servos."""
+        return self._mirror
+
 
 def _reported(values: dict[str, float]) -> dict[str, float]:
     return {name: value for name, value in values.items() if not math.isnan(value)}
@@ -456,11 +465,3 @@ def _reported(values: dict[str, float]) -> dict[str, float]:
 
 def with_servos(description: HandDescription) -> HandDescription:
     return description if description.servos else extended(description, {"drive": "servo"})
-
-
-def loop_of(hand: RealHand) -> ServoLoop:
-    return hand._loop
-
-
-def mirror_of(hand: RealHand) -> Mirror:
-    return hand._mirror

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.logs.column_names import angle_column, torque_column
 
@@ -54,7 +54,7 @@ class RealHandState(EstimatedState):
 def servo_columns(description: HandDescription, state: RealHandState) -> dict[str, float]:
     """What a real hand's servos measured, as a log holds it."""
     columns = {angle_column(joint): angle for joint, angle in state.horn_angles.items() if joint in description.motors}
-    for horn in plan_of(description).horns:
+    for horn in description.plan.horns:
         if (drive := horn.servo.name) in state.horn_angles:
             columns[angle_column(horn.servo.joint)] = state.horn_angles[drive] - horn.zero
             columns[torque_column(description, drive)] = state.motor_torques[drive]

@@ -7,9 +7,8 @@ from itertools import product, takewhile
 import mujoco
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, extended, model_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.kinematics import Configuration
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
 
@@ -33,7 +32,7 @@ class Stops:
         """`wanted` are those of `names` whose stops are to be found. The others can get out of their way."""
         self.wanted = list(wanted)
         self._description = description = extended(description, {"drive": "force"})
-        self._configuration = Configuration(*model_of(description))
+        self._configuration = Configuration(description.shared_model, description.indices)
         self._names = list(names)
         self.joints: dict[str, str] = {name: name for name in names if name not in description.drives}
         """The joint that each one moves."""
@@ -96,7 +95,7 @@ class Stops:
         """From the open hand to each stop, with the joints that are coupled to it."""
         indices = self._configuration.indices
         statics = self._description.statics
-        routing = transmission_of(statics).routing
+        routing = statics.transmission.routing
         own = {indices.joint_names.index(joint) for joint in self.joints.values()}
         moves = {}
         for name, side in product(self._names, (1, -1)):

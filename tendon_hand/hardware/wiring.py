@@ -12,8 +12,7 @@ import numpy as np
 from tendon_hand.compiler.horns import data_sheet
 from tendon_hand.compiler.plan import Horn
 from tendon_hand.description.axes import Axis, axes_of, is_two_way
-from tendon_hand.description.hand_description import HandDescription, spec_of
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import HardwareError, InputError, unknown
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
@@ -109,7 +108,7 @@ class Line:
 
 def bus_of(description: HandDescription, bus: str | None = None) -> type[Bus]:
     """The bus that is named, or else the spec's."""
-    spec = spec_of(description)
+    spec = description.spec
     if (name := bus or spec.hardware.bus) is None:
         raise InputError(f"{spec.paths[-1]}: there is no hardware.bus. Give `bus=` one of: {', '.join(BUSES)}.")
     if name not in BUSES:
@@ -119,7 +118,7 @@ def bus_of(description: HandDescription, bus: str | None = None) -> type[Bus]:
 
 def line_of(description: HandDescription, port: Port, bus: str | None = None, baud: int | None = None) -> Line:
     """The arguments, or else the spec's `hardware`."""
-    spec = spec_of(description)
+    spec = description.spec
     kind = bus_of(description, bus)
     if not (name := os.fspath(port) if port else spec.hardware.port):
         raise InputError(f"{spec.paths[-1]}: there is no hardware.port. Give `port=`, such as /dev/ttyUSB0.")
@@ -154,7 +153,7 @@ def check_ids(settings: Collection[Setting[ServoEntry]], bus: type[Bus]) -> None
 
 def wiring_of(description: HandDescription) -> dict[str, Wiring]:
     """By drive, and by each joint that has a servo's id. Raises `InputError` if the spec lacks how one is wired."""
-    spec = spec_of(description)
+    spec = description.spec
     if spec.hardware.bus is None:
         raise InputError(f"{spec.paths[-1]}: there is no hardware.bus. Use the spec that {COMMISSION} writes.")
     bus = bus_of(description)
@@ -194,7 +193,7 @@ def unwired(description: HandDescription, axis: Axis) -> Wiring:
         open_position=0,
         direction=1,
         travel=axis.travel,
-        max_speed=min(axis.no_load_speed, math.radians(spec_of(description).hardware.max_speed_deg or math.inf)),
+        max_speed=min(axis.no_load_speed, math.radians(description.spec.hardware.max_speed_deg or math.inf)),
         max_effort=min(most / stall, 1.0),
         flex_effort=min(grip / stall, 1.0),
         max_load=most,
@@ -214,7 +213,7 @@ def _with_free_curve(wiring: Wiring, description: HandDescription, horn: Horn) -
     """With the angles of a single cord's horn and the efforts that hold its free finger there, to `max_tension`."""
     drive = horn.servo.name
     params = description.drive_params[drive]
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     points = [(0.0, 0.0)]
     is_alone = False
     for finger in (finger for finger, drives in description.closers.items() if drive in drives):

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from tendon_hand.analysis.grasp import choose_ball, close_on
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.learning.task import SPEED_SCALE, Mask, Task
 from tendon_hand.sim.hand import Hand
-from tendon_hand.sim.hands import rollouts_of
 from tendon_hand.spec.overrides import Overrides
 from tendon_hand.tendons import values
 from tendon_hand.tendons.readings import Array
@@ -41,7 +40,7 @@ class Hold(Task):
         self._weight = 9.81 * float(body.mass[0])
         self._place = slice(joint.qposadr[0], joint.qposadr[0] + 3)
         self._motion = slice(joint.dofadr[0], joint.dofadr[0] + 3)
-        batch = rollouts_of(self.hands).batch
+        batch = self.hands.rollouts.batch
         self._positions = batch.bind("qpos")
         self._velocities = batch.bind("qvel")
         self._tugs = batch.bind("xfrc_applied")[:, body.id, :3]
@@ -93,4 +92,4 @@ class Hold(Task):
 
 
 def _first_dynamic(description: HandDescription) -> str | None:
-    return next((each.name for each in plan_of(description).objects if each.value.kind == "dynamic"), None)
+    return next((each.name for each in description.plan.objects if each.value.kind == "dynamic"), None)

@@ -6,7 +6,7 @@ from typing import Literal, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.learning.one_hand import OneHand
@@ -77,7 +77,7 @@ class Task(ABC):
             drive = drive or ("servo" if actions == "angle" else None)
             description = HandDescription.load(spec, fidelity=fidelity, drive=drive, overrides=overrides)
             if additions := self.additions(description):
-                description = HandDescription(with_overrides(spec_of(description), additions))
+                description = HandDescription(with_overrides(description.spec, additions))
             self.hands = Hands(description, count, vary, vary_seed, threads)
         else:
             if count != 1 or spec or fidelity or drive or overrides or vary or self.additions(hand.description):
@@ -88,20 +88,20 @@ class Task(ABC):
             raise InputError('actions="angle" needs servos. Leave out `drive=`, or give a hand with drive="servo".')
         self._resample = resample
         self._verb = _VERBS[actions]
-        joints = {joint.name: joint for joint in plan_of(description).joints}
+        joints = {joint.name: joint for joint in description.plan.joints}
         if actions == "joint":
             self._targets = list(description.movable)
             self._lows, highs = np.transpose([joints[name].sweep for name in self._targets])
             self._spans = highs - self._lows
         elif actions == "angle":
-            horns = plan_of(description).horns
+            horns = description.plan.horns
             self._targets = [horn.servo.name for horn in horns]
             self._lows = np.array([horn.zero for horn in horns])
             self._spans = np.array([horn.servo.travel / horn.gain for horn in horns])
         else:
             self._targets = list(description.fingers)
             self._lows = np.zeros(len(self._targets))
-            self._spans = np.array([min(finger.flex_tensions.values()) for finger in plan_of(description).fingers])
+            self._spans = np.array([min(finger.flex_tensions.values()) for finger in description.plan.fingers])
         self.action_size = len(self._targets)
         knuckles = [joint for own in description.knuckles.values() for joint in own]
         self._knuckles = np.array([description.joints.index(joint) for joint in knuckles])

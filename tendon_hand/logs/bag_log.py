@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.position_targets import PositionTarget, position_targets
 from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.errors import InputError
@@ -66,7 +66,7 @@ def read_bag(path: Path, description: HandDescription, renaming: Renaming, needs
             'which needs `drive="servo"`.'
         )
     # A servo counts its position as it does its commands, and the twin counts a horn's angle from its start.
-    zeros = {horn.servo.joint: horn.zero for horn in plan_of(description).horns if horn.servo.joint in bag.feedback}
+    zeros = {horn.servo.joint: horn.zero for horn in description.plan.horns if horn.servo.joint in bag.feedback}
     horns = {name: Series(at, angles - zeros[name]) for name, (at, angles) in log.angles.items() if name in zeros}
     return replace(log, angles=log.angles | horns, feedback=frozenset(horns))
 
@@ -139,7 +139,7 @@ class _Bag:
                     self.feedback.add(meaning.target)
             elif alias.name:
                 self.ignored.append(f"{entry} in {name}")
-        horns = {horn.servo.name: horn for horn in plan_of(self._description).horns}
+        horns = {horn.servo.name: horn for horn in self._description.plan.horns}
         for entry, times, loads in topic.series("effort", stamped=True) if role == HARDWARE else ():
             horn = horns.get(self._servos.get(self._renaming.alias(folded(entry)).name, ""))
             loads = _known(loads)
@@ -169,7 +169,7 @@ class _Bag:
 
     def _position_at(self, name: str, time: float) -> float:
         """A joint's angle or a finger's closure: as measured, or else as the hand starts."""
-        starts = {joint.name: joint.home for joint in plan_of(self._description).joints}
+        starts = {joint.name: joint.home for joint in self._description.plan.joints}
         angles = {joint: starts.get(joint, 0.0) for joint in self._description.knuckles.get(name, [name])}
         for channel in self.channels:
             if channel.meaning.kind == "angles" and channel.meaning.target in angles:

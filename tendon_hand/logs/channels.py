@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.logs.column_names import UNITS, Meaning, Renaming, rename_example
 from tendon_hand.logs.command_changes import command_changes
@@ -104,7 +104,7 @@ def _why_implausible(meaning: Meaning, values: Array, unit: str, description: Ha
     if kind == "fingertips" or (kind == "reach" and not unit and np.abs(values).max() > _MAX_REACH):
         return _why_out_of_reach(target, values, description)
     if kind in ("angles", "turn", "move"):
-        plan = plan_of(description)
+        plan = description.plan
         joints = [joint for joint in plan.joints if joint.name == target and kind != "turn"]
         travel = max([joint.travel for joint in joints] or [horn.servo.travel for horn in plan.horns])
         farthest = max([travel, *(abs(end) for joint in joints for end in joint.limits)])
@@ -124,7 +124,7 @@ def _why_implausible(meaning: Meaning, values: Array, unit: str, description: Ha
 def _why_out_of_reach(name: str, values: Array, description: HandDescription) -> str | None:
     """Why these are unlikely to be one coordinate of a fingertip, in metres and in the model's world frame."""
     finger, _, axis = name.rpartition("_")
-    knuckles = next(each.knuckles for each in plan_of(description).fingers if each.name == finger)
+    knuckles = next(each.knuckles for each in description.plan.fingers if each.name == finger)
     poses = [{each.name: each.home + share * each.span for each in knuckles} for share in np.linspace(0, 1, 9).tolist()]
     poses += [pose | {each.name: end} for pose in poses for each in knuckles if each.two_way for end in each.sweep]
     path = np.array([description.fingertips(pose)[finger] for pose in poses])

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, ValidationError
 
 from tendon_hand.description.axes import axes_of
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.position_targets import position_targets
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import InputError, needs_extra
@@ -78,7 +78,7 @@ def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -
     targets = position_targets(description)
     commands = {name: targets[it.target] for name, it in known.items() if it.kind == "angles" and it.target in targets}
     commands |= {folded(CLOSURE_PREFIX + finger): targets[finger] for finger in description.fingers}
-    sent_at = times + plan_of(description).timestep  # after the frame's readings, which it would change at once
+    sent_at = times + description.plan.timestep  # after the frame's readings, which it would change at once
     channels, strangers = [], []
     for name, (heading, unit, values) in columns[_ACTION].items():
         if name not in commands:

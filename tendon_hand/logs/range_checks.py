@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import POSE_VERBS
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.logs.column_names import rename_example
 from tendon_hand.logs.log import PREFIXES, Command, Log
 from tendon_hand.sim.drives import MAX_TRAVEL
@@ -42,7 +41,7 @@ def clamped_commands(commands: Iterable[Command], description: HandDescription) 
 
 def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
     """A warning for each series of a log that goes well past what the twin can reach."""
-    plan = plan_of(description)
+    plan = description.plan
     for (verb, target), (_, values) in log.commands.items():
         if values.min() < 0 >= values.max() and _must_be_positive(verb, target, description):
             column = f"{PREFIXES[verb]}_{target}"
@@ -69,7 +68,7 @@ def _must_be_positive(verb: str, target: str, description: HandDescription) -> b
     if verb != "reel":
         return verb in ("pull", "flex", "cocontract", "grip")
     fingers = [finger for finger, drives in description.closers.items() if target in (finger, *drives)]
-    return bool(fingers) and not any(transmission_of(description.statics).curve(each).is_driven for each in fingers)
+    return bool(fingers) and not any(description.statics.transmission.curve(each).is_driven for each in fingers)
 
 
 def _clamped(verb: str, target: str, values: Array, description: HandDescription, margin: float) -> Iterator[str]:
@@ -80,7 +79,7 @@ def _clamped(verb: str, target: str, values: Array, description: HandDescription
         return
     if verb in (*POSE_VERBS, "grip"):
         return
-    horns = {horn.servo.name: horn for horn in plan_of(description).horns}
+    horns = {horn.servo.name: horn for horn in description.plan.horns}
     for drive in description.closers.get(target, [target]):
         if drive not in description.drives:  # the command itself will say so
             return

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tendon_hand.description.closing_curves import ClosingCurve, Setpoints
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.targets import Planner, PoseCommand, Targets
 from tendon_hand.description.transmission import Transmission
-from tendon_hand.sim.hand import binding_of, ideal_hand
+from tendon_hand.sim.hand import ideal_hand
 from tendon_hand.sim.variants import Variants
 from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
@@ -51,7 +50,7 @@ class BatchPlanner(Planner):
         return {name: (rows[:, at, 0], rows[:, at, 1]) for at, name in enumerate(first.channels)}, first
 
     def route_changes(self, targets: Array, finger: str) -> dict[str, Values]:
-        return Planner(transmission_of(self._variants.description.statics)).route_changes(targets, finger)
+        return Planner(self._variants.description.statics.transmission).route_changes(targets, finger)
 
     def pose(self, targets: Targets, command: PoseCommand) -> tuple[Setpoints, list[str]]:
         count = len(self._values)
@@ -79,7 +78,7 @@ class BatchPlanner(Planner):
     def _transmission(self, index: int) -> Transmission:
         """Of one hand. It is good until the next is asked for."""
         hand = self._variants.with_values(self._values[index].tolist())
-        return binding_of(ideal_hand(hand)).transmission.checked()
+        return ideal_hand(hand).binding.transmission.checked()
 
     def _lay_out(self, finger: str) -> _Curves:
         static = np.column_stack([np.zeros(len(self._values)), self._values[:, self._variants.static_columns(finger)]])

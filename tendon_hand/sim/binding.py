@@ -8,9 +8,8 @@ import numpy as np
 from tendon_hand.compiler.motors import MotorControl
 from tendon_hand.compiler.plan import antagonist_winch
 from tendon_hand.description.commands import CommandChecker
-from tendon_hand.description.hand_description import HandDescription, ideal_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.description.targets import Targets
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.errors import InputError
@@ -35,7 +34,7 @@ class Binding:
         prefix: str,
         cord_keys: Mapping[str, int],
     ) -> None:
-        self.plan = plan = plan_of(description)
+        self.plan = plan = description.plan
         self.compiled = sim.ready()
         self.prefix = prefix
         self.cord_keys = cord_keys
@@ -60,7 +59,7 @@ class Binding:
                 drives[name] = WinchDrive(params, winch, open_length, model, data)
         self.checker = CommandChecker(description, missing=plan.drives.keys() - drives.keys())
         motors = {name: MotorControl(joint, model, data, prefix) for name, joint in plan.motor_joints.items()}
-        targets = sim.records.targets.setdefault(prefix, np.zeros(Targets.size(plan_of(ideal_of(description)))))
+        targets = sim.records.targets.setdefault(prefix, np.zeros(Targets.size(description.ideal.plan)))
         self.drives = Drives(description, drives, motors, self.checker, targets)
         self.transmission = Transmission(plan, self.indices, model)
         self._description = description
@@ -68,9 +67,9 @@ class Binding:
 
     def motor_pose(self) -> dict[str, float]:
         """By each wrist or arm joint that is away from its home: its angle; or its target, if cords pull on it."""
-        routing = transmission_of(self._description.statics).routing
+        routing = self._description.statics.transmission.routing
         pulled = frozenset().union(*(channel.joints for channel in routing.channels.values() if channel.params))
-        joints = plan_of(ideal_of(self._description)).joints
+        joints = self._description.ideal.plan.joints
         pose = {}
         for at in sorted(routing.carriers):
             joint = joints[at]

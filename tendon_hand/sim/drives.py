@@ -15,7 +15,7 @@ from tendon_hand.compiler.plan import DriveParams, Horn, antagonist_winch
 from tendon_hand.description.balance import antagonist_tension
 from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.commands import CommandChecker
-from tendon_hand.description.hand_description import HandDescription, ideal_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.targets import Planner, PoseCommand, Targets
 from tendon_hand.tendons.elementwise import Values, clip
 from tendon_hand.tendons.readings import Array
@@ -149,7 +149,7 @@ class Drives:
         """`by_name` also has the second winch of each spool. `motors` are by joint. `targets` is for `Targets`."""
         self.by_name = by_name
         self.motors = motors
-        plan = plan_of(ideal_of(description))
+        plan = description.ideal.plan
         self.targets = Targets(plan, targets)
         self._channels: dict[str, Drive | WinchSpool] = {name: by_name[name] for name in plan.drives if name in by_name}
         for name, first in self._channels.items():

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from tendon_hand.compiler.objects import add_objects, place_body, press_site
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.compiler.whole_model import hand_alone, hand_in_scene
-from tendon_hand.description.hand_description import HandDescription, export_of, ideal_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.description.protocol import Commands
 from tendon_hand.description.state import HandState
@@ -37,7 +37,7 @@ from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.from_mjspec import simulate_spec
 from tendon_hand.world.rigid_body import UPRIGHT
 from tendon_hand.world.simulation import Simulation
-from tendon_hand.world.world import World, attach, simulation_of, world_of
+from tendon_hand.world.world import World, attach, world_of
 
 
 class Hand:
@@ -65,10 +65,10 @@ class Hand:
         self.drives = description.drives
         self.closers = dict(description.closers)
         self.objects = description.objects
-        export = export_of(description)
+        export = description.export
         with engine_errors_in(export.file.path.with_name("scene.xml")):
-            world = world_of(_simulate(hand_in_scene(plan_of(description), export), plan_of(description)))
-        add_objects(world, plan_of(description))
+            world = world_of(_simulate(hand_in_scene(description.plan, export), description.plan))
+        add_objects(world, description.plan)
         self._move_into(world, "")
 
     @classmethod
@@ -97,7 +97,7 @@ class Hand:
             InputError: The spec, its model or an argument is wrong. The message names the entry and the cure.
         """
         description = HandDescription.load(spec, fidelity=fidelity, drive=drive, overrides=overrides)
-        for omission in plan_of(description).omissions:
+        for omission in description.plan.omissions:
             warnings.warn(omission, stacklevel=2)
         return cls(description)
 
@@ -120,9 +120,9 @@ class Hand:
         """
         if not isinstance(on, Body | World):
             raise InputError(f"a hand is mounted on a body or a world, not on {shown(on)}")
-        plan = plan_of(self._description)
-        export = export_of(self._description)
-        world = on if isinstance(on, World) else world_of(simulation_of(on))
+        plan = self._description.plan
+        export = self._description.export
+        world = on if isinstance(on, World) else world_of(on.simulation)
         if world.timestep > plan.timestep:
             raise InputError(f"this hand needs a timestep of {plan.timestep:g} s or less, not {world.timestep:g}")
         if plan.rods and world.model.opt.integrator != mujoco.mjtIntegrator.mjINT_DISCRETE.value:
@@ -133,7 +133,7 @@ class Hand:
         cone = guest.spec.option.cone
         ratio = guest.spec.option.impratio
         attach(world, guest, prefix, on if isinstance(on, Body) else None, position, orientation)
-        options = simulation_of(world).spec.option  # without these, a grasp slips
+        options = world.simulation.spec.option  # without these, a grasp slips
         options.cone = cone
         options.impratio = max(ratio, options.impratio)
         mounted = copy(self)
@@ -154,12 +154,12 @@ class Hand:
     @property
     def statics(self) -> Statics:
         """As `description.statics`, but where it stands or its arm holds it, with the edits to its world."""
-        return Statics(ideal_hand(self)._bound().transmission_at(self._bound().motor_pose()))
+        return Statics(ideal_hand(self).binding.transmission_at(self.binding.motor_pose()))
 
     @property
     def grasped(self) -> dict[str, bool]:
         """By each of `objects`: whether two of the hand's links press on it from opposite sides."""
-        binding = self._bound()
+        binding = self.binding
         model = binding.compiled.model
         present = [name for name in self.objects if name in self.world.bodies]
         data = binding.compiled.observe()
@@ -187,7 +187,7 @@ class Hand:
             tensions: By finger or drive [N], from 0 to the drive's `max_tension`.
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         binding.drives.pull(binding.checker.check("pull", tensions, more))
 
     def reel(self, travels: Commands = None, /, **more: float) -> None:
@@ -197,7 +197,7 @@ class Hand:
             travels: By finger or drive, counted from the open hand [m]. A negative one pays out cord.
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         binding.drives.reel(binding.checker.check("reel", travels, more))
 
     def flex(self, closures: Commands = None, /, **more: float) -> None:
@@ -207,7 +207,7 @@ class Hand:
             closures: By finger, or by a drive that closes one, from 0 (open) to 1 (closed).
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         if checked := binding.checker.check("flex", closures, more):
             binding.drives.flex(checked, self._planner())
 
@@ -221,7 +221,7 @@ class Hand:
         Raises:
             InputError: The hand has no servos.
         """
-        binding = self._bound()
+        binding = self.binding
         binding.drives.turn(binding.checker.check("turn", angles, more))
 
     def move(self, angles: Commands = None, /, **more: float) -> None:
@@ -235,7 +235,7 @@ class Hand:
             angles: By joint, among `description.movable` [rad, or m for a slider].
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         binding.drives.move(binding.checker.check("move", angles, more), self._planner)
 
     def reach(self, positions: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
@@ -245,7 +245,7 @@ class Hand:
             positions: By finger, in the world frame [m].
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         binding.drives.reach(binding.checker.check("reach", positions, more, values.vector), self._planner())
 
     def cocontract(self, tensions: Commands = None, /, **more: float) -> None:
@@ -257,7 +257,7 @@ class Hand:
             tensions: By finger: the least tension in its driven cords [N].
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         binding.drives.cocontract(binding.checker.check("cocontract", tensions, more), self._planner())
 
     def grip(self, forces: Commands = None, /, **more: float) -> None:
@@ -267,7 +267,7 @@ class Hand:
             forces: By finger: the sum of its contacts' normal forces [N].
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         if checked := binding.checker.check("grip", forces, more):
             binding.drives.grip(checked, self.state().tensions, self._planner())
             self._sim.close_loop(binding.prefix, self._regulate, GRIP_PERIOD)
@@ -279,7 +279,7 @@ class Hand:
             forces: By finger: a vector in the world frame [N].
             **more: The same, as keywords.
         """
-        binding = self._bound()
+        binding = self.binding
         tips = {finger.name: finger.tip for finger in binding.plan.fingers}
         for finger, force in binding.checker.check("press", forces, more, values.vector).items():
             press_site(self._sim, binding.prefix + tips[finger], force)
@@ -335,7 +335,7 @@ class Hand:
         Raises:
             SimulationError: The simulation has diverged.
         """
-        binding = self._bound()
+        binding = self.binding
         return lazy_state(binding.indices, binding.compiled.snapshot())
 
     def reset(self) -> None:
@@ -344,53 +344,50 @@ class Hand:
 
     def _move_into(self, world: World, prefix: str) -> None:
         self.world = world
-        self._sim = simulation_of(world)
+        self._sim = world.simulation
         self._ideal: Hand | None = None
         keys = self._sim.records.tendons.keys
         cord_keys = {cord: keys[prefix + cord] for cord in self._description.cords}
         self._binding = Binding(self._description, self._sim, prefix, cord_keys)
-        if plan_of(self._description).antagonists:
+        if self._description.plan.antagonists:
             self._sim.after_reset.append(self._start)
             self._start()
 
     def _start(self) -> None:
         with suppress(InputError):  # the hand has been taken out of its world
-            self._bound().drives.start()
+            self.binding.drives.start()
 
     def _regulate(self, seconds: float) -> bool:
         with suppress(InputError):  # the hand has been taken out of its world
-            drives = self._bound().drives
+            drives = self.binding.drives
             drives.regulate(seconds, self.state().contact_forces)
             return bool(drives.targets.grip_forces.any())
         return False
 
     def _planner(self) -> Planner:
-        return Planner(ideal_hand(self)._bound().transmission.checked())
+        return Planner(ideal_hand(self).binding.transmission.checked())
 
-    def _bound(self) -> Binding:
+    @property
+    def indices(self) -> ModelIndices:
+        """Internal: where the hand's names are in `model`. They are valid until the next structural edit."""
+        return self.binding.indices
+
+    @property
+    def binding(self) -> Binding:
+        """Internal: the hand's place in the present model of its world. It is valid until the next structural edit."""
         last = self._binding
         if last.compiled is not self._sim.compiled:
             self._binding = Binding(self._description, self._sim, last.prefix, last.cord_keys)
         return self._binding
 
 
-def binding_of(hand: Hand) -> Binding:
-    """The hand's binding to the present model of its world. It is good until the next structural edit."""
-    return hand._bound()
-
-
-def indices_of(hand: Hand) -> ModelIndices:
-    """Where the hand's names are in `hand.model`. They are good until the next structural edit."""
-    return hand._bound().indices
-
-
 def ideal_hand(hand: Hand) -> Hand:
     """The hand itself; or, if it has servos or rods, the same hand without them, in the same place."""
-    if (description := ideal_of(hand.description)) is hand.description:
+    if (description := hand.description.ideal) is hand.description:
         return hand
     if hand._ideal is None:
         hand._ideal = Hand(description)
-        hand._ideal._bound().stand_like(hand._bound())
+        hand._ideal.binding.stand_like(hand.binding)
     hand._ideal.model.opt.gravity = hand.model.opt.gravity
     return hand._ideal
 

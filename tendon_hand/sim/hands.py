@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError, OutOfMemoryError, shown, unknown
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.parameters import required_features, why_recompiled
@@ -256,7 +256,7 @@ class Hands:
         Raises:
             InputError: The object is unknown or static, or a value is wrong. Nothing has changed.
         """
-        movable = [each.name for each in plan_of(self.description).objects if each.value.kind == "dynamic"]
+        movable = [each.name for each in self.description.plan.objects if each.value.kind == "dynamic"]
         if name not in movable:
             raise InputError(f"place: {unknown('dynamic object', name, movable)}")
         chosen = self._chosen("place", which)
@@ -396,9 +396,10 @@ class Hands:
             commands = dict(zip(names, table.swapaxes(0, 1), strict=True))
         return self._rollouts.checker.check(verb, commands, more, partial(_shaped, (len(self), *parts)))
 
-
-def rollouts_of(hands: Hands) -> Rollouts:
-    return hands._rollouts
+    @property
+    def rollouts(self) -> Rollouts:
+        """Internal: the engine's batch, and what commands and reads it."""
+        return self._rollouts
 
 
 def draw_with(hands: Hands, random: np.random.Generator) -> None:

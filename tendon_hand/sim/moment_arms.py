@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from tendon_hand.compiler.cad_export import OURS
-from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.sim.model_edits import guide_axis
 from tendon_hand.spec.paths import ParameterPath
@@ -17,7 +17,7 @@ _GUIDES_A_KNUCKLE = 2
 
 def arm_paths(description: HandDescription, finger: str) -> list[ParameterPath]:
     """A linear cord's arms. For a spatial one: the guides, and the axis of each, that change a knuckle's arm most."""
-    plan = plan_of(description)
+    plan = description.plan
     closing = [description.drive_params[drive].cord for drive in description.closers[finger]]
     paths = []
     for cord in (cord for cord in plan.tendons if cord.name in closing):
@@ -36,11 +36,11 @@ def arm_paths(description: HandDescription, finger: str) -> list[ParameterPath]:
 
 def _effects(description: HandDescription, cord: str, knuckle: str) -> dict[tuple[str, int], float]:
     """By guide and axis: how much a move changes the cord's stroke over the first half of one knuckle's travel."""
-    shared, indices = model_of(description)
+    shared, indices = description.shared_model, description.indices
     model = shared.__copy__()
     configuration = Configuration(model, indices)
     at = indices.joint_names.index(knuckle)
-    spec = spec_of(description)
+    spec = description.spec
     moved = {guide.name for guide in spec.guides}
 
     def stroke() -> float:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from tendon_hand.compiler.plan import DriveParams, Horn, Joint
-from tendon_hand.description.hand_description import HandDescription, model_of, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim import model_edits
 from tendon_hand.sim.binding import Binding
 from tendon_hand.spec.paths import ParameterPath
@@ -40,11 +40,11 @@ class Entry:
     @property
     def joint(self) -> Joint:
         name = self.path.part if self.path.section == "cords" else self.path.name
-        return next(joint for joint in plan_of(self.description).joints if joint.name == name)
+        return next(joint for joint in self.description.plan.joints if joint.name == name)
 
     @property
     def cord(self) -> TendonDescription:
-        return next(cord for cord in plan_of(self.description).tendons if cord.name == self.path.name)
+        return next(cord for cord in self.description.plan.tendons if cord.name == self.path.name)
 
     @property
     def drive(self) -> DriveParams:
@@ -55,11 +55,11 @@ class Entry:
 
     @property
     def horn(self) -> Horn:
-        return next(horn for horn in plan_of(self.description).horns if horn.servo.name == self.path.name)
+        return next(horn for horn in self.description.plan.horns if horn.servo.name == self.path.name)
 
     @property
     def capstan(self) -> float:
-        return next(cord.value.capstan for cord in spec_of(self.description).cords if cord.name == self.path.name)
+        return next(cord.value.capstan for cord in self.description.spec.cords if cord.name == self.path.name)
 
     @property
     def finger(self) -> str | None:
@@ -121,8 +121,8 @@ class Row:
 
 
 def _all_names(description: HandDescription, section: str) -> list[str]:
-    spec = spec_of(description)
-    plan = plan_of(description)
+    spec = description.spec
+    plan = description.plan
     match section:
         case "joints":  # a horn's physics is its servo's, and an arm's is its own
             others = [*description.servos.values(), *(plan.mount.joints if plan.mount else ())]
@@ -145,7 +145,7 @@ def _hinges(description: HandDescription, section: str) -> list[str]:
 
 def _sliders(description: HandDescription, section: str) -> list[str]:
     names = _all_names(description, section)
-    return [joint.name for joint in plan_of(description).joints if joint.is_slider and joint.name in names]
+    return [joint.name for joint in description.plan.joints if joint.is_slider and joint.name in names]
 
 
 def _driven_cords(description: HandDescription, section: str) -> list[str]:
@@ -154,12 +154,12 @@ def _driven_cords(description: HandDescription, section: str) -> list[str]:
 
 def _is_held(entry: Entry) -> str:
     """The model has one spring and one damper for a joint's own and its hold's."""
-    held = spec_of(entry.description).held_joints(entry.description.joints)
+    held = entry.description.spec.held_joints(entry.description.joints)
     return "a servo holds this joint" if entry.path.name in held else ""
 
 
 def _is_rod(entry: Entry) -> str:
-    return "it is a rod" if any(rod.name == entry.path.name for rod in plan_of(entry.description).rods) else ""
+    return "it is a rod" if any(rod.name == entry.path.name for rod in entry.description.plan.rods) else ""
 
 
 def _cannot_rub(entry: Entry) -> str:
@@ -173,7 +173,7 @@ def _cannot_rub(entry: Entry) -> str:
 
 
 def _armature(entry: Entry) -> SearchRange:
-    model, _ = model_of(entry.description)
+    model, _ = entry.description.shared_model, entry.description.indices
     inertia = float(model.joint(entry.path.name).M0[0])
     return SearchRange(entry.joint.armature, 5 * inertia, entry.joint.armature, 100 * inertia)
 
@@ -184,7 +184,7 @@ def _linear_arm(entry: Entry) -> SearchRange:
 
 
 def _sensor_zero(entry: Entry) -> SearchRange:
-    settings = spec_of(entry.description).joints.with_defaults(entry.description.joints)
+    settings = entry.description.spec.joints.with_defaults(entry.description.joints)
     zero = settings[entry.path.name].value.sensor_zero_deg
     return SearchRange(zero, 8, zero - 45, zero + 45)
 
@@ -195,7 +195,7 @@ def _closed_stop(entry: Entry) -> SearchRange:
 
 
 def _guide_offset(entry: Entry) -> SearchRange:
-    offsets = {guide.name: guide.value.offset for guide in spec_of(entry.description).guides}
+    offsets = {guide.name: guide.value.offset for guide in entry.description.spec.guides}
     offset = offsets.get(entry.path.name, (0, 0, 0))[cast(int, entry.path.part)]
     knuckles = entry.description.knuckles[entry.description.fingers[0]]
     arm = entry.stroke / sum(entry.description.limits[knuckle][1] for knuckle in knuckles)

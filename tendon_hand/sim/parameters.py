@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tendon_hand.description.hand_description import HandDescription, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim import model_edits
-from tendon_hand.sim.hand import Hand, binding_of, ideal_hand
+from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.sim.parameter_table import TABLE, Entry, row_of
 from tendon_hand.spec.overrides import spec_entries
 from tendon_hand.spec.paths import ParameterPath
@@ -99,7 +99,7 @@ def set_parameters(hand: Hand, parameters: Sequence[Parameter], values: Sequence
 
     The hand must have been loaded with `required_features(parameters)`, and none may need recompiling.
     """
-    binding = binding_of(hand)
+    binding = hand.binding
     binding.compiled.before_tendon_edit()
     rows = [row_of(parameter.path) for parameter in parameters]
     for parameter, row, value in zip(parameters, rows, values, strict=True):
@@ -120,7 +120,7 @@ def required_features(parameters: Sequence[Parameter]) -> dict[str, Any]:
 
 def spec_entries_for(description: HandDescription, values: Mapping[Parameter, float]) -> dict[str, Any]:
     """The nested spec entries that give these values. A list or a mapping keeps its other parts."""
-    return spec_entries(spec_of(description), [(parameter.path, value) for parameter, value in values.items()])
+    return spec_entries(description.spec, [(parameter.path, value) for parameter, value in values.items()])
 
 
 def rounded_entries(parameters: Sequence[Parameter], values: Sequence[float]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, shown
 from tendon_hand.sim.joint_distribution import JointDistribution, distributions_of
 from tendon_hand.sim.parameter_table import Entry, row_of
@@ -53,7 +53,7 @@ def _parameters(description: HandDescription, vary: object) -> list[Parameter]:
 
 def _calibrated(description: HandDescription) -> list[Parameter]:
     """A finger that has a joint distribution is drawn from that alone. Any other interval is a range of its own."""
-    spec = spec_of(description)
+    spec = description.spec
     distributions = distributions_of(spec)
     of_path = {path: each for each in distributions.values() for path in each.paths}
     parameters: list[Parameter] = []
@@ -101,7 +101,7 @@ def _varied_paths(description: HandDescription, pattern: ParameterPath) -> list[
     if not pattern.section or pattern.is_whole_number:
         raise pattern.error("the hands of a batch cannot differ in this. A sweep can vary any value.")
     paths = find_paths(description, pattern)
-    plan = plan_of(description)
+    plan = description.plan
     linear = plan.length_offsets.keys() - {rod.name for rod in plan.rods}
     for path in paths:
         if (path.section, path.key) == ("cords", "capstan") and path.name in linear:
@@ -115,7 +115,7 @@ def _checked_range(description: HandDescription, pattern: ParameterPath, span: o
     low, high = values.vector(span, f"vary: {pattern}", 2).tolist()
     if low > high:
         raise pattern.error(f"write the range as (least, most), not {shown(span)}")
-    spec = spec_of(description)
+    spec = description.spec
     for end in (low, high):
         spec.extended(spec_entries(spec, [(pattern, end)]), "vary")
     return low, high

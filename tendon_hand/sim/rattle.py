@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.errors import SimulationError
 from tendon_hand.spec.schema import SpecFile
@@ -20,7 +20,7 @@ def rattle_notes(description: HandDescription, simulate: Callable[[HandDescripti
 
     The stops and drives are tuned for the default step, so at that or less nothing is tried.
     """
-    timestep = plan_of(description).timestep
+    timestep = description.plan.timestep
     default = SpecFile.model_fields["timestep"].default
     if timestep <= default:
         return ()
@@ -34,7 +34,7 @@ def rattle_notes(description: HandDescription, simulate: Callable[[HandDescripti
 
 
 def _rattles(hand: HandProtocol, fingers: tuple[str, ...], closure: float) -> bool:
-    plan = plan_of(hand.description)
+    plan = hand.description.plan
     knuckles = [knuckle for finger in plan.fingers if finger.name in fingers for knuckle in finger.knuckles]
     ranges = [np.ptp(knuckle.sweep) for knuckle in knuckles]
     hand.reset()

@@ -15,7 +15,7 @@ from tendon_hand.sim.batch_planner import BatchPlanner
 from tendon_hand.sim.batch_views import BatchData, BatchModel, sparing, stack
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.drives import GRIP_PERIOD, Drive, Drives, ServoDrive, WinchDrive
-from tendon_hand.sim.hand import Hand, binding_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.model_edits import EDITED_FIELDS
 from tendon_hand.sim.parameters import Parameter
 from tendon_hand.sim.variants import Variants
@@ -23,7 +23,6 @@ from tendon_hand.tendons.batch_readings import BatchTensionReader
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.winch import Winch
 from tendon_hand.world.steps import steps_in
-from tendon_hand.world.world import simulation_of
 
 _ARRAY_FIELDS = sorted(field for field in MODEL_FIELDS if not field.startswith("opt."))
 
@@ -45,7 +44,7 @@ class Rollouts:
         self._values = np.array(values, dtype=float)
         self._variants = Variants(hand, parameters)
         hand.reset()
-        binding = binding_of(hand)
+        binding = hand.binding
         self.timestep = hand.model.opt.timestep
         self.indices = binding.indices
         self.checker = binding.checker
@@ -56,7 +55,7 @@ class Rollouts:
         self._copy: Hand | None = None
         self._eyelets = binding.compiled.eyelets
         self._start = hand.data.qpos.copy()
-        self.objects = BatchObjects(self.batch, dict(simulation_of(hand.world).records.pins))
+        self.objects = BatchObjects(self.batch, dict(hand.world.simulation.records.pins))
         if self._variants.recompiled:
             self._start = np.tile(self._start, (len(self._values), 1))
         fields = _ARRAY_FIELDS if self._variants.recompiled else EDITED_FIELDS
@@ -220,7 +219,7 @@ class Rollouts:
         """
         if self._copy is None:
             self._copy = Hand(self._description)
-        binding_of(self._copy).compiled.before_tendon_edit()
+        self._copy.binding.compiled.before_tendon_edit()
         self.batch.get_model(index, self._copy.model)
         self.batch.get_data(index, self._copy.data)
         return self._copy
@@ -238,7 +237,7 @@ class Rollouts:
                     own[index] = getattr(model, field)[: own.shape[1]]  # a mesh's bounding volumes stay shared
             if self._variants.recompiled:
                 self._start[index] = variant.data.qpos
-            constants.append(_drive_constants(binding_of(variant)))
+            constants.append(_drive_constants(variant.binding))
         return constants
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tendon_hand.description.hand_description import extended, plan_of, spec_of
+from tendon_hand.description.hand_description import extended
 from tendon_hand.errors import InputError
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.parameter_table import row_of
 from tendon_hand.sim.parameters import Parameter, set_parameters, why_recompiled
 from tendon_hand.spec.overrides import spec_entries
@@ -49,7 +49,7 @@ class Variants:
     def _recompile(self, row: Sequence[float]) -> Hand:
         first = self._hand
         changes = [(self._parameters[at].path, row[at]) for at in self.recompiled]
-        hand = Hand(extended(first.description, spec_entries(spec_of(first.description), changes)))
+        hand = Hand(extended(first.description, spec_entries(first.description.spec, changes)))
         if _structure(hand) != _structure(first):
             values = ", ".join(f"{path} = {value:.4g}" for path, value in changes[:4])
             raise InputError(
@@ -60,7 +60,7 @@ class Variants:
 
 
 def _structure(hand: Hand) -> tuple[object, ...]:
-    indices = indices_of(hand)
+    indices = hand.indices
     model = hand.model
-    homes = [joint.home for joint in plan_of(hand.description).motor_joints.values()]
+    homes = [joint.home for joint in hand.description.plan.motor_joints.values()]
     return model.nbuffer, model.names, model.opt.timestep, indices.signs.tolist(), indices.zeros.tolist(), homes

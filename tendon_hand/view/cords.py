@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.description.hand_description import HandDescription
+from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.carrier import drawn_name
 from tendon_hand.tendons.cord_path import strands
 from tendon_hand.tendons.description import TendonDescription
 from tendon_hand.tendons.friction import rod_points, rods_of
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.tendon import description_of
-from tendon_hand.world.world import World, simulation_of
+from tendon_hand.world.world import World
 
 Color = tuple[float, float, float]
 
@@ -70,7 +70,7 @@ def full_tension(world: World, hand: Hand | None) -> float:
 
 def hand_full_tension(description: HandDescription) -> float:
     """The top of a hand's colour scale [N]."""
-    return _rounded_up(max(max(finger.flex_tensions.values()) for finger in plan_of(description).fingers))
+    return _rounded_up(max(max(finger.flex_tensions.values()) for finger in description.plan.fingers))
 
 
 def _rounded_up(needed: float) -> float:
@@ -80,8 +80,8 @@ def _rounded_up(needed: float) -> float:
 
 def read_cords(world: World, hand: Hand | None) -> dict[str, CordReading]:
     """The length and tension of each enabled tendon. A hand's lengths are those of its state."""
-    compiled = simulation_of(world).ready()
-    offsets = indices_of(hand).length_offsets if hand else {}
+    compiled = world.simulation.ready()
+    offsets = hand.indices.length_offsets if hand else {}
     rods = rods_of(compiled.model)
     engine = compiled.readings()
     readings = {}
@@ -100,7 +100,7 @@ def read_cords(world: World, hand: Hand | None) -> dict[str, CordReading]:
 def draw_cords(world: World, readings: Mapping[str, CordReading], full: float) -> dict[str, CordGeometry]:
     """`cord_geometry` of a world as it is now."""
     tendons = {name: description_of(tendon) for name, tendon in world.tendons.items()}
-    return cord_geometry(world.model, simulation_of(world).ready().observe(), tendons, readings, full)
+    return cord_geometry(world.model, world.simulation.ready().observe(), tendons, readings, full)
 
 
 def cord_geometry(

@@ -8,7 +8,7 @@ import numpy as np
 from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.cords import CordGeometry, CordReading, draw_cords, full_tension, read_cords
-from tendon_hand.world.world import World, simulation_of
+from tendon_hand.world.world import World
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Frame:
 
 def capture(world: World, hand: Hand | None = None) -> Frame:
     """A world's present instant. With a hand in it, lengths and the colour scale are the hand's."""
-    data = simulation_of(world).ready().observe()
+    data = world.simulation.ready().observe()
     full = full_tension(world, hand)
     readings = read_cords(world, hand)
     cords = draw_cords(world, readings, full)

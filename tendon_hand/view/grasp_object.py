@@ -5,9 +5,8 @@ import numpy as np
 
 from tendon_hand.description.palm import finger_skeletons, opposed_fingers, palm_axes
 from tendon_hand.errors import InputError, unknown
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.world.pinning import Pin
-from tendon_hand.world.world import simulation_of
 
 SHAPES = ("ball", "cylinder")
 _NAME = "offered"
@@ -25,9 +24,9 @@ class GraspObject:
     def __init__(self, hand: Hand, shape: str) -> None:
         if shape not in SHAPES:
             raise InputError(unknown("object", shape, SHAPES))
-        skeletons = finger_skeletons(hand.model, indices_of(hand), 0.0)
+        skeletons = finger_skeletons(hand.model, hand.indices, 0.0)
         opposed = [skeletons[finger] for finger in opposed_fingers(hand.fingers)]
-        along, outward, side = palm_axes(hand.model, indices_of(hand))
+        along, outward, side = palm_axes(hand.model, hand.indices)
         length = float(np.mean([np.linalg.norm(np.diff(each, axis=0), axis=1).sum() for each in opposed]))
         roots = np.array([each[0] for each in opposed])
         radius = _RADII[shape] * length
@@ -53,7 +52,7 @@ class GraspObject:
         """Pin it again, after a reset of the world has put it back in its place."""
         self._untouched_at = self._hand.time
         if self._exists:
-            simulation_of(self._hand.world).set_pin(self._name, _YIELDING)
+            self._hand.world.simulation.set_pin(self._name, _YIELDING)
 
     def update(self) -> None:
         """Let go once two fingers have pressed on it for a while. Call this every few steps."""
@@ -75,7 +74,7 @@ class GraspObject:
         return self._name in self._hand.world.bodies
 
     def _pressing_fingers(self) -> set[str]:
-        finger_of = indices_of(self._hand).finger_of
+        finger_of = self._hand.indices.finger_of
         model = self._hand.model
         pressing = [each for each in self._body.contacts if abs(each.force @ each.normal) > _MIN_TOUCH]
         bodies = {model.body(contact.other).id for contact in pressing}

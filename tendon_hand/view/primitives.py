@@ -8,7 +8,6 @@ import mujoco
 from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.geoms import geom_colors
-from tendon_hand.world.world import simulation_of
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Primitive:
 def object_primitives(hand: Hand) -> Iterator[Primitive]:
     """The shapes of the spec's objects, where they are now."""
     model = hand.model
-    data = simulation_of(hand.world).ready().observe()
+    data = hand.world.simulation.ready().observe()
     for name in hand.objects:
         body = data.body(name)
         geom = model.body_geomadr[body.id]

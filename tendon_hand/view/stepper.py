@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tendon_hand.errors import InputError, shown
 from tendon_hand.scenes.scene import Scene
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.view.camera import hand_viewpoint, world_viewpoint
 from tendon_hand.view.frame import Frame, capture
 from tendon_hand.view.grasp_object import GraspObject
@@ -31,7 +31,7 @@ class Stepper:
             raise InputError(f"a view shows a hand, a World or a Scene, not {shown(subject)}")
         self.world = subject if isinstance(subject, World) else subject.world
         self.hand = hand = subject if isinstance(subject, Hand) else None
-        self.viewpoint = hand_viewpoint(hand.model, indices_of(hand)) if hand else world_viewpoint(self.world)
+        self.viewpoint = hand_viewpoint(hand.model, hand.indices) if hand else world_viewpoint(self.world)
         self._step = subject.step
         self._object: GraspObject | None = None
         self._steps_since_update = 0

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.pose_space import is_dexterous
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import InputError, shown
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.closure_map import ClosureMap
@@ -64,7 +63,7 @@ class Retargeter:
         self._profile = OperatorProfile.load(Path(operator)) if operator else DEFAULT_PROFILE
         self.follows = finger_roles(description, follow)
         self._description = description
-        self.is_dexterous = is_dexterous(transmission_of(description.statics))
+        self.is_dexterous = is_dexterous(description.statics.transmission)
         mapping_of(self)  # so that the first frame does not wait for it
 
     def closures(self, points: ArrayLike) -> dict[str, float]:
@@ -107,7 +106,7 @@ class Retargeter:
 
     @cached_property
     def _fit(self) -> PoseFit:
-        return PoseFit(transmission_of(self._description.statics), self.follows, finger_roles(self._description))
+        return PoseFit(self._description.statics.transmission, self.follows, finger_roles(self._description))
 
     def _retarget(self, mapping: ClosureMap | PoseFit, points: ArrayLike) -> dict[str, float]:
         points = checked_points(points)

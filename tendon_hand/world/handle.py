@@ -35,6 +35,11 @@ class Handle:
         raise NotImplementedError
 
     @property
+    def simulation(self) -> Simulation:
+        """Internal: the model and the data behind this part's world."""
+        return self._sim
+
+    @property
     def _identity(self) -> str:
         """What tells it from other parts that share its key."""
         return ""

@@ -20,7 +20,7 @@ from tendon_hand.world.body_builder import BodyBuilder
 from tendon_hand.world.coupling import Coupling
 from tendon_hand.world.edits import new_name
 from tendon_hand.world.from_mjspec import absorb
-from tendon_hand.world.handle import Handle, Named, member
+from tendon_hand.world.handle import Named, member
 from tendon_hand.world.joint import Joint, joints_of
 from tendon_hand.world.keywords import ConstraintKeywords, TendonKeywords, spelled_out
 from tendon_hand.world.rigid_body import UPRIGHT, quaternion
@@ -304,6 +304,11 @@ class World(BodyBuilder):
         mujoco.mj_energyPos(model, data)
         return float(data.energy[0] + velocities @ momenta / 2)
 
+    @property
+    def simulation(self) -> Simulation:
+        """Internal: the model and the data behind this world."""
+        return self._sim
+
 
 _World = TypeVar("_World", bound=World)
 
@@ -316,11 +321,6 @@ def _wrapping(kind: type[_World], sim: Simulation) -> _World:
 
 def world_of(sim: Simulation) -> World:
     return _wrapping(World, sim)
-
-
-def simulation_of(owner: World | Handle) -> Simulation:
-    """What is behind a world, or the handle on one of its parts."""
-    return owner._sim
 
 
 def attach(

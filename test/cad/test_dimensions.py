@@ -14,7 +14,6 @@ from tendon_hand import Hand, HandDescription, InputError
 from tendon_hand.cad.project import init
 from tendon_hand.cad.reference.export import prepare_export
 from tendon_hand.cad.verify import verify
-from tendon_hand.description.hand_description import model_of
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.spec.dimensions import Dimensions
 from tendon_hand.spec.hand_spec import load_spec
@@ -64,14 +63,14 @@ def example(tmp_path_factory):
 
 
 def poses(description, count):
-    limits = model_of(description)[1].limits
+    limits = description.indices.limits
     return np.random.default_rng(0).uniform(*limits.T, (count, len(limits)))
 
 
 def assert_arms(description, wanted):
     """At both ends of every range too."""
-    names = model_of(description)[1].joint_names
-    for pose in [*poses(description, 10), *model_of(description)[1].limits.T]:
+    names = description.indices.joint_names
+    for pose in [*poses(description, 10), *description.indices.limits.T]:
         arms = description.moment_arms(dict(zip(names, pose, strict=True)))
         for cord, row in wanted.items():
             found = [1e3 * arms[cord].get(name, 0) for name in names]
@@ -80,7 +79,7 @@ def assert_arms(description, wanted):
 
 def test_real_routes_have_the_matrix_of_moment_arms_in_every_pose(mixed):
     description = HandDescription.load(mixed)
-    assert not any(model_of(description)[0].wrap_type == 1)  # no cord is a fixed tendon
+    assert not any(description.shared_model.wrap_type == 1)  # no cord is a fixed tendon
     assert_arms(
         description,
         {
@@ -124,7 +123,7 @@ def test_the_example_is_short_and_holds_its_poses(example):
 def test_a_left_hand_is_the_mirror_image_in_every_pose(mixed, tmp_path):
     right, left = (HandDescription.load(spec) for spec in (mixed, exported(tmp_path, MIXED | {"left": True})))
     for pose in poses(right, 5):
-        one, other = (Configuration(*model_of(each), pose) for each in (right, left))
+        one, other = (Configuration(each.shared_model, each.indices, pose) for each in (right, left))
         np.testing.assert_allclose(
             one.fingertips(right.fingers) * (1, -1, 1), other.fingertips(left.fingers), atol=1e-5
         )

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from support import FINGERS
 from tendon_hand import Hand, HandDescription, HandState, InputError
 from tendon_hand.description.closing_curves import FingerSolver
-from tendon_hand.description.hand_description import spec_of
 
 SHIPPED = HandDescription.load()
 
@@ -59,7 +58,7 @@ def test_overrides_beat_the_spec_and_the_more_exact_one_wins():
 
 def test_an_override_of_one_item_keeps_the_others_also_where_they_are_overridden():
     overrides = {"cords.tendon_flex_index.color[1]": 0.5, "cords.*.color": (0, 0, 1, 1)}
-    colors = {cord.name: cord.value.color for cord in spec_of(HandDescription.load(overrides=overrides)).cords}
+    colors = {cord.name: cord.value.color for cord in HandDescription.load(overrides=overrides).spec.cords}
     assert (colors["tendon_flex_index"], colors["tendon_flex_ring"]) == ((0, 0.5, 1, 1), (0, 0, 1, 1))
 
 

@@ -5,7 +5,6 @@ import pytest
 
 from support import ROOT
 from tendon_hand import Hand
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.design.scores import score
 from tendon_hand.design.study import Study
 
@@ -14,7 +13,7 @@ VARIANT = ROOT / "config/pinch.yaml"
 
 def test_it_holds_a_pen_against_gravity_on_sg90s():
     hand = Hand.load(VARIANT)
-    assert [horn.servo.stall_torque for horn in plan_of(hand.description).horns] == pytest.approx([0.177] * 5, abs=1e-3)
+    assert [horn.servo.stall_torque for horn in hand.description.plan.horns] == pytest.approx([0.177] * 5, abs=1e-3)
     pose = {"position": (0.072, 0.0362, 0.1885), "orientation": (0.684, -0.02, -0.729, 0.004)}
     pen = hand.world.add_capsule("pen", radius=0.005, height=0.09, mass=0.01, **pose)
     pen.pinned = True

@@ -7,7 +7,6 @@ import pytest
 from support import OUTSIDE_HANDS, needs_outside_hands, overlay, report
 from tendon_hand import HandDescription, TendonHandError
 from tendon_hand.analysis.grasp import MAX_SLIP
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.design.scores import score
 from tendon_hand.design.search_space import axes_of, grid, split_assignments
 from tendon_hand.design.study import Study
@@ -34,9 +33,7 @@ joints: {{'index_*': {{frictionloss: 0, preload_deg: 0}}}}
 cords: {{'*': {{stiffness: 0}}, tendon_flex_index: {{linear_arms: {arms}}}}}"""
     study = study_of(overlay(spec, text), "joints.index_*.stiffness=0.08", fingers=["index"])
     (got,) = scores_of(study, "closing_force")
-    ranges = [
-        joint.travel for joint in plan_of(study.context.export.hand(study.spec(0)).description).fingers[1].knuckles
-    ]
+    ranges = [joint.travel for joint in study.context.export.hand(study.spec(0)).description.plan.fingers[1].knuckles]
     assert ranges == pytest.approx([math.pi / 2] * 3, abs=1e-4)
     assert got["cord_travel"] == pytest.approx(0.008 * sum(ranges), rel=1e-3)
     force = 0.08 * 0.95 * math.pi / 2 / 0.008

@@ -12,7 +12,6 @@ from support import FINGERS
 from tendon_hand import HandDescription, InputError, RealHand, play, replay
 from tendon_hand.estimation.from_log import write_estimates
 from tendon_hand.hardware.emulator.emulator import hand_of
-from tendon_hand.hardware.real_hand import loop_of
 from tendon_hand.view.live.remote_hand import RemoteHandView
 
 LONG = FINGERS[1:]
@@ -160,5 +159,5 @@ def test_a_cord_that_has_lengthened_is_allowed_for_reported_and_saved(tmp_path):
 def test_the_estimator_ends_with_the_servo_loop_which_is_all_that_an_exit_closes(tmp_path):
     with connected(wired(tmp_path)) as (emulator, real):
         running = len(emulator.time._repeats)
-        loop_of(real).close()
+        real.servo_loop.close()
         assert len(emulator.time._repeats) == running - 2

@@ -18,7 +18,6 @@ from support import cli, refusal
 from tendon_hand import Emulator
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import Attached, Goal, Limiter
-from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.hardware.servo_models import model_named
 
 SCS0009, STS3215, XL330_M288 = map(model_named, ["scs0009", "sts3215", "xl330-m288"])
@@ -126,7 +125,7 @@ def test_a_reply_takes_the_wire_s_time(tmp_path):
 
 def test_its_readings_have_a_real_servo_s_noise(tmp_path):
     with emulated(wired(tmp_path)) as emulator:
-        servo = device_of(emulator).servos[0]
+        servo = emulator.device.servos[0]
         servo.write(64, b"\1")
         duties = [int.from_bytes(servo.read(124, 2), "little", signed=True) for _ in range(500)]
     assert statistics.stdev(duties) == pytest.approx(math.hypot(1, 12**-0.5), rel=0.15)  # and that of rounding
@@ -139,14 +138,14 @@ def frames(text):
 def test_it_answers_the_makers_documented_frames(tmp_path):
     """From the examples in ROBOTIS's Protocol 2.0, and in Feetech's protocol manual."""
     with emulated(wired(tmp_path, servos={"index": {"id": 1, "open_position": 166}})) as emulator:
-        device = device_of(emulator)
+        device = emulator.device
         read = device.receive(frames("00 FF FF FD 00 01 07 00 02 84 00")) + device.receive(frames("04 00 1D 15"))
         assert read == [frames("FF FF FD 00 01 08 00 55 00 A6 00 00 00 8C C0")]
         write = frames("FF FF FD 00 01 09 00 03 74 00 00 02 00 00 CA 89")
         assert device.receive(write) == [frames("FF FF FD 00 01 04 00 55 00 A1 0C")]
         assert device.receive(write[:-1] + b"\0") == []
     with emulated(wired(tmp_path, "sts", servos={"index": {"id": 1, "open_position": 1304}})) as emulator:
-        device = device_of(emulator)
+        device = emulator.device
         assert device.receive(frames("FF FF 01 02 01 FB")) == [frames("FF FF 01 02 00 FC")]
         assert device.receive(frames("FF FF 01 04 02 38 02 BE")) == [frames("FF FF 01 04 00 18 05 DD")]
 

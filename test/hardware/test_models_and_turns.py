@@ -9,7 +9,6 @@ from calibration_support import SMALL_HAND
 from hardware_support import connected, emulated, has_torque, wired, write_spec
 
 from tendon_hand import HandDescription, HardwareError, InputError, RealHand, commission
-from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.hardware.turns import TurnCounter
 
 ANY_X = {"preset": "x-series", "stall_torque": 1.4, "seconds_per_60_deg": 0.175}
@@ -43,7 +42,7 @@ def test_a_dynamixel_with_no_preset_needs_its_torque_and_speed(tmp_path):
 def test_older_firmware_is_read_without_the_fast_instruction(tmp_path):
     spec = wired(tmp_path)
     with emulated(spec) as emulator:
-        device = device_of(emulator)
+        device = emulator.device
         device.servos[2].set(firmware=44)
         heard, receive = [], device.receive
         device.receive = lambda data: heard.append(data) or receive(data)
@@ -111,7 +110,7 @@ def test_a_horn_that_is_mounted_across_the_zero_is_commissioned_once_its_servo_c
     base = write_spec(tmp_path / "base.yaml", hardware={"rate": 50})
     given = {"ids": {"index": 2}, "fingers": ["index"], "closes": {"index": "up"}, "out": tmp_path / "mine.yaml"}
     with emulated(wired(tmp_path, "hls", servos={"index": {"open_position": 3500}})) as emulator:
-        device_of(emulator).servos[1].set(max_position=4095, phase=0)
+        emulator.device.servos[1].set(max_position=4095, phase=0)
         (problem,) = commission(base, port=emulator.port, bus="feetech", **given).problems
         assert "--write-eeprom" in problem
         found = commission(base, port=emulator.port, bus="feetech", write_eeprom=True, **given)

@@ -13,7 +13,6 @@ import pytest
 from hardware_support import IDS, KINDS, connected, emulated, goals_of, has_torque, holds, watch_tensions, wired
 
 from tendon_hand import HardwareError, RealHand
-from tendon_hand.hardware.emulator.emulator import device_of
 
 BUSES = ["dynamixel", "sts", "aero", "firmata"]
 
@@ -232,7 +231,7 @@ def test_connecting_again_after_a_kill_does_not_keep_the_old_grip(tmp_path):
     spec = wired(tmp_path, "sts")
     with emulated(spec) as emulator:
         emulator.add_fault("blocked", "index")
-        servo = device_of(emulator).servos[1]
+        servo = emulator.device.servos[1]
         servo.set(goal=2000, torque_limit=280, torque=1)
         servo.apply()
         emulator.time.sleep(1)
@@ -266,7 +265,7 @@ def test_the_watchdog_halts_a_servo_whose_driver_hangs_and_the_driver_then_goes_
     with connected(wired(tmp_path)) as (emulator, real):
         with emulator.time.driver_held_up():
             emulator.time.sleep(0.6)
-        assert [servo["watchdog"] for servo in device_of(emulator).servos] == [-1] * 5
+        assert [servo["watchdog"] for servo in emulator.device.servos] == [-1] * 5
         real.flex(index=0.3)
         real.advance(0.5)
         assert emulator.state().closures["index"] == pytest.approx(0.3, abs=0.03)

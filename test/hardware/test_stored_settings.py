@@ -4,11 +4,10 @@ import pytest
 from hardware_support import IDS, emulated, has_torque, wired, write_spec
 
 from tendon_hand import HardwareError, RealHand, commission
-from tendon_hand.hardware.emulator.emulator import device_of
 
 
 def registers(emulator, *names):
-    return [[servo[name] for name in names] for servo in device_of(emulator).servos]
+    return [[servo[name] for name in names] for servo in emulator.device.servos]
 
 
 @pytest.mark.parametrize(
@@ -25,7 +24,7 @@ def test_closing_leaves_each_servo_as_it_was_found_with_torque_off(kind, names, 
     with emulated(spec) as emulator:
 
         def settings():
-            return registers(emulator, *names) if names else list(device_of(emulator).limits)
+            return registers(emulator, *names) if names else list(emulator.device.limits)
 
         found = settings()
         with RealHand.connect(spec, port=emulator.port) as real:
@@ -50,7 +49,7 @@ def commission_the_index(emulator, folder, bus):
 
 def test_a_homing_offset_is_worked_with(tmp_path):
     with emulated(wired(tmp_path)) as emulator:
-        device_of(emulator).servos[1].set(mode=5, homing_offset=-1500)
+        emulator.device.servos[1].set(mode=5, homing_offset=-1500)
         found = commission_the_index(emulator, tmp_path, "dynamixel")
         assert found.ok and found.servos["pull_index"].open_position == pytest.approx(-500, abs=25)
 
@@ -58,7 +57,7 @@ def test_a_homing_offset_is_worked_with(tmp_path):
 def test_stored_position_limits_are_named(tmp_path):
     spec = wired(tmp_path, "sts")
     with emulated(spec) as emulator:
-        device_of(emulator).servos[1].set(min_position=900, max_position=1900)
+        emulator.device.servos[1].set(min_position=900, max_position=1900)
         with pytest.warns(UserWarning, match="stored position limits of 900 and 1900"):
             RealHand.connect(spec, port=emulator.port).close()
         (problem,) = commission_the_index(emulator, tmp_path, "feetech").problems

@@ -14,7 +14,6 @@ from vision_support import FILM, model_in, needs_recordings, synthetic_landmarks
 
 from support import ROOT
 from tendon_hand import Emulator, InputError, read_log, replay
-from tendon_hand.hardware.emulator.emulator import device_of
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 plugin = pytest.importorskip(
@@ -105,7 +104,7 @@ def test_a_real_hands_recording_has_its_measurements_and_leaves_its_torque_off(l
     with Emulator(spec) as emulator:
         flags = [f"--robot.spec={spec}", f"--robot.port={emulator.port}", *recording(tmp_path / "set")]
         lerobot("record", *operated(closing), *flags)
-        assert not any(motor.has_torque for motor in device_of(emulator).motors)
+        assert not any(motor.has_torque for motor in emulator.device.motors)
     log = read_log(tmp_path / "set", spec=spec)
     assert np.ptp(log.angles["servo_index"].values) > 0.3 and log.torques and "index_pip" not in log.angles
     twin = plugin.TendonHand(plugin.TendonHandConfig(spec=str(spec), twin_cameras=[]))

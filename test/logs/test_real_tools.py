@@ -162,7 +162,7 @@ def test_a_servos_position_in_plotjuggler_does_not_overrule_its_commands(tmp_pat
 
 
 def test_too_many_resting_poses_are_counted_as_poses(tmp_path, hand, monkeypatch):
-    monkeypatch.setattr("tendon_hand.logs.reading._LONGEST", 59.0)
+    monkeypatch.setattr("tendon_hand.logs.reading._MAX_DURATION", 59.0)
     with pytest.raises(InputError, match="limit of 59 resting poses"):
         read(tmp_path, hand, table(), settled=True)
 

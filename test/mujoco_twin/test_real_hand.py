@@ -14,7 +14,6 @@ from two_way_hand import TRUTH, WIRING, two_way_hand, with_wiring
 
 from tendon_hand import Emulator, Hand, read_log
 from tendon_hand.estimation.mirror import Mirror
-from tendon_hand.hardware.emulator.emulator import device_of
 
 WARN = 1
 HELD_UP = 1.0  # s
@@ -23,7 +22,7 @@ HELD_UP = 1.0  # s
 def test_with_a_port_the_node_drives_mirrors_records_and_stops_the_real_hand(peer, tmp_path):
     spec = wired(tmp_path, "hls", hardware={"stall_seconds": 600})
     with Emulator(spec) as emulator:
-        motors = device_of(emulator).motors
+        motors = emulator.device.motors
         twin = peer.twin(spec=spec, port=emulator.port, record=tmp_path / "run.csv", publish_rate=25)
         servos, cords = peer.listen(JointState, "servo_states"), peer.listen(JointState, "tendon_states")
         half = JointState(name=["index", "ring"], position=[0.5, 0.5])

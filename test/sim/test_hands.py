@@ -9,7 +9,6 @@ from synthetic_hands import CORDS, MOTORS, TWO, adopted, model
 
 from support import overlay, slow
 from tendon_hand import Hand, Hands, InputError
-from tendon_hand.sim.hands import rollouts_of
 
 VARY = {
     "joints.<knuckle>.stiffness": (0.03, 0.06),
@@ -159,7 +158,7 @@ def test_results_do_not_depend_on_the_threads_or_on_readings():
 @pytest.mark.parametrize("drive", ["force", "servo"])
 def test_a_hand_that_diverges_is_flagged_spoils_no_other_and_can_be_reset_alone(drive):
     hands, sound = (Hands.load(count=4, drive=drive) for _ in range(2))
-    rollouts_of(hands).batch.bind("qvel")[1] = 1e12
+    hands.rollouts.batch.bind("qvel")[1] = 1e12
     for each in (hands, sound):
         each.reel(index=0.02)
         each.pull(ring=4)
@@ -224,7 +223,7 @@ def test_one_hand_of_a_batch_can_be_read_as_a_hand():
     hands.reel(index=[0.0, 0.01, 0.02])
     hands.advance(0.2)
     for number in (2, 1):
-        state = rollouts_of(hands).as_hand(number).state()
+        state = hands.rollouts.as_hand(number).state()
         assert list(state.angles.values()) == hands.angles[number].tolist()
         assert (
             list(state.tensions.values()) == pytest.approx(hands.tensions[number]) and max(state.tensions.values()) > 1

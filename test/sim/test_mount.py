@@ -8,7 +8,6 @@ import yourdfpy
 from support import ROOT, overlay, succeeds
 from tendon_hand import Hand, HandDescription, Hands, InputError, export_mjcf, urdf, verify
 from tendon_hand.sim.contacts import fingertip_wrench
-from tendon_hand.sim.hand import binding_of, indices_of
 
 GANTRY = {"mount.model": str(ROOT / "examples/arm/arm.xml"), "mount.body": "flange"}
 BALL = {"objects.ball.radius": 0.03, "objects.ball.position": [0.3, 0, 0.3], "objects.ball.pinned": True}
@@ -144,11 +143,10 @@ def test_a_fingertips_wrench_is_what_balances_the_finger():
     hand.world.add_sphere("post", radius=0.006, position=at, kind="static")
     hand.pull(index=3)
     hand.advance(2)
-    data = binding_of(hand).compiled.observe()
-    tip = indices_of(hand).tips["index"]
+    data = hand.binding.compiled.observe()
+    tip = hand.indices.tips["index"]
     in_world = (
-        fingertip_wrench(hand.model, data, indices_of(hand), "index").reshape(2, 3)
-        @ data.site_xmat[tip].reshape(3, 3).T
+        fingertip_wrench(hand.model, data, hand.indices, "index").reshape(2, 3) @ data.site_xmat[tip].reshape(3, 3).T
     )
     torques = np.zeros(hand.model.nv)
     mujoco.mj_applyFT(hand.model, data, *in_world, data.site_xpos[tip], hand.model.site_bodyid[tip], torques)

@@ -7,7 +7,6 @@ from hardware_support import wired
 
 from support import slow
 from tendon_hand import Emulator, LiveView, RealHand
-from tendon_hand.hardware.emulator.emulator import device_of
 
 SIZES = ((390, 844), (844, 390), (768, 1024), (1280, 720))
 # Where each control is; and whether Stop is on top, with every alert inside the window and over none of the controls.
@@ -35,7 +34,7 @@ def layout(browser):
 
 
 def has_torque(emulator):
-    return [motor.has_torque for motor in device_of(emulator).motors]
+    return [motor.has_torque for motor in emulator.device.motors]
 
 
 @pytest.mark.parametrize("sizes", [SIZES[:1], slow(SIZES)], ids=["phone", "all"])

@@ -16,8 +16,6 @@ from vision_support import (
 from support import ROOT
 from tendon_hand import Emulator, HandDescription, InputError, Retargeter, replay, teleop
 from tendon_hand.description.pose_space import PoseSpace
-from tendon_hand.description.statics import transmission_of
-from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.vision.follower import Follower
 from tendon_hand.vision.landmarks import CHAINS, Observation
 
@@ -50,7 +48,7 @@ def fanned(share):
 
 def test_one_cord_against_two_springs_holds_only_a_line_until_a_stop(tmp_path):
     spec = one_finger(tmp_path, {"flexor": (0.008, 0.004)}, spring=0.05)
-    space = PoseSpace(transmission_of(HandDescription.load(spec).statics))
+    space = PoseSpace(HandDescription.load(spec).statics.transmission)
     near, far = np.transpose([list(space.named(np.array([each])).values()) for each in np.linspace(0, 1, 23)])
     assert near == pytest.approx(np.minimum(2 * far, 1.5), abs=0.02)
     assert (far[0], far[-1]) == pytest.approx((0, 1.5), abs=0.01)
@@ -58,7 +56,7 @@ def test_one_cord_against_two_springs_holds_only_a_line_until_a_stop(tmp_path):
 
 def test_two_cords_that_only_curl_hold_a_wedge(tmp_path):
     spec = one_finger(tmp_path, {"short": (0.006, 0.0), "long": (0.006, 0.006)}, spring=0.05)
-    space = PoseSpace(transmission_of(HandDescription.load(spec).statics))
+    space = PoseSpace(HandDescription.load(spec).statics.transmission)
     assert list(space.named(np.array([0.8, 0.3])).values()) == pytest.approx([1.2, 0.45], abs=0.01)
     for coordinates in np.random.default_rng(0).uniform(0, 1, (20, 2)):
         near, far = space.named(coordinates).values()
@@ -68,7 +66,7 @@ def test_two_cords_that_only_curl_hold_a_wedge(tmp_path):
 @pytest.mark.slow
 def test_a_group_that_is_too_large_for_a_table_still_gets_poses_that_it_can_hold(tmp_path):
     spec = one_finger(tmp_path, {f"to{n}": [0.006] * n + [0.0] * (4 - n) for n in range(1, 5)}, spring=0.05)
-    space = PoseSpace(transmission_of(HandDescription.load(spec).statics))
+    space = PoseSpace(HandDescription.load(spec).statics.transmission)
     for coordinates in np.random.default_rng(0).uniform(0, 1, (5, 4)):
         assert np.diff(list(space.named(coordinates).values())).max() < 0.01
 
@@ -168,7 +166,7 @@ def test_teleop_moves_each_joint_of_a_real_hand_and_leaves_its_torque_off(tmp_pa
 
         source = write_landmarks(tmp_path / "a.csv", 900 * [points])
         assert teleop(source, spec=spec, port=emulator.port, stopped=has_arrived).seconds < 29
-        assert min(wanted.values()) > 0.3 and not any(motor.has_torque for motor in device_of(emulator).motors)
+        assert min(wanted.values()) > 0.3 and not any(motor.has_torque for motor in emulator.device.motors)
 
 
 @pytest.mark.slow

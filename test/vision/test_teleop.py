@@ -20,7 +20,6 @@ from vision_support import (
 
 from support import refusal, report, succeeds
 from tendon_hand import Emulator, HardwareError, TendonHandError, teleop
-from tendon_hand.hardware.emulator.emulator import device_of
 from tendon_hand.vision import landmark_model
 from tendon_hand.vision.real_time import NewestFrames
 
@@ -83,7 +82,7 @@ def test_it_drives_a_real_hand_and_leaves_its_torque_off(tmp_path):
             return emulator.state().closures["middle"] > 0.6
 
         teleop(source, spec=spec, port=emulator.port, out=tmp_path / "run.csv", stopped=is_curled)
-        assert not any(motor.has_torque for motor in device_of(emulator).motors)
+        assert not any(motor.has_torque for motor in emulator.device.motors)
     header = (tmp_path / "run.csv").read_text().splitlines()[0]
     assert "angle_servo_middle" in header and "middle_pip" not in header
     times, closures = commanded(tmp_path / "run.csv")

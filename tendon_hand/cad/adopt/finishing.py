@@ -10,7 +10,7 @@ from tendon_hand.cad.adopt.draft import Draft, spec_text
 from tendon_hand.cad.adopt.shapes import Shapes
 from tendon_hand.cad.adopt.source import Source
 from tendon_hand.cad.build import build
-from tendon_hand.description.hand_description import HandDescription, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.joint_units import own_key
 from tendon_hand.spec.schema import DriveEntry
@@ -48,7 +48,7 @@ def finish(
     trials = [_stiffened(trial, draft, guessed, write) for trial in try_fingers(HandDescription.load(write()))]
     description = HandDescription.load(write())
     comparisons = [] if source.is_draft else compare(Hand(description))
-    sliders = {joint.name for joint in plan_of(description).joints if joint.is_slider}
+    sliders = {joint.name for joint in description.plan.joints if joint.is_slider}
 
     def apart(each: CordComparison) -> str:
         gap = abs(each.adopted - each.source)

@@ -12,7 +12,7 @@ from tendon_hand.cad.adopt.source import Source
 from tendon_hand.compiler.bounding_boxes import COLLISION_GROUP, bounding_box, parts
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.compiler.cad_model import PALM
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 
 _CLEARANCE = 0.0002  # m
 _MAX_SHRINK = 0.25  # of a capsule's radius
@@ -152,7 +152,7 @@ def _geom_elements(parent: ET.Element) -> list[tuple[ET.Element, ET.Element]]:
 def _touching(hand: Hand, closures: dict[str, float] | None) -> dict[_Pair, float]:
     """How deep each pair of bodies overlaps. With no closures, in the pose that the source was drawn in."""
     model = hand.model
-    layout = indices_of(hand)
+    layout = hand.indices
     data = mujoco.MjData(model)
     if closures is not None:
         data.qpos[:] = layout.open_pose

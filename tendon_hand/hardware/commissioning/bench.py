@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from tendon_hand.description.hand_description import spec_of
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, choose, jog
 from tendon_hand.hardware.commissioning.entries import Findings, Marks, Stroke, closing_pull
@@ -47,7 +46,7 @@ class Bench:
         self._ranges: dict[int, tuple[int, int]] = {}
         self._steps_per_radian: dict[int, float] = {}
         self._closing_efforts: dict[int, float] = {}
-        hardware = spec_of(findings.description).hardware
+        hardware = findings.description.spec.hardware
         speed = math.radians(min(_SPEED_DEG, hardware.max_speed_deg or math.inf))
         wiring = {}
         bus = line.open()

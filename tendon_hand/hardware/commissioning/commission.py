@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 from pathlib import Path
 
-from tendon_hand.description.hand_description import HandDescription, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.buses.base import PORT_ERRORS
 from tendon_hand.hardware.commissioning.bench import Bench
@@ -88,7 +88,7 @@ def commission(
     except PORT_ERRORS:
         raise lost_port(line.port) from None
     hardware = {"bus": line.bus.NAME, "port": line.port, "baud": line.baud}
-    is_base = bool(path and path.exists() and path.samefile(spec_of(description).paths[-1]))
+    is_base = bool(path and path.exists() and path.samefile(description.spec.paths[-1]))
 
     def merge(earlier: Entries, found: Entries) -> Entries:
         """A zero was found with `spec`'s slack, so an earlier run's slack must not stay beside it."""

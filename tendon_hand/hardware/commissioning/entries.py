@@ -10,7 +10,6 @@ import numpy as np
 from tendon_hand.compiler.horns import data_sheet
 from tendon_hand.description.axes import Axis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended
-from tendon_hand.description.statics import transmission_of
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.commissioning.result import MAX_DRIFT, MAX_PLAY_DEG, CommissionedServo
 from tendon_hand.hardware.stops import Stops
@@ -86,7 +85,7 @@ def closing_pull(description: HandDescription, drive: str) -> tuple[float, float
     """The tension [N] and the cord [m] with which this drive closes the twin's finger, if it closes one."""
     for finger, drives in description.closers.items():
         if drive in drives:
-            setpoints = transmission_of(description.statics).curve(finger).setpoints(1.0)
+            setpoints = description.statics.transmission.curve(finger).setpoints(1.0)
             tension, travel = setpoints[drive]
             pull = max(abs(setpoints[each][0]) for each in drives) if len(drives) > 1 else tension
             is_spool = description.drive_params[drive].antagonist

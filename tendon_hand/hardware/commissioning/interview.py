@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from tendon_hand.description.axes import axes_of, is_two_way
-from tendon_hand.description.hand_description import HandDescription, extended, spec_of
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, by_drive, choose, drives_named
 from tendon_hand.hardware.commissioning.bench import Bench
@@ -39,7 +38,7 @@ class Interview:
         self._bus = line.bus
         self._ask = ask
         self._fingers = [fingers] if isinstance(fingers, str) else fingers
-        is_same_bus = spec_of(description).hardware.bus in (None, line.bus.NAME)
+        is_same_bus = description.spec.hardware.bus in (None, line.bus.NAME)
         self._settings = {name: axis.setting for name, axis in axes_of(description).items() if is_same_bus}
         check_ids(self._settings.values(), line.bus)
         self._aero = aero_entries(description) if line.bus.NAME == "aero" else {}
@@ -134,7 +133,7 @@ class Interview:
         description = self._description
         axes = self.findings.axes
         if self._fingers:
-            routing = transmission_of(description.statics).routing
+            routing = description.statics.transmission.routing
             chosen = {drive for name in self._fingers for drive in drives_named(description, name, "fingers")}
             knuckles = frozenset().union(*(routing.knuckles.get(name, ()) for name in self._fingers))
             spools = [name for name, it in routing.channels.items() if it.joints & knuckles and not it.is_one_cord]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tendon_hand.description.axes import Axis, axes_of, is_two_way
-from tendon_hand.description.hand_description import HandDescription, extended, spec_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError, TendonHandError, finite, unknown
 from tendon_hand.hardware import clock
@@ -96,7 +96,7 @@ class Emulator:
         self.description = description
         self.port = ""
         self._bus = kind.NAME
-        self._baud = device.BAUD and (spec_of(description).hardware.baud or device.BAUD)
+        self._baud = device.BAUD and (description.spec.hardware.baud or device.BAUD)
         self._device = device(list(self._motors.values()), self._baud)
         self._mechanism = Mechanism(description, self._motors)
         self._link = Path(link) if link else None
@@ -248,13 +248,18 @@ class Emulator:
         changed[self._random.randrange(len(reply))] ^= self._random.randrange(1, 256)
         return bytes(changed)
 
+    @property
+    def device(self) -> Device:
+        """Internal: the emulated bus, with its servos' registers."""
+        return self._device
+
 
 def _wired(description: HandDescription, bus: str, orca: OrcaFiles) -> tuple[HandDescription, dict[str, Axis]]:
     """With what the spec leaves open filled in, and its servos. In a wired spec, a joint needs an id to have one."""
     axes = axes_of(description)
     has_ids = any(axis.setting.value.id is not None for axis in axes.values())
     known = orca_presets(description, bus)
-    hardware = {"baud": spec_of(description).hardware.baud or ORCA_BAUDS[bus]} if known else {}
+    hardware = {"baud": description.spec.hardware.baud or ORCA_BAUDS[bus]} if known else {}
     if bus == "aero":
         known = {name: entry | {"open_position": 0} for name, entry in aero_entries(description).items()}
     if (wiring := read_orca(orca, description, bus)).ids:
@@ -293,10 +298,6 @@ def checked_fault(
     if name is None or name not in names:
         raise InputError(f"the fault {kind}: {unknown('finger', name or '', names)}")
     return () if kind == "blocked" else description.closers.get(name, (name,)), amount
-
-
-def device_of(emulator: Emulator) -> Device:
-    return emulator._device
 
 
 def hand_of(emulator: Emulator) -> Hand:

@@ -9,7 +9,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.description.axes import Axis, axes_of
-from tendon_hand.description.hand_description import HandDescription, extended, plan_of
+from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.hardware.emulator.motor import Motor
 from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
@@ -136,7 +136,7 @@ class Mechanism:
                 friction = axis.joint.frictionloss + dry * axis.ratio
                 entries["joints"][name] = {"frictionloss": friction, "motor": {"damping": 0}}
         self.hand = Hand(extended(description, entries))
-        horns = {horn.servo.name: horn for horn in plan_of(self.hand.description).horns}
+        horns = {horn.servo.name: horn for horn in self.hand.description.plan.horns}
         self._shafts = [_Shaft(self.hand, replace(it, horn=horns.get(name)), motors[name]) for name, it in axes.items()]
         self._intact = {name: getattr(self.hand.model, name).copy() for name in _EDITED}
 

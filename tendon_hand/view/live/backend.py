@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
-from tendon_hand.description.hand_description import HandDescription, plan_of
-from tendon_hand.description.statics import transmission_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import TendonHandError
 from tendon_hand.view.camera import ALONG_Y, Viewpoint
 from tendon_hand.view.frame import Frame
@@ -68,7 +67,7 @@ class Capabilities:
         """Sliders and poses for a hand's fingers."""
         tops = {}
         cords = {}
-        for finger in plan_of(description).fingers:
+        for finger in description.plan.fingers:
             drives = [description.drive_params[drive] for drive in description.closers[finger.name]]
             tops[finger.name] = min(2 * max(finger.flex_tensions.values()), *(each.max_tension for each in drives))
             cords[finger.name] = tuple(each.cord for each in drives)
@@ -77,7 +76,7 @@ class Capabilities:
 
     def of_real_hand(self, description: HandDescription) -> Self:
         """It keeps its own time, can be stopped, and has no arm."""
-        arm = mount.joints if (mount := plan_of(description).mount) else ()
+        arm = mount.joints if (mount := description.plan.mount) else ()
         others = {joint: ends for joint, ends in self.joints[""].items() if joint not in arm}
         return replace(self, joints={**self.joints, "": others}, controls_time=False, can_stop=True)
 
@@ -93,7 +92,7 @@ def _joint_ranges(description: HandDescription) -> dict[str, dict[str, tuple[flo
 
 def _opposed_cords(description: HandDescription) -> dict[str, tuple[str, ...]]:
     """A spool's pretension is fixed, and a cord that works only against springs has the tension that they set."""
-    transmission = transmission_of(description.statics)
+    transmission = description.statics.transmission
     opposed = {}
     for finger in description.fingers:
         channels = transmission.routing.closing(finger)[1]
@@ -104,7 +103,7 @@ def _opposed_cords(description: HandDescription) -> dict[str, tuple[str, ...]]:
 
 
 def movable_objects(description: HandDescription) -> dict[str, tuple[float, ...]]:
-    return {each.name: each.value.position for each in plan_of(description).objects if each.value.kind == "dynamic"}
+    return {each.name: each.value.position for each in description.plan.objects if each.value.kind == "dynamic"}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import RLock
 
-from tendon_hand.description.hand_description import ideal_of, plan_of
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import HardwareError, TendonHandError
@@ -53,8 +52,8 @@ class HandBackend(Backend):
             self._view = Stepper(hand)
             offered = Capabilities(self._view.viewpoint)
         else:  # a state does not hold the shape of a rod, so its route is drawn
-            has_rods = plan_of(description).rods and not isinstance(hand, RealHand | Emulator)
-            self._view = RemoteHandView(ideal_of(description) if has_rods else description)
+            has_rods = description.plan.rods and not isinstance(hand, RealHand | Emulator)
+            self._view = RemoteHandView(description.ideal if has_rods else description)
             offered = self._view.capabilities
         if isinstance(hand, RealHand):
             offered = offered.of_real_hand(description)

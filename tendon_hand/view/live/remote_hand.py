@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, model_of, plan_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.state import HandState
 from tendon_hand.estimation.estimated_state import EstimatedState
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.friction import rods_of
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.camera import hand_viewpoint
@@ -31,12 +31,12 @@ class RemoteHandView:
         if with_objects and description.objects:  # only a world compiles them
             hand = Hand(description)
             self._model = hand.model
-            self._indices = indices_of(hand)
+            self._indices = hand.indices
         else:
-            self._model, self._indices = model_of(description)
+            self._model, self._indices = description.shared_model, description.indices
         self.capabilities = Capabilities.of_hand(description, hand_viewpoint(self._model, self._indices))
         self._configuration = Configuration(self._model, self._indices)
-        self._tendons = {tendon.name: tendon for tendon in plan_of(description).tendons}
+        self._tendons = {tendon.name: tendon for tendon in description.plan.tendons}
         self._fixed = {name for name, tendon in self._tendons.items() if tendon.is_fixed} - set(rods_of(self._model))
         self._commanded: CommandedHand | None = None
         self._full_tension = hand_full_tension(description)

@@ -14,7 +14,7 @@ from tendon_hand.analysis.finding import Finding
 from tendon_hand.analysis.finger_trial import try_fingers
 from tendon_hand.analysis.range_of_motion import closing_cords, sweep_joint
 from tendon_hand.cad.verify import verify
-from tendon_hand.description.hand_description import HandDescription, plan_of, spec_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, SimulationError
 from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.spec.hand_spec import load_spec
@@ -79,18 +79,18 @@ def analyse(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lam
     """Simulate each finger's closing. `hand` is that of `spec`, in any fidelity and drive."""
     progress("Verifying")
     findings = list(verify(spec).findings)
-    notes = list(plan_of(hand.description).omissions)
+    notes = list(hand.description.plan.omissions)
     designs = {}
-    if plan_of(hand.description).rods:
+    if hand.description.plan.rods:
         notes.append("Rods are worked out here as spatial cords.")
     try:
         with_servos = (
-            hand if plan_of(hand.description).horns else Hand(HandDescription(load_spec(spec, {"drive": "servo"})))
+            hand if hand.description.plan.horns else Hand(HandDescription(load_spec(spec, {"drive": "servo"})))
         )
     except InputError as error:
         with_servos = None
         notes.append(f"No servo is judged: {error}")
-    if with_servos and (added := [horn.servo.name for horn in plan_of(with_servos.description).horns if horn.added]):
+    if with_servos and (added := [horn.servo.name for horn in with_servos.description.plan.horns if horn.added]):
         notes.append(
             f"The model has no horn for {', '.join(added)}. Unless the spec gives its radius, each is sized to its "
             "cord's travel."
@@ -107,7 +107,7 @@ def analyse(hand: Hand, spec: Path | None, progress: Callable[[str], None] = lam
     drive = "servo" if hand.description.servos else "force"
     findings.sort(key=lambda finding: finding.level)
     judged = [fit.drive for design in designs.values() for fit in design.servos]
-    servos = servos_named(spec_of(hand.description), judged) if judged else ""
+    servos = servos_named(hand.description.spec, judged) if judged else ""
     progress("Trying each finger")
     headline = answers(try_fingers(hand.description), designs, servos, findings)
     progress("Solving each finger's statics")

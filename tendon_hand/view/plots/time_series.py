@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from tendon_hand.calibration.fidelity_comparison import Comparison
-from tendon_hand.description.hand_description import plan_of
 from tendon_hand.description.state import HandState
 from tendon_hand.sim.hand import Hand
 from tendon_hand.view.cords import read_cords
@@ -19,7 +18,7 @@ _STYLES = ("-", "--", ":", "-.")
 
 def plot_states(path: Path, hand: Hand, states: Iterable[HandState]) -> None:
     """The knuckles and the driven cords, over a run."""
-    cords = list(dict.fromkeys(feed.cord for feed in plan_of(hand.description).drives.values()))
+    cords = list(dict.fromkeys(feed.cord for feed in hand.description.plan.drives.values()))
     joints = [joint for knuckles in hand.knuckles.values() for joint in knuckles]
     rows: list[list[float]] = []
     for state in states:
@@ -37,7 +36,7 @@ def plot_states(path: Path, hand: Hand, states: Iterable[HandState]) -> None:
                 top.plot(times, curve, _STYLES[number % len(_STYLES)], color=colors[finger], label=joint)
         for at, cord in enumerate(cords):
             # A hand's own linear cords stand for real ones. Any other fixed tendon has no unit.
-            is_bare = readings[cord].is_fixed and cord not in plan_of(hand.description).length_offsets
+            is_bare = readings[cord].is_fixed and cord not in hand.description.plan.length_offsets
             style = looks[cord] | {"label": cord + " (fixed: no unit)" * is_bare}
             middle.plot(times, tensions[:, at], **style)
             bottom.plot(times, (1.0 if is_bare else 1e3) * (lengths[0, at] - lengths[:, at]), **style)
@@ -54,7 +53,7 @@ def _cord_looks(hand: Hand, colors: dict[str, str]) -> dict[str, dict[str, Any]]
     styles = {color: cycle(_STYLES) for color in (*COLORS, "black")}
     return {
         feed.cord: {"color": (color := by_drive.get(drive, "black")), "linestyle": next(styles[color])}
-        for drive, feed in plan_of(hand.description).drives.items()
+        for drive, feed in hand.description.plan.drives.items()
     }
 
 

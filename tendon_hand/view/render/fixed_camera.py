@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.sim.hand import Hand, indices_of
+from tendon_hand.sim.hand import Hand
 from tendon_hand.view.camera import framing, hand_viewpoint
 from tendon_hand.view.frame import capture
 from tendon_hand.view.occlusion import cords_are_hidden
@@ -15,7 +15,7 @@ class FixedCamera:
 
     def __init__(self, hand: Hand, size: tuple[int, int]) -> None:
         opened = Hand(hand.description)
-        viewpoint = hand_viewpoint(hand.model, indices_of(hand))
+        viewpoint = hand_viewpoint(hand.model, hand.indices)
         camera = framing([capture(each.world, each) for each in (opened, hand)], *viewpoint, size[0] / size[1])
         self._renderer = Renderer(hand.model, camera, size, cords_are_hidden(hand.model, *viewpoint))
 

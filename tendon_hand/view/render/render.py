@@ -19,7 +19,6 @@ from tendon_hand.view.render import motions
 from tendon_hand.view.render.pictures import RenderSettings, is_clip, record
 from tendon_hand.view.stepper import Steppable, Stepper
 from tendon_hand.world.model_file import asset_paths
-from tendon_hand.world.world import simulation_of
 
 SIDES = range(64, 4097)  # pixels
 _MAX_DURATION = 1e6  # s
@@ -103,7 +102,7 @@ def render(
     clip = is_clip(path)
     stepper = Stepper(subject)
     sources = source_files(stepper.hand.description, commands) if stepper.hand else ()
-    check_replaceable(path, chain(sources, asset_paths(simulation_of(stepper.world))), force=force)
+    check_replaceable(path, chain(sources, asset_paths(stepper.world.simulation)), force=force)
     by_verb = {"pull": pull or {}, "flex": flex or {}, "reel": reel or {}}
     targets = [Command(0.0, verb, *each) for verb, values in by_verb.items() for each in values.items()]
     motion = None

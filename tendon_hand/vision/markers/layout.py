@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from tendon_hand.description.hand_description import HandDescription, model_of
+from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, finite
 from tendon_hand.tendons.readings import Array
 
@@ -33,7 +33,7 @@ class MarkedFinger:
 
 def marked_fingers(description: HandDescription) -> list[MarkedFinger]:
     """Each finger that has a hinge."""
-    model, indices = model_of(description)
+    model, indices = description.shared_model, description.indices
     data = mujoco.MjData(model)
     data.qpos[:] = indices.open_pose
     mujoco.mj_kinematics(model, data)
