@@ -1,5 +1,7 @@
 # Each target first installs what it needs into .venv. ARGS goes to its command.
 # `run` and `teleop` take HAND=dexterous, or HAND=path/to/hand.yaml.
+# PYTHON=python3.12 chooses the Python, and WITH_UV=1 installs with uv, which is quicker.
+# .ci/run is `test` and `lint`, with the system packages and weights that they need.
 .PHONY: run teleop test test-all test-oldest test-lerobot lint setup bench figures reference weights up
 EXTRAS = test,cad,bags,xlsx,parquet,mesh,plot,view,video,learn,sweep,hardware,vision
 SPEC = $(if $(HAND),$(or $(wildcard config/$(HAND).yaml),$(HAND)))
@@ -8,6 +10,7 @@ SPEC_FLAG = $(if $(SPEC),--spec "$(SPEC)")
 # Tests run in three processes, whose linear algebra would only fight over the cores.
 test test-all test-oldest: export OMP_NUM_THREADS = 1
 
+# The node, playing a routine, and its live view. PORT=9000 moves the view.
 run:
 	@scripts/in-venv view
 	@if [ "$$(cat .venv/ros)" = none ]; then \
@@ -16,12 +19,14 @@ run:
 	fi; \
 	exec scripts/in-venv view scripts/run $(ARGS) $(if $(SPEC),--ros-args -p spec:="$(SPEC)")
 
+# Move the twin with your own hand, from a webcam.
 teleop:
 	@scripts/in-venv view,vision,hardware tendon-hand teleop --open $(SPEC_FLAG) $(ARGS)
 
 test:
 	@scripts/in-venv $(EXTRAS) pytest --numprocesses 3 --dist worksteal -m "not slow" $(ARGS)
 
+# Also the tests marked `slow`, which CI leaves out.
 test-all:
 	@scripts/in-venv $(EXTRAS) pytest --numprocesses 3 --dist worksteal $(ARGS)
 
@@ -49,17 +54,22 @@ weights:
 	@scripts/in-venv "" pip download --quiet --disable-pip-version-check --no-deps --dest .venv/weights \
 		--python-version 3.11 --platform manylinux_2_28_x86_64 mediapipe==0.10.21
 
+# Install every extra.
 setup:
 	@scripts/in-venv $(EXTRAS),lint
 
+# The table of speeds in docs/measurements.md.
 bench:
 	@scripts/in-venv $(EXTRAS) python benchmarks/all.py $(ARGS)
 
+# The pictures in docs/images. It needs Chromium and OpenGL.
 figures:
 	@scripts/in-venv $(EXTRAS) python scripts/figures.py $(ARGS)
 
+# docs/api.md and the JSON schemas, from the docstrings.
 reference:
 	@scripts/in-venv $(EXTRAS) python scripts/api_reference.py
 
+# The container.
 up:
 	HOST_UID=$$(id -u) HOST_GID=$$(id -g) docker compose up --build $(ARGS)

@@ -1,6 +1,15 @@
 # `make up` starts this as your own user. After an edit: docker compose restart mujoco_twin
-# Variables, from the shell or .env: HAND_DIR, HAND_SPEC, HAND_PORT, HAND_PORT_GID, RECORD_DIR, TWIN_ARGS, VIEW_HOST,
-# VIEW_PORT, CAMERA, CAMERA_GID, TRACKER_ARGS (docs/install.md).
+# Variables, from the shell or .env, with their defaults:
+#   HAND_DIR (./config), HAND_SPEC (hand.yaml): the spec's folder and name. Its model, and what it extends, must be in
+#     that folder or be the shipped ones.
+#   HAND_PORT, HAND_PORT_GID (20): a real hand's serial port, and the group that may open it.
+#   RECORD_DIR (./recordings): a folder of yours that exists. The container writes to it as recordings/.
+#   TWIN_ARGS: more ROS arguments, such as "-p record:=recordings/real.csv". A recording is never overwritten, so name
+#     a new one before a restart.
+#   VIEW_HOST (127.0.0.1), VIEW_PORT (8080): the live view's address. `docker compose up mujoco_twin` leaves it out.
+#   CAMERA (/dev/video0), CAMERA_GID (44), TRACKER_ARGS: with COMPOSE_PROFILES=teleop, hand_tracker's camera, the group
+#     that may open it, and its arguments.
+#   HOST_UID, HOST_GID (1000): your own, which `make up` sets.
 x-common: &common
   build: .
   working_dir: /hand

@@ -1,6 +1,7 @@
-"""`make reference`: write docs/api.md from the public docstrings, and the spec's JSON schema from its own."""
+"""`make reference`: write docs/api.md and the JSON schemas, from the docstrings."""
 
 import inspect
+import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -19,15 +20,16 @@ from tendon_hand.files import write_atomically
 from tendon_hand.hardware.commissioning.result import CommissionedServo
 from tendon_hand.spec.dimensions import Dimensions
 from tendon_hand.spec.schema import json_schema
+from tendon_hand.spec.servo_presets import ANY_X_SERIES, SERVO_PRESETS
 from tendon_hand.world.handle import Setting
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "api.md"
 INTRODUCTION = """\
-# API reference
+# Reference
 
-All that `tendon_hand` exports, and the types that those return. This is the public Python surface: it keeps working in
-every later release. Units are in brackets, and [The hand](hand.md#terms) has the terms. `make reference` writes this
-page from the docstrings.
+Every key of a spec, all that `tendon_hand` exports, and the types that those return. These keep working in every later
+release. Units are in brackets, and [The hand](hand.md#terms) has the terms. `make reference` writes this page from the
+docstrings.
 """
 RETURNED = (Statics, Reach, Solution, DriveParams, Finding, Track, CommissionedServo)
 # By the package that defines it. Any other is a verb, or a verb's result.
@@ -46,13 +48,55 @@ CONSTRUCTED = {
 
 def reference() -> str:
     things = [*(getattr(tendon_hand, name) for name in tendon_hand.__all__), *RETURNED, register]
-    index = []
-    chapters = []
+    sections = dict(_spec_sections("", json.loads(json_schema())))
+    links = (f"[{name or 'top level'}](#spec-{name.replace('.', '') or 'top-level'})" for name in sections)
+    index = [f"- **The spec:** {', '.join(links)}, [servo presets](#servo-presets)"]
+    chapters = ["## The spec", *sections.values(), _servo_presets()]
     for title in CHAPTERS:
         own = sorted((thing for thing in things if _chapter(thing) == title), key=lambda thing: thing.__name__.lower())
         index.append(f"- **{title}:** " + ", ".join(f"[{each.__name__}](#{each.__name__.lower()})" for each in own))
         chapters += [f"## {title}", *(block for thing in own for block in _entry(thing))]
     return "\n\n".join([INTRODUCTION.strip(), "\n".join(index), *chapters]) + "\n"
+
+
+def _spec_sections(path: str, table: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """By its path, the section for this table of the JSON schema, and for each that it holds."""
+    tables = json.loads(json_schema())["$defs"]
+    rows = ["| Key | Default | Meaning |", "|---|---|---|"]
+    inner = {}
+    for key, entry in table["properties"].items():
+        if held := re.search(r"#/\$defs/(\w+)", json.dumps(entry)):
+            inner[f"{path}.{key}".lstrip(".")] = tables[held[1]]
+        if path or not held:
+            rows.append(f"| `{key}` | {_default(entry)} | {_meaning(entry)} |")
+    yield (
+        path,
+        f"### Spec: {path or 'top level'}\n\n" + "\n\n".join(filter(None, [table.get("description"), "\n".join(rows)])),
+    )
+    for name, each in inner.items():
+        yield from _spec_sections(name, each)
+
+
+def _default(entry: dict[str, Any]) -> str:
+    default = entry.get("default")
+    return "" if default in (None, "", [], {}) else "`" + json.dumps(default).strip('"') + "`"
+
+
+def _meaning(entry: dict[str, Any]) -> str:
+    choices = [f"`{each}`" for kind in entry.get("anyOf", [entry]) for each in kind.get("enum", ())]
+    return _line(entry["description"]) + f" One of {', '.join(choices)}." * bool(choices)
+
+
+def _servo_presets() -> str:
+    rows = [
+        f"| `{name}` | {each.volts:g} | {each.stall_torque:g} | {each.seconds_per_60_deg:g} | {each.travel_deg:g} "
+        f"| {each.source} |"
+        for name, each in SERVO_PRESETS.items()
+        if name != ANY_X_SERIES
+    ]
+    head = ["| `preset` | Volts | `stall_torque` | `seconds_per_60_deg` | `travel_deg` | Source |", "|---" * 6 + "|"]
+    other = f"`{ANY_X_SERIES}` is any other Dynamixel X. It needs your `stall_torque` and `seconds_per_60_deg`."
+    return "\n".join(["### Servo presets", "", *head, *rows, "", other])
 
 
 def _chapter(thing: Any) -> str:
@@ -104,7 +148,8 @@ def _docstring(thing: Any) -> Iterator[str]:
                 yield "Attributes:"
                 yield "\n".join(_item(each.name, each.description) for each in section.value)
             case "returns":
-                yield "Returns: " + _line(section.value[0].description)
+                # griffe would take what comes before a colon for the name of a type
+                yield "Returns: " + _line(inspect.getdoc(thing).split("Returns:\n")[1].split("\n\n")[0])
             case "raises":
                 yield " ".join(f"Raises `{each.annotation}`: {_line(each.description)}" for each in section.value)
             case other:

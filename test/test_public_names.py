@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import json
 import re
 import runpy
 
@@ -44,3 +45,11 @@ def test_no_package_uses_another_s_underscore_names():
             elif isinstance(node, ast.Attribute | ast.alias) and re.match(r"_[a-zA-Z]", name):
                 used.append((name, package, f"{path}:{node.lineno}"))
     assert [(place, name) for name, package, place in used if package not in defined.get(name, {package})] == []
+
+
+def test_the_reference_has_each_key_of_a_spec_and_whole_sentences():
+    page = SCRIPT["PAGE"].read_text(encoding="utf-8")
+    tables = json.loads((ROOT / "config/hand.schema.json").read_text(encoding="utf-8"))["$defs"].values()
+    assert {key for table in tables for key in table["properties"]} <= set(re.findall(r"^\| `(\w+)` \|", page, re.M))
+    assert "| `max_tension` | `50` |" in page and "| `sg90` | 4.8 | 0.177 | 0.12 | 180 |" in page
+    assert re.findall(r"^Returns: [^A-Z\d`].*", page, re.M) == []

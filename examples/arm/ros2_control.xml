@@ -1,4 +1,6 @@
-<!-- Put this inside <robot>, in the URDF that `tendon-hand urdf` writes for hand.yaml. -->
+<!-- Put this inside <robot>, in the URDF that `tendon-hand urdf` writes for hand.yaml.
+     This hardware does not say which joints its positions are for. So among movable joints, motor joints and horns,
+     give a position interface to all of a kind that you list, or to none. -->
 <ros2_control name="twin" type="system">
   <hardware>
     <plugin>joint_state_topic_hardware_interface/JointStateTopicSystem</plugin>

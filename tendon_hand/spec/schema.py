@@ -1,4 +1,4 @@
-"""The format of a spec file. `config/hand.schema.json` is generated from it, descriptions included."""
+"""The format of a spec file. `config/hand.schema.json` and the reference of its keys are generated from it."""
 
 import ast
 import inspect
@@ -29,14 +29,19 @@ ServoPreset = Literal[
 
 
 class FingerEntry(Table):
+    """A finger's name becomes part of a topic, so it holds ASCII letters, digits and single underscores."""
+
     knuckles: list[Name] = []
-    """The finger's joints, from the palm outwards."""
+    """The finger's joints, from the palm outwards. It is required. Each needs limits, unless it is `two_way`."""
     tip: Name | None = None
     """The site at the fingertip. Default: the far end of the last link."""
     fidelity: Fidelity = "spatial"
     """Its cords have constant moment arms (linear), follow their routes (spatial), or are elastic rods (rod)."""
     offset: tuple[Shift, Shift, Shift] = (0, 0, 0)
-    """Moves the finger from where the CAD has it: metres along the model's x, y and z axes."""
+    """Moves the finger from where the CAD has it: metres along the model's x, y and z axes.
+
+    The palm's guides that only its cords use go with it, and so does a part named `<finger>_mount`.
+    """
     rotation_deg: tuple[Degrees, Degrees, Degrees] = (0, 0, 0)
     """Turns it about its first knuckle: degrees about the model's x, then y, then z axis."""
 
@@ -53,6 +58,8 @@ class MotorEntry(Table):
 
 
 class JointEntry(Table):
+    """In a file of version 1, the keys that end in `_deg` also apply to sliders, as metres times 57.3."""
+
     frictionloss: NotNegative = 0
     """Dry friction, N·m."""
     armature: NotNegative = 0
@@ -74,19 +81,23 @@ class JointEntry(Table):
     closed_deg: Degrees | None = None
     """A knuckle's angle at its closed stop, in degrees from open. Default: the CAD's limit.
 
+    Closure counts up to it, and `build` leaves the CAD's limit in its files.
     On a two-way knuckle it moves no stop, and is the angle that counts as closed. Default: the stop that its
     finger's cords pull it to. If that is `open_deg`, the knuckle spreads the finger and is no part of its closure.
     """
     closed_at: Number | None = None
     """The position at which a two-way slider counts as closed, in metres."""
     link_length: Positive | None = None
-    """Metres from this knuckle to the next, or to the fingertip. Default: the CAD's."""
+    """Metres from this knuckle to the next, or to the fingertip. Default: the CAD's.
+
+    It may be 0.55 to 2 times that. The link stretches in its middle, and its mass grows in proportion.
+    """
     sensor_zero_deg: Degrees = 0
     """What its sensor reads at an angle of 0, in degrees. Replay and calibration allow for it."""
     sensor_zero: Number = 0
     """What a slider's sensor reads at a position of 0, in metres."""
     hold: NotNegative = 0
-    """The stiffness of a servo that holds the joint still, N·m/rad. It brings its own damping."""
+    """The stiffness of a servo that holds the joint still, N·m/rad. It adds 0.02 s times that as damping."""
     hold_deg: Degrees = 0
     """The angle at which that servo holds the joint, or at which its motor starts, in degrees."""
     hold_position: Number = 0
@@ -96,6 +107,8 @@ class JointEntry(Table):
 
 
 class GuideEntry(Table):
+    """A guide moves a site of the CAD, or adds a point."""
+
     at: Name | None = None
     """The site or joint that the guide is placed from. Default: the CAD's site of the same name."""
     offset: tuple[Number, Number, Number] = (0, 0, 0)
@@ -105,12 +118,14 @@ class GuideEntry(Table):
 
 
 class PulleyEntry(Table):
+    """A pulley that the CAD lacks. It has no mass, and only cords touch it."""
+
     at: Name | None = None
     """The site or joint that the pulley is placed from. Default: the one of the same name."""
     offset: tuple[Number, Number, Number] = (0, 0, 0)
     """Metres, along the axes of that site, or of the link that the joint moves."""
     radius: Positive | None = None
-    """Metres, to the middle of the cord."""
+    """Metres, to the middle of the cord. It is required."""
     shape: Literal["cylinder", "sphere"] = "cylinder"
     """A cylinder lies along the joint's axis, or the site's z axis."""
     capstan: Capstan | None = None
@@ -121,7 +136,7 @@ class Turn(Table):
     """A step of a route that is not a plain site."""
 
     wrap: Name | None = None
-    """The pulley, or the CAD's cylinder or sphere, that the cord runs round."""
+    """The pulley, or the CAD's cylinder or sphere, that the cord runs round, between two sites."""
     side: Name | None = None
     """A site or guide on the side that the cord passes. Default: the shorter way round."""
     branch: Positive | None = None
@@ -140,9 +155,15 @@ class CordEntry(Table):
     route: list[Annotated[Name | Turn, BeforeValidator(_step)]] = []
     """The sites, guides and pulleys that the cord passes, from the drive end to the anchor."""
     arms: dict[Name, Number] = {}
-    """In place of a route: the cord's constant moment arm on each joint, m. Positive pulls along the CAD's axis."""
+    """In place of a route: the cord's constant moment arm on each joint, m. Positive pulls along the CAD's axis.
+
+    With no `via`, its length counts from the CAD's zero pose, and so can be negative.
+    """
     via: list[Name] = []
-    """With `arms`: the first sites of a real route, which goes on over pulleys of those radii, placed for it."""
+    """With `arms`: the first sites of a real route, which goes on over pulleys of those radii, placed for it.
+
+    If it turns several fingers, it divides as at a floating pulley.
+    """
     stiffness: NotNegative = 0
     """The cord's weak passive spring, N/m. It pulls once the cord is longer than its rest length."""
     stiffening: NotNegative = 0
@@ -181,7 +202,7 @@ class CordEntry(Table):
 
 class DriveEntry(Table):
     cord: Name | None = None
-    """The cord that this drive pulls."""
+    """The cord that this drive pulls. It is required, and a cord has at most one drive."""
     antagonist: Name | None = None
     """A second cord on the same spool, which is paid out as the first is taken in."""
     pretension: NotNegative = 0
@@ -189,14 +210,14 @@ class DriveEntry(Table):
     closes: Name | Annotated[list[Name], Field(max_length=64)] | None = None
     """The finger or fingers whose commands go to this drive. With none, it answers to its own name only."""
     max_tension: Positive = 50
-    """N."""
+    """The most that any command pulls, N."""
     flex_tension: Positive | None = None
     """The most that `flex` pulls, N: the grip on whatever blocks the finger. Default: max_tension.
 
     A hobby servo cannot keep it.
     """
     delay: Annotated[float, Field(ge=0, le=1), NoTruthValue] = 0
-    """Seconds from a command until the drive acts on it."""
+    """Seconds from a command until the drive acts on it. A change between a tension and a length is not delayed."""
 
     @property
     def fingers(self) -> list[str]:
@@ -205,6 +226,8 @@ class DriveEntry(Table):
 
 
 class ServoEntry(Table):
+    """By drive, or by a joint that has a `motor`."""
+
     preset: ServoPreset = "sg90"
     """The data sheet from which the next four values come, where they are not given."""
     stall_torque: Positive | None = None
@@ -212,6 +235,7 @@ class ServoEntry(Table):
     seconds_per_60_deg: Annotated[float, Field(ge=0.005, le=100), NoTruthValue] | None = None
     """Its speed with no load, as data sheets give it."""
     travel_deg: Annotated[float, Field(gt=0, le=36_000), NoTruthValue] | None = None
+    """How far it can turn. The limits of the horn's hinge also bound that."""
     backlash_deg: Annotated[float, Field(ge=0, le=45), NoTruthValue] | None = None
     """The whole of the play between its gears and its horn."""
     stall_current: Positive | None = None
@@ -237,9 +261,12 @@ class ServoEntry(Table):
     zero_deg: Degrees = 0
     """The commanded angle at which the horn is at its start."""
     reversed: bool = False
-    """The cord is wound the other way, so the servo closes the finger by counting down."""
+    """The cord is wound the other way, so the servo closes the finger by counting down. Commands keep their sign."""
     payout: Annotated[float, Field(ge=0, le=10), NoTruthValue] | None = None
-    """Metres of cord that it can pay out from the open hand. Default: as much as the joints can draw out."""
+    """Metres of cord that it can pay out from the open hand. Default: as much as the joints can draw out.
+
+    For the only cord of a finger, the default is 0. An idle single cord is this loose, and `reel` takes that in first.
+    """
     flexor_site: Name | None = None
     """Where the drive's cord is tied to the horn. Default: horn_flex_<finger>, if there is one."""
     extensor: Name | None = None
@@ -256,27 +283,33 @@ class Hardware(Table):
     """How to reach the real hand, and its safety limits. It changes nothing in the simulation."""
 
     bus: Literal["feetech", "dynamixel", "firmata", "aero"] | None = None
+    """The protocol."""
     port: Name | None = None
-    """The serial port, such as /dev/ttyUSB0."""
+    """The serial port, such as /dev/ttyUSB0. `play` and the node use a port only if you give it to them."""
     baud: Annotated[int, Field(ge=1200, le=4_500_000), NoTruthValue] | None = None
-    """Default: the rate at which that bus leaves the factory."""
+    """Default: the rate at which that bus leaves the factory. A Dynamixel's 57600 carries about 25 cycles a second."""
     rate: Annotated[float, Field(ge=20, le=2000), NoTruthValue] = 200
     """How often the servos are written and read, Hz. A slow line runs as fast as it can."""
     max_speed_deg: Positive | None = None
     """The fastest that a horn is turned, in degrees a second. Default: its speed with no load."""
     max_temperature: Annotated[float, Field(ge=20, le=100), NoTruthValue] = 65
-    """°C. A servo eases its pull over the last 10 °C below this, and its torque goes off above it."""
+    """°C. A servo eases its pull over the last 10 °C below this, and its torque goes off above it.
+
+    Torque comes back only 5 °C below it.
+    """
     stall_seconds: Annotated[float, Field(gt=0, le=3600), NoTruthValue] = 5
     """How long a servo may pull with over 70% of its stall torque, or a hobby servo hold on with no commander."""
     starts_open: bool = False
-    """Your word that the hand is open whenever it is connected or reset. It places a stroke of more than one turn."""
+    """The hand is open whenever it is connected or reset. A stroke of more than one turn is refused without this."""
 
 
 class RodEntry(Table):
+    """By cord, under the rod fidelity."""
+
     rated_tension: Positive | None = None
-    """N. The rod is stable up to this, and commands are clamped to it. Default: twice flex_tension."""
+    """N. It is stable up to this, and commands are clamped to it. Default: twice flex_tension, at most max_tension."""
     elements: Annotated[int, Field(ge=8, le=256), NoTruthValue] | None = None
-    """Default: as many as make each 0.8 of the cord's thickness, from 16 to 128."""
+    """Default: as many as make each 0.8 of the cord's thickness, from 16 to 128. Fewer bump through eyelets."""
     bending_rigidity: Positive = 1e-5
     """EI, N·m². The default is that of a limp line."""
     density: Positive = 1000
@@ -284,7 +317,10 @@ class RodEntry(Table):
 
 
 class ObjectEntry(Table):
+    """Something to grasp. It is not written to robot.xml."""
+
     shape: Literal["sphere", "cylinder", "capsule", "box", "mesh"] = "sphere"
+    """The next four keys give its size."""
     radius: Positive | None = None
     """Metres, of a sphere, cylinder or capsule."""
     height: Positive | None = None
@@ -302,13 +338,15 @@ class ObjectEntry(Table):
     orientation: tuple[Number, Number, Number, Number] = (1, 0, 0, 0)
     """A quaternion: w, x, y, z."""
     kind: Literal["dynamic", "static"] = "dynamic"
+    """A dynamic object falls from the first step, and a static one stays."""
     color: tuple[Fraction, Fraction, Fraction, Fraction] = (0.3, 0.7, 0.4, 1)
+    """Red, green, blue and alpha, each from 0 to 1."""
     pinned: bool = False
     """It stays in mid-air until it is let go, and again after each reset."""
 
 
 class MountEntry(Table):
-    """The arm that carries the hand."""
+    """The arm that carries the hand. It stands at the scene's origin."""
 
     model: str | None = None
     """Its MJCF or URDF file, relative to this file."""
@@ -323,8 +361,10 @@ class MountEntry(Table):
 
 
 class ShapeEntry(Table):
+    """By link."""
+
     shape: Literal["capsule", "box", "sphere", "mesh", "none"] = "none"
-    """What the link collides as. It is fitted to the CAD geometry; `mesh` keeps each part as it is."""
+    """What the link collides as. It is fitted to the CAD geometry; `mesh` is each part's convex hull."""
     per_part: bool = False
     """Fit one shape to each CAD part of the link, and not one round them all."""
     shrink: NotNegative = 0
@@ -370,15 +410,15 @@ class SpecFile(Table):
     version: Literal[1, 2]
     """The version of this file's format."""
     extends: str | Annotated[list[str], Field(min_length=1, max_length=8)] | None = None
-    """A spec that this one changes, relative to this file."""
+    """A spec that this one changes: a path from this file, or a `package://` name. Of a list, the first that exists."""
     model: str | None = None
-    """The folder with scene.xml and robot.xml, relative to this file."""
+    """The folder with scene.xml and robot.xml, relative to this file. Default: `model`."""
     table: bool = False
     """The model's dimensions.yaml gives the fingers, cords and drives, and this file changes what that says."""
     timestep: Annotated[float, Field(ge=1e-6, le=0.02), NoTruthValue] = 0.001
-    """Seconds."""
+    """Seconds, up to 0.02."""
     drive: DriveKind = "force"
-    """What pulls the cords: ideal winches, or hobby servos that wind them on horns."""
+    """What pulls the cords: ideal winches, or servos that wind them on horns."""
     fingers: dict[Name, FingerEntry] = {}
     joints: dict[Name, JointEntry] = {}
     guides: dict[Name, GuideEntry] = {}

@@ -17,7 +17,7 @@ class Coupling(Handle):
 
     coefficients = Setting[tuple[float, ...]]("Of the polynomial, from the constant term up.")
     compliance = Setting[float]("How far it gives [m/N].")
-    correction_rate = Setting[float]("It takes up an error at this rate times the error [1/s].")
+    correction_rate = Setting[float]("It takes up an error at this rate times the error [1/s]. Default: 100.")
     enabled = Setting[bool]("Its own switch. See also `active`.")
 
     @property

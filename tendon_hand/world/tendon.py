@@ -30,17 +30,23 @@ class Tendon(Handle):
     __slots__ = ()
 
     stiffness = Setting[float]("Of the spring [N/m].")
-    rest = Setting[tuple[float, float]]("The lengths between which the spring is slack [m].")
+    rest = Setting[tuple[float, float]](
+        "The lengths between which the spring is slack [m]: (0, L) only pulls, and a single length also pushes. "
+        "Default: up to its first length; with joints' terms, just that length."
+    )
     damping = Setting[float]("Of the damper [N·s/m].")
-    slack_damping = Setting[bool]("Whether the damper also acts while the spring is slack.")
+    slack_damping = Setting[bool]("Whether the damper also acts while the spring is slack, as it does by default.")
     friction = Setting[float]("Dry friction against a change of length [N].")
     armature = Setting[float]("A mass that moves as the length does [kg].")
     min_length = Setting[float | None]("The lower limit [m], or None.")
     max_length = Setting[float | None]("The upper limit [m], or None. Equal limits lock the length.")
     margin = Setting[float]("How far short of a limit it starts to act [m].")
     compliance = Setting[float]("How far a limit or lock gives [m/N].")
-    correction_rate = Setting[float]("A limit or lock takes up an error at this rate times the error [1/s].")
-    min_tension = Setting[float]("The drive's lower bound [N]. Below 0, it may push.")
+    correction_rate = Setting[float](
+        "A limit or lock takes up an error at this rate times the error [1/s]. Default: 8. A load that meets a limit "
+        "at speed v rebounds at up to v · timestep · this rate. Raise it if a lock drifts on a fast swing."
+    )
+    min_tension = Setting[float]("The drive's lower bound [N]. Below 0, it may push. Default: 0; if fixed, -∞.")
     max_tension = Setting[float]("The drive's upper bound [N].")
     activation_time = Setting[float]("The time constant of the filter on a pull or a feed-forward [s].")
     width = Setting[float]("The radius that it is drawn with [m].")

@@ -35,6 +35,8 @@ _INTEGRATORS = ("implicitfast", "implicit", "discrete", "euler", "rk4")
 class World(BodyBuilder):
     """Bodies, tendons and couplings that step together. A bad value or name raises `InputError`, and changes nothing.
 
+    Units are SI. A name has up to 200 printable characters, and no colon.
+
     Args:
         timestep: Of the engine [s].
         gravity: In the world frame [m/s²].
@@ -79,6 +81,12 @@ class World(BodyBuilder):
 
     def export(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """Write plain MJCF, with the present state and commands in the keyframe "tendon_hand".
+
+        Numbers have six digits, so a scene reloads to within 1e-5 for 1,200 steps, and chaotic motion parts sooner.
+        A `<text>` of the same name has versioned notes on what MJCF cannot say, which beat your edits to the MJCF.
+        Names with a colon are hidden parts. Meshes are written into the file, but textures, textured meshes and height
+        fields from files are named by their full paths. Forces that wait for the next step, and direct edits to
+        `model`, are not kept.
 
         Args:
             path: The file. An earlier export is replaced, unless it has been edited.
@@ -204,6 +212,8 @@ class World(BodyBuilder):
         floating: bool = False,
     ) -> None:
         """Add all that a model file holds, under this world's options.
+
+        A file may have 64 MiB and 500,000 elements, with includes 32 deep. A URDF may have 1,000 links.
 
         Args:
             path: An MJCF or URDF file.

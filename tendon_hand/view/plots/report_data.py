@@ -59,7 +59,20 @@ class DesignReport:
     _thumb_gaps: dict[str, float] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        """Every figure by finger, in SI units, as `tendon-hand report --json` prints them."""
+        """Every figure by finger, in SI units, as `tendon-hand report --json` prints them.
+
+        It has `version`, `drive`, `servos`, `answers`, `findings`, `notes`, `thumb_gaps`, and under `fingers`:
+
+        - `reach`, `closing_force`, `cord_travel`, `servo_margin`: as a sweep's scores of those names.
+        - `hysteresis`, `loop`: the widest gap in closure between closing and opening, and both curves.
+        - `fingertip_force`: half closed, at the servo's stall tension `grip_tension`. It is found by virtual work, with
+          no friction, for a finger that keeps its shape.
+        - `servos`: each one's `horn_angle` against its `travel`, and its `torque` against its `stall_torque`.
+        - `moment_arms`: of each closing cord at each knuckle, against that knuckle's angle, with the others open.
+        - `freedoms`, `independent`, `workspace`, `forces`, `side_forces`, `stiffness`, `limit`: what the routing can
+          do, in the pose and axes of `half_closed`. A force is null where the bearings take it.
+        - `path`: tension, cord travel, fingertip position and fingertip force, against closure.
+        """
         return {
             "version": VERSION,
             "drive": self.drive,
