@@ -26,7 +26,7 @@ from tendon_hand.cad.urdf import root_frame, urdf
 from tendon_hand.description.statics import Solution
 from tendon_hand.description.transmission import Request
 from tendon_hand.vision.follower import Follower
-from tendon_hand.vision.landmarks import CHAINS, FINGERS, MIDDLE_KNUCKLE, Observation, palm_length
+from tendon_hand.vision.landmarks import CHAINS, FINGERS, MIDDLE_KNUCKLE, LandmarkFrame, palm_length
 from tendon_hand.vision.retargeter import mapping_of
 
 Pose = dict[str, float]
@@ -171,7 +171,9 @@ def beside(subject: Subject) -> list[Row]:
             seconds[name] += time.process_time() - start
     follower = Follower(subject.retargeter, raw["ours"][0])
     filtered = {kind: low_passed(raw[kind]) for kind in scales}
-    filtered["ours"] = [follower.update(Observation(at / 30, each)) for at, each in enumerate(FRAMES[HALF - lead_in :])]
+    filtered["ours"] = [
+        follower.update(LandmarkFrame(at / 30, each)) for at, each in enumerate(FRAMES[HALF - lead_in :])
+    ]
     rows = []
     for how, poses in (("unfiltered", raw), ("each with its filter", filtered)):
         tips = {name: subject.tips(each[lead_in:]) for name, each in poses.items()}

@@ -6,8 +6,8 @@ import numpy as np
 
 from tendon_hand.errors import InputError, needs_extra, shown
 from tendon_hand.learning.episodes import OBSERVATION_BOUND, Episodes
-from tendon_hand.learning.hold import Hold
-from tendon_hand.learning.reach import Reach
+from tendon_hand.learning.hold import HoldTask
+from tendon_hand.learning.reach import ReachTask
 from tendon_hand.learning.task import Task
 
 with needs_extra("learn"):
@@ -143,5 +143,5 @@ def register(name: str, task: type[Task]) -> None:
     gymnasium.register(name, environment(_HandEnv, "Env"), vector_entry_point=environment(_HandVectorEnv, "VectorEnv"))
 
 
-register("tendon_hand/Reach-v0", Reach)
-register("tendon_hand/Hold-v0", Hold)
+register("tendon_hand/Reach-v0", ReachTask)
+register("tendon_hand/Hold-v0", HoldTask)

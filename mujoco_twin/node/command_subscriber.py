@@ -16,7 +16,7 @@ from mujoco_twin.interface import TARGET_TOPICS, UNATTENDED, pull_topics
 from mujoco_twin.node.command_topic import CommandTopic
 from mujoco_twin.node.commanders import ACTION_STATUS, Commanders
 from mujoco_twin.node.endpoints import Endpoints
-from mujoco_twin.node.goals import Goal, Outcome, Tolerances, TrajectoryGoal
+from mujoco_twin.node.goals import ActionGoal, GoalTolerances, Outcome, TrajectoryGoal
 from mujoco_twin.node.joint_targets import JointTargets, positions_by_name
 from mujoco_twin.node.parameters import Settings
 from mujoco_twin.node.recording import Recording
@@ -56,7 +56,7 @@ class CommandSubscriber:
         """`step` takes engine steps."""
         self.counts = Counter(accepted=0, dropped=0, negative=0)
         self.is_stopped = False
-        self.goal: Goal | None = None
+        self.goal: ActionGoal | None = None
         self._trajectory: Trajectory | None = None
         self._commanders = Commanders(endpoints.node, hand) if isinstance(hand, RealHand) else None
         self._sender: _Sender = ("", frozenset())  # of the command in hand
@@ -151,7 +151,7 @@ class CommandSubscriber:
         self._trajectory = trajectory
         self._motion_sender = self._sender
 
-    def pursue_trajectory(self, message: JointTrajectory, tolerances: Tolerances, action: str) -> Goal | None:
+    def pursue_trajectory(self, message: JointTrajectory, tolerances: GoalTolerances, action: str) -> ActionGoal | None:
         """As `follow`, with a goal that judges it, if it has points."""
         self.check_running()
         if strangers := {*tolerances.path, *tolerances.goal} - set(message.joint_names):
@@ -164,7 +164,7 @@ class CommandSubscriber:
             self.goal = TrajectoryGoal(self._hand.description, self._trajectory, tolerances)
         return self.goal
 
-    def pursue(self, goal: Goal, action: str) -> Goal:
+    def pursue(self, goal: ActionGoal, action: str) -> ActionGoal:
         """Replace the trajectory with a goal that sends its own commands."""
         self.check_running()
         self._hear_from(action + ACTION_STATUS)
@@ -215,7 +215,7 @@ class CommandSubscriber:
         if self._now >= trajectory.end:
             self._trajectory = None
 
-    def _update_goal(self, goal: Goal) -> None:
+    def _update_goal(self, goal: ActionGoal) -> None:
         try:
             outcome = goal.update(self._now, self._hand.state(), self._send_for_goal)
         except InputError as error:  # a hand that cannot feel refuses to grip

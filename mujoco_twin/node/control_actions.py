@@ -13,7 +13,7 @@ from rclpy.task import Future
 from trajectory_msgs.msg import JointTrajectoryPoint
 
 from mujoco_twin.node.command_subscriber import CommandSubscriber
-from mujoco_twin.node.goals import Goal, GripGoal, Motion, Outcome, Tolerances, TrajectoryGoal
+from mujoco_twin.node.goals import ActionGoal, GoalTolerances, GripGoal, Motion, Outcome, TrajectoryGoal
 from mujoco_twin.node.twin_node import TwinNode
 from tendon_hand import InputError
 from tendon_hand.errors import finite
@@ -29,7 +29,7 @@ class ControlActions:
 
     def __init__(self, node: TwinNode) -> None:
         self._node = node
-        self._running: tuple[Any, Goal | None] = (None, None)
+        self._running: tuple[Any, ActionGoal | None] = (None, None)
         self._feedback_due = 0.0
         options = {"cancel_callback": self._cancel, "callback_group": ReentrantCallbackGroup()}
         ActionServer(node, FollowJointTrajectory, _FOLLOW, self._follow_trajectory, **options)
@@ -38,11 +38,11 @@ class ControlActions:
     async def _follow_trajectory(self, handle: Any) -> FollowJointTrajectory.Result:
         request = handle.request
 
-        def start() -> Goal | None:
+        def start() -> ActionGoal | None:
             if request.multi_dof_trajectory.joint_names:
                 raise TrajectoryError(Code.INVALID_JOINTS, "no joint here takes a multi_dof_trajectory.")
             path, goal = (_by_name(each) for each in (request.path_tolerance, request.goal_tolerance))
-            tolerances = Tolerances(path, goal, Duration.from_msg(request.goal_time_tolerance).nanoseconds / 1e9)
+            tolerances = GoalTolerances(path, goal, Duration.from_msg(request.goal_time_tolerance).nanoseconds / 1e9)
             return self._subscriber.pursue_trajectory(request.trajectory, tolerances, _FOLLOW)
 
         def feedback(goal: TrajectoryGoal) -> FollowJointTrajectory.Feedback:
@@ -63,7 +63,7 @@ class ControlActions:
     async def _grip(self, handle: Any) -> GripperCommand.Result:
         command = handle.request.command
 
-        def start() -> Goal:
+        def start() -> ActionGoal:
             closure = finite(command.position, "position")
             max_effort = 0.0 if command.max_effort == math.inf else finite(command.max_effort, "max_effort")
             return self._subscriber.pursue(GripGoal(self._node.topics.hand.description, closure, max_effort), _GRIP)
@@ -74,7 +74,7 @@ class ControlActions:
         return GripperCommand.Result(**(_grip_fields(goal) if goal else {}))
 
     async def _run(
-        self, handle: Any, start: Callable[[], Goal | None], feedback: Callable[[Any], Any]
+        self, handle: Any, start: Callable[[], ActionGoal | None], feedback: Callable[[Any], Any]
     ) -> tuple[Any, Outcome]:
         """Start a goal, and see it to its end. `start` gives None if there is nothing to do."""
         ended = Future(executor=self._node.executor)

@@ -32,7 +32,7 @@ class Motion(NamedTuple):
     acceleration: float = 0.0
 
 
-class Goal(ABC):
+class ActionGoal(ABC):
     """An action's goal, which the node updates as the hand's time passes.
 
     Attributes:
@@ -52,7 +52,7 @@ class Goal(ABC):
 
 
 @dataclass(frozen=True)
-class Tolerances:
+class GoalTolerances:
     """By name; and for how long after its last point a trajectory may still reach its goal [s]."""
 
     path: Mapping[str, Motion]
@@ -60,7 +60,7 @@ class Tolerances:
     goal_time: float = 0.0
 
 
-class TrajectoryGoal(Goal):
+class TrajectoryGoal(ActionGoal):
     """Judges a trajectory that the node follows, as FollowJointTrajectory.action describes.
 
     Attributes:
@@ -69,7 +69,7 @@ class TrajectoryGoal(Goal):
         elapsed: Since the time that the trajectory's points count from [s].
     """
 
-    def __init__(self, description: HandDescription, trajectory: Trajectory, tolerances: Tolerances) -> None:
+    def __init__(self, description: HandDescription, trajectory: Trajectory, tolerances: GoalTolerances) -> None:
         super().__init__(trajectory.names)
         self.desired: dict[str, Motion] = {}
         self.actual: dict[str, Motion] = {}
@@ -113,7 +113,7 @@ class TrajectoryGoal(Goal):
         return ""
 
 
-class GripGoal(Goal):
+class GripGoal(ActionGoal):
     """Takes every finger to one closure. With a `max_effort` [N] above 0, each grips what it meets with that force.
 
     Attributes:

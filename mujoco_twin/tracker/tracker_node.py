@@ -15,7 +15,7 @@ from tendon_hand import HandDescription, Retargeter
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.vision.follower import Follower
 from tendon_hand.vision.grip_limit import GripLimit
-from tendon_hand.vision.landmarks import Observation, Picture
+from tendon_hand.vision.landmarks import LandmarkFrame, Picture
 from tendon_hand.vision.sources import SILENCE
 
 _NEWEST_ONLY = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -59,7 +59,7 @@ class TrackerNode:
     def has_seen_a_hand(self) -> bool:
         return bool(self._follower.frames_with_hand)
 
-    def follow(self, observation: Observation) -> None:
+    def follow(self, observation: LandmarkFrame) -> None:
         """Publish what one frame asks for."""
         if not self._is_heard and observation.points is not None:  # the ease-in waits for a twin that starts later
             self._executor.spin_once(timeout_sec=0)

@@ -25,7 +25,7 @@ _TOPICS = {"markers": MarkerArray, "joint_states": JointState, "tendon_states": 
 _UNWATCHED_AFTER = 3.0  # s
 
 
-class Sample(NamedTuple):
+class TwinSample(NamedTuple):
     """One instant of the twin. The state's time is that of its arrival, in `time.monotonic()`."""
 
     state: HandState
@@ -42,10 +42,10 @@ class StateSubscriber:
         self._subscriptions: dict[str, PolledSubscription] = {}
         self._heard: dict[str, deque[bytes]] = {topic: deque(maxlen=_KEPT) for topic in _TOPICS}
         self._asked_at = -float("inf")
-        self._sample: Sample | None = None
+        self._sample: TwinSample | None = None
         node.create_timer(1.0, self._unsubscribe_if_unwatched)
 
-    def latest(self, max_age: float) -> Sample | None:
+    def latest(self, max_age: float) -> TwinSample | None:
         """The latest sample, unless it is older than `max_age` [s]."""
         now = self._asked_at = time.monotonic()
         for topic, kind in _TOPICS.items():
@@ -63,7 +63,7 @@ class StateSubscriber:
         for messages in self._heard.values():
             messages.clear()
 
-    def _pair(self, now: float) -> Sample | None:
+    def _pair(self, now: float) -> TwinSample | None:
         drawn = deserialize_message(self._heard["markers"][-1], MarkerArray)
         stamp = drawn.markers[0].header.stamp if drawn.markers else None
         joints = self._state_at("joint_states", stamp)
@@ -77,7 +77,7 @@ class StateSubscriber:
             tensions=dict(zip(cords.name, cords.effort, strict=False)),
         )
         goals = self._state_at(GOALS_TOPIC, None)
-        return Sample(state, *read_markers(drawn), goals and dict(zip(goals.name, goals.position, strict=False)))
+        return TwinSample(state, *read_markers(drawn), goals and dict(zip(goals.name, goals.position, strict=False)))
 
     def _state_at(self, topic: str, stamp: Time | None) -> JointState | None:
         """The latest state with this stamp, so that cords and fingers are drawn at the same instant."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tendon_hand.analysis.closing_path import ClosingPath, Hysteresis, closing_path, hysteresis
-from tendon_hand.compiler.plan import Horn, Plan
+from tendon_hand.compiler.plan import HornPlan, Plan
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import HandSpec
 
@@ -115,13 +115,13 @@ def servos_named(spec: HandSpec, drives: Iterable[str]) -> str:
     return "; ".join(f"{name} for {', '.join(each)}" for name, each in by_name.items())
 
 
-def _grip_tension(hand: Hand, finger: str, horns: Sequence[Horn]) -> float:
+def _grip_tension(hand: Hand, finger: str, horns: Sequence[HornPlan]) -> float:
     if horns:
         return min(horn.servo.stall_torque / horn.radius for horn in horns)
     return min(hand.description.plan.fingers[hand.fingers.index(finger)].flex_tensions.values())
 
 
-def _fit(horn: Horn, plan: Plan, path: ClosingPath, force: float | None) -> ServoFit:
+def _fit(horn: HornPlan, plan: Plan, path: ClosingPath, force: float | None) -> ServoFit:
     servo = horn.servo
     params = plan.drives[horn.servo.name]
     angle = (

@@ -15,7 +15,7 @@ from tendon_hand.analysis import trial_causes
 from tendon_hand.analysis.range_of_motion import channels_of, curls, is_driven, planned_joint, straight_angles
 from tendon_hand.analysis.settling import Settled, settle
 from tendon_hand.analysis.trial_causes import Cause
-from tendon_hand.compiler.plan import Joint
+from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.description.closing_curves import TAUT
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import SimulationError
@@ -173,7 +173,7 @@ def _move_gradually(hand: Hand, pose: dict[str, float]) -> None:
             hand.advance(_INCREMENT_TIME)
 
 
-def _off_curve(joint: Joint, is_far: int) -> float:
+def _off_curve(joint: JointPlan, is_far: int) -> float:
     if joint.span:
         return joint.home + joint.span * (0.2, 0.6)[is_far]
     return joint.home + 0.2 * (joint.sweep[is_far] - joint.home)

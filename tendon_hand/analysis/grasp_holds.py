@@ -18,7 +18,7 @@ _SQUEEZE = 0.25  # of closure, beyond where the two tips are nearest
 
 
 @dataclass(frozen=True)
-class Hold:
+class GraspPlan:
     """One way to hold an object.
 
     Attributes:
@@ -36,7 +36,7 @@ class Hold:
     spread: dict[str, float] = field(default_factory=dict)
 
 
-def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> list[Hold]:
+def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> list[GraspPlan]:
     model, indices = description.shared_model, description.indices
     along, outward, side = palm_axes(model, indices)
     fingers = description.fingers
@@ -51,7 +51,7 @@ def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> li
     turns = _distinct([_axes(outward, side), _axes(outward, along), _axes(along, side)], size)
     closures = dict.fromkeys(tuple(each[name not in opposed] for name in fingers) for each in _CLOSURES)
     spread = _opposing(description, thumb, outward)
-    powers = [Hold("power", place, axes, flex, spread) for place, axes, flex in product(places, turns, closures)]
+    powers = [GraspPlan("power", place, axes, flex, spread) for place, axes, flex in product(places, turns, closures)]
     return [*powers, *_pinches(description, size, side)]
 
 
@@ -69,7 +69,7 @@ def _opposing(description: HandDescription, thumb: str, outward: Array) -> dict[
     return spread
 
 
-def _pinches(description: HandDescription, size: tuple[float, ...], side: Array) -> Iterator[Hold]:
+def _pinches(description: HandDescription, size: tuple[float, ...], side: Array) -> Iterator[GraspPlan]:
     pair = thumb_and_index(description.fingers)
     if pair[0] == pair[1]:
         return
@@ -83,7 +83,7 @@ def _pinches(description: HandDescription, size: tuple[float, ...], side: Array)
     if np.linalg.norm(across := np.cross(line, side)) > 1e-6:
         middle = (paths[0][ends[0]] + paths[1][ends[1]]) / 2
         turns = _distinct([_axes(line, side), _axes(line, across)], size)
-        yield from (Hold("pinch", middle, axes, commands) for axes in turns)
+        yield from (GraspPlan("pinch", middle, axes, commands) for axes in turns)
 
 
 def _axes(thin: Array, long: Array) -> Array:

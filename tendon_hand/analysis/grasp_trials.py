@@ -11,7 +11,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.analysis.grasp_holds import Hold, candidate_holds
+from tendon_hand.analysis.grasp_holds import GraspPlan, candidate_holds
 from tendon_hand.analysis.grasp_objects import Graspable
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.palm import palm_axes
@@ -58,7 +58,7 @@ class ObjectGrasp:
     """The trials whose simulation failed. One that failed in the pull has held, and gives no force."""
     pull_out_force: float | None
     """The median over the trials that held it [N]."""
-    hold: Hold
+    hold: GraspPlan
     example: int
     """The first trial that held it; or else 0."""
 
@@ -117,7 +117,7 @@ class GraspBench:
         self._dampings = batch.expand("dof_damping")[:, dofs]
         self._weight = thing.mass * model.opt.gravity
 
-    def best_hold(self) -> Hold:
+    def best_hold(self) -> GraspPlan:
         """Try each candidate once, and the best few again. The trials that are reported use other poses."""
         random = np.random.default_rng([*self._seeds, 0])
         merits = self._shake(self._close(self._holds, random))[1][: len(self._holds)]
@@ -126,7 +126,7 @@ class GraspBench:
         merits = self._shake(self._close(again, random))[1][: len(again)]
         return finalists[int(merits.reshape(-1, _REPEATS).sum(axis=1).argmax())]
 
-    def measure(self, hold: Hold, pull: bool) -> ObjectGrasp:
+    def measure(self, hold: GraspPlan, pull: bool) -> ObjectGrasp:
         held = self._shake(self._close([hold] * self._trials, np.random.default_rng([*self._seeds, 1])))[0]
         forces = self._pull(held) if pull and held.any() else np.zeros(0)
         diverged = int(self._rollouts.failed.sum())
@@ -141,7 +141,7 @@ class GraspBench:
         self._rollouts.batch.get_data(grasp.example, self._hand.data)
         return self._hand
 
-    def _close(self, holds: Sequence[Hold], random: np.random.Generator) -> Mask:
+    def _close(self, holds: Sequence[GraspPlan], random: np.random.Generator) -> Mask:
         """The first hands close, one for each hold, until they are still. Returns those hands."""
         rollouts = self._rollouts
         rollouts.reset()
@@ -164,7 +164,7 @@ class GraspBench:
             moving &= np.abs((rollouts.angles() - before) / rollouts.spans()).max(axis=1) > _STILL
         return used
 
-    def _offered(self, hold: Hold, random: np.random.Generator) -> Array:
+    def _offered(self, hold: GraspPlan, random: np.random.Generator) -> Array:
         """The first `qpos` of a trial. The object is perturbed, and moved out of the palm until it touches nothing."""
         model, data, indices = self._hand.model, self._scratch, self._rollouts.indices
         data.qpos[:] = self._open

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from tendon_hand.compiler.plan import Joint
+from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Channel
 from tendon_hand.sim.hand import Hand
@@ -56,7 +56,7 @@ def sweep_joint(hand: Hand, finger: str, joint: str) -> JointSweep:
     )
 
 
-def planned_joint(hand: Hand, name: str) -> Joint:
+def planned_joint(hand: Hand, name: str) -> JointPlan:
     return next(each for each in hand.description.plan.joints if each.name == name)
 
 

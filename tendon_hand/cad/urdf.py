@@ -11,7 +11,7 @@ from tendon_hand.cad.urdf_limits import joint_limits
 from tendon_hand.cad.urdf_links import LinkContents, add_origin, numbers, pose
 from tendon_hand.compiler.arm import HAND_BASE, load_arm
 from tendon_hand.compiler.cad_model import PALM
-from tendon_hand.compiler.plan import Joint
+from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.description.hand_description import (
     HandDescription,
     source_files,
@@ -137,7 +137,7 @@ class _Writer:
         self._placed[body] = link, offset
         self._contents.fill(link, body, offset)
 
-    def _motion_to_zero(self, index: int, joint: Joint) -> Array:
+    def _motion_to_zero(self, index: int, joint: JointPlan) -> Array:
         """From the CAD's zero to the published one."""
         axis = self._model.jnt_axis[index]
         amount = joint.zero - self._model.qpos0[self._model.jnt_qposadr[index]]

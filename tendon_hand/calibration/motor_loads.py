@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tendon_hand.calibration.sent_commands import following_horn, following_poses
-from tendon_hand.compiler.plan import Horn
+from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.logs.column_names import target_of
@@ -56,7 +56,7 @@ def comparable(description: HandDescription, log: Log) -> Log:
     return log
 
 
-def _is_resting(log: Log, horn: Horn, targets: set[str], times: Array) -> NDArray[np.bool_]:
+def _is_resting(log: Log, horn: HornPlan, targets: set[str], times: Array) -> NDArray[np.bool_]:
     is_resting = np.ones(len(times), bool)
     if log.settled:
         return is_resting

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tendon_hand.calibration.sensors import reported_current, sensor_zeros
 from tendon_hand.calibration.settled import as_timed, starting_pose
-from tendon_hand.compiler.plan import Horn
+from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.logs.log import AXES, Log, Signal
@@ -70,7 +70,7 @@ def predict_batch(description: HandDescription, hands: Rollouts, log: Log) -> Pr
     }
 
 
-def _pull_on(horn: Horn, cords: Sequence[str]) -> Array:
+def _pull_on(horn: HornPlan, cords: Sequence[str]) -> Array:
     """From the cords' tensions to the net pull on a horn's rim.
 
     That is a real motor's load at rest. The twin's own motor will not do: it jolts at each step of a logged angle.

@@ -15,7 +15,7 @@ from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.observability import in_series
 from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MAX_STD, standard_deviations
-from tendon_hand.compiler.plan import Horn
+from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import InputError
@@ -76,7 +76,7 @@ def routine(description: HandDescription) -> list[Command]:
 
 
 def _pose_commands(
-    description: HandDescription, time: float, setpoints: Setpoints, horns: dict[str, Horn]
+    description: HandDescription, time: float, setpoints: Setpoints, horns: dict[str, HornPlan]
 ) -> Iterator[Command]:
     """For a finger that springs do not reopen: each of its drives and motors goes to its place in that pose."""
     for name, (effort, travel) in setpoints.items():
@@ -90,7 +90,7 @@ def _pose_commands(
             yield Command(time, "reel", name, _rounded_down(reel))
 
 
-def _turn(horn: Horn, wound: float) -> float:
+def _turn(horn: HornPlan, wound: float) -> float:
     """The angle at which it has wound so much cord from its start [m]."""
     return horn.zero + _rounded_down(min(max(wound / horn.radius, 0.0), horn.servo.travel))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tendon_hand.compiler.plan import Horn
+from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.errors import InputError
@@ -17,7 +17,7 @@ _CLOSURES = np.linspace(0.0, 1.0, 101)
 _SERVO_READINGS = (TORQUE_PREFIX, f"{ANGLE_PREFIX}{PREFIXES['turn']}_")
 
 
-def following_horn(description: HandDescription, log: Log, horn: Horn) -> Log:
+def following_horn(description: HandDescription, log: Log, horn: HornPlan) -> Log:
     """The log with a horn's measured angle as its servo's only command, and no longer as a reading."""
     drive, angles = horn.servo.name, dict(log.angles)
     times, measured = angles.pop(horn.servo.joint)
@@ -124,7 +124,7 @@ def _refuse_unknown_pulls(description: HandDescription, log: Log) -> None:
             )
 
 
-def _angles(description: HandDescription, horn: Horn, fingers: list[str], verb: str, values: Array) -> Array:
+def _angles(description: HandDescription, horn: HornPlan, fingers: list[str], verb: str, values: Array) -> Array:
     if verb == "turn":
         return values
     if verb == "reel" or not fingers:

@@ -62,13 +62,6 @@ Rate = Annotated[float, typer.Option(metavar="HZ", min=0.001, max=1e6, help="Row
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Plot it, as .png, .svg or .pdf.")]
 
 
-def chosen_overlay(spec: Path | None, fidelity: list[str] | None, drive: str | None) -> dict[str, object]:
-    """What --fidelity and --drive lay over the spec."""
-    from tendon_hand.spec.hand_spec import shorthands
-
-    return shorthands(spec, chosen_fidelity(fidelity), drive)
-
-
 def chosen_fidelity(words: list[str] | None) -> dict[str, str] | None:
     """The `fidelity` argument that the --fidelity flags stand for."""
     from tendon_hand.spec.hand_spec import fidelities_in

@@ -10,13 +10,13 @@ import numpy as np
 
 from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.motors import DAMPING_TIME
-from tendon_hand.compiler.plan import Joint, Motor, Mount, Plan
+from tendon_hand.compiler.plan import JointPlan, MotorPlan, Mount, Plan
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.files import read_text
 from tendon_hand.mjcf.xml_limits import MAX_BYTES
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.joint_units import check_units, position_in
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import JointEntry
 from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.model_file import read_spec
@@ -111,7 +111,7 @@ def _rename_assets(arm: mujoco.MjSpec) -> None:
         element.material = renamed(element.material)
 
 
-def _check_names(arm: mujoco.MjSpec, plan: Plan, export: CadExport, setting: Setting) -> None:
+def _check_names(arm: mujoco.MjSpec, plan: Plan, export: CadExport, setting: MergedEntry) -> None:
     scene = export.scene()
     planned = {
         # Commands go by joint, finger and drive, so a joint may have none of their names.
@@ -142,7 +142,7 @@ def _tied_joints(model: mujoco.MjModel) -> list[int]:
     return [*followers.tolist(), *model.wrap_objid[model.wrap_type == mujoco.mjtWrap.mjWRAP_JOINT.value].tolist()]
 
 
-def _plan_joint(model: mujoco.MjModel, name: str, actuator: int | None, setting: Setting[JointEntry]) -> Joint:
+def _plan_joint(model: mujoco.MjModel, name: str, actuator: int | None, setting: MergedEntry[JointEntry]) -> JointPlan:
     """The arm's own physics and motor, but for the keys that the spec gives. Its angle is the model's `qpos`."""
     joint = model.joint(name)
     entry = setting.value
@@ -161,8 +161,8 @@ def _plan_joint(model: mujoco.MjModel, name: str, actuator: int | None, setting:
             raise setting.at("motor").error(f"the arm gives {name} no position servo, so its motor needs a stiffness.")
         damping += wanted.pop("damping", DAMPING_TIME * wanted["stiffness"])
     if wanted:
-        motor = replace(motor or Motor(f"motor_{name}", 0.0, math.inf), **wanted)
-    return Joint(
+        motor = replace(motor or MotorPlan(f"motor_{name}", 0.0, math.inf), **wanted)
+    return JointPlan(
         name=name,
         sign=1.0,
         zero=0.0,
@@ -179,7 +179,7 @@ def _plan_joint(model: mujoco.MjModel, name: str, actuator: int | None, setting:
     )
 
 
-def _own_motor(model: mujoco.MjModel, joint: str, at: int) -> Motor:
+def _own_motor(model: mujoco.MjModel, joint: str, at: int) -> MotorPlan:
     """An actuator as its joint feels it. One that is no position servo has no stiffness, and only its limit."""
     gear = abs(float(model.actuator_gear[at, 0]))
     is_affine = model.actuator_biastype[at] == mujoco.mjtBias.mjBIAS_AFFINE.value
@@ -190,4 +190,4 @@ def _own_motor(model: mujoco.MjModel, joint: str, at: int) -> Motor:
     elif not position and model.actuator_ctrllimited[control := model.actuator_ctrladr[at]]:
         most = float(np.abs(model.actuator_ctrlrange[control] * model.actuator_gainprm[at, 0]).max())
     damping = max(-velocity, 0.0) * gear**2 if position else 0.0
-    return Motor(f"motor_{joint}", max(-position, 0.0) * gear**2, most * gear, damping)
+    return MotorPlan(f"motor_{joint}", max(-position, 0.0) * gear**2, most * gear, damping)

@@ -6,7 +6,7 @@ import mujoco
 
 from tendon_hand.compiler.delay import add_delay
 from tendon_hand.compiler.motors import add_motor
-from tendon_hand.compiler.plan import Horn, Joint, Plan, Shape, Site
+from tendon_hand.compiler.plan import HornPlan, JointPlan, Plan, ShapePlan, Site
 from tendon_hand.tendons.description import TendonDescription
 from tendon_hand.tendons.mjspec import add_tendon
 from tendon_hand.tendons.rod import add_rod
@@ -69,11 +69,11 @@ def add_site(spec: mujoco.MjSpec, site: Site) -> None:
     spec.body(site.body).add_site(name=site.name, pos=site.position, group=_HIDDEN_GROUP)
 
 
-def add_pulley(spec: mujoco.MjSpec, pulley: Shape) -> None:
+def add_pulley(spec: mujoco.MjSpec, pulley: ShapePlan) -> None:
     _add_geom(spec, pulley, group=_VISIBLE_GROUP, contype=0, conaffinity=0)
 
 
-def _add_horn(spec: mujoco.MjSpec, horn: Horn) -> None:
+def _add_horn(spec: mujoco.MjSpec, horn: HornPlan) -> None:
     if added := horn.added:
         inertial = {"mass": 1e-6, "inertia": [1e-10] * 3, "ipos": (0, 0, 0), "explicitinertial": True}
         body = spec.body(added.body).add_body(name=added.name, pos=added.position, quat=added.orientation, **inertial)
@@ -97,7 +97,7 @@ def _couple_unwound_routes(spec: mujoco.MjSpec, plan: Plan) -> None:
             setattr(coupling, end, f"{cord}:unwound")
 
 
-def set_joint(spec: mujoco.MjSpec, joint: Joint, timestep: float) -> None:
+def set_joint(spec: mujoco.MjSpec, joint: JointPlan, timestep: float) -> None:
     element = spec.joint(joint.name)
     element.frictionloss = joint.frictionloss
     if joint.frictionloss:
@@ -114,7 +114,7 @@ def set_joint(spec: mujoco.MjSpec, joint: Joint, timestep: float) -> None:
     element.solimp_limit = _STOP_IMPEDANCE
 
 
-def _add_geom(spec: mujoco.MjSpec, shape: Shape, **properties: object) -> None:
+def _add_geom(spec: mujoco.MjSpec, shape: ShapePlan, **properties: object) -> None:
     spec.body(shape.body).add_geom(
         name=shape.name,
         type=getattr(mujoco.mjtGeom, f"mjGEOM_{shape.kind.upper()}"),
@@ -128,7 +128,7 @@ def _add_geom(spec: mujoco.MjSpec, shape: Shape, **properties: object) -> None:
     )
 
 
-def _add_shape(spec: mujoco.MjSpec, shape: Shape, plan: Plan) -> None:
+def _add_shape(spec: mujoco.MjSpec, shape: ShapePlan, plan: Plan) -> None:
     _add_geom(
         spec,
         shape,

@@ -13,7 +13,7 @@ _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
 @dataclass(frozen=True)
-class Box:
+class BoundingBox:
     centre: Array
     axes: Array
     """Columns, from the shortest side to the longest."""
@@ -27,7 +27,7 @@ def parts(model: mujoco.MjModel, body: int) -> list[int]:
     return (collision if collision.size else geoms).tolist()
 
 
-def bounding_box(model: mujoco.MjModel, geoms: list[int]) -> Box:
+def bounding_box(model: mujoco.MjModel, geoms: list[int]) -> BoundingBox:
     """The smallest box that lies along the link's axes, or along the principal axes of a part."""
     points = np.vstack([_points(model, geom) for geom in geoms])
     boxes = [_box_along(axes, points) for axes in [np.eye(3), *(rotation(model.geom_quat[geom]) for geom in geoms)]]
@@ -50,10 +50,10 @@ def _points(model: mujoco.MjModel, geom: int) -> Array:
     return local @ rotation(model.geom_quat[geom]).T + model.geom_pos[geom]
 
 
-def _box_along(axes: Array, points: Array) -> Box:
+def _box_along(axes: Array, points: Array) -> BoundingBox:
     low = (points @ axes).min(axis=0)
     high = (points @ axes).max(axis=0)
     order = np.argsort((high - low).round(6), kind="stable")
     ordered = axes[:, order]
     ordered[:, 0] = np.cross(ordered[:, 1], ordered[:, 2])
-    return Box(axes @ (low + high) / 2, ordered, (high - low)[order] / 2)
+    return BoundingBox(axes @ (low + high) / 2, ordered, (high - low)[order] / 2)

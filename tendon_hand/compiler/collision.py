@@ -8,15 +8,15 @@ import numpy as np
 from tendon_hand.compiler.bounding_boxes import bounding_box, parts, rotation
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.compiler.cad_model import CadModel
-from tendon_hand.compiler.plan import Shape, Vector
+from tendon_hand.compiler.plan import ShapePlan, Vector
 from tendon_hand.errors import unknown
 from tendon_hand.spec.hand_spec import HandSpec
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import ShapeEntry
 from tendon_hand.tendons.readings import Array
 
 
-def plan_shapes(spec: HandSpec, cad: CadModel) -> tuple[Shape, ...]:
+def plan_shapes(spec: HandSpec, cad: CadModel) -> tuple[ShapePlan, ...]:
     links = cad.links(spec.fingers[0].value.knuckles[0])
     # One name a link, so that a pattern meets each link once: the name that the spec uses, else its joint's.
     names = {body: name for name, body in links.items() if name not in cad.sites}
@@ -24,7 +24,7 @@ def plan_shapes(spec: HandSpec, cad: CadModel) -> tuple[Shape, ...]:
     for name in spec.shapes.declared_names():
         if name in links and used.setdefault(links[name], name) != name:
             raise spec.shapes.place(name).error(f"{used[links[name]]} is the same link. Call it by one name.")
-    shapes: list[Shape] = []
+    shapes: list[ShapePlan] = []
     for setting in spec.shapes.settings(list((names | used).values())):
         shapes += _fit(setting, links[setting.name], cad)
     return tuple(sorted(shapes, key=lambda shape: shape.name))
@@ -57,7 +57,7 @@ def rounded(values: Array) -> Vector:
     return tuple((np.round(values, 6) + 0.0).tolist())
 
 
-def _fit(setting: Setting[ShapeEntry], body: int, cad: CadModel) -> Iterator[Shape]:
+def _fit(setting: MergedEntry[ShapeEntry], body: int, cad: CadModel) -> Iterator[ShapePlan]:
     entry = setting.value
     model = cad.model
     if entry.shape == "none":
@@ -82,19 +82,19 @@ def _fit(setting: Setting[ShapeEntry], body: int, cad: CadModel) -> Iterator[Sha
             "capsule": (radius, max(long - radius, 1e-6), 0),
             "sphere": ((thin + wide + long) / 3, 0, 0),
         }[entry.shape]
-        yield Shape(name, cad.body_name(body), entry.shape, rounded(np.array(size)), *_pose(box.centre, box.axes))
+        yield ShapePlan(name, cad.body_name(body), entry.shape, rounded(np.array(size)), *_pose(box.centre, box.axes))
 
 
-def _copy_of_part(name: str, body: str, model: mujoco.MjModel, geom: int) -> Shape:
+def _copy_of_part(name: str, body: str, model: mujoco.MjModel, geom: int) -> ShapePlan:
     kind = mujoco.mjtGeom(model.geom_type[geom]).name.removeprefix("mjGEOM_").lower()
     position = model.geom_pos[geom]
     axes = rotation(model.geom_quat[geom])
     if kind != "mesh":
-        return Shape(name, body, kind, rounded(model.geom_size[geom]), *_pose(position, axes))
+        return ShapePlan(name, body, kind, rounded(model.geom_size[geom]), *_pose(position, axes))
     # The compiler moved the geom to the mesh's principal frame, and will do so again.
     mesh = model.geom_dataid[geom]
     axes = axes @ rotation(model.mesh_quat[mesh]).T
-    return Shape(
+    return ShapePlan(
         name, body, kind, (0, 0, 0), *_pose(position - axes @ model.mesh_pos[mesh], axes), model.mesh(mesh).name
     )
 

@@ -7,11 +7,11 @@ from tendon_hand.compiler.arm import plan_mount
 from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.horns import plan_horn
 from tendon_hand.compiler.kinematics import Kinematics
-from tendon_hand.compiler.plan import NEVER, DriveParams, Finger, Horn, Joint, Plan
+from tendon_hand.compiler.plan import NEVER, DriveParams, FingerPlan, HornPlan, JointPlan, Plan
 from tendon_hand.compiler.rods import WINCH_STIFFNESS_RATIO, RodDesign
 from tendon_hand.compiler.routing import check_bends, rubbing_at_bends
 from tendon_hand.spec.hand_spec import HandSpec
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import CordEntry
 from tendon_hand.tendons.description import Branch, JointTerm, Point, TendonDescription, Wrap
 
@@ -59,7 +59,7 @@ class _Refiner:
         self._plan = plan
         self._spec = spec
         self._kinematics = Kinematics(plan, export)
-        self._settings: dict[str, Setting[CordEntry]] = {cord.name: cord for cord in spec.cords}
+        self._settings: dict[str, MergedEntry[CordEntry]] = {cord.name: cord for cord in spec.cords}
         self._plain = {tendon.name: tendon for tendon in plan.tendons}
         self._tendons = dict(self._plain)
         self._export = export
@@ -68,7 +68,7 @@ class _Refiner:
     def result(self) -> Plan:
         return replace(self._plan, tendons=tuple(self._tendons.values()))
 
-    def linearise(self, finger: Finger) -> None:
+    def linearise(self, finger: FingerPlan) -> None:
         """Every cord that crosses the finger becomes a fixed tendon, whose arms are stroke over angle."""
         signs = {joint.name: joint.sign for joint in self._plan.joints}
         knuckles = {k.name for k in finger.knuckles}
@@ -88,7 +88,7 @@ class _Refiner:
             if cord.has_capstan:
                 self._omit(f"{name} is linear, which cannot express capstan friction. Use spatial or rod for that.")
 
-    def make_rods(self, fingers: list[Finger]) -> None:
+    def make_rods(self, fingers: list[FingerPlan]) -> None:
         """The cords that close these fingers become rods. The others stay spatial."""
         driven = {drive: self._plain[params.cord] for drive, params in self._plan.drives.items()}
         closers = [drive for finger in self._plan.fingers for drive in finger.flex_tensions]
@@ -161,7 +161,7 @@ class _Refiner:
             notes=(*plan.notes, design.note(plan.timestep)),
         )
 
-    def _wind(self, horn: Horn, joint: Joint) -> None:
+    def _wind(self, horn: HornPlan, joint: JointPlan) -> None:
         servo = horn.servo
         params = self._plan.drives[servo.name]
         if not params.antagonist and self._settings[horn.cord].value.slack is None:
@@ -205,7 +205,7 @@ class _Refiner:
                 f"under {cord.stiffness / ringing**2:.2g} N/m, or timestep under {self._plan.timestep / ringing:.2g} s."
             )
 
-    def _wound(self, cord: TendonDescription, horn: Horn, joint: Joint, turns: float) -> TendonDescription:
+    def _wound(self, cord: TendonDescription, horn: HornPlan, joint: JointPlan, turns: float) -> TendonDescription:
         """The cord, starting on the horn. A positive number of turns is wound on as the horn goes forward."""
         self._drop_stiffening(cord.name)
         self._extend(unwound_routes=self._plan.unwound_routes | {cord.name: rubbing_at_bends(cord.route, False)})

@@ -10,9 +10,9 @@ import numpy as np
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.compiler.collision import rounded
 from tendon_hand.compiler.kinematics import Kinematics, unit
-from tendon_hand.compiler.plan import Horn, Joint, Plan, Shape, Site
+from tendon_hand.compiler.plan import HornPlan, JointPlan, Plan, ShapePlan, Site
 from tendon_hand.errors import unknown
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import ServoEntry
 from tendon_hand.spec.servo_presets import SERVO_PRESETS
 from tendon_hand.tendons.cord_path import strands
@@ -25,8 +25,8 @@ _MIN_PAYOUT = 1e-4  # m
 
 
 def plan_horn(
-    setting: Setting[ServoEntry], cord: TendonDescription, finger: str | None, plan: Plan, kinematics: Kinematics
-) -> tuple[Horn, Joint]:
+    setting: MergedEntry[ServoEntry], cord: TendonDescription, finger: str | None, plan: Plan, kinematics: Kinematics
+) -> tuple[HornPlan, JointPlan]:
     """`finger` is the one that this drive alone closes. The CAD's usual names for it are the defaults."""
     entry = setting.value
     model = kinematics.model
@@ -37,7 +37,7 @@ def plan_horn(
     if antagonist and entry.extensor:
         raise setting.at("extensor").error(f"{antagonist} is wound the other way on this horn already. Leave this out.")
 
-    def chosen(key: str, usual: str, known: list[str] | dict[str, Joint], kind: str) -> str | None:
+    def chosen(key: str, usual: str, known: list[str] | dict[str, JointPlan], kind: str) -> str | None:
         if (name := getattr(entry, key)) is None:
             return usual if finger and usual in known else None
         if name not in known:
@@ -71,7 +71,7 @@ def plan_horn(
         added = None
     else:
         name = f"servo_{finger or setting.name}"
-        joint = Joint(name, direction, 0.0, travel, frictionloss=0, armature=0, damping=0, stiffness=0, preload=0)
+        joint = JointPlan(name, direction, 0.0, travel, frictionloss=0, armature=0, damping=0, stiffness=0, preload=0)
         body = OURS + name
         centre = np.zeros(3)
         axis = np.array([0.0, 0.0, 1.0])
@@ -102,16 +102,16 @@ def plan_horn(
         limits_torque=sheet["family"] != "pwm",
         reports_supply_current=sheet["reports_supply_current"],
     )
-    drum = Shape(
+    drum = ShapePlan(
         f"{OURS}drum:{name}", body, "cylinder", (radius, _DRUM_HALF_WIDTH, 0), rounded(centre), rounded(orientation)
     )
     knot = Site(f"{OURS}knot:{name}", body, rounded(centre + rim))
     tied = {each: site or knot.name for each, site in starts.items()}
     zero = math.radians(entry.zero_deg)
-    return Horn(servo, cord.name, extensor, radius, zero, drum, knot, tied, added, payout, entry.gain), joint
+    return HornPlan(servo, cord.name, extensor, radius, zero, drum, knot, tied, added, payout, entry.gain), joint
 
 
-def data_sheet(setting: Setting[ServoEntry]) -> dict[str, Any]:
+def data_sheet(setting: MergedEntry[ServoEntry]) -> dict[str, Any]:
     """The preset's row, with the entry's own values over it."""
     sheet = SERVO_PRESETS[setting.value.preset]._asdict() | setting.value.model_dump(exclude_none=True)
     if not (sheet["stall_torque"] and sheet["seconds_per_60_deg"]):
@@ -119,7 +119,7 @@ def data_sheet(setting: Setting[ServoEntry]) -> dict[str, Any]:
     return sheet
 
 
-def _payout(setting: Setting[ServoEntry], cord: TendonDescription, plan: Plan, kinematics: Kinematics) -> float:
+def _payout(setting: MergedEntry[ServoEntry], cord: TendonDescription, plan: Plan, kinematics: Kinematics) -> float:
     """As much cord as the joints can draw out; but none for a drive that alone curls one-way knuckles."""
     if setting.value.payout is not None:
         return setting.value.payout
@@ -152,12 +152,12 @@ def _radius(
     return round(max(stroke / (_USABLE_TRAVEL * travel), 0.002), 4)
 
 
-def _place(body: str, cord: TendonDescription, radius: float, kinematics: Kinematics) -> Shape:
+def _place(body: str, cord: TendonDescription, radius: float, kinematics: Kinematics) -> ShapePlan:
     """Where to add a horn that the CAD lacks: behind the cord's first guide, in line with the cord."""
     model = kinematics.model
     data = kinematics.reference
     if not isinstance(cord.route[0], Point):  # a fixed tendon has no place
-        return Shape(body, "world", "", (), (0, 0, 0), (1, 0, 0, 0))
+        return ShapePlan(body, "world", "", (), (0, 0, 0), (1, 0, 0, 0))
     parent = kinematics.body_of(cord.route[0].site)
     line = strands(model, data, model.tendon(cord.name).id)[0]
     back = np.array(kinematics.local(data, parent, unit(line[0] - line[1])))
@@ -165,4 +165,4 @@ def _place(body: str, cord: TendonDescription, radius: float, kinematics: Kinema
     orientation = np.empty(4)
     mujoco.mju_quatZ2Vec(orientation, axis)
     position = model.site(cord.route[0].site).pos + 2.5 * radius * back - radius * np.cross(back, axis)
-    return Shape(body, parent, "", (), rounded(position), rounded(orientation))
+    return ShapePlan(body, parent, "", (), rounded(position), rounded(orientation))

@@ -5,7 +5,7 @@ import numpy as np
 
 from tendon_hand.compiler.assemble import assemble
 from tendon_hand.compiler.cad_export import CadExport
-from tendon_hand.compiler.plan import Joint, Plan, Vector
+from tendon_hand.compiler.plan import JointPlan, Plan, Vector
 from tendon_hand.tendons.readings import Array, crossed_dofs
 from tendon_hand.world.engine_errors import engine_errors_in
 
@@ -45,7 +45,7 @@ class Kinematics:
             self._known_lengths[pose] = self._scratch.ten_length.copy()
         return self.open_length(cord) - float(self._known_lengths[pose][self.model.tendon(cord).id])
 
-    def _stroke_at(self, cord: str, joint: Joint, angle: float) -> float:
+    def _stroke_at(self, cord: str, joint: JointPlan, angle: float) -> float:
         return self._stroke(cord, ((joint.name, joint.position(angle)),))
 
     def open_length(self, cord: str) -> float:

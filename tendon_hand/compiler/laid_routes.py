@@ -14,8 +14,8 @@ from tendon_hand.compiler.bounding_boxes import rotation
 from tendon_hand.compiler.cad_export import OUR_PULLEY, OURS
 from tendon_hand.compiler.cad_model import CadModel
 from tendon_hand.compiler.collision import rounded
-from tendon_hand.compiler.plan import Shape, Site
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.compiler.plan import ShapePlan, Site
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import CordEntry
 from tendon_hand.tendons.description import Branch, Point, Wrap
 from tendon_hand.tendons.readings import Array
@@ -33,11 +33,13 @@ Step = Point | Wrap | Branch
 class LaidRoutes:
     """The routes of the cords that have `via`, with the guides and pulleys that those need."""
 
-    def __init__(self, cad: CadModel, cords: list[Setting[CordEntry]], via: dict[str, list[tuple[str, int]]]) -> None:
+    def __init__(
+        self, cad: CadModel, cords: list[MergedEntry[CordEntry]], via: dict[str, list[tuple[str, int]]]
+    ) -> None:
         """`via` has the model's name and the body of each site that a cord is to pass."""
         self._cad = cad
         self.sites: list[Site] = []
-        self.pulleys: list[Shape] = []
+        self.pulleys: list[ShapePlan] = []
         chains = {cord.name: self._chains(cord, via[cord.name]) for cord in cords}
         self._lanes: dict[int, list[str]] = {}
         for cord, own in chains.items():
@@ -45,7 +47,7 @@ class LaidRoutes:
                 self._lanes.setdefault(body, []).append(cord)
         self.routes = {cord.name: self._route(cord, chains[cord.name], via[cord.name]) for cord in cords}
 
-    def _chains(self, cord: Setting[CordEntry], via: list[tuple[str, int]]) -> list[list[int]]:
+    def _chains(self, cord: MergedEntry[CordEntry], via: list[tuple[str, int]]) -> list[list[int]]:
         """For each end of the cord: the bodies from that of its first site to that which it is tied to."""
         model = self._cad.model
         chains = []
@@ -65,7 +67,9 @@ class LaidRoutes:
             raise cord.at("via").error(f"list sites from the drive outwards, on links that all of {cord.name} passes.")
         return ends
 
-    def _route(self, cord: Setting[CordEntry], chains: list[list[int]], via: list[tuple[str, int]]) -> tuple[Step, ...]:
+    def _route(
+        self, cord: MergedEntry[CordEntry], chains: list[list[int]], via: list[tuple[str, int]]
+    ) -> tuple[Step, ...]:
         """A cord with several ends divides, as at a floating pulley, and each strand has its share of the tension."""
         strands = Counter(body for chain in chains for body in chain)
         trunk: list[Step] = []
@@ -79,7 +83,7 @@ class LaidRoutes:
                 route += self._crossing(cord, body, len(chains) / strands[body], f":{number}")
         return tuple(route)
 
-    def _crossing(self, cord: Setting[CordEntry], body: int, scale: float, strand: str) -> list[Step]:
+    def _crossing(self, cord: MergedEntry[CordEntry], body: int, scale: float, strand: str) -> list[Step]:
         """The steps from a link's parent to the link. Positions are in the link's frame, as the CAD draws it."""
         model = self._cad.model
         if not model.body_jntnum[body]:
@@ -115,7 +119,7 @@ class LaidRoutes:
         mujoco.mju_quatZ2Vec(orientation, joint.axis)
         size = (round(radius, 7), round(0.45 * lane, 6), 0.0)
         link = self._cad.body_name(body)
-        self.pulleys.append(Shape(OUR_PULLEY + name, link, "cylinder", size, rounded(centre), rounded(orientation)))
+        self.pulleys.append(ShapePlan(OUR_PULLEY + name, link, "cylinder", size, rounded(centre), rounded(orientation)))
         return [
             Point(on_parent(":in", at(-half, 1, -_TANGENT))),
             Wrap(OUR_PULLEY + name, on_parent(":side", at(-(low + high) / 4, 2, 0))),

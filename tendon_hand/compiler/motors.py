@@ -4,14 +4,14 @@ import math
 
 import mujoco
 
-from tendon_hand.compiler.plan import Joint
+from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.tendons.elementwise import Values, clip
 
 DAMPING_TIME = 0.02  # s: a holding servo's damping over its stiffness. At a time step or more, any hold is stable
 _MAX_ANGLE = 1e3  # rad, for a joint with no stops
 
 
-def add_motor(spec: mujoco.MjSpec, joint: Joint) -> None:
+def add_motor(spec: mujoco.MjSpec, joint: JointPlan) -> None:
     """Its control counts from the joint's home, so that a reset, which zeroes it, holds the open pose."""
     motor = joint.motor
     assert motor
@@ -28,7 +28,7 @@ def add_motor(spec: mujoco.MjSpec, joint: Joint) -> None:
 class MotorControl:
     """The target of one motor, in one hand or in a batch. `prefix` is before the hand's names in the model."""
 
-    def __init__(self, joint: Joint, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
+    def __init__(self, joint: JointPlan, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
         assert joint.motor
         self.joint = joint
         self._stiffness = joint.motor.stiffness

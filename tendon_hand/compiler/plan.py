@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tendon_hand.spec.hand_spec import HandSpec
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import ObjectEntry
 from tendon_hand.tendons.description import Route, TendonDescription
 from tendon_hand.tendons.elementwise import Values, clip
@@ -19,7 +19,7 @@ NEVER = 1e3  # m; a length that no cord reaches
 
 
 @dataclass(frozen=True)
-class Motor:
+class MotorPlan:
     """A position servo on a joint: its actuator's name, stiffness [N·m/rad] and greatest torque [N·m]."""
 
     name: str
@@ -44,7 +44,7 @@ class Mount:
 
 
 @dataclass(frozen=True)
-class Joint:
+class JointPlan:
     """A hinge or slider, in SI units. Its angle is `sign * (qpos - zero)`; the model keeps the CAD's own direction."""
 
     name: str
@@ -69,7 +69,7 @@ class Joint:
     is_slider: bool = field(default=False, kw_only=True)
     home: float = 0.0
     """Its angle in the open hand, which is 0 unless it is two-way or a servo holds it elsewhere."""
-    motor: Motor | None = None
+    motor: MotorPlan | None = None
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -87,15 +87,15 @@ class Joint:
 
 
 @dataclass(frozen=True)
-class Finger:
+class FingerPlan:
     name: str
-    knuckles: tuple[Joint, ...]
+    knuckles: tuple[JointPlan, ...]
     tip: str
     flex_tensions: dict[str, float]
     """The `flex_tension` of each drive that closes the finger [N]."""
 
     @cached_property
-    def curling(self) -> tuple[Joint, ...]:
+    def curling(self) -> tuple[JointPlan, ...]:
         """The knuckles that count towards its closure. The others spread it."""
         return tuple(joint for joint in self.knuckles if joint.span)
 
@@ -108,7 +108,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Shape:
+class ShapePlan:
     name: str
     body: str
     kind: str
@@ -156,18 +156,18 @@ class DriveParams:
 
 
 @dataclass(frozen=True)
-class Horn:
+class HornPlan:
     servo: HobbyServo
     cord: str
     extensor: str | None
     radius: float
     zero: float
     """The commanded angle at which it is at its start."""
-    drum: Shape
+    drum: ShapePlan
     knot: Site
     starts: dict[str, str]
     """The site at which each cord is tied."""
-    added: Shape | None
+    added: ShapePlan | None
     """Its body's name, parent and pose, if the CAD has no horn."""
     payout: float = 0.0
     """Cord that it has let out at its start, counted from the open hand [m]. An idle single cord is that loose."""
@@ -189,13 +189,13 @@ class Plan:
     spec: HandSpec = field(compare=False, repr=False)
     timestep: float
     friction: float
-    fingers: tuple[Finger, ...]
-    joints: tuple[Joint, ...]
+    fingers: tuple[FingerPlan, ...]
+    joints: tuple[JointPlan, ...]
     sites: tuple[Site, ...]
-    shapes: tuple[Shape, ...]
+    shapes: tuple[ShapePlan, ...]
     exclusions: tuple[tuple[str, str], ...]
     tendons: tuple[TendonDescription, ...]
-    pulleys: tuple[Shape, ...] = ()
+    pulleys: tuple[ShapePlan, ...] = ()
     fixed_roots: tuple[str, ...] = ()
     """The bodies that float free in the export, and that are fixed to the world here."""
     drives: dict[str, DriveParams] = field(default_factory=dict)
@@ -206,10 +206,10 @@ class Plan:
     """By cord: the capstan coefficient that its first guide has once a horn is behind it."""
     stiffening: dict[str, float] = field(default_factory=dict)
     """By cord: the quadratic term of its passive spring [N/m²]."""
-    objects: tuple[Setting[ObjectEntry], ...] = ()
+    objects: tuple[MergedEntry[ObjectEntry], ...] = ()
 
     # What other drives and fidelities add.
-    horns: tuple[Horn, ...] = ()
+    horns: tuple[HornPlan, ...] = ()
     rods: tuple[Rod, ...] = ()
     homes: dict[str, float] = field(default_factory=dict)
     """The positions of hidden joints in the open hand."""
@@ -222,7 +222,7 @@ class Plan:
     mount: Mount | None = None
     ideal: "Plan | None" = None
     """The same hand with winches and with no rods, if this one is not that. Statics are worked out on it."""
-    stands_for: dict[str, tuple[DriveParams, Horn]] = field(default_factory=dict)
+    stands_for: dict[str, tuple[DriveParams, HornPlan]] = field(default_factory=dict)
     """In such an ideal plan, by drive: the servo that its winch stands for."""
 
     @property
@@ -230,7 +230,7 @@ class Plan:
         return open_positions(self.joints) | self.homes
 
     @property
-    def motor_joints(self) -> dict[str, Joint]:
+    def motor_joints(self) -> dict[str, JointPlan]:
         return {joint.name: joint for joint in self.joints if joint.motor}
 
     def actuators_of(self, drive: str) -> tuple[str, ...]:
@@ -243,12 +243,12 @@ def antagonist_winch(drive: str) -> str:
     return f"{drive}:antagonist"
 
 
-def open_positions(joints: Iterable[Joint]) -> dict[str, float]:
+def open_positions(joints: Iterable[JointPlan]) -> dict[str, float]:
     """By joint: its `qpos` in the open hand."""
     return {joint.name: joint.position(joint.home) for joint in joints}
 
 
-def closures_at(fingers: Iterable[Finger], angles: Mapping[str, float]) -> dict[str, float]:
+def closures_at(fingers: Iterable[FingerPlan], angles: Mapping[str, float]) -> dict[str, float]:
     """By finger: the mean of how far its curling knuckles are from open to closed."""
     return {
         finger.name: sum([(angles[each.name] - each.home) / each.span for each in finger.curling]) / len(finger.curling)

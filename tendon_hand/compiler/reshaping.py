@@ -14,7 +14,7 @@ from tendon_hand.compiler.bounding_boxes import rotation
 from tendon_hand.compiler.cad_export import OURS, CadExport
 from tendon_hand.compiler.cad_model import CadModel
 from tendon_hand.spec.hand_spec import HandSpec
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import FingerEntry, JointEntry
 from tendon_hand.tendons.readings import Array
 from tendon_hand.yaml_file import Place
@@ -85,11 +85,11 @@ def _check_linkages(drawn: CadModel, edited: CadExport, spec: HandSpec) -> None:
             )
 
 
-def _is_moved(finger: Setting[FingerEntry]) -> bool:
+def _is_moved(finger: MergedEntry[FingerEntry]) -> bool:
     return any(finger.value.offset) or any(finger.value.rotation_deg)
 
 
-def _move_finger(cad: CadModel, spec: HandSpec, finger: Setting[FingerEntry]) -> Iterator[Edit]:
+def _move_finger(cad: CadModel, spec: HandSpec, finger: MergedEntry[FingerEntry]) -> Iterator[Edit]:
     """With it go the guides on the palm that only its cords use, and a part named `<finger>_mount`."""
     model = cad.model
     knuckle = cad.joints[finger.value.knuckles[0]]
@@ -113,7 +113,7 @@ def _move_finger(cad: CadModel, spec: HandSpec, finger: Setting[FingerEntry]) ->
             yield move("geoms", at)
 
 
-def _own_guides(cad: CadModel, spec: HandSpec, finger: Setting[FingerEntry]) -> set[str]:
+def _own_guides(cad: CadModel, spec: HandSpec, finger: MergedEntry[FingerEntry]) -> set[str]:
     """The CAD's names along the cords that reach this finger, less those along any other cord."""
     links = {int(cad.joints[name].bodyid[0]) for name in finger.value.knuckles}
     on_finger = {name for name, body in cad.links(finger.value.knuckles[0]).items() if body in links}
@@ -128,7 +128,7 @@ def _own_guides(cad: CadModel, spec: HandSpec, finger: Setting[FingerEntry]) -> 
     return own - others
 
 
-def _stretch_link(cad: CadModel, finger: Setting[FingerEntry], joint: Setting[JointEntry]) -> Iterator[Edit]:
+def _stretch_link(cad: CadModel, finger: MergedEntry[FingerEntry], joint: MergedEntry[JointEntry]) -> Iterator[Edit]:
     model = cad.model
     place = joint.at("link_length")
     link = int(cad.joints[joint.name].bodyid[0])
@@ -175,7 +175,9 @@ def _stretch_link(cad: CadModel, finger: Setting[FingerEntry], joint: Setting[Jo
         yield partial(_set_inertia, name, *_stretched_inertia(model, link, start, along, length / drawn))
 
 
-def _far_end(cad: CadModel, finger: Setting[FingerEntry], joint: Setting[JointEntry]) -> tuple[Array, int | None]:
+def _far_end(
+    cad: CadModel, finger: MergedEntry[FingerEntry], joint: MergedEntry[JointEntry]
+) -> tuple[Array, int | None]:
     """The next knuckle in the link's frame, with the body that it moves; or the fingertip, and None."""
     link = cad.joints[joint.name].bodyid[0]
     later = finger.value.knuckles[finger.value.knuckles.index(joint.name) + 1 :]

@@ -13,11 +13,20 @@ from tendon_hand.compiler.cad_export import CadExport
 from tendon_hand.compiler.cad_model import CadModel
 from tendon_hand.compiler.collision import plan_exclusions, plan_shapes
 from tendon_hand.compiler.motors import DAMPING_TIME
-from tendon_hand.compiler.plan import NEVER, DriveParams, Finger, Joint, Motor, Plan, antagonist_winch, open_positions
-from tendon_hand.compiler.routing import Routing, check_bends, rubbing_at_bends
+from tendon_hand.compiler.plan import (
+    NEVER,
+    DriveParams,
+    FingerPlan,
+    JointPlan,
+    MotorPlan,
+    Plan,
+    antagonist_winch,
+    open_positions,
+)
+from tendon_hand.compiler.routing import RouteBuilder, check_bends, rubbing_at_bends
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.joint_units import check_units, position_in
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import CordEntry, JointEntry
 from tendon_hand.tendons.description import Drive, TendonDescription
 from tendon_hand.tendons.mjspec import add_tendon
@@ -29,7 +38,7 @@ _MIN_SPAN = 1e-3  # rad or m; a knuckle that is closed nearer than this to open 
 def compile_plan(spec: HandSpec, export: CadExport) -> Plan:
     cad = CadModel(export)
     _check_knuckles(spec, cad)
-    routing = Routing(spec, cad)
+    routing = RouteBuilder(spec, cad)
     shapes = plan_shapes(spec, cad)
     exclusions = plan_exclusions(spec, cad)
     cord_lengths = _CordLengths(cad, routing)
@@ -60,7 +69,7 @@ def compile_plan(spec: HandSpec, export: CadExport) -> Plan:
 class _CordLengths:
     """Measures the cords at any pose."""
 
-    def __init__(self, cad: CadModel, routing: Routing) -> None:
+    def __init__(self, cad: CadModel, routing: RouteBuilder) -> None:
         for site in routing.added:
             add_site(cad.spec, site)
         for pulley in routing.pulleys.values():
@@ -89,7 +98,7 @@ def _check_knuckles(spec: HandSpec, cad: CadModel) -> None:
                 raise place.error(f"{name} has no limits, so open and closed mean nothing. {cure}")
 
 
-def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> dict[str, Joint]:
+def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> dict[str, JointPlan]:
     """Knuckles in the spec's order, then the other joints by name: the export's order means nothing."""
     settings = spec.joints.with_defaults([*cad.joints, *arm_joint_names(spec)])
     closers = {
@@ -125,7 +134,7 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
     return joints
 
 
-def _opened(joint: Joint, setting: Setting[JointEntry], drawn: float) -> Joint:
+def _opened(joint: JointPlan, setting: MergedEntry[JointEntry], drawn: float) -> JointPlan:
     """A two-way joint with its open angle, from which its spring's preload counts."""
     held = position_in(setting, "hold_deg", joint.is_slider, drawn)
     home = position_in(setting, "open_deg", joint.is_slider, held)
@@ -136,7 +145,9 @@ def _opened(joint: Joint, setting: Setting[JointEntry], drawn: float) -> Joint:
     return replace(joint, two_way=True, home=home, preload=preload)
 
 
-def _closed(knuckle: Joint, setting: Setting[JointEntry], cords: list[str], cord_lengths: _CordLengths) -> Joint:
+def _closed(
+    knuckle: JointPlan, setting: MergedEntry[JointEntry], cords: list[str], cord_lengths: _CordLengths
+) -> JointPlan:
     """A knuckle with its span from open to closed."""
     closed = None if setting.value.closed_deg is None else math.radians(setting.value.closed_deg)
     if not knuckle.two_way:
@@ -156,14 +167,14 @@ def _closed(knuckle: Joint, setting: Setting[JointEntry], cords: list[str], cord
 
 
 def _plan_joint(
-    setting: Setting[JointEntry],
+    setting: MergedEntry[JointEntry],
     sign: float,
     zero: float,
     stops: tuple[float, float],
     *,
     is_knuckle: bool,
     is_slider: bool,
-) -> Joint:
+) -> JointPlan:
     entry = setting.value
     low, high = stops
     lower = min(sign * (low - zero), sign * (high - zero)) + 0.0
@@ -173,7 +184,7 @@ def _plan_joint(
     if entry.motor:
         if entry.motor.stiffness is None:
             raise setting.at("motor").error("a motor needs a stiffness, as in `motor: {stiffness: 20}`.")
-        motor = Motor(f"motor_{setting.name}", entry.motor.stiffness, entry.motor.max_torque or math.inf)
+        motor = MotorPlan(f"motor_{setting.name}", entry.motor.stiffness, entry.motor.max_torque or math.inf)
         hold = 0.0  # the motor holds it
         damping = entry.damping + (
             motor.stiffness * DAMPING_TIME if entry.motor.damping is None else entry.motor.damping
@@ -186,7 +197,7 @@ def _plan_joint(
     home = 0.0 if is_knuckle else held_at if motor else -preload if hold else 0.0
     if (motor or hold) and low < high:
         home = min(max(home, lower), lower + high - low)
-    return Joint(
+    return JointPlan(
         name=setting.name,
         sign=sign,
         zero=zero,
@@ -211,13 +222,13 @@ def _closing_sign(joint: str, limits: tuple[float, float], cords: list[str], cor
     return float(np.sign(stroke)) if abs(stroke) > _MIN_STROKE else 0.0
 
 
-def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing) -> tuple[Finger, ...]:
+def _plan_fingers(spec: HandSpec, joints: Mapping[str, JointPlan], routing: RouteBuilder) -> tuple[FingerPlan, ...]:
     for finger in spec.fingers:
         if not any(joints[name].span for name in finger.value.knuckles):
             cure = "Give one a `closed_deg` that differs from its `open_deg`."
             raise finger.at("knuckles").error(f"no knuckle of {finger.name} curls, so it has no closure. {cure}")
     return tuple(
-        Finger(
+        FingerPlan(
             finger.name,
             tuple(joints[name] for name in finger.value.knuckles),
             routing.tips[finger.name],
@@ -231,7 +242,9 @@ def _plan_fingers(spec: HandSpec, joints: Mapping[str, Joint], routing: Routing)
     )
 
 
-def _plan_tendons(spec: HandSpec, routing: Routing, open_lengths: Mapping[str, float]) -> tuple[TendonDescription, ...]:
+def _plan_tendons(
+    spec: HandSpec, routing: RouteBuilder, open_lengths: Mapping[str, float]
+) -> tuple[TendonDescription, ...]:
     drives = {drive.value.cord: (drive.name, drive.value.max_tension) for drive in spec.drives}
     drives |= {each.value.antagonist: (antagonist_winch(each.name), each.value.max_tension) for each in spec.drives}
     tendons = []

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.compiler.kinematics import Kinematics, unit
-from tendon_hand.compiler.plan import Finger
+from tendon_hand.compiler.plan import FingerPlan
 from tendon_hand.spec.schema import RodEntry
 from tendon_hand.tendons.cord_path import strands
 from tendon_hand.tendons.description import Point, TendonDescription, Wrap
@@ -34,7 +34,7 @@ class RodDesign:
     """All that is chosen for one rod, apart from the time step, which the whole hand shares."""
 
     cord: TendonDescription
-    finger: Finger
+    finger: FingerPlan
     entry: RodEntry
     rated_tension: float
     kinematics: Kinematics

@@ -10,10 +10,10 @@ from tendon_hand.compiler.cad_export import OUR_PULLEY, OURS
 from tendon_hand.compiler.cad_model import CadModel
 from tendon_hand.compiler.collision import rounded
 from tendon_hand.compiler.laid_routes import LaidRoutes
-from tendon_hand.compiler.plan import Shape, Site
+from tendon_hand.compiler.plan import ShapePlan, Site
 from tendon_hand.errors import unknown
 from tendon_hand.spec.hand_spec import HandSpec
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import CordEntry, FingerEntry, GuideEntry, PulleyEntry, Turn
 from tendon_hand.tendons.checks import MAX_CAPSTANS
 from tendon_hand.tendons.description import Branch, JointTerm, Point, Route, Wrap
@@ -23,7 +23,7 @@ from tendon_hand.yaml_file import Place
 _PULLEY_HALF_WIDTH = 0.002  # m, as drawn: to a cord, a cylinder has no ends
 
 
-class Routing:
+class RouteBuilder:
     """A moved guide is a new site beside the CAD's, so that building again does not move it again."""
 
     def __init__(self, spec: HandSpec, cad: CadModel) -> None:
@@ -41,20 +41,20 @@ class Routing:
         self.routes = {cord.name: self._route(cord) for cord in spec.cords}
         self.tips = {finger.name: self._tip(finger) for finger in spec.fingers}
 
-    def _guide(self, guide: Setting[GuideEntry]) -> Site:
+    def _guide(self, guide: MergedEntry[GuideEntry]) -> Site:
         body, position, _ = self._locate(guide, "guide")
         return Site(OURS + guide.name, body, rounded(position))
 
-    def _pulley(self, pulley: Setting[PulleyEntry]) -> Shape:
+    def _pulley(self, pulley: MergedEntry[PulleyEntry]) -> ShapePlan:
         body, position, axis = self._locate(pulley, "pulley")
         radius = pulley.value.radius or 0.0
         orientation = np.empty(4)
         mujoco.mju_quatZ2Vec(orientation, axis)
         size = (radius, _PULLEY_HALF_WIDTH if pulley.value.shape == "cylinder" else 0.0, 0.0)
         name = OUR_PULLEY + pulley.name
-        return Shape(name, body, pulley.value.shape, size, rounded(position), rounded(orientation))
+        return ShapePlan(name, body, pulley.value.shape, size, rounded(position), rounded(orientation))
 
-    def _locate(self, added: Setting[GuideEntry] | Setting[PulleyEntry], kind: str) -> tuple[str, Array, Array]:
+    def _locate(self, added: MergedEntry[GuideEntry] | MergedEntry[PulleyEntry], kind: str) -> tuple[str, Array, Array]:
         """The body, position and axis of something that the spec places from a site or joint."""
         sites = self._survey.sites
         joints = self._survey.joints
@@ -68,14 +68,14 @@ class Routing:
         cure = "" if added.value.at else f" A new {kind} needs `at:`."
         raise added.at("at").error(unknown("site or joint", at, [*sites, *joints]) + cure)
 
-    def _via(self, cord: Setting[CordEntry]) -> list[tuple[str, int]]:
+    def _via(self, cord: MergedEntry[CordEntry]) -> list[tuple[str, int]]:
         """The name in the model, and the body, of each site that a laid route passes."""
         bodies = {name: int(site.bodyid[0]) for name, site in self._survey.sites.items()}
         bodies |= {site.name: self._survey.model.body(site.body).id for site in self.added}
         sites = [self._site(name, cord.name, cord.at("via") / at) for at, name in enumerate(cord.value.via)]
         return [(site, bodies[site]) for site in sites]
 
-    def _route(self, cord: Setting[CordEntry]) -> Route:
+    def _route(self, cord: MergedEntry[CordEntry]) -> Route:
         if laid := self._laid.routes.get(cord.name):
             return tuple(self._with_friction(step, cord, laid) for step in laid)
         if arms := cord.value.arms:
@@ -97,7 +97,7 @@ class Routing:
         return tuple(self._with_friction(step, cord, route) for step in route)
 
     def _with_friction(
-        self, step: Point | Wrap | Branch, cord: Setting[CordEntry], route: Route
+        self, step: Point | Wrap | Branch, cord: MergedEntry[CordEntry], route: Route
     ) -> Point | Wrap | Branch:
         if isinstance(step, Branch):
             return step
@@ -126,7 +126,7 @@ class Routing:
             raise place.error(f"{lack}: {unknown('site', name, self._sites)}")
         return self._sites[name]
 
-    def _tip(self, finger: Setting[FingerEntry]) -> str:
+    def _tip(self, finger: MergedEntry[FingerEntry]) -> str:
         if finger.value.tip is not None:
             return self._site(finger.value.tip, f"the tip of {finger.name}", finger.at("tip"))
         model = self._survey.model
@@ -151,7 +151,7 @@ def rubbing_at_bends(route: Route, has_tension: bool) -> Route:
     )
 
 
-def check_bends(cord: Setting[CordEntry], route: Route) -> None:
+def check_bends(cord: MergedEntry[CordEntry], route: Route) -> None:
     if (bends := sum(isinstance(step, Point | Wrap) and step.friction > 0 for step in route)) > MAX_CAPSTANS:
         raise cord.at("capstan").error(
             f"{cord.name} has {bends} bends with friction, and the engine allows {MAX_CAPSTANS}. "

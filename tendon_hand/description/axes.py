@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 
 from tendon_hand.compiler.horns import data_sheet
-from tendon_hand.compiler.plan import Horn, Joint
+from tendon_hand.compiler.plan import HornPlan, JointPlan
 from tendon_hand.description.hand_description import HandDescription
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import ServoEntry
 from tendon_hand.spec.servo_presets import Gears
 
 
 @dataclass(frozen=True)
-class Axis:
+class ServoAxis:
     """One servo's output. Its angle counts from the lower end of its travel.
 
     Attributes:
@@ -23,9 +23,9 @@ class Axis:
         no_load_speed: [rad/s].
     """
 
-    setting: Setting[ServoEntry]
-    horn: Horn | None
-    joint: Joint | None
+    setting: MergedEntry[ServoEntry]
+    horn: HornPlan | None
+    joint: JointPlan | None
     stall_torque: float
     no_load_speed: float
 
@@ -64,7 +64,7 @@ class Axis:
         return gears._replace(dry=entry.friction / self.stall_torque, of_load=gears.of_load * (entry.friction > 0))
 
 
-def axes_of(description: HandDescription) -> dict[str, Axis]:
+def axes_of(description: HandDescription) -> dict[str, ServoAxis]:
     """By drive, and then by each joint of the hand that has a motor and stops."""
     plan = description.plan
     horns = {horn.servo.name: horn for horn in plan.horns}
@@ -74,7 +74,7 @@ def axes_of(description: HandDescription) -> dict[str, Axis]:
     for name, setting in description.spec.servos.settings_among([*horns, *joints]).items():
         sheet = data_sheet(setting)
         speed = math.radians(60) / sheet["seconds_per_60_deg"]
-        axes[name] = Axis(setting, horns.get(name), joints.get(name), sheet["stall_torque"], speed)
+        axes[name] = ServoAxis(setting, horns.get(name), joints.get(name), sheet["stall_torque"], speed)
     return axes
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.compiler.plan import Finger, Plan
+from tendon_hand.compiler.plan import FingerPlan, Plan
 from tendon_hand.description.balance import Balance, Load
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Routing
-from tendon_hand.description.solver import Equilibrium, Goal, hold, rest
+from tendon_hand.description.solver import Equilibrium, Objective, hold, rest
 from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
 
@@ -95,7 +95,9 @@ _KEPT: dict[bytes, ClosingCurve] = {}
 class FingerSolver:
     """One finger as it closes. Dry friction and contacts are left out, and other fingers stay as `base` has them."""
 
-    def __init__(self, plan: Plan, configuration: Configuration, routing: Routing, finger: Finger, base: Array) -> None:
+    def __init__(
+        self, plan: Plan, configuration: Configuration, routing: Routing, finger: FingerPlan, base: Array
+    ) -> None:
         indices = configuration.indices
         joints, channels = routing.closing(finger.name)
         channels = [replace(each, horn=None) for each in channels]  # what it takes, whether or not a servo has it
@@ -176,7 +178,7 @@ class FingerSolver:
         floors = np.array([TAUT * each.is_one_cord for each in balance.channels]) / balance.force
         knuckles = np.isin(balance.joints, self._knuckles)
         sums = self._weights[None], np.array([self._open + closure])
-        goal = Goal(angles, nothing, nothing, knuckles, floors, sums=sums)
+        goal = Objective(angles, nothing, nothing, knuckles, floors, sums=sums)
         return self._point(balance, hold(balance, self._load, goal, angles))
 
     def _point(self, balance: Balance, found: Equilibrium) -> CurvePoint:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tendon_hand.compiler.plan import DriveParams, Horn, Plan
+from tendon_hand.compiler.plan import DriveParams, HornPlan, Plan
 from tendon_hand.description.equality_constraints import equality_ties
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.tendons.readings import crossed_dofs
@@ -27,7 +27,7 @@ class Channel:
     params: DriveParams | None = None
     """None for a motor."""
     antagonist: DriveParams | None = None
-    horn: Horn | None = None
+    horn: HornPlan | None = None
     """The servo, whose torque and travel then limit it."""
 
     @property

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from tendon_hand.compiler.plan import Horn, Plan
+from tendon_hand.compiler.plan import HornPlan, Plan
 from tendon_hand.description.transmission import Transmission
 
 _ENOUGH = 0.93  # of the closure that a winch reaches
@@ -26,7 +26,7 @@ def servo_notes(plan: Plan, curves: Transmission) -> Iterator[str]:
                 yield f"{finger.name} does not close. {short_of_travel(horn, needed)}"
 
 
-def short_of_torque(horn: Horn, tension: float) -> str:
+def short_of_torque(horn: HornPlan, tension: float) -> str:
     """The fault and its cure, for a servo that would have to pull `tension` [N]."""
     servo = horn.servo
     return (
@@ -36,7 +36,7 @@ def short_of_torque(horn: Horn, tension: float) -> str:
     )
 
 
-def short_of_travel(horn: Horn, length: float) -> str:
+def short_of_travel(horn: HornPlan, length: float) -> str:
     """The fault and its cure, for a servo that would have to take in `length` of cord [m]."""
     servo = horn.servo
     return (

@@ -39,7 +39,7 @@ class Equilibrium(NamedTuple):
 
 
 @dataclass
-class Goal:
+class Objective:
     """What `hold` is to meet, the most important first. Masks and `floors` follow the `Balance`."""
 
     angles: Array
@@ -87,7 +87,7 @@ def rest(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibr
     return Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
 
 
-def hold(balance: Balance, load: Load, goal: Goal, start: Array) -> Equilibrium:
+def hold(balance: Balance, load: Load, goal: Objective, start: Array) -> Equilibrium:
     """The equilibrium that best meets `goal`, with the least efforts. The search begins at `start`."""
     pose = start.copy()
     pose[balance.joints] = balance.within_stops(pose[balance.joints])
@@ -144,7 +144,7 @@ def _descend(balance: Balance, start: Array, step: Callable[[Array, float], Arra
     return pose
 
 
-def _place(balance: Balance, goal: Goal, start: Array) -> Array:
+def _place(balance: Balance, goal: Objective, start: Array) -> Array:
     """The pose that best meets the goal by geometry alone."""
     count = balance.count
 
@@ -195,7 +195,7 @@ def _efforts_at(balance: Balance, pose: Array, point: Linearised, floors: Array)
     return Equilibrium(pose, efforts, reactions, point)
 
 
-def _compromise(balance: Balance, load: Load, goal: Goal, first: Equilibrium) -> Equilibrium:
+def _compromise(balance: Balance, load: Load, goal: Objective, first: Equilibrium) -> Equilibrium:
     """Move the pose and the efforts together, from a pose that cannot be held to the best that can."""
     count, channels = balance.count, len(goal.floors)
     efforts, reactions = first.efforts, first.reactions
@@ -240,7 +240,7 @@ def _compromise(balance: Balance, load: Load, goal: Goal, first: Equilibrium) ->
     return found if _is_balanced(balance, found, 10 * _BALANCED) else rest(balance, load, found.efforts, pose)
 
 
-def _tasks(balance: Balance, goal: Goal, pose: Array) -> tuple[Array, Array, float]:
+def _tasks(balance: Balance, goal: Objective, pose: Array) -> tuple[Array, Array, float]:
     """The Jacobian and the errors of what the goal names, at the configuration's `pose`; and a step's damping."""
     at, configuration = balance.joints, balance.configuration
     rows, errors, damping = (
@@ -259,7 +259,7 @@ def _tasks(balance: Balance, goal: Goal, pose: Array) -> tuple[Array, Array, flo
     return np.concatenate(rows), np.concatenate(errors), damping
 
 
-def _wishes(balance: Balance, goal: Goal, pose: Array) -> list[Rows]:
+def _wishes(balance: Balance, goal: Objective, pose: Array) -> list[Rows]:
     """The goal's three levels, as equations in a step from `pose`, at which the configuration is."""
     identity = balance.identity
     rows, wanted, damping = _tasks(balance, goal, pose)

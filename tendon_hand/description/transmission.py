@@ -15,7 +15,7 @@ from tendon_hand.description.closing_curves import TAUT, ClosingCurve, FingerSol
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Group, Routing
-from tendon_hand.description.solver import Equilibrium, Goal, hold, loose_joints
+from tendon_hand.description.solver import Equilibrium, Objective, hold, loose_joints
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.tendons.readings import Array
 
@@ -35,7 +35,7 @@ class Request:
     cocontraction: Mapping[str, float] = field(default_factory=dict)
     """By finger: the least tension in its driven cords [N]."""
     sums: tuple[Array, Array] | None = None
-    """As in a `Goal`."""
+    """As in a `Objective`."""
 
 
 class Held(NamedTuple):
@@ -201,7 +201,7 @@ class _Cluster:
         for finger in self._fingers.intersection(request.cocontraction):
             floors = np.maximum(floors, self._cords_of[finger] * (request.cocontraction[finger] / balance.force))
         tips = {finger: point for finger, point in request.fingertips.items() if finger in self._fingers}
-        goal = Goal(
+        goal = Objective(
             request.angles,
             self._fixed,
             named & self._movable,

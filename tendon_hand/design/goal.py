@@ -46,7 +46,7 @@ _MARGINS = (Bound("full_closure", -1, 0.95), Bound("residual_closure", 1, 0.02))
 
 
 @dataclass(frozen=True)
-class Goal:
+class DesignGoal:
     aims: tuple[Aim, ...]
     bounds: tuple[Bound, ...]
 
@@ -54,7 +54,7 @@ class Goal:
     def scores(self) -> frozenset[str]:
         return frozenset([aim.score for aim in self.aims] + [bound.score for bound in self.bounds])
 
-    def with_margins(self, before: Outcome) -> "Goal":
+    def with_margins(self, before: Outcome) -> "DesignGoal":
         """With bounds on closing and reopening, where it has none: no stricter than a working hand already keeps."""
         margins = [bound for bound in _MARGINS if bound.score not in {each.score for each in self.bounds}]
         for at, bound in enumerate(margins):
@@ -109,7 +109,7 @@ class Goal:
         return f"Of the {len(working)} that work, {reason}. Loosen that with `require=`, or widen `vary=`."
 
 
-def parse_goal(maximize: Sequence[str], minimize: Sequence[str], require: Sequence[str]) -> Goal:
+def parse_goal(maximize: Sequence[str], minimize: Sequence[str], require: Sequence[str]) -> DesignGoal:
     aims = [Aim(_known(name, "maximize"), -1) for name in _words(maximize, "maximize")]
     aims += [Aim(_known(name, "minimize"), 1) for name in _words(minimize, "minimize")]
     if not 0 < len(aims) <= _MAX_AIMS or len({aim.score for aim in aims}) < len(aims):
@@ -117,7 +117,7 @@ def parse_goal(maximize: Sequence[str], minimize: Sequence[str], require: Sequen
             f"give 1 to {_MAX_AIMS} different scores to `maximize=` or `minimize=`. They are: {', '.join(SCORES)}."
         )
     bounds = [Bound("works", -1, 1.0), *map(_bound, _words(require, "require"))]
-    return Goal(tuple(aims), tuple(dict.fromkeys(bounds)))
+    return DesignGoal(tuple(aims), tuple(dict.fromkeys(bounds)))
 
 
 def _words(given: Sequence[str], argument: str) -> Sequence[str]:

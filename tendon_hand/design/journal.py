@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from tendon_hand import __version__
 from tendon_hand.design.scores import SCORES, Outcome
-from tendon_hand.design.search_space import Axis
+from tendon_hand.design.search_space import SearchAxis
 from tendon_hand.errors import InputError, shown
 from tendon_hand.files import read_bytes
 from tendon_hand.locks import try_lock
@@ -26,7 +26,13 @@ _ELSEWHERE = "Name another `out=`, or delete this one to start again."
 
 class Journal:
     def __init__(
-        self, path: Path, file: BinaryIO, identity: Mapping[str, Any], count: int, restart: bool, axes: Sequence[Axis]
+        self,
+        path: Path,
+        file: BinaryIO,
+        identity: Mapping[str, Any],
+        count: int,
+        restart: bool,
+        axes: Sequence[SearchAxis],
     ) -> None:
         self._path = path
         self._axes = axes
@@ -124,7 +130,7 @@ class Journal:
 
 @contextmanager
 def open_journal(
-    path: Path, identity: Mapping[str, Any], count: int, restart: bool = False, axes: Sequence[Axis] = ()
+    path: Path, identity: Mapping[str, Any], count: int, restart: bool = False, axes: Sequence[SearchAxis] = ()
 ) -> Iterator[Journal]:
     """Start it or resume it. No other process can until the block ends.
 
@@ -146,7 +152,7 @@ def _line(entry: Mapping[str, Any]) -> bytes:
     return json.dumps(entry).encode() + b"\n"
 
 
-def _is_on(axis: Axis, value: Any) -> bool:
+def _is_on(axis: SearchAxis, value: Any) -> bool:
     if axis.span is None:
         return value in axis.choices
     return _is_number(value) and min(axis.span) <= value <= max(axis.span)

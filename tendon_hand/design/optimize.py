@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from tendon_hand.analysis.grasp_objects import ObjectNames
 from tendon_hand.design import search_space
 from tendon_hand.design.cluster import check_cluster, connect, outcomes
-from tendon_hand.design.goal import Goal, parse_goal
+from tendon_hand.design.goal import DesignGoal, parse_goal
 from tendon_hand.design.interrupts import watching_for_interrupts
 from tendon_hand.design.journal import Journal, open_journal
 from tendon_hand.design.optimization import Optimization
 from tendon_hand.design.proposals import check_optuna, propose
 from tendon_hand.design.results_table import check_results, rows_of, write_table
 from tendon_hand.design.scores import SCORES, TRIAL_SCORES, Outcome
-from tendon_hand.design.search_space import MAX_DESIGNS, Axis, Design
+from tendon_hand.design.search_space import MAX_DESIGNS, Design, SearchAxis
 from tendon_hand.design.study import Study, grasp_trials
 from tendon_hand.design.sweep import JOURNAL, TABLE
 from tendon_hand.design.tolerances import tolerance_costs
@@ -178,7 +178,7 @@ class _Scorer:
 
 
 class _Search:
-    def __init__(self, scorer: _Scorer, journal: Journal, axes: Sequence[Axis], goal: Goal) -> None:
+    def __init__(self, scorer: _Scorer, journal: Journal, axes: Sequence[SearchAxis], goal: DesignGoal) -> None:
         self._scorer = scorer
         self._journal = journal
         self._axes = axes

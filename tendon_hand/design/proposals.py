@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from tendon_hand.design.goal import Goal
+from tendon_hand.design.goal import DesignGoal
 from tendon_hand.design.scores import Outcome
-from tendon_hand.design.search_space import Axis, Design, sample
+from tendon_hand.design.search_space import Design, SearchAxis, sample
 from tendon_hand.errors import needs_extra
 
 _MIN_SAMPLE = 12
@@ -25,7 +25,12 @@ def check_optuna() -> None:
 
 
 def propose(
-    axes: Sequence[Axis], goal: Goal, designs: Sequence[Design], outcomes: Sequence[Outcome], batch: int, seed: int
+    axes: Sequence[SearchAxis],
+    goal: DesignGoal,
+    designs: Sequence[Design],
+    outcomes: Sequence[Outcome],
+    batch: int,
+    seed: int,
 ) -> list[Design]:
     """The next designs, to be scored together. `outcomes` are those of `designs`."""
     if designs:
@@ -36,7 +41,12 @@ def propose(
 
 
 def _ask_optuna(
-    axes: Sequence[Axis], goal: Goal, designs: Sequence[Design], outcomes: Sequence[Outcome], batch: int, seed: int
+    axes: Sequence[SearchAxis],
+    goal: DesignGoal,
+    designs: Sequence[Design],
+    outcomes: Sequence[Outcome],
+    batch: int,
+    seed: int,
 ) -> list[Design]:
     import optuna
     from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution
@@ -74,7 +84,7 @@ def _ask_optuna(
 
 
 def _spans(
-    axes: Sequence[Axis], goal: Goal, designs: Sequence[Design], outcomes: Sequence[Outcome]
+    axes: Sequence[SearchAxis], goal: DesignGoal, designs: Sequence[Design], outcomes: Sequence[Outcome]
 ) -> dict[int, tuple[float, float]]:
     """By each axis that is a range: the part of it to search.
 
@@ -92,7 +102,7 @@ def _spans(
     return spans
 
 
-def _rounded(axis: Axis, value: Any) -> Any:
+def _rounded(axis: SearchAxis, value: Any) -> Any:
     """To about a thousandth of its range, which is finer than anybody builds."""
     if not axis.span:
         return value

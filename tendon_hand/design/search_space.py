@@ -26,7 +26,7 @@ Design = tuple[Any, ...]  # a value for each axis
 
 
 @dataclass(frozen=True)
-class Axis:
+class SearchAxis:
     key: ParameterPath
     choices: tuple[Any, ...] = ()
     span: tuple[float, float] | None = None
@@ -44,7 +44,7 @@ def split_assignments(words: Sequence[str]) -> dict[str, str]:
     return assignments(words, "`vary=`", "PATH=VALUES")
 
 
-def axes_of(vary: Mapping[str, Any]) -> list[Axis]:
+def axes_of(vary: Mapping[str, Any]) -> list[SearchAxis]:
     """Each value of `vary` is a list of choices, a tuple (low, high), or text as on the command line."""
     if not isinstance(vary, Mapping) or not vary:
         raise InputError(f'vary takes values by path, as in {{"joints.*.damping": [0.01, 0.02]}}, not {shown(vary)}')
@@ -53,12 +53,12 @@ def axes_of(vary: Mapping[str, Any]) -> list[Axis]:
     return [_axis(parse_path(name, "vary"), given) for name, given in vary.items()]
 
 
-def _axis(key: ParameterPath, given: Any) -> Axis:
+def _axis(key: ParameterPath, given: Any) -> SearchAxis:
     if isinstance(given, str):
         if not 0 < len(given) <= MAX_CHARACTERS:
             raise key.error(f"needs = and its values, in at most {MAX_CHARACTERS:,} characters. {_FORMS}")
         is_range = ":" in given and given[0] in "+-.0123456789"
-        return _range(key, given) if is_range else Axis(key, _listed(key, given))
+        return _range(key, given) if is_range else SearchAxis(key, _listed(key, given))
     if isinstance(given, tuple):
         low, high = values.vector(given, f"vary: {key}: a tuple is a range (give choices as a list), and", 2).tolist()
         return _range(key, f"{low!r}:{high!r}")
@@ -71,10 +71,10 @@ def _axis(key: ParameterPath, given: Any) -> Axis:
         texts = {}
     if not texts or isinstance(given, Mapping | Set):
         raise key.error(f"takes a list of values as a spec has them, or a tuple (low, high), not {shown(given)}")
-    return Axis(key, tuple(map(json.loads, texts)))
+    return SearchAxis(key, tuple(map(json.loads, texts)))
 
 
-def grid(axes: Sequence[Axis]) -> list[Design]:
+def grid(axes: Sequence[SearchAxis]) -> list[Design]:
     for axis in axes:
         if axis.span:
             raise axis.key.error("a grid needs a count. Write LOW:HIGH:COUNT, or add `samples=`.")
@@ -82,7 +82,7 @@ def grid(axes: Sequence[Axis]) -> list[Design]:
     return list(product(*(axis.choices for axis in axes)))
 
 
-def sample(axes: Sequence[Axis], count: int, seed: int) -> list[Design]:
+def sample(axes: Sequence[SearchAxis], count: int, seed: int) -> list[Design]:
     """A Latin hypercube: along each axis, each of `count` equal stretches has one design."""
     from scipy.stats import qmc
 
@@ -96,7 +96,7 @@ def _check_count(count: int) -> None:
         raise InputError(f"that is past the limit of {MAX_DESIGNS:,} designs. Use fewer values, or fewer `samples=`.")
 
 
-def _range(key: ParameterPath, text: str) -> Axis:
+def _range(key: ParameterPath, text: str) -> SearchAxis:
     try:
         low, high, *counts = map(float, text.split(":"))
     except ValueError:
@@ -104,10 +104,10 @@ def _range(key: ParameterPath, text: str) -> Axis:
     if len(counts) > 1 or not math.isfinite(high - low) or low == high:
         raise key.error(f"{shown(text)} is not a range between two finite numbers. {_FORMS}")
     if not counts:
-        return Axis(key, span=(low, high))
+        return SearchAxis(key, span=(low, high))
     if not (counts[0].is_integer() and 2 <= counts[0] <= MAX_DESIGNS):
         raise key.error(f"the last of LOW:HIGH:COUNT is a whole number from 2 to {MAX_DESIGNS:,}, and not a step.")
-    return Axis(key, tuple(dict.fromkeys(_tidy(key, np.linspace(low, high, int(counts[0])).tolist()))))
+    return SearchAxis(key, tuple(dict.fromkeys(_tidy(key, np.linspace(low, high, int(counts[0])).tolist()))))
 
 
 def _listed(key: ParameterPath, text: str) -> tuple[Any, ...]:

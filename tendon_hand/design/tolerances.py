@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tendon_hand.design.goal import Goal
+from tendon_hand.design.goal import DesignGoal
 from tendon_hand.design.scores import Outcome
 from tendon_hand.design.search_space import Design
 from tendon_hand.spec.joint_units import SLIDER_KEYS
@@ -36,7 +36,7 @@ class ToleranceCost:
 
 
 def tolerance_costs(
-    keys: Sequence[ParameterPath], design: Design, goal: Goal, score: Callable[[list[Design]], list[Outcome]]
+    keys: Sequence[ParameterPath], design: Design, goal: DesignGoal, score: Callable[[list[Design]], list[Outcome]]
 ) -> list[ToleranceCost]:
     """For each of the design's values that is a measure, and not a choice or a count."""
     tolerances = {

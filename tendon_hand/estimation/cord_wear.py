@@ -33,7 +33,7 @@ _DEAD_BAND = 0.0004  # m
 _PRIOR_DOUBTS = np.array([0.25, 200.0, 2.0, 0.5, 0.1])
 
 
-class Sample(NamedTuple):
+class WearSample(NamedTuple):
     """Of one drive, as it turns. `travel` is the cord that it has taken in [m], and the last two are in newtons."""
 
     time: float
@@ -58,7 +58,7 @@ class CordWear:
         self._tensions, travels = curve.table[:, 0].T
         self._travels = np.maximum.accumulate(params.reel_for(travels, self._tensions))
         self._last_travel = float(np.interp(_MAX_CLOSURE, curve.closures, self._travels))
-        self._waiting: deque[Sample] = deque()
+        self._waiting: deque[WearSample] = deque()
         self._products = np.zeros((len(_SLACKS), 6, 6))  # of the five terms and the load, with each other
         self._take_ups = np.zeros(len(_SLACKS))  # by candidate: the samples near where it comes taut
         self._fitted_at = 0.0
@@ -67,7 +67,7 @@ class CordWear:
         """The finger may be touching something, so its latest samples are dropped."""
         self._waiting.clear()
 
-    def take(self, sample: Sample) -> None:
+    def take(self, sample: WearSample) -> None:
         if abs(sample.speed) < _MAX_SPEED and sample.travel - self.slack < self._last_travel:
             self._waiting.append(sample)
 

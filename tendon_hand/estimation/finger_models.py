@@ -33,7 +33,7 @@ class Unit(NamedTuple):
     links: list[Link]
 
 
-class Statics(NamedTuple):
+class PoseTerms(NamedTuple):
     """Units by poses, and then by what is named."""
 
     passive: Array
@@ -73,12 +73,12 @@ class FingerModels:
         self._base = transmission.base.copy()
         self._weights = np.array([self._fit(at) for at in range(len(self.units))])
 
-    def at(self, angles: Array) -> Statics:
+    def at(self, angles: Array) -> PoseTerms:
         """`angles` are units by poses by joints."""
         values = self._features(angles) @ self._weights
         joints, channels, equalities, _ = self.counts
         passive, travels, errors, rows = np.split(values, np.cumsum([joints, channels, equalities]), axis=-1)
-        return Statics(passive, travels, errors, rows.reshape(*angles.shape[:2], -1, joints))
+        return PoseTerms(passive, travels, errors, rows.reshape(*angles.shape[:2], -1, joints))
 
     def carry(self, base: Array, angles: Array) -> None:
         """Allow for the wrist and the arm as `base` has them, near these angles of each unit."""

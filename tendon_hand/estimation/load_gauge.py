@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.description.axes import Axis
+from tendon_hand.description.axes import ServoAxis
 from tendon_hand.spec.servo_presets import Gears
 from tendon_hand.tendons.readings import Array
 
@@ -64,7 +64,7 @@ class LoadGauge:
         noise: By servo: the doubt of a slow one's reading [N·m].
     """
 
-    def __init__(self, axes: Sequence[Axis], *, is_geared: bool) -> None:
+    def __init__(self, axes: Sequence[ServoAxis], *, is_geared: bool) -> None:
         self._ratios = np.array([axis.ratio for axis in axes])
         self._stall = np.array([axis.stall_torque for axis in axes]) * self._ratios
         self._top_speeds = np.array([axis.no_load_speed for axis in axes])

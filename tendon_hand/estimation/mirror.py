@@ -7,7 +7,7 @@ from threading import RLock
 
 import mujoco
 
-from tendon_hand.compiler.plan import Horn
+from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.axes import axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError, finite, unknown
@@ -204,7 +204,7 @@ class Mirror:
             model.joint(joint).armature = _HORN_ARMATURE
         mujoco.mj_setConst(model, mujoco.MjData(model))
 
-    def _lag(self, horn: Horn) -> float:
+    def _lag(self, horn: HornPlan) -> float:
         servo = horn.servo
         goal = self._positions.get(servo.name, horn.zero + servo.home) - horn.zero
         if wear := self.observer.wear.get(servo.name):

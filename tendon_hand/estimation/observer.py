@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.description.axes import Axis, is_two_way
+from tendon_hand.description.axes import ServoAxis, is_two_way
 from tendon_hand.description.state import HandState
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.estimation import cord_wear
@@ -57,7 +57,7 @@ class Observer:
     wear: By each drive that alone closes a finger against springs, once loads have been read.
     """
 
-    def __init__(self, twin: Hand, axes: Mapping[str, Axis], *, is_geared: bool) -> None:
+    def __init__(self, twin: Hand, axes: Mapping[str, ServoAxis], *, is_geared: bool) -> None:
         self._twin = twin
         self._axes = axes
         self._axis_at = {name: at for at, name in enumerate(axes)}
@@ -246,7 +246,9 @@ class Observer:
         if loads.directions[at] and is_steady and not is_lagging:
             travel, speed = angles[at] * horn.radius - horn.payout, loads.speeds[at] * horn.radius
             wear.take(
-                cord_wear.Sample(self._time, travel, speed, loads.held[at] / horn.radius, loads.doubt[at] / horn.radius)
+                cord_wear.WearSample(
+                    self._time, travel, speed, loads.held[at] / horn.radius, loads.doubt[at] / horn.radius
+                )
             )
         wear.learn(self._time)
 

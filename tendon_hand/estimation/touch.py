@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.description.axes import Axis
+from tendon_hand.description.axes import ServoAxis
 from tendon_hand.description.balance import Balance
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.estimation.contact_filter import Channels, ContactFilter, Readings
@@ -59,7 +59,7 @@ class Touch:
         moment_arms: By drive: the greatest in its finger [m].
     """
 
-    def __init__(self, transmission: Transmission, axes: Mapping[str, Axis], noise: Array) -> None:
+    def __init__(self, transmission: Transmission, axes: Mapping[str, ServoAxis], noise: Array) -> None:
         """`noise` is the doubt of each axis's load [N·m]."""
         self._transmission = transmission
         self._models = models = FingerModels(transmission)
@@ -125,7 +125,7 @@ class Touch:
             self._feelings = self._feel(self._filter, seconds, readings)
         return self._feelings
 
-    def _add_channel(self, at: tuple[int, int], balance: Balance, axes: Mapping[str, Axis], noises: Array) -> None:
+    def _add_channel(self, at: tuple[int, int], balance: Balance, axes: Mapping[str, ServoAxis], noises: Array) -> None:
         channel, unit, channels = balance.channels[at[1]], balance.units[at[1]], self._channels
         self._from_metres[at] = scale = unit / balance.torque
         stiffness = 1e6

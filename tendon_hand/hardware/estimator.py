@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from tendon_hand.description.axes import Axis
+from tendon_hand.description.axes import ServoAxis
 from tendon_hand.estimation.mirror import PERIOD, Mirror
 from tendon_hand.hardware.buses.base import Limiter
 from tendon_hand.hardware.servo_channel import Measurement, ServoChannel
@@ -25,7 +25,7 @@ class Estimator:
     """
 
     def __init__(
-        self, mirror: Mirror, loop: ServoLoop, axes: Mapping[str, Axis], after_sample: Callable[[float], None]
+        self, mirror: Mirror, loop: ServoLoop, axes: Mapping[str, ServoAxis], after_sample: Callable[[float], None]
     ) -> None:
         """`after_sample` is called with the seconds that each sample stands for."""
         self.failure: Exception | None = None
@@ -88,7 +88,7 @@ def _averaged(window: Sequence[Sequence[Measurement]]) -> list[Measurement]:
     ]
 
 
-def motor_torque(axis: Axis, channel: ServoChannel, measured: Measurement) -> float:
+def motor_torque(axis: ServoAxis, channel: ServoChannel, measured: Measurement) -> float:
     """At its horn or joint, before the gears' losses [N·m]."""
     back_emf = (1 - channel.wiring.gears.viscous_share) * measured.speed / axis.no_load_speed
     is_duty = channel.servo.limiter is not Limiter.CURRENT

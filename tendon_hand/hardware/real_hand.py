@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tendon_hand.compiler.motors import MotorControl
-from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.axes import Axis, axes_of
+from tendon_hand.compiler.plan import HornPlan
+from tendon_hand.description.axes import ServoAxis, axes_of
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.protocol import Commands
@@ -50,7 +50,7 @@ class _BusDrive(ServoDrive):
     """The twin's drive law, whose last step sets a real servo's target."""
 
     def __init__(
-        self, description: HandDescription, horn: Horn, channel: ServoChannel, wear: Mapping[str, CordWear]
+        self, description: HandDescription, horn: HornPlan, channel: ServoChannel, wear: Mapping[str, CordWear]
     ) -> None:
         self.params = description.drive_params[horn.servo.name]
         self.horn = horn
@@ -73,7 +73,7 @@ class _BusDrive(ServoDrive):
 class _BusMotor(MotorControl):
     """Likewise, for a joint's own servo."""
 
-    def __init__(self, axis: Axis, channel: ServoChannel) -> None:
+    def __init__(self, axis: ServoAxis, channel: ServoChannel) -> None:
         assert axis.joint
         self.joint = axis.joint
         self._axis = axis

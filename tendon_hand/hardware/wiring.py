@@ -10,13 +10,13 @@ from functools import partial
 import numpy as np
 
 from tendon_hand.compiler.horns import data_sheet
-from tendon_hand.compiler.plan import Horn
-from tendon_hand.description.axes import Axis, axes_of, is_two_way
+from tendon_hand.compiler.plan import HornPlan
+from tendon_hand.description.axes import ServoAxis, axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import HardwareError, InputError, unknown
 from tendon_hand.hardware.buses import BUSES
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Attached, Bus, Limiter, retried
-from tendon_hand.spec.patterns import Setting
+from tendon_hand.spec.patterns import MergedEntry
 from tendon_hand.spec.schema import ServoEntry
 from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
@@ -126,12 +126,7 @@ def line_of(description: HandDescription, port: Port, bus: str | None = None, ba
     return Line(kind, name, baud or spec_baud or kind.BAUDS[0])
 
 
-def servo_settings(description: HandDescription) -> dict[str, Setting[ServoEntry]]:
-    """By drive or joint."""
-    return {name: axis.setting for name, axis in axes_of(description).items()}
-
-
-def check_preset(setting: Setting[ServoEntry], bus: type[Bus]) -> None:
+def check_preset(setting: MergedEntry[ServoEntry], bus: type[Bus]) -> None:
     presets = [preset for model in bus.MODELS for preset in model.presets]
     if setting.value.preset not in presets:
         raise setting.at("preset").error(
@@ -139,7 +134,7 @@ def check_preset(setting: Setting[ServoEntry], bus: type[Bus]) -> None:
         )
 
 
-def check_ids(settings: Collection[Setting[ServoEntry]], bus: type[Bus]) -> None:
+def check_ids(settings: Collection[MergedEntry[ServoEntry]], bus: type[Bus]) -> None:
     """Those that are given must be on the bus, and differ."""
     owners: dict[int, str] = {}
     for setting in settings:
@@ -172,7 +167,7 @@ def wiring_of(description: HandDescription) -> dict[str, Wiring]:
     return wiring
 
 
-def unwired(description: HandDescription, axis: Axis) -> Wiring:
+def unwired(description: HandDescription, axis: ServoAxis) -> Wiring:
     """All that is known of a servo before it has been found on the bus."""
     name, entry = axis.setting.name, axis.setting.value
     if axis.horn:
@@ -209,7 +204,7 @@ def unwired(description: HandDescription, axis: Axis) -> Wiring:
     )
 
 
-def _with_free_curve(wiring: Wiring, description: HandDescription, horn: Horn) -> Wiring:
+def _with_free_curve(wiring: Wiring, description: HandDescription, horn: HornPlan) -> Wiring:
     """With the angles of a single cord's horn and the efforts that hold its free finger there, to `max_tension`."""
     drive = horn.servo.name
     params = description.drive_params[drive]

@@ -21,7 +21,7 @@ _EFFORT_COST = 0.5
 _TRIAL_TIME = 0.6  # s
 
 
-class Hold(Task):
+class HoldTask(Task):
     """Keep hold of an object that is tugged at. Reward: `1 - 0.5 * mean((action + 1) / 2)`, and 0 on losing it."""
 
     seconds = 4.0

@@ -10,7 +10,7 @@ from tendon_hand.tendons.readings import Array
 _GOALS = (0.05, 0.8)  # short of where the fingers meet
 
 
-class Reach(Task):
+class ReachTask(Task):
     """Bring each finger to a random closure. Reward: `1 - mean(abs(closure - target))`."""
 
     def __init__(self, count: int = 1, **options: Any) -> None:

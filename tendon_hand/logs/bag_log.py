@@ -9,9 +9,9 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.position_targets import PositionTarget, position_targets
 from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.errors import InputError
-from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, Topic, read_topics
+from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, BagTopic, read_topics
 from tendon_hand.logs.bag_trajectories import sample_trajectories
-from tendon_hand.logs.channels import Channel, log_of
+from tendon_hand.logs.channels import RawSeries, log_of
 from tendon_hand.logs.column_names import (
     ANGLE_PREFIX,
     TENSION_PREFIX,
@@ -89,7 +89,7 @@ class _Bag:
         renaming.check([*self._floats, *_ROLES, PATHS, *self._servos, *map(folded, description.fingers)])
         self.roles: dict[str, str] = {}
         """The topic that plays each role."""
-        self.channels = list[Channel]()
+        self.channels = list[RawSeries]()
         self.ignored = list[str]()
         self.feedback = set[str]()
 
@@ -115,12 +115,12 @@ class _Bag:
             self.ignored += [self.roles.pop(r) for r in (JOINTS, CORDS) if r in self.roles and r not in mapped.values()]
         return set(self.roles.values())
 
-    def add(self, role: str, name: str, topic: Topic) -> None:
+    def add(self, role: str, name: str, topic: BagTopic) -> None:
         if topic.kind == FLOAT:
             alias = self._alias(name) or self._renaming.alias("")
             for _, times, values in topic.series("data"):
                 place = f"{self._path}: {name}"
-                self.channels.append(Channel(place, self._floats[role], alias.unit, times, alias.sign * values))
+                self.channels.append(RawSeries(place, self._floats[role], alias.unit, times, alias.sign * values))
             return
         if role == POSITIONS:
             return self._add_positions(name, topic)
@@ -134,7 +134,7 @@ class _Bag:
             if meaning := self._meaning(role, alias.name, commanded):
                 # The node reads a closure or a pose from these topics whatever its size, and clamps it.
                 is_trusted = meaning.kind in ("flex", *POSE_VERBS) and not self._alias(name)
-                self.channels.append(Channel(place, meaning, alias.unit, times, alias.sign * values, is_trusted))
+                self.channels.append(RawSeries(place, meaning, alias.unit, times, alias.sign * values, is_trusted))
                 if role == HARDWARE and meaning.kind == "angles" and alias.name in self._servos:
                     self.feedback.add(meaning.target)
             elif alias.name:
@@ -145,9 +145,11 @@ class _Bag:
             loads = _known(loads)
             if horn and np.nan_to_num(loads).any():  # a driver with no load to tell often sends zeros
                 meaning = Meaning("tensions", horn.cord)
-                self.channels.append(Channel(f"{self._path}: {name}", meaning, "", times, np.abs(loads) / horn.radius))
+                self.channels.append(
+                    RawSeries(f"{self._path}: {name}", meaning, "", times, np.abs(loads) / horn.radius)
+                )
 
-    def add_trajectories(self, name: str, topic: Topic, end: float) -> None:
+    def add_trajectories(self, name: str, topic: BagTopic, end: float) -> None:
         """After the other commands and the measured angles, since a trajectory sets off from those."""
         targets = position_targets(self._description)
         others = {entry: self._commands_to(target) for entry, target in targets.items()}
@@ -180,9 +182,9 @@ class _Bag:
         meaning = Meaning(
             target.verb, target_of(self._description, target.name) if target.verb == "turn" else target.name
         )
-        self.channels.append(Channel(place, meaning, "", times, target.scale * positions + target.offset, True))
+        self.channels.append(RawSeries(place, meaning, "", times, target.scale * positions + target.offset, True))
 
-    def _add_positions(self, name: str, topic: Topic) -> None:
+    def _add_positions(self, name: str, topic: BagTopic) -> None:
         known = {folded(name): target for name, target in position_targets(self._description).items()}
         for entry, times, values in topic.series("position", stamped=False):
             alias = self._renaming.alias(folded(entry))

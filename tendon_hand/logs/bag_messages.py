@@ -141,7 +141,7 @@ def _read_trajectory(raw: bytes, arrival: float) -> TimedTrajectory:
     return TimedTrajectory(arrival, stamp if stamp and abs(stamp - arrival) < _MAX_LEAD else arrival, message)
 
 
-class Topic:
+class BagTopic:
     def __init__(self, kind: str) -> None:
         self.kind = kind
         self.trajectories = list[TimedTrajectory]()
@@ -174,20 +174,20 @@ class Topic:
                     yield name, times, layout.column(at, "f8")
 
 
-def read_topics(path: Path, wanted: Callable[[dict[str, str]], set[str]]) -> dict[str, Topic]:
+def read_topics(path: Path, wanted: Callable[[dict[str, str]], set[str]]) -> dict[str, BagTopic]:
     """`wanted` gets each topic's type, and chooses."""
     parts = _storage_files(path)
     if not parts:
         raise InputError(
             f"{path}: is a folder with no bag in it. Name a bag's folder, an .mcap or .db3 file, or a CSV."
         )
-    topics: dict[str, Topic] = {}
+    topics: dict[str, BagTopic] = {}
     size = 0
     for part in parts:
         with _opened(part) as reader:
             names = wanted({each.topic: each.msgtype for each in reader.connections})
             connections = [each for each in reader.connections if each.topic in names]
-            topics = {each.topic: Topic(each.msgtype) for each in connections} | topics
+            topics = {each.topic: BagTopic(each.msgtype) for each in connections} | topics
             for connection, arrival, raw in reader.messages(connections) if connections else ():
                 topics[connection.topic].add(bytes(raw), arrival)
                 if (size := size + len(raw)) > MAX_BYTES:

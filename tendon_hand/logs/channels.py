@@ -21,7 +21,7 @@ _GLITCH_VALUES = 20  # a sensor's error codes are few, and a movement has many v
 
 
 @dataclass(frozen=True)
-class Channel:
+class RawSeries:
     place: str
     """The file and the column or topic, for messages."""
     meaning: Meaning
@@ -41,7 +41,7 @@ def scale_of(kind: str, unit: str, place: str) -> float:
 
 def log_of(
     name: str,
-    channels: Sequence[Channel],
+    channels: Sequence[RawSeries],
     ignored: Sequence[str],
     description: HandDescription,
     renaming: Renaming,

@@ -142,11 +142,6 @@ def tension_column(cord: str, joints: Collection[str]) -> str:
     return TENSION_PREFIX + cord if cord in joints or is_command_column(cord) else cord
 
 
-def current_column(description: HandDescription, drive: str) -> str:
-    """The heading for the measured current of a servo's motor [A], positive when closing."""
-    return CURRENT_PREFIX + target_of(description, drive)
-
-
 def torque_column(description: HandDescription, drive: str) -> str:
     """The heading for the measured torque of a servo's motor [N·m], positive when closing."""
     return TORQUE_PREFIX + target_of(description, drive)

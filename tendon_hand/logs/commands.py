@@ -12,7 +12,7 @@ import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import Key
-from tendon_hand.logs.channels import Channel, log_of
+from tendon_hand.logs.channels import RawSeries, log_of
 from tendon_hand.logs.column_names import Meaning, Renaming, angle_column, tension_column
 from tendon_hand.logs.csv_log import read_csv
 from tendon_hand.logs.csv_table import TIME
@@ -45,7 +45,7 @@ def log_of_commands(name: str, commands: Sequence[Command], description: HandDes
     channels = []
     for meaning, pairs in by_meaning.items():
         times, values = np.transpose(pairs)
-        channels.append(Channel(name, meaning, "", times, values, is_trusted=True))
+        channels.append(RawSeries(name, meaning, "", times, values, is_trusted=True))
     return replace(log_of(name, channels, (), description, Renaming()), starts_at_reset=True)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.errors import InputError, nearest, unknown
-from tendon_hand.logs.channels import Channel, log_of, scale_of
+from tendon_hand.logs.channels import RawSeries, log_of, scale_of
 from tendon_hand.logs.column_names import (
     LENGTH_PREFIX,
     LOG_VERSION,
@@ -124,7 +124,7 @@ def read_csv(
     for name, values in cells.items():
         alias = renaming.alias(columns[name].name, columns[name].unit)
         values *= alias.sign
-        channels.append(Channel(table.place(None, columns[name]), known[name], alias.unit, times, values, is_twin))
+        channels.append(RawSeries(table.place(None, columns[name]), known[name], alias.unit, times, values, is_twin))
     resets = np.unique(times[1:][np.diff(times) == 0]).tolist() if is_twin else ()  # it marks each by a second row
     log = log_of(path.name, channels, strangers, description, renaming, tuple(resets))
     if not log.commands and (needs_commands or not log.measured):

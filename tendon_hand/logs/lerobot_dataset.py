@@ -16,7 +16,7 @@ from tendon_hand.description.position_targets import position_targets
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import InputError, needs_extra
 from tendon_hand.files import read_text
-from tendon_hand.logs.channels import Channel, log_of
+from tendon_hand.logs.channels import RawSeries, log_of
 from tendon_hand.logs.column_names import Meaning, Renaming, meanings, rename_example
 from tendon_hand.logs.csv_table import folded
 from tendon_hand.logs.log import PARTS, Log
@@ -91,7 +91,7 @@ def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -
         first_pose = observed.get(name, values)[firsts]
         values = np.insert(values, firsts, np.where(np.isfinite(first_pose), first_pose, values[firsts]))
         given = np.insert(sent_at, firsts, starts), scale * values + offset
-        channels.append(Channel(f"{path}: action {heading}", Meaning(verb, target), unit, *given, is_twin))
+        channels.append(RawSeries(f"{path}: action {heading}", Meaning(verb, target), unit, *given, is_twin))
     if not channels:
         raise InputError(
             f"{path}: none of its actions, such as {headings[_ACTION][0]}, is this hand's. Give the spec that it was "
@@ -105,7 +105,7 @@ def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -
         meaning = known.get(name)
         if meaning in measured:
             values = np.where(disturbed.get(meaning, False), math.nan, values)
-            channels.append(Channel(f"{path}: state {heading}", meaning, unit, times, values, is_twin))
+            channels.append(RawSeries(f"{path}: state {heading}", meaning, unit, times, values, is_twin))
         elif not meaning and not name.startswith(quiet):
             strangers.append(heading)
     strangers = list(dict.fromkeys(strangers))

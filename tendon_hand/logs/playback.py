@@ -98,7 +98,7 @@ def calls_of(commands: Iterable[Command]) -> list[list[Command]]:
     return [list(call) for _, call in groupby(commands, lambda command: (command.time, command.verb))]
 
 
-class Sample(NamedTuple):
+class PlaybackSample(NamedTuple):
     """A hand's state at `time` [s], and the commands in force from then on."""
 
     time: float
@@ -113,7 +113,7 @@ def play(
     period: float,
     timestep: float | None = None,
     read: Callable[[], HandState] | None = None,
-) -> Iterator[Sample]:
+) -> Iterator[PlaybackSample]:
     """Reset a hand, and run it for `seconds`. Samples come every `period` [s], at each command, and at the end.
 
     `commands`, `timestep` and `read` are as `Player` takes them. On a hand's own clock, samples that are overdue are
@@ -128,7 +128,7 @@ def play(
     while True:
         earlier = [row for call in calls_of(player.advance_to(time)) if (row := in_force.note(call))]
         state = (read or hand.state)()
-        yield from (Sample(time, state, row) for row in (*earlier, in_force.row()))
+        yield from (PlaybackSample(time, state, row) for row in (*earlier, in_force.row()))
         if time >= end - _TOLERANCE:
             return
         now = time if timestep else max(time, state.time)

@@ -22,7 +22,7 @@ _CHUNK_START = struct.Struct("<BQ28xI")  # and then the length of its compressio
 _TORN = (McapError, struct.error, ValueError, zstandard.ZstdError)
 
 
-class Connection(NamedTuple):
+class McapConnection(NamedTuple):
     topic: str
     msgtype: str
 
@@ -33,15 +33,15 @@ class TornMcap:
     def __init__(self, path: Path) -> None:
         self._path = path
         schemas = {}
-        self._channels: dict[int, Connection] = {}
+        self._channels: dict[int, McapConnection] = {}
         for record in self._records():
             if isinstance(record, Schema):
                 schemas[record.id] = record.name
             elif isinstance(record, Channel):
-                self._channels[record.id] = Connection(record.topic, schemas.get(record.schema_id, ""))
+                self._channels[record.id] = McapConnection(record.topic, schemas.get(record.schema_id, ""))
         self.connections = list(self._channels.values())
 
-    def messages(self, connections: Collection[Connection]) -> Iterator[tuple[Connection, int, bytes]]:
+    def messages(self, connections: Collection[McapConnection]) -> Iterator[tuple[McapConnection, int, bytes]]:
         for record in self._records():
             if isinstance(record, Message) and self._channels.get(record.channel_id) in connections:
                 yield self._channels[record.channel_id], record.log_time, record.data

@@ -11,7 +11,7 @@ import numpy as np
 
 from tendon_hand.compiler.delay import delay_line
 from tendon_hand.compiler.motors import MotorControl
-from tendon_hand.compiler.plan import DriveParams, Horn, antagonist_winch
+from tendon_hand.compiler.plan import DriveParams, HornPlan, antagonist_winch
 from tendon_hand.description.balance import antagonist_tension
 from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.commands import CommandChecker
@@ -94,7 +94,7 @@ class ServoDrive:
     """A servo that winds the cord on its horn. `prefix` is before the hand's names in the model."""
 
     def __init__(
-        self, params: DriveParams, horn: Horn, prefix: str, model: mujoco.MjModel, data: mujoco.MjData
+        self, params: DriveParams, horn: HornPlan, prefix: str, model: mujoco.MjModel, data: mujoco.MjData
     ) -> None:
         self.params = params
         self.horn = horn
@@ -102,7 +102,7 @@ class ServoDrive:
         lines = (delay_line(model, data, prefix + actuator) for actuator in horn.servo.actuators)
         self._delay_lines = [line for line in lines if line]
 
-    def change_horn(self, horn: Horn) -> None:
+    def change_horn(self, horn: HornPlan) -> None:
         self.horn = horn
         self._control.servo = horn.servo
 

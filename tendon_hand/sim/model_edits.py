@@ -14,7 +14,7 @@ import numpy as np
 
 from tendon_hand.compiler.bounding_boxes import rotation
 from tendon_hand.compiler.cad_export import OURS
-from tendon_hand.compiler.plan import Joint
+from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.drives import Drive, ServoDrive, WinchDrive
 from tendon_hand.spec.hand_spec import HandSpec
@@ -217,7 +217,7 @@ def retie_cords(binding: Binding) -> None:
             drive.open_length = indices.open_lengths[indices.cords[drive.params.cord]]
 
 
-def _joint(binding: Binding, name: str) -> Joint:
+def _joint(binding: Binding, name: str) -> JointPlan:
     return next(joint for joint in binding.plan.joints if joint.name == name)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from tendon_hand.compiler.plan import DriveParams, Horn, Joint
+from tendon_hand.compiler.plan import DriveParams, HornPlan, JointPlan
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim import model_edits
 from tendon_hand.sim.binding import Binding
@@ -38,7 +38,7 @@ class Entry:
     path: ParameterPath
 
     @property
-    def joint(self) -> Joint:
+    def joint(self) -> JointPlan:
         name = self.path.part if self.path.section == "cords" else self.path.name
         return next(joint for joint in self.description.plan.joints if joint.name == name)
 
@@ -54,7 +54,7 @@ class Entry:
         return by_drive[self.path.name]
 
     @property
-    def horn(self) -> Horn:
+    def horn(self) -> HornPlan:
         return next(horn for horn in self.description.plan.horns if horn.servo.name == self.path.name)
 
     @property

@@ -25,7 +25,7 @@ Vector = tuple[Number, Number, Number]
 Word = Annotated[str, Field(pattern=r"^[A-Za-z](_?[A-Za-z0-9])*$", max_length=40)]
 
 
-class Hinge(Table):
+class HingeEntry(Table):
     axis: Literal["curl", "spread", "oppose"] = "curl"
     """Positive curls the finger, spreads it towards the thumb's side, or swings it round to the front of the palm."""
     range_deg: tuple[Angle, Angle] | None = None
@@ -42,7 +42,7 @@ class Hinge(Table):
         return self
 
 
-class Knuckle(Hinge):
+class Knuckle(HingeEntry):
     length_mm: Size
     """From this joint to the next, or to the fingertip."""
     closed_deg: Angle | None = None
@@ -61,7 +61,7 @@ class Knuckle(Hinge):
         return (0.0 if self.axis == "spread" else self.stops[1]) if self.closed_deg is None else self.closed_deg
 
 
-class Digit(Table):
+class DigitEntry(Table):
     base_mm: tuple[Offset, Offset, Offset]
     """Its first joint, from the middle of the wrist."""
     joints: Annotated[dict[Word, Knuckle], Field(min_length=1, max_length=MAX_JOINTS)]
@@ -95,13 +95,13 @@ class Dimensions(Table):
     """Mirror all of it."""
     palm_mm: tuple[Size, Size, Size] = (18, 84, 76)
     """Thickness, width and height."""
-    wrist: Annotated[dict[Word, Hinge], Field(max_length=3)] = {}
+    wrist: Annotated[dict[Word, HingeEntry], Field(max_length=3)] = {}
     """Its joints, from the forearm outwards. Each has a servo of its own, and the full name wrist_<joint>."""
     servo: ServoPreset = "xl330-m288"
     """The model of every servo. With `spool_mm`, it limits each cord's tension."""
     spool_mm: Annotated[float, Field(ge=2, le=30), NoTruthValue] | None = None
     """The radius of every spool. Default: for each, the least that winds its cord in 80% of the servo's travel."""
-    fingers: Annotated[dict[Word, Digit], Field(min_length=1, max_length=16)]
+    fingers: Annotated[dict[Word, DigitEntry], Field(min_length=1, max_length=16)]
     differentials: Annotated[dict[Word, list[Word]], Field(max_length=8)] = {}
     """By drive: the fingers that it closes together, through a floating pulley. Each has the routing one_cord."""
 
@@ -132,7 +132,7 @@ def read_dimensions(path: Path) -> tuple[Dimensions, Place]:
     return table, top
 
 
-def _check_finger(finger: Digit, place: Place) -> None:
+def _check_finger(finger: DigitEntry, place: Place) -> None:
     if np.linalg.norm(np.cross(finger.points, finger.curls)) < 1e-6:
         raise (place / "curls").error("`points` and `curls` must be two different directions.")
     earlier: list[str] = []

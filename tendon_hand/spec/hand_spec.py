@@ -15,7 +15,7 @@ from tendon_hand.spec import schema
 from tendon_hand.spec.dimensions import DIMENSIONS, read_dimensions
 from tendon_hand.spec.extends import beside, find_base
 from tendon_hand.spec.joint_units import migrated
-from tendon_hand.spec.patterns import Entry, Fingers, Section, Setting, bindings, fill
+from tendon_hand.spec.patterns import Entry, Fingers, MergedEntry, Section, bindings, fill
 from tendon_hand.spec.shipped import spec_file
 from tendon_hand.spec.table_routing import table_entries
 from tendon_hand.yaml_file import Place, read_yaml, validated
@@ -46,13 +46,13 @@ class HandSpec:
     timestep: float
     friction: float
     drive: str
-    fingers: list[Setting[schema.FingerEntry]]
-    guides: list[Setting[schema.GuideEntry]]
-    pulleys: list[Setting[schema.PulleyEntry]]
-    cords: list[Setting[schema.CordEntry]]
-    drives: list[Setting[schema.DriveEntry]]
+    fingers: list[MergedEntry[schema.FingerEntry]]
+    guides: list[MergedEntry[schema.GuideEntry]]
+    pulleys: list[MergedEntry[schema.PulleyEntry]]
+    cords: list[MergedEntry[schema.CordEntry]]
+    drives: list[MergedEntry[schema.DriveEntry]]
     exclusions: list[Exclusion]
-    objects: list[Setting[schema.ObjectEntry]]
+    objects: list[MergedEntry[schema.ObjectEntry]]
     intervals: dict[tuple[str, ...], tuple[float, float]]
     """Of each calibrated value, by its section, name and key. A later calibration's beats an earlier one's."""
     servos: Section[schema.ServoEntry]
@@ -60,7 +60,7 @@ class HandSpec:
     # These two name things in the model, so their patterns wait for it.
     joints: Section[schema.JointEntry]
     shapes: Section[schema.ShapeEntry]
-    mount: Setting[schema.MountEntry] | None
+    mount: MergedEntry[schema.MountEntry] | None
     files: tuple[_File, ...]
     """What was read, and the entries that were laid over it."""
     meshes: dict[Path, bytes] = field(default_factory=dict, repr=False)
@@ -84,7 +84,7 @@ class HandSpec:
         name = str(self.mount.value.model)
         return (beside(place, name) if place.path in self.paths else Path(name).expanduser()).absolute()
 
-    def mesh_path(self, each: Setting[schema.ObjectEntry]) -> Path:
+    def mesh_path(self, each: MergedEntry[schema.ObjectEntry]) -> Path:
         """The file of an object that is a mesh."""
         place, name = each.at("file"), str(each.value.file)
         return beside(place, name) if place.path in self.paths else Path(name).expanduser()
@@ -245,7 +245,7 @@ def _last_set(tables: list[schema.SpecFile] | list[schema.Contacts], key: str) -
     return getattr(next((table for table in reversed(tables) if key in table.model_fields_set), tables[0]), key)
 
 
-def _mount(files: list[_File]) -> Setting[schema.MountEntry] | None:
+def _mount(files: list[_File]) -> MergedEntry[schema.MountEntry] | None:
     values: dict[str, Any] = {}
     places: dict[str, Place] = {}
     place = files[0][1]
@@ -259,7 +259,7 @@ def _mount(files: list[_File]) -> Setting[schema.MountEntry] | None:
         return None
     if entry.model is None or entry.body is None:
         raise place.error("a mount needs the arm's file and a body of it, as in {model: arm.xml, body: flange}.")
-    return Setting("mount", entry, place, places)
+    return MergedEntry("mount", entry, place, places)
 
 
 def _exclusions(files: list[_File], fingers: Fingers) -> list[Exclusion]:
@@ -272,7 +272,7 @@ def _exclusions(files: list[_File], fingers: Fingers) -> list[Exclusion]:
     return exclusions
 
 
-def _check_fingers(fingers: list[Setting[schema.FingerEntry]]) -> Mapping[str, list[str]]:
+def _check_fingers(fingers: list[MergedEntry[schema.FingerEntry]]) -> Mapping[str, list[str]]:
     owners: dict[str, str] = {}
     for finger in fingers:
         _check_topic_name(finger)
@@ -350,7 +350,7 @@ def _check_objects(spec: HandSpec) -> None:
                 )
 
 
-def _check_topic_name(setting: Setting[Entry]) -> None:
+def _check_topic_name(setting: MergedEntry[Entry]) -> None:
     if not TOPIC_NAME.fullmatch(setting.name):
         raise setting.place.error(
             f"{setting.name!r} cannot be part of a ROS topic. Start with a letter; use ASCII letters, digits "
@@ -358,7 +358,7 @@ def _check_topic_name(setting: Setting[Entry]) -> None:
         )
 
 
-def _incomplete(setting: Setting[Entry], key: str, cure: str, peers: list[Setting[Entry]]) -> InputError:
+def _incomplete(setting: MergedEntry[Entry], key: str, cure: str, peers: list[MergedEntry[Entry]]) -> InputError:
     """A new name declares a new thing, so a misspelt one shows as a thing that lacks its essentials."""
     others = [peer.name for peer in peers if peer is not setting]
     guess = None if key in setting.places else nearest(setting.name, others)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from tendon_hand.spec.patterns import Fingers, Setting, expand, matching
+from tendon_hand.spec.patterns import Fingers, MergedEntry, expand, matching
 from tendon_hand.spec.schema import JointEntry, SpecFile
 from tendon_hand.yaml_file import Place
 
@@ -22,7 +22,7 @@ def in_own_unit(position: float, is_slider: bool) -> float:
     return position if is_slider else math.degrees(position)
 
 
-def position_in(setting: Setting[JointEntry], hinge_key: str, is_slider: bool, default: float = 0.0) -> float:
+def position_in(setting: MergedEntry[JointEntry], hinge_key: str, is_slider: bool, default: float = 0.0) -> float:
     """The value of that key, or on a slider that of its counterpart [rad or m]."""
     value: float | None = getattr(setting.value, key := own_key(hinge_key, is_slider))
     if value is None or key not in setting.places:

@@ -19,7 +19,7 @@ _PLACEHOLDER = re.compile(r"<(\w+)>")
 
 
 @dataclass(frozen=True)
-class Setting(Generic[Entry]):
+class MergedEntry(Generic[Entry]):
     """All that the spec says about one name, and where it says each thing."""
 
     name: str
@@ -65,11 +65,11 @@ class Section(Generic[Entry]):
                     if (count := count + 1) > MAX_NAMES:
                         raise section.error(f"past the limit of {MAX_NAMES:,} entries, with patterns expanded.")
 
-    def declared(self) -> list[Setting[Entry]]:
+    def declared(self) -> list[MergedEntry[Entry]]:
         """The settings of a section that brings its names into being, as `cords` does."""
         return self.settings(list(self._named))
 
-    def settings(self, names: Collection[str], binding: str | None = None) -> list[Setting[Entry]]:
+    def settings(self, names: Collection[str], binding: str | None = None) -> list[MergedEntry[Entry]]:
         """The setting of each of `names` that has one. An entry that matches none of them is an error."""
         for rules in self._by_place.values():
             if not any(_matches(rule.key, names) for rule in rules):
@@ -77,17 +77,19 @@ class Section(Generic[Entry]):
         merged = (self._merge(name, {binding: name} if binding else {}) for name in names)
         return [setting for setting in merged if setting]
 
-    def with_defaults(self, names: Collection[str]) -> dict[str, Setting[Entry]]:
+    def with_defaults(self, names: Collection[str]) -> dict[str, MergedEntry[Entry]]:
         """A setting for each of `names`, whether or not the spec has an entry for it."""
-        defaults = {name: Setting(name, self._entry(), self._top / name, {}) for name in names}
+        defaults = {name: MergedEntry(name, self._entry(), self._top / name, {}) for name in names}
         return defaults | {setting.name: setting for setting in self.settings(names)}
 
-    def settings_among(self, names: Collection[str], ignored: str = "") -> dict[str, Setting[Entry]]:
+    def settings_among(self, names: Collection[str], ignored: str = "") -> dict[str, MergedEntry[Entry]]:
         """A setting for each of `names`, without the entry whose key is `ignored`. Other entries are no error."""
         merged = {name: self._merge(name, {}, ignored) for name in names}
-        return {name: setting or Setting(name, self._entry(), self._top / name, {}) for name, setting in merged.items()}
+        return {
+            name: setting or MergedEntry(name, self._entry(), self._top / name, {}) for name, setting in merged.items()
+        }
 
-    def _merge(self, name: str, binding: Binding, ignored: str = "") -> Setting[Entry] | None:
+    def _merge(self, name: str, binding: Binding, ignored: str = "") -> MergedEntry[Entry] | None:
         wild = [rule for rule in self._wild if _matches(rule.key, [name]) and rule.key != ignored]
         rules = sorted([*wild, *self._named.get(name, [])], key=lambda rule: rule.rank)
         if not rules:
@@ -104,7 +106,7 @@ class Section(Generic[Entry]):
                 values[field] = value
                 places[field] = rule.place / field
         filled = {field: fill(value, known, places[field]) for field, value in values.items()}
-        return Setting(name, self._entry.model_validate(filled), rules[-1].place, places)
+        return MergedEntry(name, self._entry.model_validate(filled), rules[-1].place, places)
 
     def declared_names(self) -> list[str]:
         return list(self._named)

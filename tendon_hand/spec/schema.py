@@ -391,7 +391,7 @@ class CalibratedValue(Table):
     """Its row of the Cholesky factor of their covariance."""
 
 
-class Calibration(Table):
+class CalibrationEntry(Table):
     """What `tendon-hand calibrate` found. It changes nothing in the simulation."""
 
     logs: list[str] = []
@@ -434,7 +434,7 @@ class SpecFile(Table):
     contacts: Contacts = Contacts()
     mount: MountEntry = MountEntry()
     hardware: Hardware = Hardware()
-    calibration: Calibration = Calibration()
+    calibration: CalibrationEntry = CalibrationEntry()
 
 
 @cache

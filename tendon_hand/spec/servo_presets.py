@@ -28,10 +28,6 @@ class Gears(NamedTuple):
         """The load that a motor's torque just drives. It is also the least torque that holds such a load."""
         return (torque * (1 - self.of_load) - self.dry) / (1 + self.of_load)
 
-    def can_hold(self, torque: float, load: float) -> bool:
-        """Whether a motor's torque and a load stand still against each other."""
-        return abs(torque - load) <= self.dry + self.of_load * abs(torque + load)
-
 
 class Preset(NamedTuple):
     """The names of the figures are those of a spec's `servos` entry.

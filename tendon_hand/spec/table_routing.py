@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from tendon_hand.spec.dimensions import Digit, Dimensions, Knuckle
+from tendon_hand.spec.dimensions import DigitEntry, Dimensions, Knuckle
 from tendon_hand.spec.schema import VERSION
 from tendon_hand.spec.servo_presets import SERVO_PRESETS
 from tendon_hand.yaml_file import Place
@@ -56,7 +56,7 @@ def table_drives(table: Dimensions) -> list[TableDrive]:
     return drives
 
 
-def _finger_drives(name: str, finger: Digit) -> Iterator[TableDrive]:
+def _finger_drives(name: str, finger: DigitEntry) -> Iterator[TableDrive]:
     joints = {f"{name}_{key}": joint for key, joint in finger.free.items()}
     one = TableDrive("", (name,), {})
     for cord, row in finger.arms_mm.items():
@@ -140,7 +140,9 @@ def table_entries(table: Dimensions, top: Place) -> dict[str, Any]:
     return entries | {"version": VERSION, "contacts": {"exclude": excluded}}
 
 
-def _check_driven(name: str, finger: Digit, drives: list[TableDrive], entries: dict[str, Any], place: Place) -> None:
+def _check_driven(
+    name: str, finger: DigitEntry, drives: list[TableDrive], entries: dict[str, Any], place: Place
+) -> None:
     if not any(name in (entry["closes"] or ()) for entry in entries.values()):
         raise (place / "arms_mm").error("no cord closes this finger. Give one no negative arm on a curling joint.")
     for key in finger.free:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tendon_hand.tendons.readings import Array
-from tendon_hand.vision.landmarks import Observation, bends
+from tendon_hand.vision.landmarks import LandmarkFrame, bends
 from tendon_hand.vision.operator_profile import OperatorProfile
 from tendon_hand.vision.retargeter import Retargeter, gestures_of, mapping_of, set_profile
 from tendon_hand.vision.smoothing import Smoother
@@ -46,7 +46,7 @@ class Follower:
         """Ease in from this pose of the robot's, when the hand is next seen."""
         self._smoother = Smoother(self._mapping.coordinates_of(angles))
 
-    def update(self, observation: Observation) -> dict[str, float] | None:
+    def update(self, observation: LandmarkFrame) -> dict[str, float] | None:
         """The targets to command at this frame."""
         self.time, points, *_ = observation
         self.frames += 1

@@ -11,7 +11,7 @@ import numpy as np
 
 from tendon_hand.errors import InputError, TendonHandError, needs_extra
 from tendon_hand.vision.hand_selector import Detection, HandSelector
-from tendon_hand.vision.landmarks import CHAINS, Observation, Picture, is_hand
+from tendon_hand.vision.landmarks import CHAINS, LandmarkFrame, Picture, is_hand
 from tendon_hand.vision.opencv import LIBRARIES_CURE, cv2
 
 with needs_extra("vision"):
@@ -44,7 +44,7 @@ class Landmarker:
         for each in filter(None, (self._for_one, self._for_two)):
             each.close()
 
-    def observe(self, time: float, picture: Picture) -> Observation:
+    def observe(self, time: float, picture: Picture) -> LandmarkFrame:
         """The operator's hand in the picture of `time` [s]."""
         landmarker = self._for_one
         if self._selector.sees_others:
@@ -63,7 +63,9 @@ class Landmarker:
             )
         ]
         hand = self._selector.select(time, [each for each in hands if is_hand(each.points)])
-        return Observation(time, hand.points, hand.pixels, picture) if hand else Observation(time, None, None, picture)
+        return (
+            LandmarkFrame(time, hand.points, hand.pixels, picture) if hand else LandmarkFrame(time, None, None, picture)
+        )
 
 
 def create_landmarker(model: bytes, hands: int) -> Any:
@@ -80,7 +82,7 @@ def create_landmarker(model: bytes, hands: int) -> Any:
         raise InputError(f"`model=` is not a hand_landmarker.task: {error}") from None
 
 
-def annotated(observation: Observation) -> Picture | None:
+def annotated(observation: LandmarkFrame) -> Picture | None:
     """A small copy of the picture with the landmarks on it, in red, green and blue."""
     if observation.picture is None:
         return None

@@ -31,7 +31,7 @@ _HEADER = "A file of landmarks has time, x0, y0, z0, ... z20."
 _MAX_DURATION = 86_400.0  # s
 
 
-class Observation(NamedTuple):
+class LandmarkFrame(NamedTuple):
     """One frame. `points` [m] and `pixels` are the operator's landmarks, or None if that hand is not in sight."""
 
     time: float
@@ -89,7 +89,7 @@ def in_palm_frame(points: Array) -> Array:
     return np.asarray(local @ _UNTILT)
 
 
-def read_landmarks(path: Path) -> list[Observation]:
+def read_landmarks(path: Path) -> list[LandmarkFrame]:
     """A CSV of `time`, `x0`, `y0`, `z0` ... `z20`. A row whose points are empty, or all zero, has no hand."""
     table = CsvTable(path, cure=_HEADER)
     columns = {column.name: column for column in table.columns}
@@ -111,4 +111,4 @@ def read_landmarks(path: Path) -> list[Observation]:
     if times[-1] > _MAX_DURATION or (len(times) > 1 and not columns[TIME].unit and np.median(np.diff(times)) >= 1):
         raise table.error(None, columns[TIME], "these do not look like seconds. Head it `time (ms)`, (us) or (ns).")
     frames = np.column_stack(values).reshape(-1, 21, 3)
-    return [Observation(t, each if is_hand(each) else None) for t, each in zip(times.tolist(), frames, strict=True)]
+    return [LandmarkFrame(t, each if is_hand(each) else None) for t, each in zip(times.tolist(), frames, strict=True)]

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from tendon_hand.logs.table_text import WORKBOOKS
 from tendon_hand.vision.landmark_model import load_model
-from tendon_hand.vision.landmarks import Observation, read_landmarks
+from tendon_hand.vision.landmarks import LandmarkFrame, read_landmarks
 from tendon_hand.vision.real_time import NewestFrames
 
 Source = int | str | os.PathLike[str]
@@ -38,7 +38,7 @@ class LandmarkSource:
         self._model = model
         self._sha256 = sha256
         self._newest: NewestFrames[Any] | None = None
-        self._observe: Callable[..., Observation] = Observation
+        self._observe: Callable[..., LandmarkFrame] = LandmarkFrame
 
     def __enter__(self) -> Self:
         camera = camera_of(self._source)
@@ -75,7 +75,7 @@ class LandmarkSource:
 
     def observations(
         self, real_time: bool, stopped: Callable[[], bool], on_silence: Callable[[], object] = lambda: None
-    ) -> Iterator[Observation]:
+    ) -> Iterator[LandmarkFrame]:
         """Of every frame; or, in `real_time`, of the newest each time. They end with the source, or once `stopped`.
 
         `on_silence` is called again and again while the source has given no frame for a second.

@@ -11,7 +11,7 @@ from tendon_hand.tendons.readings import Array
 from tendon_hand.view.live.backend import Alert
 from tendon_hand.view.live.hand_backend import HandBackend
 from tendon_hand.view.live.page import Page
-from tendon_hand.vision.landmarks import CHAINS, MIDDLE_KNUCKLE, Observation, Picture, palm_length
+from tendon_hand.vision.landmarks import CHAINS, MIDDLE_KNUCKLE, LandmarkFrame, Picture, palm_length
 from tendon_hand.vision.robots import RealRobot, SimulatedRobot
 
 with needs_extra("view"):
@@ -27,10 +27,10 @@ class OperatorFeed:
 
     def __init__(self, backend: HandBackend) -> None:
         self._backend = backend
-        self._observation = Observation(0.0, None)
+        self._observation = LandmarkFrame(0.0, None)
         self.show("Starting")
 
-    def show(self, activity: str, observation: Observation | None = None) -> None:
+    def show(self, activity: str, observation: LandmarkFrame | None = None) -> None:
         """A few words on what is going on, and the latest frame if there is a new one."""
         self._backend.activity = activity
         self._observation = observation or self._observation

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 
 from support import OUTSIDE_HANDS, needs_outside_hands, report
 from tendon_hand import HandDescription, InputError, grasp
-from tendon_hand.analysis.grasp_holds import Hold
+from tendon_hand.analysis.grasp_holds import GraspPlan
 from tendon_hand.analysis.grasp_objects import EVERYDAY
 from tendon_hand.analysis.grasp_trials import GraspBench, ObjectGrasp
 from tendon_hand.design.scores import score
@@ -50,7 +50,7 @@ def between(jaws, mass):
     bench = GraspBench(HandDescription.load(jaws), replace(EVERYDAY["box"], mass=mass), 3, 0, 1)
     bench._outward = np.array([1.0, 0, 0])  # jaws have no palm
     return bench.measure(
-        Hold("power", np.array([0, 0, 0.3]), np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]), (1, 1)), True
+        GraspPlan("power", np.array([0, 0, 0.3]), np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]), (1, 1)), True
     )
 
 

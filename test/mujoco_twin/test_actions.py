@@ -10,7 +10,7 @@ from hardware_support import write_spec
 from rclpy.action import ActionClient
 from ros_support import path
 
-from mujoco_twin.node.goals import GripGoal, Motion, Tolerances, TrajectoryGoal
+from mujoco_twin.node.goals import GoalTolerances, GripGoal, Motion, TrajectoryGoal
 from support import ROOT
 from tendon_hand import Hand
 from tendon_hand.logs.trajectory import Code, Trajectory
@@ -48,7 +48,7 @@ def pursue(hand, goal, trajectory=None):
 )
 def test_a_trajectory_is_held_to_its_tolerances(arm, on_the_way, at_the_end, spare_time, code, ends):
     trajectory = Trajectory(path(["reach"], (0.5, 0.1)), {"reach": 0.0}, 0.0, 0.0)
-    tolerances = Tolerances({"reach": on_the_way}, {"reach": at_the_end}, spare_time)
+    tolerances = GoalTolerances({"reach": on_the_way}, {"reach": at_the_end}, spare_time)
     outcome = pursue(arm, TrajectoryGoal(arm.description, trajectory, tolerances), trajectory)
     assert outcome.code == code and ends[0] - 1e-6 <= arm.time <= ends[1]
     assert ("reach" in outcome.reason) == bool(code)

@@ -17,7 +17,7 @@ from std_srvs.srv import SetBool
 
 from support import ROOT, overlay
 from tendon_hand import Hand, InputError, replay
-from tendon_hand.logs.bag_messages import TRAJECTORY, Topic
+from tendon_hand.logs.bag_messages import TRAJECTORY, BagTopic
 from tendon_hand.logs.trajectory import Code, Trajectory
 
 SPEC = ROOT / "examples/arm/hand.yaml"
@@ -64,7 +64,7 @@ def test_a_cubic_trajectory_is_the_cubic_through_its_points():
 
 def test_a_bag_s_reader_takes_a_trajectory_as_rclpy_writes_it():
     message = path(["a", "wrist"], (0.4, 1, 2), (1.5, 3, 4))
-    (topic := Topic(TRAJECTORY)).add(serialize_message(message), 7 * 10**9)
+    (topic := BagTopic(TRAJECTORY)).add(serialize_message(message), 7 * 10**9)
     ((arrival, start, read),) = topic.trajectories
     assert Trajectory(read, {"a": 0, "wrist": 0}, arrival, start).at(7.95) == pytest.approx({"a": 2, "wrist": 3})
 

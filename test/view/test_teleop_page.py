@@ -37,13 +37,13 @@ def test_a_file_waits_for_the_browser_is_drawn_and_ends_without_an_alarm(browser
 @pytest.mark.slow
 def test_the_page_shows_the_camera_with_its_landmarks(browser, hand):
     pytest.importorskip("mediapipe", reason="the `vision` extra is not installed")
-    from tendon_hand.vision.landmarks import Observation
+    from tendon_hand.vision.landmarks import LandmarkFrame
     from tendon_hand.vision.robots import SimulatedRobot
     from tendon_hand.vision.teleop_view import served
 
     hand.advance(0.25)
     with served(SimulatedRobot(hand, real_time=True), "127.0.0.1", 0) as (feed, page):
-        feed.show("<Seen>", Observation(0, None, np.full((21, 2), 100), np.zeros((720, 1280, 3), np.uint8)))
+        feed.show("<Seen>", LandmarkFrame(0, None, np.full((21, 2), 100), np.zeros((720, 1280, 3), np.uint8)))
         browser.open(page.url)
         browser.sees("<Seen> · time 0.25 s")
         browser.page.wait_for_function("[...document.images].some(each => each.naturalWidth == 480)")

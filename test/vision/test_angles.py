@@ -17,7 +17,7 @@ from support import ROOT
 from tendon_hand import Emulator, HandDescription, InputError, Retargeter, replay, teleop
 from tendon_hand.description.pose_space import PoseSpace
 from tendon_hand.vision.follower import Follower
-from tendon_hand.vision.landmarks import CHAINS, Observation
+from tendon_hand.vision.landmarks import CHAINS, LandmarkFrame
 
 DEXTEROUS = ROOT / "config/dexterous.yaml"
 
@@ -137,7 +137,7 @@ def test_on_the_film_each_pinch_closes_in_a_pose_that_can_be_held(description, r
 def test_angles_ease_in_from_the_robots_pose_and_hold_while_the_hand_is_lost(retargeter):
     start, points = retargeter.angles(synthetic_landmarks(curl=0.5)), synthetic_landmarks(curl=1.2)
     follower = Follower(retargeter, start)
-    poses = [follower.update(Observation(at / 10, points if at < 7 else None)) for at in range(12)]
+    poses = [follower.update(LandmarkFrame(at / 10, points if at < 7 else None)) for at in range(12)]
     assert follower.verb == "move" and poses[0] == pytest.approx(start, abs=0.01)
     assert poses[6] == poses[-1] == pytest.approx(retargeter.angles(points))
 

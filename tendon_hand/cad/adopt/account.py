@@ -5,13 +5,13 @@ import mujoco
 from tendon_hand.cad.adopt.anatomy import Anatomy
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Draft
-from tendon_hand.cad.adopt.source import Source
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.cad.adopt.tree import Tree
 
 _READ = (mujoco.mjtTrn.mjTRN_JOINT.value, mujoco.mjtTrn.mjTRN_JOINTINPARENT.value, mujoco.mjtTrn.mjTRN_TENDON.value)
 
 
-def account_for(tree: Tree, anatomy: Anatomy, fingers: list[Digit], draft: Draft, source: Source) -> None:
+def account_for(tree: Tree, anatomy: Anatomy, fingers: list[Digit], draft: Draft, source: SourceModel) -> None:
     model = tree.model
     knuckles = [joint for digit in anatomy.digits for joint in digit.joints]
     pulled = [joint for digit in anatomy.digits if digit.closers for joint in digit.knuckles]

@@ -29,7 +29,7 @@ from tendon_hand.cad.adopt.naming import name_fingers, name_joints
 from tendon_hand.cad.adopt.reading import no_cords, read_source
 from tendon_hand.cad.adopt.scene import part_from_scene
 from tendon_hand.cad.adopt.shapes import Shapes
-from tendon_hand.cad.adopt.source import Source, remove
+from tendon_hand.cad.adopt.source import SourceModel, remove
 from tendon_hand.cad.adopt.tree import Tree
 from tendon_hand.cad.adopt.two_way import find_two_way
 from tendon_hand.cad.project import SPEC, new_project
@@ -95,7 +95,7 @@ def adopt(model: str | os.PathLike[str], out: str | os.PathLike[str]) -> Adoptio
     return adoption
 
 
-def _adopt(source: Source, folder: Path) -> Adoption:
+def _adopt(source: SourceModel, folder: Path) -> Adoption:
     tree = Tree(original := source.compile())
     _check_no_rods(tree, source)
     if couple_tight_limits(tree, source):
@@ -141,7 +141,7 @@ def _adopt(source: Source, folder: Path) -> Adoption:
     return Adoption(folder / SPEC, fingers, source.notes, trials, comparisons)
 
 
-def _check_no_rods(tree: Tree, source: Source) -> None:
+def _check_no_rods(tree: Tree, source: SourceModel) -> None:
     model = tree.model
     moved = [joint for cord in range(model.ntendon) for joint in tree.crossed(cord)]
     if model.nflex and np.isin(model.jnt_bodyid[tree.followers(moved)], model.flex_vertbodyid).any():
@@ -158,7 +158,7 @@ def _tip(digit: Digit, tree: Tree) -> dict[str, str]:
     return {"tip": min(tips, key=len)} if tips else {}
 
 
-def _write_model(source: Source, folder: Path) -> None:
+def _write_model(source: SourceModel, folder: Path) -> None:
     if not source.is_export:
         gather_assets(source)
     gather_licences(source)

@@ -11,7 +11,7 @@ from tendon_hand.cad.adopt.anatomy import Anatomy
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Entries
 from tendon_hand.cad.adopt.naming import topic_name
-from tendon_hand.cad.adopt.source import Source, remove, unused
+from tendon_hand.cad.adopt.source import SourceModel, remove, unused
 from tendon_hand.cad.adopt.tree import Tree, joints_above
 from tendon_hand.errors import InputError
 from tendon_hand.tendons.readings import Array
@@ -23,7 +23,7 @@ _MIN_AXIAL = 1000.0  # N/m; on a cord from a horn, a stiffer spring is the cord'
 
 
 class Cords:
-    def __init__(self, tree: Tree, anatomy: Anatomy, fingers: list[Digit], source: Source) -> None:
+    def __init__(self, tree: Tree, anatomy: Anatomy, fingers: list[Digit], source: SourceModel) -> None:
         self._tree = tree
         self._anatomy = anatomy
         self._source = source

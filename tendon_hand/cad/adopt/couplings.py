@@ -3,13 +3,13 @@
 import xml.etree.ElementTree as ET
 
 from tendon_hand.cad.adopt.actuators import read_efforts
-from tendon_hand.cad.adopt.source import Source, section
+from tendon_hand.cad.adopt.source import SourceModel, section
 from tendon_hand.cad.adopt.tree import Tree, joints_above
 
 _TIGHT = 0.1  # of a tendon's reach
 
 
-def couple_tight_limits(tree: Tree, source: Source) -> bool:
+def couple_tight_limits(tree: Tree, source: SourceModel) -> bool:
     """True if any tendon's limits became an equality."""
     model = tree.model
     motors = read_efforts(model)[0]

@@ -7,14 +7,14 @@ from collections import defaultdict
 import mujoco
 import numpy as np
 
-from tendon_hand.cad.adopt.source import Source, section
+from tendon_hand.cad.adopt.source import SourceModel, section
 from tendon_hand.cad.adopt.tree import joints_above
 
 _GUIDE = re.compile(r"(?P<segment>.+)_(?P<side>flex|ext)_(?P<finger>.+)", re.IGNORECASE)
 _COLORS = {"flex": "0.95 0.35 0.1 1", "ext": "0.1 0.65 0.85 1"}
 
 
-def draft_tendons(source: Source) -> None:
+def draft_tendons(source: SourceModel) -> None:
     """Add a tendon for each finger's flexor and extensor, and a motor for the flexor."""
     model = source.compile()
     data = mujoco.MjData(model)

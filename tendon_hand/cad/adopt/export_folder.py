@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tendon_hand.cad.adopt.leftovers import drop_leftovers
-from tendon_hand.cad.adopt.source import Source, remove
+from tendon_hand.cad.adopt.source import SourceModel, remove
 from tendon_hand.cad.exporter_config import CONFIG, read_config
 from tendon_hand.cad.model_folder import ROBOT, TENDONS
 from tendon_hand.compiler.cad_export import OWNED_SECTIONS
@@ -21,13 +21,13 @@ _SCENE = "scene.xml"
 _EXTRAS = "extras.xml"  # takes what else the source's tendons.xml holds
 
 
-def read_export(entry: XmlFile) -> Source | None:
+def read_export(entry: XmlFile) -> SourceModel | None:
     """The export that `entry` is, or is the scene of. None for any other model."""
     folder = entry.path.parent
     robot = next((file for file in [entry, *_included(entry)] if _is_export(file)), None)
     if robot is None:
         return None
-    source = Source(robot.path, robot.root, is_export=True, preamble=robot.preamble)
+    source = SourceModel(robot.path, robot.root, is_export=True, preamble=robot.preamble)
     scenes = [entry] if robot is not entry else [read_xml(folder / _SCENE)] if (folder / _SCENE).is_file() else []
     scene = next((each for each in scenes if _includes(each.root, robot.path.name)), None)
     config = read_config(folder / CONFIG) if (folder / CONFIG).is_file() else {}
@@ -75,7 +75,7 @@ def _is_export(file: XmlFile) -> bool:
     )
 
 
-def _take_scene(source: Source, scene: XmlFile, fragments: dict[str, ET.Element]) -> None:
+def _take_scene(source: SourceModel, scene: XmlFile, fragments: dict[str, ET.Element]) -> None:
     """Tendons and motors that were kept in the scene are the hand's all the same."""
     source.scene = root = scene.root
     for include in root.findall("include"):
@@ -91,7 +91,7 @@ def _take_scene(source: Source, scene: XmlFile, fragments: dict[str, ET.Element]
     remove(root, owned)
 
 
-def _compare_tendons(source: Source, fragments: dict[str, ET.Element]) -> None:
+def _compare_tendons(source: SourceModel, fragments: dict[str, ET.Element]) -> None:
     copies = {name: fragment for name, fragment in fragments.items() if fragment.find("tendon/*") is not None}
     kept = ET.Element("mujoco")
     kept.extend(deepcopy(each) for fragment in copies.values() for each in fragment.findall("tendon"))
@@ -109,7 +109,7 @@ def _compare_tendons(source: Source, fragments: dict[str, ET.Element]) -> None:
             source.notes.append(f"The two copies of {each.kind} {each.name} differ: {what}. The spec follows {robot}.")
 
 
-def _keep_fragments(source: Source, fragments: dict[str, ET.Element]) -> list[str]:
+def _keep_fragments(source: SourceModel, fragments: dict[str, ET.Element]) -> list[str]:
     """Keep what the spec does not own. Returns the files for the exporter to inject."""
     kept = []
     for name, fragment in fragments.items():
@@ -121,7 +121,7 @@ def _keep_fragments(source: Source, fragments: dict[str, ET.Element]) -> list[st
     return [*kept, TENDONS]
 
 
-def _keep_config(source: Source, config: dict[str, Any], injected: list[str]) -> None:
+def _keep_config(source: SourceModel, config: dict[str, Any], injected: list[str]) -> None:
     secrets = [key for key in config if key.endswith(("_key", "_bearer"))]
     source.note(f"Left out of {CONFIG}, since keys belong in the environment", secrets)
     wanted = {key: value for key, value in config.items() if key not in (*secrets, "output_filename")}

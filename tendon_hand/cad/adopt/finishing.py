@@ -8,7 +8,7 @@ from tendon_hand.analysis.finger_trial import FingerTrial, try_fingers
 from tendon_hand.cad.adopt.comparison import CordComparison
 from tendon_hand.cad.adopt.draft import Draft, spec_text
 from tendon_hand.cad.adopt.shapes import Shapes
-from tendon_hand.cad.adopt.source import Source
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.cad.build import build
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.sim.hand import Hand
@@ -25,7 +25,7 @@ def finish(
     spec: Path,
     draft: Draft,
     shapes: Shapes,
-    source: Source,
+    source: SourceModel,
     guessed: Collection[str],
     compare: Callable[[Hand], list[CordComparison]],
 ) -> tuple[HandDescription, list[FingerTrial], list[CordComparison]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import mujoco
 import numpy as np
 
-from tendon_hand.cad.adopt.source import Source, remove, section, unused
+from tendon_hand.cad.adopt.source import SourceModel, remove, section, unused
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.mjcf.assets import COMPILER_SETTINGS, asset_files
@@ -19,7 +19,7 @@ from tendon_hand.world.model_file import NOTES
 _KEPT_FROM_BALL = ("class", "pos", "damping", "stiffness", "armature", "frictionloss")
 
 
-def read_foreign(path: Path, text: str, preamble: tuple[str, ...] = (), is_urdf: bool = False) -> Source:
+def read_foreign(path: Path, text: str, preamble: tuple[str, ...] = (), is_urdf: bool = False) -> SourceModel:
     """The engine resolves includes, attached models, degrees and Euler angles as it saves."""
     with engine_errors_in(path):
         spec = mujoco.MjSpec.from_file(str(path.absolute())) if path.suffix == ".xml" else _from_text(path, text)
@@ -41,7 +41,7 @@ def read_foreign(path: Path, text: str, preamble: tuple[str, ...] = (), is_urdf:
         if spec.compiler.settotalmass > 0:
             _keep_masses(spec, model)
             spec.compile()
-        source = Source(path, ET.fromstring(spec.to_xml()), preamble=preamble)
+        source = SourceModel(path, ET.fromstring(spec.to_xml()), preamble=preamble)
     for element in source.root.iterfind("custom/text"):  # the engine takes its content only as CDATA
         element.set("data", element.get("data") or element.text or "")
         element.text = None
@@ -52,7 +52,7 @@ def read_foreign(path: Path, text: str, preamble: tuple[str, ...] = (), is_urdf:
     return source
 
 
-def gather_assets(source: Source) -> None:
+def gather_assets(source: SourceModel) -> None:
     """Point the model at copies of its files, all in one folder."""
     copies: dict[str, str] = {}
     stems: set[str] = set()
@@ -109,7 +109,7 @@ def _keep_masses(spec: mujoco.MjSpec, model: mujoco.MjModel) -> None:
             setattr(body, key, getattr(scaled, key))
 
 
-def _find_assets(source: Source) -> None:
+def _find_assets(source: SourceModel) -> None:
     folder = source.path.parent
     for asset in asset_files(source.root):
         name = asset.name
@@ -126,7 +126,7 @@ def _find_assets(source: Source) -> None:
     section(source.root, "compiler").set("angle", "radian")
 
 
-def _split_balls(source: Source, model: mujoco.MjModel) -> None:
+def _split_balls(source: SourceModel, model: mujoco.MjModel) -> None:
     """A spec knows only joints with one axis."""
     balls = [model.joint(at).name for at in range(model.njnt) if model.jnt_type[at] == mujoco.mjtJoint.mjJNT_BALL.value]
     parents = {child: parent for parent in source.root.iter() for child in parent}

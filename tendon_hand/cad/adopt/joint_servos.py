@@ -9,7 +9,7 @@ from tendon_hand.cad.adopt.actuators import Effort
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Draft
 from tendon_hand.cad.adopt.naming import topic_name
-from tendon_hand.cad.adopt.source import Source, unused
+from tendon_hand.cad.adopt.source import SourceModel, unused
 from tendon_hand.cad.adopt.tree import Tree
 from tendon_hand.spec.schema import DriveEntry
 from tendon_hand.tendons.readings import Array
@@ -38,7 +38,7 @@ def servo_digit(tree: Tree, chain: list[int]) -> Digit:
     return Digit(list(signs), list(signs.values()), [], [], spreading=[joint for joint in chain if joint not in signs])
 
 
-def add_spools(tree: Tree, fingers: list[Digit], servos: dict[int, Effort], draft: Draft, source: Source) -> None:
+def add_spools(tree: Tree, fingers: list[Digit], servos: dict[int, Effort], draft: Draft, source: SourceModel) -> None:
     """A drive has its joint's name. A joint that only follows another gets none."""
     tree.lengths({})
     anchors = tree.data.xanchor

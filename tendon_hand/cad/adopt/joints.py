@@ -10,8 +10,8 @@ from tendon_hand.cad.adopt.anatomy import Anatomy
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.cords import Cords
 from tendon_hand.cad.adopt.draft import Entries
-from tendon_hand.cad.adopt.source import Source
-from tendon_hand.cad.adopt.springs import CLOSING_TENSION, Loads, measure_loads, return_spring
+from tendon_hand.cad.adopt.source import SourceModel
+from tendon_hand.cad.adopt.springs import CLOSING_TENSION, KnuckleLoads, measure_loads, return_spring
 from tendon_hand.cad.adopt.tree import MIN_ARM, Tree
 from tendon_hand.spec.joint_units import in_own_unit, own_key
 from tendon_hand.spec.schema import CordEntry, DriveEntry
@@ -28,7 +28,7 @@ _MAX_STRETCH = 0.02  # of a cord's stroke, under the friction of its finger
 
 
 class Joints:
-    def __init__(self, tree: Tree, anatomy: Anatomy, cords: Cords, source: Source) -> None:
+    def __init__(self, tree: Tree, anatomy: Anatomy, cords: Cords, source: SourceModel) -> None:
         self._tree = tree
         self._anatomy = anatomy
         self._cords = cords
@@ -113,7 +113,7 @@ class Joints:
         preload = np.clip(round(in_own_unit(sign * (zero - rest), slides), 6 if slides else 4), -360, 360)
         return {"stiffness": stiffness, own_key("preload_deg", slides): preload} if stiffness else {}
 
-    def _guessed_spring(self, digit: Digit, joint: int, loads: Loads, entry: dict[str, Any]) -> dict[str, float]:
+    def _guessed_spring(self, digit: Digit, joint: int, loads: KnuckleLoads, entry: dict[str, Any]) -> dict[str, float]:
         rating = min(self._ratings(math.inf)[cord] for cord in digit.closers)
         spring = return_spring(loads, self._tree.travels[joint], rating)
         if not spring.stiffness:  # it is tied to a knuckle that has the spring
@@ -152,7 +152,7 @@ class Joints:
         self._notes["Too light to be stable at full pull, so their armature is a guess"].append(self._tree.names[joint])
         return {"armature": float(f"{enough:.1g}")}
 
-    def _stiffen_cords(self, digit: Digit, loads: dict[int, Loads]) -> None:
+    def _stiffen_cords(self, digit: Digit, loads: dict[int, KnuckleLoads]) -> None:
         """`flex` allows for the stretch that springs cause, but not for that of friction."""
         pulled = {joint: each for joint, each in loads.items() if each.arm > MIN_ARM}
         stroke = sum(each.arm * each.share * self._tree.travels[joint] for joint, each in pulled.items())

@@ -4,13 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from tendon_hand.cad.adopt.source import Source, unused
+from tendon_hand.cad.adopt.source import SourceModel, unused
 
 _CREDITS = re.compile(r"(LICEN[CS]E|COPYING|NOTICE)([-_.].*)?", re.IGNORECASE)
 _MAX_LEVELS = 8
 
 
-def gather_licences(source: Source) -> None:
+def gather_licences(source: SourceModel) -> None:
     """Add the nearest licence above the model, and above each of its files, to those that are copied."""
     copied = [source.path, *(file for file in source.files.values() if isinstance(file, Path))]
     found = {folder: _nearest(folder) for folder in dict.fromkeys(file.resolve().parent for file in copied)}

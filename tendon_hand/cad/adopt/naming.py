@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 
 from tendon_hand.cad.adopt.closing import Digit
-from tendon_hand.cad.adopt.source import Source, unused
+from tendon_hand.cad.adopt.source import SourceModel, unused
 from tendon_hand.cad.adopt.tree import Tree
 
 _FINGERS = ("thumb", "index", "middle", "ring", "pinky", "pinkie", "little")
@@ -18,7 +18,7 @@ _GENERIC = re.compile(
 )
 
 
-def name_fingers(digits: list[Digit], tree: Tree, source: Source) -> None:
+def name_fingers(digits: list[Digit], tree: Tree, source: SourceModel) -> None:
     """Call each by the word that its joints, links or cords share, and the others' do not."""
     model = tree.model
     hints = [
@@ -45,7 +45,7 @@ def name_fingers(digits: list[Digit], tree: Tree, source: Source) -> None:
         digit.name = unused(topic_name(hints[0][at][0]) if source.is_draft else name, taken)
 
 
-def name_joints(digits: list[Digit], tree: Tree, source: Source) -> None:
+def name_joints(digits: list[Digit], tree: Tree, source: SourceModel) -> None:
     """Knuckles with no name become `<finger>_1` and so on, by which a client can tell whose they are."""
     taken = set(tree.names)
     named = []

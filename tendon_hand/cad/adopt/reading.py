@@ -6,7 +6,7 @@ from pathlib import Path
 from tendon_hand.cad.adopt.drafting import draft_tendons
 from tendon_hand.cad.adopt.export_folder import read_export
 from tendon_hand.cad.adopt.foreign import disown, read_foreign
-from tendon_hand.cad.adopt.source import Source, unused
+from tendon_hand.cad.adopt.source import SourceModel, unused
 from tendon_hand.cad.export_checks import check_masses, check_root
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_text
@@ -14,7 +14,7 @@ from tendon_hand.mjcf.xml_file import MAX_BYTES, NotWellFormedError, parse_xml
 from tendon_hand.mjcf.xml_limits import check_expansion
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path) -> SourceModel:
     """The model, with a name on each of its tendons. Raises `InputError` if nothing drives it."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name the model's file, such as {path / 'robot.xml'}.")
@@ -36,7 +36,7 @@ def read_source(path: Path) -> Source:
     return source
 
 
-def no_cords(source: Source, cords: list[str], hints: list[str]) -> InputError:
+def no_cords(source: SourceModel, cords: list[str], hints: list[str]) -> InputError:
     """`hints` say why no route could be drafted from the names of sites."""
     what = "no tendons that pull a finger" if cords else "no tendons, and no sites to draft them from"
     cure = (
@@ -46,7 +46,7 @@ def no_cords(source: Source, cords: list[str], hints: list[str]) -> InputError:
     return InputError(" ".join([f"{source.path}: has {what}.", cure, *hints]))
 
 
-def _parse(path: Path) -> Source:
+def _parse(path: Path) -> SourceModel:
     # An export stays one if a comment in it holds "--", or text in another encoding.
     text = re.sub(r"^\s*<\?xml[^>]*>", "", read_text(path, MAX_BYTES)).lstrip()
     text = re.sub(r"(?s)<!--(.*?)(-->|\Z)", lambda note: f"<!--{re.sub('-+', '-', note[1]).rstrip('-')}{note[2]}", text)

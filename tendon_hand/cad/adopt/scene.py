@@ -2,7 +2,7 @@
 
 import xml.etree.ElementTree as ET
 
-from tendon_hand.cad.adopt.source import Source, remove, section
+from tendon_hand.cad.adopt.source import SourceModel, remove, section
 from tendon_hand.cad.export_checks import is_cad_part
 
 _SCENERY = ("visual", "statistic", "option", "sensor", "deformable", "custom")
@@ -11,7 +11,7 @@ _REFERENCES = ("body1", "body2", "site1", "site2", "joint1", "joint2", "tendon1"
 _Names = set[tuple[str, str]]  # kind and name
 
 
-def part_from_scene(source: Source, joints: set[str]) -> None:
+def part_from_scene(source: SourceModel, joints: set[str]) -> None:
     """The hand is the trees of bodies that have `joints`, and those that their cords reach."""
     root = source.root
     scene = source.scene
@@ -66,7 +66,7 @@ def _one_frame_each(element: ET.Element) -> list[ET.Element]:
     return frames
 
 
-def _fix(source: Source, roots: list[ET.Element]) -> None:
+def _fix(source: SourceModel, roots: list[ET.Element]) -> None:
     floating = []
     for body in roots:
         joints = [*body.findall("freejoint"), *body.findall("joint[@type='free']")]

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.cad.adopt.draft import Draft
-from tendon_hand.cad.adopt.source import Source
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.compiler.bounding_boxes import COLLISION_GROUP, bounding_box, parts
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.compiler.cad_model import PALM
@@ -25,7 +25,7 @@ _Pair = tuple[str, str]  # of bodies
 
 
 class Shapes:
-    def __init__(self, source: Source, model: mujoco.MjModel, draft: Draft, names: list[str]) -> None:
+    def __init__(self, source: SourceModel, model: mujoco.MjModel, draft: Draft, names: list[str]) -> None:
         """`names` are those of the joints, by id. Puts a first proposal in `draft`."""
         self._source = source
         self._draft = draft

@@ -13,7 +13,7 @@ _MAX_NAMES_LISTED = 8
 
 
 @dataclass
-class Source:
+class SourceModel:
     path: Path
     root: ET.Element
     is_export: bool = False

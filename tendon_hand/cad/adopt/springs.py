@@ -35,7 +35,7 @@ class Spring:
 
 
 @dataclass(frozen=True)
-class Loads:
+class KnuckleLoads:
     """What acts on one knuckle as its finger closes, with all that is tied to it. Torques are positive to close."""
 
     steady: Array
@@ -57,7 +57,9 @@ class Loads:
         return bool((self.steady[away] + self.friction < 0).all() and (self.springs[away] < 0).all())
 
 
-def measure_loads(tree: Tree, cords: Cords, digit: Digit, tunings: dict[int, dict[str, float]]) -> dict[int, Loads]:
+def measure_loads(
+    tree: Tree, cords: Cords, digit: Digit, tunings: dict[int, dict[str, float]]
+) -> dict[int, KnuckleLoads]:
     """By knuckle. `tunings` has each joint's `frictionloss`, `damping` and `armature`."""
     model = tree.model
     joints = [*digit.knuckles, *tree.followers(digit.knuckles)]
@@ -76,7 +78,7 @@ def measure_loads(tree: Tree, cords: Cords, digit: Digit, tunings: dict[int, dic
     arms = cords.arms[digit.closers].sum(axis=0)[joints]
     tied_arms = np.abs(motion[:, :count]) @ np.abs(arms[:count])
     return {
-        joint: Loads(
+        joint: KnuckleLoads(
             steady=steady[:, at],
             springs=springs[:, at],
             friction=float(np.abs(motion[at]) @ frictions),
@@ -90,7 +92,7 @@ def measure_loads(tree: Tree, cords: Cords, digit: Digit, tunings: dict[int, dic
     }
 
 
-def return_spring(loads: Loads, travel: float, rating: float) -> Spring:
+def return_spring(loads: KnuckleLoads, travel: float, rating: float) -> Spring:
     """One that beats the knuckle's loads all the way, and that a drive of `rating` newtons can close if any can."""
     rise = max(
         min(CLOSING_TENSION, rating / 2) * loads.arm,

@@ -4,7 +4,7 @@ import numpy as np
 
 from tendon_hand.cad.adopt.anatomy import Anatomy
 from tendon_hand.cad.adopt.closing import Digit
-from tendon_hand.cad.adopt.source import Source
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.cad.adopt.springs import close_loops
 from tendon_hand.cad.adopt.tree import Tree
 
@@ -15,7 +15,7 @@ _MIN_LEVERAGE = 0.3  # of the best moment arm so far; with less, a cord is nearl
 _CLEARANCE = 0.9  # of the angle at which that happens
 
 
-def find_two_way(tree: Tree, anatomy: Anatomy, source: Source) -> None:
+def find_two_way(tree: Tree, anatomy: Anatomy, source: SourceModel) -> None:
     """Fill in each digit's `two_way`. No limit changes."""
     guessed = []
     for digit in anatomy.digits:
@@ -40,7 +40,7 @@ def find_two_way(tree: Tree, anatomy: Anatomy, source: Source) -> None:
     source.note("Two-way joints, which keep the source's angles and whole range", two_way)
 
 
-def _bends_back(tree: Tree, digit: Digit, joint: int, sign: float, behind: float, source: Source) -> bool:
+def _bends_back(tree: Tree, digit: Digit, joint: int, sign: float, behind: float, source: SourceModel) -> bool:
     """As far as it bends forwards, or so far that its cord would hold it there. That stop is no open pose."""
     opened = tree.limits[joint, int(sign < 0)]
     if (

@@ -9,7 +9,7 @@ from onshape_to_robot.robot import Link, Relation, Robot
 
 from tendon_hand.cad.reference import solids
 from tendon_hand.cad.reference.assembly import IVORY, SERVO_BLUE, SLATE, Assembly, Pose, pose, shift
-from tendon_hand.spec.dimensions import Digit, Dimensions, Hinge
+from tendon_hand.spec.dimensions import DigitEntry, Dimensions, HingeEntry
 from tendon_hand.spec.servo_presets import SERVO_PRESETS
 from tendon_hand.spec.table_routing import TableDrive, spool_radius, table_drives
 
@@ -74,7 +74,7 @@ def _add_palm(assembly: Assembly, table: Dimensions, wrist: np.ndarray) -> Link:
     return link
 
 
-def _add_finger(assembly: Assembly, link: Link, name: str, finger: Digit, at: Pose) -> None:
+def _add_finger(assembly: Assembly, link: Link, name: str, finger: DigitEntry, at: Pose) -> None:
     for number, (key, joint) in enumerate(finger.joints.items(), start=1):
         link = assembly.hinge(f"{name}_{key}", link, f"{name}_{key}", at, joint.stops, _axis(joint, at))
         if joint.follows:
@@ -87,14 +87,14 @@ def _add_finger(assembly: Assembly, link: Link, name: str, finger: Digit, at: Po
     assembly.site(link, f"tip_{name}", at)
 
 
-def _axis(hinge: Hinge, at: Pose) -> np.ndarray:
+def _axis(hinge: HingeEntry, at: Pose) -> np.ndarray:
     """In the frame of a link, which lies along x and curls towards y."""
     if hinge.axis == "oppose":
         return np.array([0.0, 0.0, 1.0 if at[1, 0] < 0 else -1.0]) @ at[:3, :3]
     return np.array([0.0, 0.0, 1.0] if hinge.axis == "curl" else [0.0, -1.0, 0.0])
 
 
-def _link(finger: Digit, length: float, curls: bool, is_last: bool) -> Manifold:
+def _link(finger: DigitEntry, length: float, curls: bool, is_last: bool) -> Manifold:
     """Two side plates and a bridge, so that the pulleys and cords between them show. The last link ends in a pad."""
     radius = finger.thickness_mm / 2
     width = finger.width_mm

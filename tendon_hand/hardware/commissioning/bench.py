@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, choose, jog
-from tendon_hand.hardware.commissioning.entries import Findings, Marks, Stroke, closing_pull
+from tendon_hand.hardware.commissioning.entries import Findings, Marks, TwoWayStroke, closing_pull
 from tendon_hand.hardware.commissioning.probe import CordProbe
 from tendon_hand.hardware.commissioning.stop_probe import Stop, feel_stop, press
 from tendon_hand.hardware.commissioning.sweeps import Motion, Result, go, run_together
@@ -122,7 +122,7 @@ class Bench:
 
     def find_stops(
         self, stops: Stops, ids: Mapping[str, int], directions: Mapping[str, int], progress: Callable[[str], None]
-    ) -> Iterator[tuple[str, Stroke]]:
+    ) -> Iterator[tuple[str, TwoWayStroke]]:
         """Take each two-way servo to both of its stops, and back to where it was."""
         found: dict[str, dict[int, Stop]] = {}
         done = set()
@@ -147,7 +147,7 @@ class Bench:
                 play = min(stop.play for stop in found[name].values())  # gravity can lengthen one of the two
                 yield name, self.stroke(ids[name], directions[name], low, high, play)
 
-    def stroke(self, id: int, direction: int, low: float, high: float, play: float | None = None) -> Stroke:
+    def stroke(self, id: int, direction: int, low: float, high: float, play: float | None = None) -> TwoWayStroke:
         """From a servo's lower and higher position at its joint's stops."""
         channel = self._channels[id]
         if channel.servo.counts_turns:  # they may be from before its power was cut
@@ -155,7 +155,7 @@ class Bench:
             low, high = low + turns * STEPS_PER_TURN, high + turns * STEPS_PER_TURN
         ends = (low, high)[::direction]
         steps = self._steps_per_radian[id]
-        return Stroke(id, channel.wiring.preset, steps, direction, ends, self._ranges[id][::direction], play)
+        return TwoWayStroke(id, channel.wiring.preset, steps, direction, ends, self._ranges[id][::direction], play)
 
     def try_hand(self, stops: Stops, progress: Callable[[str], None]) -> None:
         """Send servos nearly to their ends, as hard as `flex` would, and note what falls short.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tendon_hand.compiler.horns import data_sheet
-from tendon_hand.description.axes import Axis, axes_of
+from tendon_hand.description.axes import ServoAxis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.commissioning.result import MAX_DRIFT, MAX_PLAY_DEG, CommissionedServo
@@ -52,7 +52,7 @@ class Marks:
 
 
 @dataclass(frozen=True)
-class Stroke:
+class TwoWayStroke:
     """Of a servo that moves a joint both ways. Each pair is of positions in its steps, in the order of its angle.
 
     Attributes:
@@ -109,13 +109,13 @@ class Findings:
         self.ranges: dict[str, FoundRange] = {}
         self.notes: list[str] = []
         self._problems: dict[tuple[str, str], str] = {}  # by servo and kind, so that a second look replaces the first
-        self._by_preset: dict[str, tuple[HandDescription, dict[str, Axis]]] = {}
+        self._by_preset: dict[str, tuple[HandDescription, dict[str, ServoAxis]]] = {}
 
     @property
     def problems(self) -> tuple[str, ...]:
         return tuple(self._problems.values())
 
-    def with_preset(self, preset: str) -> tuple[HandDescription, dict[str, Axis]]:
+    def with_preset(self, preset: str) -> tuple[HandDescription, dict[str, ServoAxis]]:
         """The hand with this servo everywhere, and all of its travel. A horn's default radius depends on both."""
         if preset not in self._by_preset:
             servos: dict[str, dict[str, Any]] = {}
@@ -177,7 +177,7 @@ class Findings:
             end = marks.taut + marks.direction * marks.steps_per_radian * min(stroke / radius, travel)
             self.ranges[drive] = FoundRange(marks.id, (marks.taut, end), start)
 
-    def add_two_way(self, name: str, stroke: Stroke, stops: Stops) -> None:
+    def add_two_way(self, name: str, stroke: TwoWayStroke, stops: Stops) -> None:
         """A spool with two cords, or a joint's own servo. Its two stops give its zero and its ratio."""
         before = self.axes[name]
         axis = self.with_preset(stroke.preset)[1][name]
@@ -252,7 +252,7 @@ class Findings:
             )
 
     def _record(
-        self, name: str, found: Marks | Stroke, start: float, travel: float, more: dict[str, Any], **report: Any
+        self, name: str, found: Marks | TwoWayStroke, start: float, travel: float, more: dict[str, Any], **report: Any
     ) -> None:
         wiring: dict[str, Any] = {
             "preset": found.preset,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.hardware.commissioning.sweeps import Motion, Sample, go, readable_speed, sweep
+from tendon_hand.hardware.commissioning.sweeps import Motion, SweepSample, go, readable_speed, sweep
 from tendon_hand.hardware.servo_channel import ServoChannel
 
 _SWINGS = tuple(map(math.radians, (20, 45, 90)))  # each way
@@ -83,18 +83,18 @@ class CordProbe:
             return None
         return Stroke(loosest, _knee(samples), closed if met_load else None)
 
-    def _rise(self, samples: list[Sample]) -> float:
+    def _rise(self, samples: list[SweepSample]) -> float:
         loads = [each.load for each in samples]
         return abs(float(np.median(loads[-3:]) - np.median(loads[:3]))) / self._scale if loads else 0.0
 
-    def _is_level(self, samples: list[Sample]) -> bool:
+    def _is_level(self, samples: list[SweepSample]) -> bool:
         if len(samples) < _SETTLING_SAMPLES + _LEVEL_SAMPLES:
             return False
         angles, loads = np.transpose(samples[-_LEVEL_SAMPLES:])
         return abs(np.polyfit(angles, loads, 1)[0]) * np.ptp(angles) < _FLAT * self._scale
 
 
-def _knee(samples: list[Sample]) -> float:
+def _knee(samples: list[SweepSample]) -> float:
     """The angle that best splits the loads into a level run and then a straight line."""
     angles, loads = np.transpose(samples)
     weights = np.where(np.arange(len(samples)) < _SETTLING_SAMPLES, 0.2, 1.0)

@@ -30,7 +30,7 @@ Motion = Generator[None, None, Result]
 """A servo's task. It yields to wait for one `TICK`."""
 
 
-class Sample(NamedTuple):
+class SweepSample(NamedTuple):
     """The medians of a few readings: the `angle` [rad], and the effort."""
 
     angle: float
@@ -40,7 +40,7 @@ class Sample(NamedTuple):
 class Sweep(NamedTuple):
     """The `samples` while the servo turned freely, and whether it then `met_load` that it could not move."""
 
-    samples: list[Sample]
+    samples: list[SweepSample]
     met_load: bool
 
 
@@ -83,7 +83,10 @@ def go(channel: ServoChannel, angle: float, effort: float = 1.0) -> Motion[float
 
 
 def sweep(
-    channel: ServoChannel, end: float, speed: float, is_done: Callable[[list[Sample]], bool] = lambda samples: False
+    channel: ServoChannel,
+    end: float,
+    speed: float,
+    is_done: Callable[[list[SweepSample]], bool] = lambda samples: False,
 ) -> Motion[Sweep]:
     """Turn towards `end` [rad] at `speed` [rad/s], until the servo is there or stuck, or its samples are enough."""
     end = min(max(end, 0.0), channel.travel)
@@ -93,7 +96,7 @@ def sweep(
     yield from [None] * _STILL_TICKS
     side = math.copysign(1, end - channel.latest.angle)
     goal = channel.latest.angle + side * _HEAD_START
-    samples: list[Sample] = []
+    samples: list[SweepSample] = []
     met_load = False
     while side * (end - channel.latest.angle) > _ARRIVED and not (met_load or is_done(samples)):
         readings = []
@@ -105,7 +108,7 @@ def sweep(
             readings.append(channel.latest)
         if readings[-1].time == readings[0].time:
             continue
-        sample = Sample(median(each.angle for each in readings), median(each.effort for each in readings))
+        sample = SweepSample(median(each.angle for each in readings), median(each.effort for each in readings))
         is_pushing = abs(sample.load) >= _SATURATED * channel.wiring.max_effort
         if abs(readings[-1].angle - readings[0].angle) < _CREEP * (readings[-1].time - readings[0].time):
             if not is_pushing and side * (goal - end) > _LEFT_BEHIND / 2:

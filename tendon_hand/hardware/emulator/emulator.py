@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any, Self
 
-from tendon_hand.description.axes import Axis, axes_of, is_two_way
+from tendon_hand.description.axes import ServoAxis, axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError, TendonHandError, finite, unknown
@@ -19,7 +19,7 @@ from tendon_hand.hardware.emulator.aero import AeroDevice
 from tendon_hand.hardware.emulator.dynamixel import DynamixelDevice
 from tendon_hand.hardware.emulator.feetech import FeetechDevice
 from tendon_hand.hardware.emulator.firmata import FirmataDevice
-from tendon_hand.hardware.emulator.mechanism import Mechanism
+from tendon_hand.hardware.emulator.mechanism import DrivenHand
 from tendon_hand.hardware.emulator.motor import Device, Motor
 from tendon_hand.hardware.known_hands import ORCA_BAUDS, OrcaFiles, aero_entries, orca_presets, read_orca, where_unset
 from tendon_hand.hardware.stops import Stops
@@ -98,7 +98,7 @@ class Emulator:
         self._bus = kind.NAME
         self._baud = device.BAUD and (description.spec.hardware.baud or device.BAUD)
         self._device = device(list(self._motors.values()), self._baud)
-        self._mechanism = Mechanism(description, self._motors)
+        self._mechanism = DrivenHand(description, self._motors)
         self._link = Path(link) if link else None
         self._noise = 0.0
         self._line_free_at = 0.0
@@ -254,7 +254,7 @@ class Emulator:
         return self._device
 
 
-def _wired(description: HandDescription, bus: str, orca: OrcaFiles) -> tuple[HandDescription, dict[str, Axis]]:
+def _wired(description: HandDescription, bus: str, orca: OrcaFiles) -> tuple[HandDescription, dict[str, ServoAxis]]:
     """With what the spec leaves open filled in, and its servos. In a wired spec, a joint needs an id to have one."""
     axes = axes_of(description)
     has_ids = any(axis.setting.value.id is not None for axis in axes.values())

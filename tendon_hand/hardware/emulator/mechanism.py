@@ -8,7 +8,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from tendon_hand.description.axes import Axis, axes_of
+from tendon_hand.description.axes import ServoAxis, axes_of
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.hardware.emulator.motor import Motor
 from tendon_hand.sim.hand import Hand
@@ -30,7 +30,7 @@ _EFFORT_LOOKS = 5
 class _Shaft:
     """Runs one servo's motor as its registers ask. The model's joint moves by `1 / axis.ratio` of the servo's angle."""
 
-    def __init__(self, hand: Hand, axis: Axis, motor: Motor) -> None:
+    def __init__(self, hand: Hand, axis: ServoAxis, motor: Motor) -> None:
         model = hand.model
         self.motor = motor
         self._axis = axis
@@ -108,7 +108,7 @@ class _Shaft:
         motor.temperature += (_AMBIENT + _RISE_AT_STALL * share**2 - motor.temperature) * seconds / _THERMAL_SECONDS
 
 
-def _make_servo(model: mujoco.MjModel, axis: Axis) -> None:
+def _make_servo(model: mujoco.MjModel, axis: ServoAxis) -> None:
     """Give a joint's motor the stiffness, the inertia and the losses of its servo."""
     assert axis.joint and axis.joint.motor
     actuator, joint = model.actuator(axis.joint.motor.name), model.joint(axis.joint.name)
@@ -124,7 +124,7 @@ def _make_servo(model: mujoco.MjModel, axis: Axis) -> None:
     mujoco.mj_setConst(model, mujoco.MjData(model))
 
 
-class Mechanism:
+class DrivenHand:
     def __init__(self, description: HandDescription, motors: dict[str, Motor]) -> None:
         """`motors` are by drive or joint."""
         axes = {name: axis for name, axis in axes_of(description).items() if name in motors}

@@ -31,7 +31,7 @@ _ANGLE_STD = 2.0
 
 
 @dataclass(frozen=True)
-class FingerFit:
+class MarkerFit:
     """What a film says of one finger.
 
     Attributes:
@@ -53,7 +53,7 @@ def relative_turns(corners: Array) -> Array:
         return np.asarray(turns / np.abs(turns))
 
 
-def fit_finger(corners: Array, pivots: Array, side: float, long_side: int, focal_length: float | None) -> FingerFit:
+def fit_finger(corners: Array, pivots: Array, side: float, long_side: int, focal_length: float | None) -> MarkerFit:
     """Fit a film in which each frame shows two neighbouring markers, and some frames show all.
 
     Args:
@@ -78,7 +78,7 @@ def fit_finger(corners: Array, pivots: Array, side: float, long_side: int, focal
     misses = chain.project(every, shared, own) - corners
     tilt = np.arccos(Rotation.from_rotvec(shared[5:8]).as_matrix()[2, 2])
     angles = chain.sign * (chain.first_turns + own[:, 6:])
-    return FingerFit(angles, np.sqrt((misses**2).sum(axis=3).mean(axis=2)), float(tilt))
+    return MarkerFit(angles, np.sqrt((misses**2).sum(axis=3).mean(axis=2)), float(tilt))
 
 
 class _Chain:
