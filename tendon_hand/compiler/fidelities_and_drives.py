@@ -206,7 +206,7 @@ class _Refiner:
             )
 
     def _wound(self, cord: TendonDescription, horn: HornPlan, joint: JointPlan, turns: float) -> TendonDescription:
-        """The cord, starting on the horn. A positive number of turns is wound on as the horn goes forward."""
+        """The cord, starting on the horn. `turns` are those at its start; positive ones grow as it goes forward."""
         self._drop_stiffening(cord.name)
         self._extend(unwound_routes=self._plan.unwound_routes | {cord.name: rubbing_at_bends(cord.route, False)})
         if cord.is_fixed:
@@ -218,7 +218,9 @@ class _Refiner:
         if not isinstance(first := cord.route[0], Point):
             raise self._settings[cord.name].at("route").error("a cord that starts with a branch cannot be on a horn.")
         fairlead = replace(first, friction=self._plan.first_frictions[cord.name] if cord.stiffness else 0.0)
-        spool = Wrap(horn.drum.name, turns=joint.sign * turns)
+        # The engine counts turns in the model's reference pose, where a reversed horn is at the far end of its travel.
+        reference = 0.0 if horn.added else float(self._kinematics.model.joint(joint.name).qpos0[0])
+        spool = Wrap(horn.drum.name, turns=joint.sign * turns + (reference - joint.zero) / math.tau)
         self._spooled.append(cord.name)
         route = (Point(horn.starts[cord.name]), spool, fairlead, *cord.route[1:])
         check_bends(self._settings[cord.name], route)

@@ -125,6 +125,20 @@ def test_a_reversed_spool_turns_the_other_way_and_closes_alike():
     assert hands[1].data.joint("servo_index").qpos[0] == pytest.approx(math.pi - plain["servo_index"], abs=0.01)
 
 
+@pytest.mark.parametrize("turns", [0.5, 4])
+def test_a_reversed_horn_has_as_many_turns_of_cord_on_it(index_spec, turns):
+    hinge = 'name="servo_index" type="hinge" range="0.0 '
+    replace_in(index_spec.parent / "model/robot.xml", f"{hinge}{math.pi}", f"{hinge}{turns * math.tau}")
+    lengths = []
+    for is_reversed in (False, True):
+        entry = {"servos.pull_index.reversed": is_reversed, "servos.pull_index.travel_deg": 360 * turns}
+        hand = Hand.load(index_spec, drive="servo", overrides=entry)
+        lengths.append(list(hand.state().lengths.values()))
+        assert after(hand, "flex", 2, index=0.6).closures["index"] == pytest.approx(0.6, abs=0.03)
+    # The cord leaves from the other side of the 17 mm horn, which is worth less than half a turn.
+    np.testing.assert_allclose(*lengths, atol=math.pi * 0.017)
+
+
 @pytest.mark.parametrize(("drive", "timestep"), [("force", 0.01), ("servo", 0.008)])
 def test_a_time_step_that_makes_a_finger_rattle_is_noted(drive, timestep):
     assert "rattles" in Hand.load(drive=drive, overrides={"timestep": timestep}).notes[-1]
