@@ -9,7 +9,6 @@ from support import FINGERS, ROOT
 from tendon_hand import Emulator, RealHand
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.hardware import clock
-from tendon_hand.hardware.emulator.emulator import hand_of
 
 SDKS = {"dynamixel": "dynamixel_sdk", "feetech": "scservo_sdk", "aero": "aero_open_sdk", "firmata": "pyfirmata2"}
 # By kind of servo: its bus, its preset, and where it is open if it counts up and if it counts down.
@@ -126,11 +125,12 @@ def hold_a_ball(folder, kind, **hardware):
             real.flex(dict.fromkeys(FINGERS, step / 40))
             real.advance(0.03)
         real.advance(2.5 if kind == "sts" else 0.8)
-        body = hand_of(emulator).world.bodies["ball"]
-        body.pinned = False
+        with emulator.editing() as hand:
+            body = hand.world.bodies["ball"]
+            body.pinned = False
         if kind == "sts":  # too slow at its limit to follow a ball that jumps into place, so it is handed over
-            damping = hand_of(emulator).model.dof_damping
-            held = hand_of(emulator).model.dof_bodyid == hand_of(emulator).model.body("ball").id
+            damping = hand.model.dof_damping
+            held = hand.model.dof_bodyid == hand.model.body("ball").id
             damping[held], before = (500, 500, 500, 0.1, 0.1, 0.1), damping[held]
             real.advance(4)
             damping[held] = before
@@ -140,11 +140,10 @@ def hold_a_ball(folder, kind, **hardware):
 
 def watch_tensions(emulator, period=0.004):
     """A list that gains each finger's true tension, in the order of `FINGERS`, every `period`."""
-    hand = hand_of(emulator)
     seen = []
 
     def note():
-        tensions = hand.state().tensions
+        tensions = emulator.state().tensions
         seen.append([tensions[f"tendon_flex_{finger}"] for finger in FINGERS])
 
     emulator.time.repeat(note, period)

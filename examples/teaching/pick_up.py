@@ -25,7 +25,6 @@ from lerobot_robot_tendon_hand import TendonHand, TendonHandConfig
 from lerobot_robot_tendon_hand.devices import object_values
 from lerobot_robot_tendon_hand.state_act import StateACTPolicy
 from tendon_hand import Emulator, Hand
-from tendon_hand.hardware.emulator.emulator import hand_of
 
 SPEC = str(Path(__file__).with_name("hand.yaml"))
 NAME = "local/pick_up"
@@ -133,22 +132,21 @@ class Gantry(Robot):
 
     def __init__(self, config: GantryConfig) -> None:
         super().__init__(config)
-        self.hand = hand_of(config.emulator)
-        self.lock = config.emulator._stepping
+        self._emulator = config.emulator
         self._free_at = 0.0
 
     def get_observation(self) -> dict[str, Any]:
-        with self.lock:
-            angles, ball = self.hand.state().angles, self.hand.world.bodies["ball"].position
+        with self._emulator.editing() as hand:
+            angles, ball = hand.state().angles, hand.world.bodies["ball"].position
         return {f"{joint}.pos": angles[joint] for joint in ARM} | object_values("ball", ball)
 
     def send_action(self, action: dict[str, Any]) -> dict[str, Any]:
-        with self.lock:
-            self.hand.move({joint: action[f"{joint}.pos"] for joint in ARM})
-            if not self.hand.grasped["ball"]:
-                self._free_at = self.hand.time
-            elif self.hand.time > self._free_at + 0.3:  # as on the twin
-                self.hand.place("ball", pinned=False)
+        with self._emulator.editing() as hand:
+            hand.move({joint: action[f"{joint}.pos"] for joint in ARM})
+            if not hand.grasped["ball"]:
+                self._free_at = hand.time
+            elif hand.time > self._free_at + 0.3:  # as on the twin
+                hand.place("ball", pinned=False)
         return action
 
     def connect(self, calibrate: bool = True) -> None: ...
@@ -166,8 +164,8 @@ def try_on_emulator(policy: Policy, ball: np.ndarray) -> bool:
             for frame in range(1, FRAMES + FPS + 1):
                 robot.send_action(policy(robot.get_observation()))
                 time.sleep(max(start + frame / FPS - time.monotonic(), 0.0))
-            with robot.arm.lock:
-                return is_lifted(robot.arm.hand, ball)
+            with emulator.editing() as hand:
+                return is_lifted(hand, ball)
 
 
 def main() -> None:

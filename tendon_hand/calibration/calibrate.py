@@ -93,7 +93,7 @@ def calibrate(
     description = HandDescription.load(spec, fidelity=fidelity, drive=drive, overrides=overrides)
     refuse_rods(description)
     patterns = [fix] if isinstance(fix, str) else fix
-    fixed = {path for text in patterns for path in paths_matching(description, text, "`fix=`")}
+    fixed = {path for text in patterns for path in paths_matching(description, text, "fix")}
     files = [comparable(description, log) for log in as_logs(logs, description, rename, angles, settled)]
     known_values = KnownValues(description, known, files)
     fixed |= {each.path for each in known_values.parameters}

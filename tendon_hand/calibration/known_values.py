@@ -63,12 +63,12 @@ class KnownValues:
 def _checked(description: HandDescription, values: Mapping[str, float]) -> dict[Parameter, float]:
     checked = {}
     for text, value in values.items():
-        pattern = parse_path(text, "`known=`")
-        for path in paths_matching(description, text, "`known=`"):
+        pattern = parse_path(text, "known")
+        for path in paths_matching(description, text, "known"):
             parameter = default_parameter(description, path)
             if is_optional(parameter) or why_recompiled(description, path):
                 raise pattern.error("this value cannot differ between logs. Calibrate each log by itself.")
             checked[parameter] = value
         spec = description.spec
-        spec.extended(spec_entries(spec, [(pattern, value)]), "`known=`")  # for the schema's checks
+        spec.extended(spec_entries(spec, [(pattern, value)]), "known")  # for the schema's checks
     return checked

@@ -11,7 +11,7 @@ from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.logs.log import AXES, Log, Signal
-from tendon_hand.logs.playback import Player
+from tendon_hand.logs.playback import Player, pin_as_logged
 from tendon_hand.logs.timeline import schedule, with_lead_in
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rollouts import Rollouts
@@ -113,6 +113,8 @@ class _Sampler:
         player = Player(hand, schedule(self._log), self._timestep, resets=self._log.resets)
         for row, time in enumerate(self.times.tolist()):
             player.advance_to(time)
+            if isinstance(hand, Hand):
+                pin_as_logged(hand, self._log, time)
             yield row
 
     def read(self, signal: Signal, by_stop: Array) -> Array:

@@ -73,7 +73,8 @@ def log_of(
     measured = {(kind, target): series for (kind, target), series in whole.items() if kind in PARTS}
     given = {meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES}
     commands = command_changes(given, description, resets, {each.meaning for each in channels if each.is_trusted})
-    return with_measured(Log(name, commands, ignored=tuple(ignored), resets=resets), measured)
+    pinned = {target: series for (kind, target), series in whole.items() if kind == "pinned"}
+    return with_measured(Log(name, commands, ignored=tuple(ignored), resets=resets, pinned=pinned), measured)
 
 
 def _merged(parts: list[Series]) -> Series:

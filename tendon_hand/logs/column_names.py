@@ -16,6 +16,7 @@ VERSION_COLUMN = "log_version"
 ANGLE_PREFIX = "angle_"
 TENSION_PREFIX = "tension_"
 LENGTH_PREFIX = "length_"
+PINNED_PREFIX = "pinned_"
 TIP_PREFIX = "tip_"
 CURRENT_PREFIX = "current_"
 TORQUE_PREFIX = "torque_"
@@ -39,6 +40,7 @@ UNITS = {
     "tensions": _FORCE,
     "fingertips": _LENGTH,
     "currents": {"a": 1.0, "ma": 1e-3},
+    "pinned": {},
     "torques": dict.fromkeys(("nm", "n·m", "n.m", "n m"), 1.0),
 }
 
@@ -129,7 +131,8 @@ def meanings(description: HandDescription) -> dict[str, Meaning]:
         for drive in description.drives
         for name in (drive, target_of(description, drive))
     }
-    return tips | efforts | measured | command_meanings(description)
+    pins = {folded(PINNED_PREFIX + name): Meaning("pinned", name) for name in description.objects}
+    return pins | tips | efforts | measured | command_meanings(description)
 
 
 def angle_column(joint: str) -> str:

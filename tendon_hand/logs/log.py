@@ -96,6 +96,7 @@ class Log:
         clocks: By the name of each file of readings that was joined to it.
         resets: The times at which the twin that recorded it was reset [s].
         followed: The drives whose `turn` commands are their horns' measured angles, as a replay may make them.
+        pinned: By object of the twin that recorded it: 1 while it was pinned, and 0 while it was free.
     """
 
     name: str
@@ -114,6 +115,7 @@ class Log:
     clocks: dict[str, Clock] = field(default_factory=dict)
     resets: tuple[float, ...] = ()
     followed: frozenset[str] = frozenset()
+    pinned: dict[str, Series] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Log {self.name}: {len(self.commands)} commanded and {len(self.measured)} measured series>"

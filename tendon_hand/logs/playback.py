@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.description.state import HandState
 from tendon_hand.logs.in_force import InForce
-from tendon_hand.logs.log import Command, give
+from tendon_hand.logs.log import Command, Log, give
+from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rollouts import Rollouts
 from tendon_hand.world.steps import steps_in
 
@@ -91,6 +94,14 @@ class Player:
         if time > self._now:
             self._hand.advance(time - self._now)
             self._now = time
+
+
+def pin_as_logged(hand: Hand, log: Log, time: float) -> None:
+    """Pin or free each object, as it was at `time` [s] in the twin that recorded the log."""
+    for name, (times, values) in log.pinned.items():
+        row = np.searchsorted(times, time + hand.world.timestep / 2) - 1
+        if row >= 0 and bool(values[row]) != hand.world.bodies[name].pinned:
+            hand.place(name, pinned=bool(values[row]))
 
 
 def calls_of(commands: Iterable[Command]) -> list[list[Command]]:

@@ -13,6 +13,7 @@ from tendon_hand.files import as_cell, write_atomically
 from tendon_hand.logs.column_names import (
     LENGTH_PREFIX,
     LOG_VERSION,
+    PINNED_PREFIX,
     VERSION_COLUMN,
     angle_column,
     tension_column,
@@ -20,6 +21,7 @@ from tendon_hand.logs.column_names import (
 from tendon_hand.logs.csv_table import TIME
 from tendon_hand.logs.log import Command
 from tendon_hand.outputs import mark_file, output_writer
+from tendon_hand.sim.hand import Hand
 
 
 def measured_columns(state: HandState) -> dict[str, float]:
@@ -27,6 +29,12 @@ def measured_columns(state: HandState) -> dict[str, float]:
     angles = {angle_column(joint): angle for joint, angle in state.angles.items()}
     tensions = {tension_column(cord, state.angles): tension for cord, tension in state.tensions.items()}
     return angles | tensions | {LENGTH_PREFIX + cord: length for cord, length in state.lengths.items()}
+
+
+def twin_columns(hand: Hand) -> dict[str, float]:
+    """As `measured_columns`, with whether each object is pinned, so that a replay lets it go at the same time."""
+    pinned = {PINNED_PREFIX + name: float(hand.world.bodies[name].pinned) for name in hand.objects}
+    return pinned | measured_columns(hand.state())
 
 
 class Recorder:

@@ -10,7 +10,7 @@ from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import servo_columns
 from tendon_hand.logs.log import give
 from tendon_hand.logs.playback import Player
-from tendon_hand.logs.recorder import measured_columns
+from tendon_hand.logs.recorder import twin_columns
 from tendon_hand.sim.hand import Hand
 from tendon_hand.view.torque_notice import is_stopped, torque_notice
 
@@ -58,7 +58,7 @@ class SimulatedRobot:
         """The last command holds."""
 
     def measured(self) -> dict[str, float]:
-        return measured_columns(self.hand.state())
+        return twin_columns(self.hand)
 
 
 class RealRobot:

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
+from support import ROOT
 from tendon_hand import InputError
 from tendon_hand.cad.yaml_editing import with_value
 
@@ -41,3 +44,9 @@ def test_each_value_is_set_and_every_comment_stays(values):
 def test_a_value_that_other_entries_share_is_not_changed_under_them():
     with pytest.raises(InputError, match="alias"):
         with_value("a: &shared {x: 1}\nb: *shared\n", ["a", "x"], 2.0)
+
+
+@pytest.mark.parametrize("spec", ["hand", "servo", "pinch"])
+def test_only_the_edited_line_of_a_shipped_spec_changes(spec):
+    text = (ROOT / f"config/{spec}.yaml").read_text()
+    assert with_value(text, ["timestep"], 1e-5).replace("timestep: 1e-05\n", "") == re.sub(r"timestep: .*\n", "", text)

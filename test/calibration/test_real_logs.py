@@ -118,8 +118,10 @@ def test_logs_with_other_springs_share_one_fit(tmp_path):
         (f"{table}:joints.alpha_j0.stiffness=-1", "stiffness"),
         (f"{table}:joints.alpha_j0.closed_deg=50", "cannot differ between logs"),
         ("joints.alpha_j0.stiffness=1", "LOG:KEY=VALUE"),
+        (f"{table}:joints.alpha_j0.stifness=1", "error: --known 'joints.alpha_j0.stifness': unknown key"),
     ):
         assert said in refusal("calibrate", *words, "--known", known)
+    assert "error: --fix 'joints.*.stifness': unknown key" in refusal("calibrate", *words, "--fix", "joints.*.stifness")
 
 
 def test_in_a_settled_table_friction_remembers_the_order_and_the_first_pose(tmp_path):

@@ -11,7 +11,6 @@ from hardware_support import connected, emulated, wired
 from support import FINGERS
 from tendon_hand import HandDescription, InputError, RealHand, play, replay
 from tendon_hand.estimation.from_log import write_estimates
-from tendon_hand.hardware.emulator.emulator import hand_of
 from tendon_hand.view.live.remote_hand import RemoteHandView
 
 LONG = FINGERS[1:]
@@ -68,9 +67,9 @@ def test_a_push_from_outside_is_felt_until_it_ends(tmp_path):
     with connected(wired(tmp_path)) as (emulator, real):
         real.flex(index=0.4)
         real.advance(0.8)
-        hand = hand_of(emulator)
+        with emulator.editing() as hand:
+            push = hand.data.xfrc_applied[hand.model.joint("index_dip").bodyid[0], :3]
         curve = [hand.description.fingertips(dict.fromkeys(hand.knuckles["index"], at))["index"] for at in (0.6, 0.59)]
-        push = hand.data.xfrc_applied[hand.model.joint("index_dip").bodyid[0], :3]
         push[:] = 2.5 * (curve[1] - curve[0]) / np.linalg.norm(curve[1] - curve[0])
         real.advance(0.8)
         assert real.state().touching["index"]

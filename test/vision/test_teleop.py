@@ -19,7 +19,7 @@ from vision_support import (
 )
 
 from support import refusal, report, succeeds
-from tendon_hand import Emulator, HardwareError, TendonHandError, teleop
+from tendon_hand import Emulator, HardwareError, TendonHandError, replay, teleop
 from tendon_hand.vision import landmark_model
 from tendon_hand.vision.real_time import NewestFrames
 
@@ -69,7 +69,10 @@ def test_a_second_without_the_hand_keeps_the_ball_and_an_open_hand_drops_it(tmp_
         tmp_path / "a.csv", frames[235:FIST] + 45 * [frames[FIST]] + 30 * [between] + frames[260:270]
     )
     spec = write_spec(tmp_path / "ball.yaml", drive="servo", objects={"ball": BALL})
-    assert teleop(source, spec=spec).grasped == {"ball": is_lost}
+    assert teleop(source, spec=spec, out=tmp_path / "run.csv").grasped == {"ball": is_lost}
+    replayed = replay(tmp_path / "run.csv", spec=spec)
+    assert replayed.log.pinned["ball"].values[[0, -1]].tolist() == [1, 0]
+    assert replayed.rms["angles"] < 1e-4
 
 
 @needs_recordings

@@ -7,6 +7,8 @@ import select
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -137,6 +139,16 @@ class Emulator:
             raise self._failure
         with self._stepping:
             return self._mechanism.hand.state()
+
+    @contextmanager
+    def editing(self) -> Iterator[Hand]:
+        """Hold the physics still inside a `with` block, which gets the simulated hand.
+
+        Use it for what is not on the bus: to move an arm, or to place an object or see where it is. Keep the block
+        short, and call no other method of the emulator in it.
+        """
+        with self._stepping:
+            yield self._mechanism.hand
 
     def add_fault(self, kind: str, name: str | None = None, value: float | None = None) -> None:
         """Give the hand a fault, from now until `clear_faults`.
@@ -298,8 +310,3 @@ def checked_fault(
     if name is None or name not in names:
         raise InputError(f"the fault {kind}: {unknown('finger', name or '', names)}")
     return () if kind == "blocked" else description.closers.get(name, (name,)), amount
-
-
-def hand_of(emulator: Emulator) -> Hand:
-    """The simulated hand. Another thread steps it."""
-    return emulator._mechanism.hand
