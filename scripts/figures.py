@@ -16,6 +16,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 from routing_figure import draw_routings
+from teleop_figure import draw_teleop
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 PROGRAM = [sys.executable, "-c", "from tendon_hand.cli.main import main; main()"]
@@ -126,9 +127,7 @@ def tracked(out: Path) -> None:
 
 FIGURES: dict[str, Callable[[Path], None]] = {
     "hand.gif": partial(verb, "render --size 360x480 --fps 20 --drive servo --out"),
-    "dexterous.gif": partial(
-        verb, "render --size 300x400 --fps 12 --spec package://tendon_hand/config/dexterous.yaml --out"
-    ),
+    "dexterous.gif": draw_teleop,
     "open.png": partial(verb, "render --size 360x480 --out"),
     "fist.png": partial(verb, "render --size 360x480 --pose fist --see-through --out"),
     "ball.png": partial(verb, "render --size 360x480 --object ball --drive servo --out"),

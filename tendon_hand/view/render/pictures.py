@@ -122,7 +122,7 @@ def captioned_sheet(hands: Iterable[tuple[str, Hand]]) -> bytes:
     return png([sheet])
 
 
-def _gif(pictures: Iterable["Image"], period: float) -> bytes:
+def gif(pictures: Iterable["Image"], period: float) -> bytes:
     from PIL import Image
 
     stride = math.ceil(_MIN_GIF_FRAME / period - 1e-9)
@@ -158,4 +158,4 @@ def mp4(pictures: Iterable["Image"], period: float) -> bytes:
     return content.getvalue()
 
 
-_ENCODERS = {".png": png, ".gif": _gif, ".mp4": mp4}
+_ENCODERS = {".png": png, ".gif": gif, ".mp4": mp4}

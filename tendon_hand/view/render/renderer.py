@@ -167,11 +167,14 @@ def _with_legend(picture: Image.Image, full_tension: float) -> Image.Image:
         pen.rectangle((x, y - unit / 5, x + width, y + unit / 5), tuple(round(255 * part) for part in color))
         return x + width
 
+    top = f"{full_tension:g} N"
+    width = pen.textlength(f"slack0{top}", font) + 13.5 * unit
+    pen.rounded_rectangle((unit / 2, y - 0.9 * unit, width, y + 0.9 * unit), unit / 3, "white")  # over a dark body too
     x = write(unit, "slack")
     for _ in range(3):
         x = swatch(x, unit / 2, SLACK) + unit / 2
     x = write(x + unit, "0")
     for share in np.linspace(0, 1, 16):
         x = swatch(x, 0.4 * unit, tension_color(share))
-    write(x + unit / 2, f"{full_tension:g} N")
+    write(x + unit / 2, top)
     return picture
