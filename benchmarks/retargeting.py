@@ -27,7 +27,6 @@ from tendon_hand.description.statics import Solution
 from tendon_hand.description.transmission import Request
 from tendon_hand.vision.follower import Follower
 from tendon_hand.vision.landmarks import CHAINS, FINGERS, MIDDLE_KNUCKLE, LandmarkFrame, palm_length
-from tendon_hand.vision.retargeter import mapping_of
 
 Pose = dict[str, float]
 FRAMES = landmarks()
@@ -45,7 +44,7 @@ class Subject:
         self.retargeter = Retargeter(self.description)
         by_role = {role: finger for finger, role in self.retargeter.follows.items()}
         self.fingers = [by_role[role] for role in FINGERS]
-        self.aligned = np.array([mapping_of(self.retargeter).aligned(points) for points in FRAMES])
+        self.aligned = np.array([self.retargeter.mapping.aligned(points) for points in FRAMES])
 
     def tips(self, poses: list[Pose]) -> np.ndarray:
         """Where the hand's statics put the fingertips, when it is sent these poses."""

@@ -170,7 +170,7 @@ class HandClient:
     def _publish(self, verb: str, values: Mapping[str, float]) -> None:
         if values:
             self._send(TARGET_TOPICS[verb], JointState(name=list(values), position=list(values.values())))
-            stopped, own = set(self._connection.stopped or ()), self._scopes.set_going(verb, values)
+            stopped, own = set(self._connection.stopped or ()), self._scopes.engaged_by(verb, values)
             # A joint's motor is not listed when the whole hand is stopped.
             self._connection.check_running(sorted(stopped if stopped >= set(self._description.drives) else own))
 

@@ -25,7 +25,7 @@ from tendon_hand import Hand, HandProtocol, RealHand
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import HardwareError, InputError, finite
 from tendon_hand.logs.log import give
-from tendon_hand.logs.trajectory import SAMPLE_PERIOD, Code, Trajectory, TrajectoryError
+from tendon_hand.logs.trajectory import SAMPLE_PERIOD, ErrorCode, Trajectory, TrajectoryError
 from tendon_hand.world.steps import steps_in
 
 WARNING_PERIOD = 2.0
@@ -134,7 +134,7 @@ class CommandSubscriber:
             if self._trajectory:
                 self._trajectory.release(taken)
             if self.goal and (shared := taken.intersection(self.goal.names)):
-                self._end_goal(Outcome(Code.INVALID_GOAL, f"another command took over {min(shared)}"))
+                self._end_goal(Outcome(ErrorCode.INVALID_GOAL, f"another command took over {min(shared)}"))
         if refusal := next(filter(None, refusals), None):
             raise refusal
 
@@ -147,7 +147,7 @@ class CommandSubscriber:
             present = self._targets.present(self._hand.state()) | self._held
             start = self._now + self._states.seconds_until(message.header.stamp)
             trajectory = Trajectory(message, present, self._now, start)
-        self.abandon(Outcome(Code.INVALID_GOAL, "a newer trajectory replaced it"))
+        self.abandon(Outcome(ErrorCode.INVALID_GOAL, "a newer trajectory replaced it"))
         self._trajectory = trajectory
         self._motion_sender = self._sender
 
@@ -156,7 +156,7 @@ class CommandSubscriber:
         self.check_running()
         if strangers := {*tolerances.path, *tolerances.goal} - set(message.joint_names):
             raise TrajectoryError(
-                Code.INVALID_JOINTS, f"{min(strangers)!r} has a tolerance, and is not in joint_names."
+                ErrorCode.INVALID_JOINTS, f"{min(strangers)!r} has a tolerance, and is not in joint_names."
             )
         self._hear_from(action + ACTION_STATUS)
         self.follow(message)
@@ -168,7 +168,7 @@ class CommandSubscriber:
         """Replace the trajectory with a goal that sends its own commands."""
         self.check_running()
         self._hear_from(action + ACTION_STATUS)
-        self.abandon(Outcome(Code.INVALID_GOAL, "a newer goal replaced it"))
+        self.abandon(Outcome(ErrorCode.INVALID_GOAL, "a newer goal replaced it"))
         self._motion_sender = self._sender
         self.goal = goal
         return goal
@@ -183,7 +183,7 @@ class CommandSubscriber:
         self._take()
         self._commanded_at.clear()
         self._held.clear()
-        self.abandon(Outcome(Code.INVALID_GOAL, "the hand was stopped, reset or reloaded"))
+        self.abandon(Outcome(ErrorCode.INVALID_GOAL, "the hand was stopped, reset or reloaded"))
 
     @property
     def _now(self) -> float:
@@ -211,7 +211,7 @@ class CommandSubscriber:
                 self._send_for_goal(verb, values)
         except InputError as error:  # a real hand refuses a joint that its bus does not drive
             self._log.warning(f"ended a trajectory: {error}", throttle_duration_sec=WARNING_PERIOD)
-            self.abandon(Outcome(Code.INVALID_JOINTS, str(error)))
+            self.abandon(Outcome(ErrorCode.INVALID_JOINTS, str(error)))
         if self._now >= trajectory.end:
             self._trajectory = None
 
@@ -219,7 +219,7 @@ class CommandSubscriber:
         try:
             outcome = goal.update(self._now, self._hand.state(), self._send_for_goal)
         except InputError as error:  # a hand that cannot feel refuses to grip
-            outcome = Outcome(Code.INVALID_GOAL, str(error))
+            outcome = Outcome(ErrorCode.INVALID_GOAL, str(error))
         if outcome:
             self.abandon(outcome)
         elif goal is self.goal:
@@ -227,7 +227,7 @@ class CommandSubscriber:
 
     def _send_for_goal(self, verb: str, values: dict[str, float]) -> None:
         if refusal := self._send(verb, values):
-            self._end_goal(Outcome(Code.PATH_TOLERANCE_VIOLATED, f"a servo is off: {refusal}"))
+            self._end_goal(Outcome(ErrorCode.PATH_TOLERANCE_VIOLATED, f"a servo is off: {refusal}"))
 
     def _end_goal(self, outcome: Outcome) -> None:
         if goal := self.goal:
@@ -237,7 +237,7 @@ class CommandSubscriber:
     def _send(self, verb: str, values: dict[str, float]) -> HardwareError | None:
         """Returns the hand's refusal, if some of these drives are off. The others have taken the command."""
         refusal = None
-        drives = self._scopes.set_going(verb, values)
+        drives = self._scopes.engaged_by(verb, values)
         try:
             give(self._hand, verb, values)
         except HardwareError as error:
@@ -275,7 +275,7 @@ class CommandSubscriber:
         message = deserialize_message(raw, JointState)
         values = positions_of(message)
         if message.header.frame_id == UNATTENDED and isinstance(self._hand, RealHand):
-            drives = self._scopes.set_going(verb, values)
+            drives = self._scopes.engaged_by(verb, values)
             if wired := drives - (set(self._hand.description.motors) - self._hand.measure().goals.keys()):
                 self._hand.unattended(*wired)
             self._restart_timeouts(drives)

@@ -17,7 +17,7 @@ from mujoco_twin.node.goals import ActionGoal, GoalTolerances, GripGoal, Motion,
 from mujoco_twin.node.twin_node import TwinNode
 from tendon_hand import InputError
 from tendon_hand.errors import finite
-from tendon_hand.logs.trajectory import Code, TrajectoryError
+from tendon_hand.logs.trajectory import ErrorCode, TrajectoryError
 
 _FOLLOW = "follow_joint_trajectory"
 _GRIP = "gripper_cmd"
@@ -40,7 +40,7 @@ class ControlActions:
 
         def start() -> ActionGoal | None:
             if request.multi_dof_trajectory.joint_names:
-                raise TrajectoryError(Code.INVALID_JOINTS, "no joint here takes a multi_dof_trajectory.")
+                raise TrajectoryError(ErrorCode.INVALID_JOINTS, "no joint here takes a multi_dof_trajectory.")
             path, goal = (_by_name(each) for each in (request.path_tolerance, request.goal_tolerance))
             tolerances = GoalTolerances(path, goal, Duration.from_msg(request.goal_time_tolerance).nanoseconds / 1e9)
             return self._subscriber.pursue_trajectory(request.trajectory, tolerances, _FOLLOW)
@@ -91,7 +91,9 @@ class ControlActions:
             try:
                 goal = start()
             except InputError as error:
-                outcome = Outcome(error.code if isinstance(error, TrajectoryError) else Code.INVALID_GOAL, str(error))
+                outcome = Outcome(
+                    error.code if isinstance(error, TrajectoryError) else ErrorCode.INVALID_GOAL, str(error)
+                )
             self._subscriber.counts["dropped" if outcome.code else "accepted"] += 1
             if goal:
                 goal.on_progress = send_feedback

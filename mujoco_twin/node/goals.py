@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tendon_hand import HandDescription, HandState
-from tendon_hand.logs.trajectory import Code, Trajectory
+from tendon_hand.logs.trajectory import ErrorCode, Trajectory
 
 Send = Callable[[str, dict[str, float]], object]
 """Takes a verb, and its values by name."""
@@ -20,7 +20,7 @@ _STILL_FOR = 0.3  # s
 
 
 class Outcome(NamedTuple):
-    code: Code = Code.SUCCESSFUL
+    code: ErrorCode = ErrorCode.SUCCESSFUL
     reason: str = ""
 
 
@@ -96,11 +96,11 @@ class TrajectoryGoal(ActionGoal):
         self.desired = {name: Motion(*values) for name, values in trajectory.motion_at(now).items()}
         if now < trajectory.end:
             miss = self.elapsed >= 0 and self._first_miss(self._tolerances.path)
-            return Outcome(Code.PATH_TOLERANCE_VIOLATED, f"at {self.elapsed:.2f} s, {miss}") if miss else None
+            return Outcome(ErrorCode.PATH_TOLERANCE_VIOLATED, f"at {self.elapsed:.2f} s, {miss}") if miss else None
         if not (miss := self._first_miss(self._tolerances.goal)):
             return Outcome()
         if (late := now - trajectory.end) >= self._tolerances.goal_time:
-            return Outcome(Code.GOAL_TOLERANCE_VIOLATED, f"{late:.2f} s after the last point, {miss}")
+            return Outcome(ErrorCode.GOAL_TOLERANCE_VIOLATED, f"{late:.2f} s after the last point, {miss}")
         return None
 
     def _first_miss(self, tolerances: Mapping[str, Motion]) -> str:
@@ -169,4 +169,8 @@ class GripGoal(ActionGoal):
         if now - self._last_move[0] >= _STILL_FOR:
             self.is_stalled = not self.has_reached
             return Outcome()
-        return Outcome(Code.GOAL_TOLERANCE_VIOLATED, "it did not come to rest") if now - began > _GRIP_TIMEOUT else None
+        return (
+            Outcome(ErrorCode.GOAL_TOLERANCE_VIOLATED, "it did not come to rest")
+            if now - began > _GRIP_TIMEOUT
+            else None
+        )

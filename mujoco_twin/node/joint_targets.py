@@ -8,7 +8,7 @@ from tendon_hand import HandDescription, HandState
 from tendon_hand.description.position_targets import position_targets
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import InputError, finite, shown, unknown
-from tendon_hand.logs.trajectory import Code, TrajectoryError
+from tendon_hand.logs.trajectory import ErrorCode, TrajectoryError
 
 
 class JointTargets:
@@ -42,9 +42,11 @@ class JointTargets:
         for name in names:
             if name in self._description.joints and name not in self._commands:
                 known = ", ".join(self._commands)
-                raise TrajectoryError(Code.INVALID_JOINTS, f"nothing moves {name}. These take a position: {known}.")
+                raise TrajectoryError(
+                    ErrorCode.INVALID_JOINTS, f"nothing moves {name}. These take a position: {known}."
+                )
             if name not in self._commands:
-                raise TrajectoryError(Code.INVALID_JOINTS, unknown("name", name, self._commands))
+                raise TrajectoryError(ErrorCode.INVALID_JOINTS, unknown("name", name, self._commands))
 
     def taken_over(self, verb: str, names: Iterable[str]) -> set[str]:
         """The names here that share a drive or motor with this command. Cocontraction takes over none."""

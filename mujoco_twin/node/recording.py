@@ -16,8 +16,8 @@ from tendon_hand.description.hand_description import source_files
 from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.estimation.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
+from tendon_hand.logs.active_commands import ActiveCommands
 from tendon_hand.logs.column_names import angle_column, command_meanings, target_of, tension_column
-from tendon_hand.logs.in_force import InForce
 from tendon_hand.logs.log import PREFIXES, Command
 from tendon_hand.logs.recorder import Recorder, live_log, twin_columns
 from tendon_hand.outputs import check_replaceable
@@ -50,7 +50,7 @@ class Recording:
         self._values = {"file": str(path)}
         self._failure = ""
         self._targets = {drive: target_of(description, drive) for drive in description.drives}
-        self._in_force = InForce(description)
+        self._in_force = ActiveCommands(description)
         self._heard: dict[str, float] | None = {} if settings.mirror else None
         joints = description.joints
         self._cords = {drive: tension_column(each.cord, joints) for drive, each in description.drive_params.items()}

@@ -16,7 +16,7 @@ from tendon_hand.analysis.range_of_motion import is_driven
 from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.tendons.readings import crossed_dofs
 
-_TOO_LITTLE = 0.94  # of the tension that closes a finger with no friction
+_START_SHARE = 0.94  # of the tension that closes a finger with no friction
 
 
 def closing_forces(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, float | None]:
@@ -26,7 +26,7 @@ def closing_forces(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, fl
     groups = [moving] if _are_independent(hand) else [{finger: path} for finger, path in moving.items()]
     forces: dict[str, float | None] = dict.fromkeys(paths)
     for group in filter(None, groups):
-        for finger, climb in _climb(hand, group).items():
+        for finger, climb in _ramp_up(hand, group).items():
             path = paths[finger]
             if climb.tensions[0] > 0 and climb.closing[0] >= path.closed:  # it closed on a stair that was skipped
                 climb = hysteresis(hand, finger, path)
@@ -37,11 +37,11 @@ def closing_forces(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, fl
     return forces
 
 
-def _climb(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, Hysteresis]:
-    """Each finger's rests on the stairs from just short of closed. The lower ones are passed without waiting."""
+def _ramp_up(hand: Hand, paths: Mapping[str, ClosingPath]) -> dict[str, Hysteresis]:
+    """Raise each finger's tension in steps. Only from just short of closed does it wait, and note the closure."""
     stairs = {finger: staircase(hand, finger, path) for finger, path in paths.items()}
     firsts = {
-        finger: max(int(np.searchsorted(stairs[finger], _TOO_LITTLE * path.closing_tension)) - 1, 0)
+        finger: max(int(np.searchsorted(stairs[finger], _START_SHARE * path.closing_tension)) - 1, 0)
         for finger, path in paths.items()
     }
     rests: dict[str, dict[float, float]] = {finger: {} for finger in paths}

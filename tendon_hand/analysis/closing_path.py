@@ -19,7 +19,7 @@ CLOSED = 0.95
 _POSES = 41
 _STAIRS = 20  # up to the tension that closes the finger with no friction
 _MIN_STAIR = 0.002  # of the rated tension
-_LOOK_PERIOD = 0.05  # s
+_CHECK_PERIOD = 0.05  # s
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ClosingPath:
 
     @property
     def closing_tension(self) -> float:
-        """That closes it, with no friction."""
+        """The tension that closes the finger, with no friction [N]."""
         return float(np.interp(self.closed, self.closures, self.tensions))
 
     @property
@@ -77,7 +77,7 @@ class Hysteresis:
     opening: Array
 
     def tension_for(self, closure: float) -> float | None:
-        """On the way up. None if the drives cannot get it there."""
+        """The rising tension at which the finger reaches a closure. None if the drives cannot get it there."""
         if self.closing.max() < closure:
             return None
         if (first := int(np.argmax(self.closing >= closure))) == 0:
@@ -115,7 +115,7 @@ def closing_path(hand: Hand, finger: str) -> ClosingPath:
 
 
 def hysteresis(hand: Hand, finger: str, path: ClosingPath) -> Hysteresis:
-    """Simulated, so with dry and capstan friction; and with no contacts. It leaves the hand reset."""
+    """Simulate a finger's hysteresis, with dry and capstan friction and no contacts. It leaves the hand reset."""
     hand = ideal_hand(hand)
     by_flex = is_driven(hand, finger)
     command = hand.flex if by_flex else hand.pull
@@ -146,7 +146,7 @@ def without_contacts(hand: Hand) -> Iterator[None]:
 
 
 def staircase(hand: Hand, finger: str, path: ClosingPath) -> list[float]:
-    """Tensions from 0 to the rated one."""
+    """Rising tensions from 0 to the rated one [N]."""
     rated = rated_tension(hand, finger)
     stair = max(path.closing_tension / _STAIRS, _MIN_STAIR * rated)
     tensions = [0.0]
@@ -162,7 +162,7 @@ def rest_under(
     command(values)
     knuckles = [joint for finger in values for joint in hand.knuckles[finger]]
     if instability := settle(
-        hand, knuckles, MAX_DURATION if wait else _LOOK_PERIOD, period=_LOOK_PERIOD, still_for=0.0
+        hand, knuckles, MAX_DURATION if wait else _CHECK_PERIOD, period=_CHECK_PERIOD, still_for=0.0
     ).instability:
         asked = " and ".join(f"{finger}={value:.3g}" for finger, value in values.items())
         raise SimulationError(f"under {command.__name__}({asked}), {instability}")

@@ -14,14 +14,14 @@ from tendon_hand.description.pinch import fingertip_path, nearest_tips, thumb_an
 from tendon_hand.description.transmission import Request, Transmission
 from tendon_hand.tendons.readings import Array
 
-MEETS = 0.01  # m: two tips that come this near can touch, since a fingertip is thicker
+TOUCH_GAP = 0.01  # m: two tips that come this near can touch, since a fingertip is thicker
 DIRECTIONS = 24
 _POSES = 100
 _FEW_POSES = 20  # to draw a finger that has too few drives to hold any
 _MARGIN = 0.03  # of each range: on a stop, a joint needs no cord
 _MIN_TENSION = 0.01  # N
 _AT_LIMIT = 0.97
-_APPROACHES = 12
+_MAX_APPROACHES = 12
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Workspace:
     wanted: Array
     """The fingertip of each [m]."""
     reached: Array
-    """That of the nearest pose that can be held."""
+    """The fingertip of the nearest pose that can be held [m]."""
     is_held: NDArray[np.bool_]
-    """Whether the pose itself can be, with taut cords."""
+    """Whether each pose itself can be held, with taut cords."""
 
     @property
     def share(self) -> float:
@@ -56,7 +56,7 @@ class HalfClosed:
 
 
 @dataclass(frozen=True)
-class Limit:
+class ForceLimit:
     """What keeps a pad from pressing harder.
 
     Attributes:
@@ -86,7 +86,7 @@ class FingerDexterity:
     """In `DIRECTIONS` even steps, from out of the pad towards along the link; then to each side [N]."""
     stiffness: Array
     """3 by 3, along the pose's axes [N/m]."""
-    limit: Limit | None
+    limit: ForceLimit | None
     """None if the pad cannot press without the finger changing its shape."""
 
 
@@ -108,7 +108,7 @@ def finger_dexterity(description: HandDescription, finger: str) -> FingerDexteri
         workspace(description, finger),
         forces,
         tip_stiffness(description, finger, pose),
-        _limit(description, finger, pose, float(forces[0])),
+        _force_limit(description, finger, pose, float(forces[0])),
     )
 
 
@@ -180,7 +180,7 @@ def is_fully_driven(description: HandDescription, finger: str) -> bool:
 
 
 def _free_knuckles(transmission: Transmission, finger: str) -> list[int]:
-    """Of those that an equality couples, only the first."""
+    """A finger's knuckles, with only the first of any that an equality couples."""
     indices = transmission.indices
     transmission.configuration.update(indices.curled(0.5))
     free = indices.knuckles[finger].tolist()
@@ -202,7 +202,7 @@ def tip_stiffness(description: HandDescription, finger: str, pose: HalfClosed) -
     return pose.axes @ description.statics.stiffness(finger, pose.angles) @ pose.axes.T
 
 
-def _limit(description: HandDescription, finger: str, pose: HalfClosed, force: float) -> Limit | None:
+def _force_limit(description: HandDescription, finger: str, pose: HalfClosed, force: float) -> ForceLimit | None:
     if not 1e-3 < force < math.inf:
         return None
     transmission = description.statics.transmission
@@ -224,16 +224,16 @@ def _limit(description: HandDescription, finger: str, pose: HalfClosed, force: f
     if loads[channel.name] < _AT_LIMIT:
         slack = [name for name in single if efforts[name] <= TAUT / _AT_LIMIT]
         if not slack:
-            return Limit(efforts, loads, channel.name, None, "stop")
+            return ForceLimit(efforts, loads, channel.name, None, "stop")
         channel, cause = channels[min(slack, key=efforts.__getitem__)], "slack"
     elif not channel.params:
-        return Limit(efforts, loads, channel.name, None, "motor")
+        return ForceLimit(efforts, loads, channel.name, None, "motor")
     else:
         stalls = channel.horn and channel.horn.servo.stall_torque < channel.params.max_tension * channel.horn.radius
         cause = "servo" if stalls else "tension"
     assert channel.params
     cord = channel.params.antagonist if channel.params.antagonist and efforts[channel.name] < 0 else channel.params.cord
-    return Limit(efforts, loads, channel.name, cord, cause)
+    return ForceLimit(efforts, loads, channel.name, cord, cause)
 
 
 def thumb_gaps(description: HandDescription, fingers: tuple[str, ...]) -> dict[str, float]:
@@ -247,7 +247,7 @@ def thumb_gaps(description: HandDescription, fingers: tuple[str, ...]) -> dict[s
         path = fingertip_path(description, finger)[1]
         gap, _, at = nearest_tips(fingertip_path(description, thumb)[1], path)
         point = path[at]
-        for _ in range(_APPROACHES):
+        for _ in range(_MAX_APPROACHES):
             reach = description.statics.reach(finger, description.statics.reach(thumb, point).fingertip)
             point, gain, gap = reach.fingertip, gap - reach.miss, min(gap, reach.miss)
             if gain < 1e-4:

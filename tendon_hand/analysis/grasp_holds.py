@@ -50,12 +50,12 @@ def candidate_holds(description: HandDescription, size: tuple[float, ...]) -> li
     places.append((curled[thumb][-1] + np.mean([curled[name][-1] for name in opposed], axis=0)) / 2)
     turns = _distinct([_axes(outward, side), _axes(outward, along), _axes(along, side)], size)
     closures = dict.fromkeys(tuple(each[name not in opposed] for name in fingers) for each in _CLOSURES)
-    spread = _opposing(description, thumb, outward)
+    spread = _thumb_opposition(description, thumb, outward)
     powers = [GraspPlan("power", place, axes, flex, spread) for place, axes, flex in product(places, turns, closures)]
     return [*powers, *_pinches(description, size, side)]
 
 
-def _opposing(description: HandDescription, thumb: str, outward: Array) -> dict[str, float]:
+def _thumb_opposition(description: HandDescription, thumb: str, outward: Array) -> dict[str, float]:
     """The angles of its spreading knuckles at which a thumb stands furthest out of the palm."""
     indices = description.indices
     pose = dict(zip(indices.joint_names, indices.curled(0.25).tolist(), strict=True))
@@ -92,5 +92,5 @@ def _axes(thin: Array, long: Array) -> Array:
 
 
 def _distinct(turns: list[Array], size: tuple[float, ...]) -> list[Array]:
-    """One of each set in which the object takes up the same room, as all do for a ball."""
+    """Drop the orientations in which the object takes up the same room as in an earlier one, as all do for a ball."""
     return list({((axes * size @ axes.T).round(3) + 0.0).tobytes(): axes for axes in reversed(turns)}.values())[::-1]

@@ -26,19 +26,21 @@ _BODY = "the grasped object"
 _COLOR = (0.93, 0.55, 0.25)
 _OFFSET = 0.005  # m, at most, along each axis
 _TILT = math.radians(10)  # at most, about each axis
-_CLEARING = 0.002  # m: the stride by which an object is moved out of the open hand
+_CLEARING_STEP = 0.002  # m: the stride by which an object is moved out of the open hand
 _TICK = 0.02  # s
 _CLOSING_TICKS = 20
-_SETTLING = 0.1  # s, at a time
+_SETTLING_PERIOD = 0.1  # s, at a time
 _MAX_SETTLINGS = 20
-_STILL = 0.015  # of any joint's way from open to closed, in that time
-_OFFERED = np.repeat([30.0, 0.02], 3)  # N·s/m and N·m·s/rad: it yields to the fingers, as if someone held it out
+_STILL_MOTION = 0.015  # of any joint's way from open to closed, in that time
+_HANDOVER_DAMPING = np.repeat(
+    [30.0, 0.02], 3
+)  # N·s/m and N·m·s/rad: it yields to the fingers, as if someone held it out
 _G = 9.81
 _JOLT = 0.1  # s
 _JOLTS = 2 * _G * np.vstack([np.eye(3), -np.eye(3)])  # m/s²
 _PULL_GROWTH = 1.1  # each tick
-_YIELDING = 0.02  # m/s: the pull stops growing while the object comes faster than this
-_PULLED_OUT = 0.06  # m
+_MAX_PULL_SPEED = 0.02  # m/s: the pull stops growing while the object comes faster than this
+_PULL_OUT_DISTANCE = 0.06  # m
 _MAX_PULL = 500.0  # N
 _MAX_PULL_TICKS = 500
 _FINALISTS = 4
@@ -68,7 +70,7 @@ class ObjectGrasp:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
+        """The Wilson score interval of `success`, at 95%."""
         middle = self.held + _Z_95**2 / 2
         half = _Z_95 * math.sqrt(self.held * (1 - self.success) + _Z_95**2 / 4)
         low, high = (round((middle + way * half) / (self.trials + _Z_95**2), 9) + 0.0 for way in (-1, 1))
@@ -146,12 +148,12 @@ class GraspBench:
         rollouts = self._rollouts
         rollouts.reset()
         used = np.arange(self._count) < len(holds)
-        rollouts.batch.bind("qpos")[used] = [self._offered(hold, random) for hold in holds]
+        rollouts.batch.bind("qpos")[used] = [self._start_qpos(hold, random) for hold in holds]
         if spreading := {name for hold in holds for name in hold.spread}:
             angles = dict(zip(rollouts.indices.joint_names, rollouts.angles().T, strict=True))
             with warnings.catch_warnings(action="ignore"):  # the nearest pose will do
                 rollouts.move({name: angles[name] for name in sorted(spreading)})
-        self._load(np.zeros(3), _OFFERED)
+        self._load(np.zeros(3), _HANDOVER_DAMPING)
         closures = np.zeros((self._count, len(self._hand.fingers)))
         closures[used] = [hold.closures for hold in holds]
         for tick in range(1, _CLOSING_TICKS + 1):
@@ -160,11 +162,11 @@ class GraspBench:
         moving = used.copy()
         for _ in range(_MAX_SETTLINGS):
             before = rollouts.angles()
-            self._advance(_SETTLING, moving)
-            moving &= np.abs((rollouts.angles() - before) / rollouts.spans()).max(axis=1) > _STILL
+            self._advance(_SETTLING_PERIOD, moving)
+            moving &= np.abs((rollouts.angles() - before) / rollouts.spans()).max(axis=1) > _STILL_MOTION
         return used
 
-    def _offered(self, hold: GraspPlan, random: np.random.Generator) -> Array:
+    def _start_qpos(self, hold: GraspPlan, random: np.random.Generator) -> Array:
         """The first `qpos` of a trial. The object is perturbed, and moved out of the palm until it touches nothing."""
         model, data, indices = self._hand.model, self._scratch, self._rollouts.indices
         data.qpos[:] = self._open
@@ -178,10 +180,10 @@ class GraspBench:
             mujoco.mj_collision(model, data)
             if not self._own[data.contact.geom[data.contact.geom >= 0]].any():
                 return data.qpos.copy()
-            pose[:3] += _CLEARING * self._outward
+            pose[:3] += _CLEARING_STEP * self._outward
 
     def _shake(self, used: Mask) -> tuple[Mask, Array]:
-        """Which hands hold on, and a merit for each that is greater the longer and the firmer it does."""
+        """Shake each object. Returns which hands held on, and a merit that grows with how long and how firmly."""
         start = self._poses[:, :3].copy()
         held = used.copy()
         slips, lasted = np.zeros((2, self._count))
@@ -204,11 +206,11 @@ class GraspBench:
             before = self._poses[:, :3] @ self._outward
             self._load(np.outer(forces, self._outward), 0.0)
             self._advance(_TICK, pulling)
-            pulling &= (np.linalg.norm(self._poses[:, :3] - start, axis=1) < _PULLED_OUT) & (forces < _MAX_PULL)
+            pulling &= (np.linalg.norm(self._poses[:, :3] - start, axis=1) < _PULL_OUT_DISTANCE) & (forces < _MAX_PULL)
             if not (pulling := pulling & ~self._rollouts.failed).any():
                 break
             # So that the joints' damping is not taken for strength.
-            forces[pulling & (self._poses[:, :3] @ self._outward - before < _YIELDING * _TICK)] *= _PULL_GROWTH
+            forces[pulling & (self._poses[:, :3] @ self._outward - before < _MAX_PULL_SPEED * _TICK)] *= _PULL_GROWTH
         return forces[held & ~self._rollouts.failed].clip(max=_MAX_PULL)
 
     def _load(self, force: Array, damping: Array | float) -> None:

@@ -9,8 +9,8 @@ from tendon_hand.analysis.range_of_motion import channels_of, is_driven, rated_t
 from tendon_hand.analysis.settling import Settled, settle
 from tendon_hand.sim.hand import Hand
 
-_SLUGGISH = 0.05  # of a knuckle's range, short of open
-_BRIEFLY = 0.5  # s
+_MAX_RESIDUAL_CURL = 0.05  # of a knuckle's range, short of open
+_SHORT_PULL = 0.5  # s
 _FAULTS = {
     "rests open": ("reopens", "does not rest open"),
     "flex 0.5": ("follows", "does not follow flex 0.5"),
@@ -34,14 +34,14 @@ def check_motion(hand: Hand, finger: str) -> Iterator[Finding]:
         yield _instability(released, f"when {finger} is let go", finger)
         return
     joint, share = most_curled(hand, finger, released.angles)
-    sluggish = trial_causes.not_open(hand, finger, joint, released).message if share > _SLUGGISH else ""
+    sluggish = trial_causes.not_open(hand, finger, joint, released).message if share > _MAX_RESIDUAL_CURL else ""
 
     for drive in (
         each.name for each in channels_of(hand, finger) if each.params and (each.name,) != hand.closers[finger]
     ):
         hand.reset()
         hand.pull({drive: (tension := hand.description.drive_params[drive].max_tension)})
-        if (pulled := settle(hand, knuckles, _BRIEFLY)).instability:
+        if (pulled := settle(hand, knuckles, _SHORT_PULL)).instability:
             yield _instability(pulled, f"with {drive} pulled at {tension:g} N", finger)
             return
 

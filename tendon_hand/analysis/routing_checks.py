@@ -49,11 +49,11 @@ def group_freedoms(description: HandDescription) -> list[GroupFreedom]:
     freedoms = []
     for group in transmission.routing.groups:
         balance = Balance(transmission.plan, transmission.configuration, group.joints, group.channels)
-        point = balance.linearise(pose, load := Load(pose, {}))
+        terms = balance.linearise(pose, load := Load(pose, {}))
         idle = np.zeros(len(group.channels))
-        ties = point.normals[point.low == point.high]
-        levers = np.hstack([balance.actuation(point, idle)[0], ties.T])
-        springs = balance.stiffness(pose, load, point, idle, np.zeros(len(point.low)))
+        ties = terms.normals[terms.low == terms.high]
+        levers = np.hstack([balance.actuation(terms, idle)[0], ties.T])
+        springs = balance.stiffness(pose, load, terms, idle, np.zeros(len(terms.low)))
         unreached = _null_space(levers.T).T  # torques that no effort gives
         motions = _null_space(np.vstack([_unit_rows(unreached @ springs, unreached), ties]))
         names = [indices.joint_names[at] for at in balance.joints]

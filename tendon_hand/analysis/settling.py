@@ -10,12 +10,12 @@ from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand
 
 MAX_DURATION = 4.0  # s
-_LOOK_PERIOD = 0.01  # s
+_CHECK_PERIOD = 0.01  # s
 _STILL_FOR = 0.2  # s
 _STILL_SPEED = 0.013  # of a joint's range, per second
 _SHAKING_SPEED = 0.64
 _MAX_REVERSALS = 4  # in the second half of the longest wait
-_THROUGH_THE_STOP = 0.15  # of a joint's range
+_MAX_OVERTRAVEL = 0.15  # of a joint's range
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def settle(
     hand: Hand,
     joints: Sequence[str],
     seconds: float = MAX_DURATION,
-    period: float = _LOOK_PERIOD,
+    period: float = _CHECK_PERIOD,
     still_for: float = _STILL_FOR,
 ) -> Settled:
     """Step until `joints` are still, and so are the hand's horns; or for `seconds`. It looks every `period` [s]."""
@@ -73,7 +73,7 @@ def settle(
             return outcome(False, "the simulation diverges, last seen with", fastest)
         shares, speeds = read()
         beyond = (np.abs(shares[: len(joints)] - 0.5) - 0.5) * has_stops
-        if beyond.max() > _THROUGH_THE_STOP:
+        if beyond.max() > _MAX_OVERTRAVEL:
             return outcome(False, "a knuckle goes through its stop, with", int(beyond.argmax()))
         if np.abs(speeds).max() > _STILL_SPEED:
             last_moved = hand.time

@@ -19,7 +19,7 @@ from tendon_hand.tendons.elementwise import Values, clip
 from tendon_hand.tendons.readings import Array
 
 _SLIDER_UNIT = 0.01  # m, which counts as a radian does
-_NUDGE = 1e-6
+_DIFFERENCE_STEP = 1e-6
 _NO_LIMIT = 1e6
 
 
@@ -27,40 +27,50 @@ class Load(NamedTuple):
     """What acts on the joints from outside the transmission."""
 
     setpoints: Array
-    """Of every joint of the hand. A motor that is no channel pulls towards its own, as a spring does."""
+    """A target angle for every joint of the hand. A motor that is no channel pulls its joint there, like a spring."""
     forces: Mapping[str, Array]
     """By finger: what its tip exerts, in the world frame [N]."""
 
 
-class Linearised(NamedTuple):
-    """A balance at one pose. Its columns are scaled joints."""
+class BalanceTerms(NamedTuple):
+    """The terms of the balance of torques, linearised at one pose. Each column is a joint, in scaled units."""
 
     passive: Array
+    """The torques of springs, gravity and the load."""
     arms: Array
-    """A row for each channel's cord or motor, and then for each spool's antagonist [m]."""
+    """Moment arms: a row for each channel's cord or motor, and then for each spool's antagonist [m]."""
     taken_in: Array
-    """Likewise [m, or a motor's angle]."""
+    """For each row of `arms`: the cord that is taken in [m], or a motor's angle."""
     normals: Array
-    """A row for each joint's stops, each cord's stops and each equality, in that order."""
+    """The constraints' Jacobian: a row for each joint's stops, each cord's stops and each equality, in that order."""
     low: Array
     high: Array
     """How far a step may go along each of `normals`."""
 
 
 def antagonist_tension(first: DriveParams, second: DriveParams, effort: Values, taken_in: Values = 0.0) -> Values:
-    """Of a spool whose cords' tensions differ by `effort` [N], and whose two routes are together `taken_in` [m]."""
+    """The tension in a spool's antagonist [N].
+
+    `effort` is the difference of the two cords' tensions [N]. `taken_in` is how much shorter the two routes are
+    together than in the open hand [m].
+    """
     share = second.stiffness / (first.stiffness + second.stiffness)
     taut = first.pretension - share * (effort + first.stiffness * (taken_in + first.slack + second.slack))
     return clip(taut, clip(-effort, 0.0, math.inf), math.inf)
 
 
 class Balance:
-    """The joints at `joints`, moved by `channels`. All others stay where a pose has them.
+    """The balance of torques on `joints`, which `channels` move. The hand's other joints stay where a pose has them.
 
     Attributes:
         scales: The angle of each joint that counts as 1.
         units: The effort of each channel that counts as 1 [N or N·m].
         least: The least effort of each channel, and `most` the greatest, in those units.
+        force: The tension that counts as 1 [N].
+        torque: The joint torque that counts as 1 [N·m].
+        rigidities: Each channel's stiffness while it holds its travel.
+        spools: The numbers of the channels that have an antagonist.
+        limited: The model's tendons that cross these joints and have stops.
     """
 
     def __init__(
@@ -87,8 +97,8 @@ class Balance:
         self.spools = np.array([number for number, each in enumerate(channels) if each.antagonist], int)
         pairs = [(each.params, each.antagonist) for each in channels if each.params and each.antagonist]
         self._rows = np.array(rows + [indices.cords[second.cord] for _, second in pairs], int)
-        self._first, self._second = (_side_by_side([pair[side] for pair in pairs]) for side in (0, 1))
-        self._share = self._second.stiffness / (self._first.stiffness + self._second.stiffness)
+        self._agonists, self._antagonists = (_stacked_params([pair[side] for pair in pairs]) for side in (0, 1))
+        self._share = self._antagonists.stiffness / (self._agonists.stiffness + self._antagonists.stiffness)
 
         configuration.update(indices.homes)
         arms = np.abs(configuration.moment_arms()[:, at] * self.scales)
@@ -96,26 +106,26 @@ class Balance:
         self.force = max([each.params.max_tension for each in channels if each.params], default=50.0) / 5
         self.torque = self.force * self._arm
         self.units, self.least, self.most, self.rigidities = (
-            np.array([self._rated(plan, each) for each in channels]).reshape(-1, 4).T
+            np.array([self._channel_limits(plan, each) for each in channels]).reshape(-1, 4).T
         )
         self.limited = np.flatnonzero(model.tendon_limited & (arms.sum(axis=1) > 1e-9))
         self._equalities = EqualityConstraints(model, configuration.data, indices.dofs[at], indices.dofs[at])
         self.equality_count = self._equalities.count
         self.identity = np.eye(self.count)
 
-    def _rated(self, plan: Plan, channel: Channel) -> tuple[float, float, float, float]:
+    def _channel_limits(self, plan: Plan, channel: Channel) -> tuple[float, float, float, float]:
         """A channel's unit, its least and greatest effort in that unit, and its stiffness while it holds still."""
         if params := channel.params:
-            most, give = (
+            most, compliance = (
                 params.max_tension,
                 1 / (params.stiffness + (channel.antagonist.stiffness if channel.antagonist else 0)),
             )
             if horn := channel.horn:
-                most, give = (
+                most, compliance = (
                     min(most, horn.servo.stall_torque / horn.radius),
-                    give + horn.radius**2 / horn.servo.stiffness,
+                    compliance + horn.radius**2 / horn.servo.stiffness,
                 )
-            return self.force, -most / self.force if channel.antagonist else 0.0, most / self.force, 1 / give
+            return self.force, -most / self.force if channel.antagonist else 0.0, most / self.force, 1 / compliance
         joint = plan.joints[min(channel.joints)]
         assert joint.motor
         unit = self.torque / (_SLIDER_UNIT if joint.is_slider else 1.0)
@@ -126,7 +136,7 @@ class Balance:
         return np.minimum(np.maximum(angles, self.stops[0]), self.stops[1])
 
     def constraints(self, pose: Array) -> tuple[Array, Array, Array]:
-        """Take a pose. Returns its `normals`, `low` and `high`, as in `Linearised`."""
+        """Move the configuration to a pose. Returns its `normals`, `low` and `high`, as in `BalanceTerms`."""
         configuration, at = self.configuration, self.joints
         configuration.update(pose)
         normals, (low, high) = self.identity, (self.stops - pose[at]) / self.scales
@@ -145,7 +155,7 @@ class Balance:
             low, high = np.append(low, -errors / size), np.append(high, -errors / size)
         return normals, low, high
 
-    def linearise(self, pose: Array, load: Load) -> Linearised:
+    def linearise(self, pose: Array, load: Load) -> BalanceTerms:
         configuration, at = self.configuration, self.joints
         constraints = self.constraints(pose)
         torques = configuration.passive_torques()
@@ -158,61 +168,61 @@ class Balance:
         if len(self._motors):
             arms, taken_in = np.concatenate([arms, self._motors]), np.concatenate([taken_in, self._motors @ pose])
         arms = arms.take(self._rows, 0).take(at, 1) * self.scales
-        return Linearised(torques * (self.scales / self.torque), arms, taken_in[self._rows], *constraints)
+        return BalanceTerms(torques * (self.scales / self.torque), arms, taken_in[self._rows], *constraints)
 
-    def antagonist_tensions(self, point: Linearised, efforts: Array) -> Array:
-        """Of each spool [N]."""
-        both = point.taken_in[self.spools] + point.taken_in[len(self.channels) :]
-        return antagonist_tension(self._first, self._second, efforts[self.spools] * self.force, both)
+    def antagonist_tensions(self, terms: BalanceTerms, efforts: Array) -> Array:
+        """The tension in each spool's antagonist [N]."""
+        both = terms.taken_in[self.spools] + terms.taken_in[len(self.channels) :]
+        return antagonist_tension(self._agonists, self._antagonists, efforts[self.spools] * self.force, both)
 
-    def actuation(self, point: Linearised, efforts: Array) -> tuple[Array, Array]:
-        """The matrix and the offset that give the torques of all but the reactions, for efforts near these."""
+    def actuation(self, terms: BalanceTerms, efforts: Array) -> tuple[Array, Array]:
+        """The joint torques, without the reactions, as `matrix @ efforts + offset`. It holds near these efforts."""
         count = len(self.channels)
-        matrix = point.arms[:count].T * (self.units / self.torque)
+        matrix = terms.arms[:count].T * (self.units / self.torque)
         if not self.spools.size:
-            return matrix, point.passive
-        both = point.arms.take(self.spools, 0) + point.arms[count:]
+            return matrix, terms.passive
+        both = terms.arms.take(self.spools, 0) + terms.arms[count:]
         if not np.count_nonzero(both):  # mirrored cords: their pretension turns nothing
-            return matrix, point.passive
+            return matrix, terms.passive
         both = both.T / self._arm
         pulls = efforts[self.spools]
-        second = self.antagonist_tensions(point, efforts) / self.force
+        second = self.antagonist_tensions(terms, efforts) / self.force
         slopes = np.where(second <= 0, 0.0, np.where(second + pulls <= 1e-12, -1.0, -self._share))
         matrix[:, self.spools] += both * slopes
-        return matrix, point.passive + both @ (second - slopes * pulls)
+        return matrix, terms.passive + both @ (second - slopes * pulls)
 
-    def torques(self, point: Linearised, efforts: Array, reactions: Array) -> Array:
-        """What is left over on each joint."""
-        matrix, offset = self.actuation(point, efforts)
-        return offset + matrix @ efforts + reactions @ point.normals
+    def torques(self, terms: BalanceTerms, efforts: Array, reactions: Array) -> Array:
+        """The net torque on each joint, which is 0 in equilibrium."""
+        matrix, offset = self.actuation(terms, efforts)
+        return offset + matrix @ efforts + reactions @ terms.normals
 
-    def stiffness(self, pose: Array, load: Load, point: Linearised, efforts: Array, reactions: Array) -> Array:
-        """How the torques fall as each joint moves, at steady efforts. `point` is that of `pose`."""
-        here = self.torques(point, efforts, reactions)
+    def stiffness(self, pose: Array, load: Load, terms: BalanceTerms, efforts: Array, reactions: Array) -> Array:
+        """The joint stiffness matrix at steady efforts, by finite differences. `terms` are those at `pose`."""
+        here = self.torques(terms, efforts, reactions)
         columns = []
         for joint, scale in zip(self.joints, self.scales, strict=True):
             nudged = pose.copy()
-            nudged[joint] += _NUDGE * scale
+            nudged[joint] += _DIFFERENCE_STEP * scale
             columns.append(here - self.torques(self.linearise(nudged, load), efforts, reactions))
         self.configuration.update(pose)
-        return np.transpose(columns) / _NUDGE
+        return np.transpose(columns) / _DIFFERENCE_STEP
 
-    def holding_stiffness(self, point: Linearised, efforts: Array) -> Array:
+    def holding_stiffness(self, terms: BalanceTerms, efforts: Array) -> Array:
         """What the channels add to `stiffness` while they hold their travels. A slack cord adds nothing."""
-        levers = self.actuation(point, efforts)[0] * (self.torque / self.units)
+        levers = self.actuation(terms, efforts)[0] * (self.torque / self.units)
         is_taut = (efforts > 1e-5) | (self.least < 0)
         return (levers * (self.rigidities * is_taut)) @ levers.T / self.torque
 
-    def travels(self, point: Linearised, efforts: Array) -> Array:
-        """Of each channel. With its effort, `DriveParams.reel_for` makes it what the drive is to take in."""
+    def travels(self, terms: BalanceTerms, efforts: Array) -> Array:
+        """Each channel's travel. `DriveParams.reel_for` adds the slack and the stretch under its effort."""
         count = len(self.channels)
-        travels = point.taken_in[:count].copy()
+        travels = terms.taken_in[:count].copy()
         if self.spools.size:
-            first, second = self._first, self._second
+            first, second = self._agonists, self._antagonists
             pulls = efforts[self.spools] * self.force
-            beyond = self.antagonist_tensions(point, efforts) - first.pretension
+            beyond = self.antagonist_tensions(terms, efforts) - first.pretension
             # The cord that pulls harder is the one that is sure to be taut.
-            back = -second.reel_for(point.taken_in[count:], beyond) - first.reel_for(0.0, pulls)
+            back = -second.reel_for(terms.taken_in[count:], beyond) - first.reel_for(0.0, pulls)
             travels[self.spools] = np.where(pulls >= 0, travels[self.spools] + beyond / first.stiffness, back)
         return travels
 
@@ -221,7 +231,7 @@ class Balance:
         return -reactions[self.count :][: len(self.limited)] * self.force
 
 
-def _side_by_side(params: list[DriveParams]) -> DriveParams:
+def _stacked_params(params: list[DriveParams]) -> DriveParams:
     """One record, with an array for each number that a spool's law reads."""
     stiffness, slack, pretension = (
         np.array([(each.stiffness, each.slack, each.pretension) for each in params]).reshape(-1, 3).T

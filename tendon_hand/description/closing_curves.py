@@ -10,7 +10,7 @@ from tendon_hand.compiler.plan import FingerPlan, Plan
 from tendon_hand.description.balance import Balance, Load
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Routing
-from tendon_hand.description.solver import Equilibrium, Objective, hold, rest
+from tendon_hand.description.solver import Equilibrium, Objective, forward_statics, inverse_statics
 from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
 
@@ -21,7 +21,7 @@ _MAX_HALVINGS = 14  # a finger that snaps shut has a true jump, which no halving
 _DRIVEN_STEPS = 32
 _NEAR_END = 0.1  # a closure this near to 0 or 1 counts as open or closed
 _IDLE_SLACK = 2e-4  # m, in an antagonist that the springs do the work of
-_MAX_KEPT = 256
+_MAX_CACHED = 256
 
 Setpoints = dict[str, tuple[Values, Values]]
 """By channel: its effort and its travel."""
@@ -47,7 +47,7 @@ class ClosingCurve:
     Attributes:
         channels: Those that `flex` commands, closers first.
         is_driven: Whether the finger needs its antagonists, spools or motors. If not, springs reopen it.
-        loads_limp_joints: Whether its cords cross a joint, such as a wrist, that only other cords can hold.
+        crosses_cord_held: Whether its cords cross a joint, such as a wrist, that only other cords can hold.
     """
 
     def __init__(
@@ -57,19 +57,19 @@ class ClosingCurve:
         equilibria: list[CurvePoint],
         *,
         is_driven: bool,
-        loads_limp_joints: bool,
+        crosses_cord_held: bool,
     ) -> None:
         self.channels = channels
         self.joints = joints
         self.equilibria = equilibria
         self.is_driven = is_driven
-        self.loads_limp_joints = loads_limp_joints
+        self.crosses_cord_held = crosses_cord_held
         self.closures: list[float] = np.maximum.accumulate([each.closure for each in equilibria]).tolist()
         self.table = np.array([each.setpoints for each in equilibria])
         self._rows = self.table.tolist()
 
     def setpoints(self, closure: float) -> Setpoints:
-        """With the least tension that gives `closure`, or comes nearest to it."""
+        """Each channel's effort and travel at the least tension that gives `closure`, or comes nearest to it."""
         index, share = self._locate(closure)
         pairs = zip(self.channels, self._rows[index - 1], self._rows[index], strict=True)
         return {name: (a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])) for name, a, b in pairs}
@@ -81,7 +81,7 @@ class ClosingCurve:
         return before + share * (after - before)
 
     def _locate(self, closure: float) -> tuple[int, float]:
-        """The point after a closure, and how far that is from the point before."""
+        """The index of the first point at or past a closure, and the closure's share of the interval before it."""
         closure = min(closure, self.closures[-1] - 1e-9)
         if (index := bisect_left(self.closures, closure)) == 0:
             return 1, 0.0
@@ -89,7 +89,7 @@ class ClosingCurve:
         return index, (closure - before) / (after - before)
 
 
-_KEPT: dict[bytes, ClosingCurve] = {}
+_CURVE_CACHE: dict[bytes, ClosingCurve] = {}
 
 
 class FingerSolver:
@@ -102,7 +102,7 @@ class FingerSolver:
         joints, channels = routing.closing(finger.name)
         channels = [replace(each, horn=None) for each in channels]  # what it takes, whether or not a servo has it
         self._finger = finger
-        self._loads_limp_joints = any(each.joints & routing.limp for each in channels)
+        self._crosses_cord_held = any(each.joints & routing.cord_held for each in channels)
         self._closers = len(finger.flex_tensions)
         self._balance = self._pulled = Balance(plan, configuration, joints, channels)
         if any(not each.is_one_cord for each in channels[self._closers :]):
@@ -116,23 +116,23 @@ class FingerSolver:
         self.is_coupled = bool(self._balance.equality_count)
 
     def solve(self, tension: float, start: Array | None = None) -> CurvePoint:
-        """The rest that is nearest to the pose `start`, or to open, with `tension` in each closing cord."""
+        """The equilibrium with `tension` in each closing cord that is nearest to the pose `start`, or to open."""
         balance = self._pulled
         efforts = np.zeros(len(balance.channels))
         efforts[: self._closers] = tension / balance.force
         point = self._point(
-            balance, rest(balance, self._load, efforts, self._load.setpoints if start is None else start)
+            balance, forward_statics(balance, self._load, efforts, self._load.setpoints if start is None else start)
         )
         point.setpoints[self._closers :, 1] -= _IDLE_SLACK
         return point
 
     def curve(self) -> ClosingCurve:
-        """It is solved once for all hands in which this finger is the same."""
+        """The finger's closing curve. It is solved once for all hands in which this finger is the same."""
         key = self._fingerprint()
-        if (curve := _KEPT.get(key)) is None:
-            for oldest in list(_KEPT)[:-_MAX_KEPT]:
-                _KEPT.pop(oldest, None)
-            curve = _KEPT[key] = self._solve_curve()
+        if (curve := _CURVE_CACHE.get(key)) is None:
+            for oldest in list(_CURVE_CACHE)[:-_MAX_CACHED]:
+                _CURVE_CACHE.pop(oldest, None)
+            curve = _CURVE_CACHE[key] = self._solve_curve()
         return curve
 
     def _solve_curve(self) -> ClosingCurve:
@@ -142,7 +142,7 @@ class FingerSolver:
             self._extend(points := [self.solve(0.0)], self.solve(self.max_tension), _MAX_HALVINGS)
         names = [each.name for each in self._balance.channels]
         return ClosingCurve(
-            names, self._balance.joints, points, is_driven=is_driven, loads_limp_joints=self._loads_limp_joints
+            names, self._balance.joints, points, is_driven=is_driven, crosses_cord_held=self._crosses_cord_held
         )
 
     def _extend(self, points: list[CurvePoint], end: CurvePoint, halvings: int) -> None:
@@ -160,7 +160,7 @@ class FingerSolver:
         points.append(end)
 
     def _springs_reopen_it(self) -> bool:
-        """Or it has nothing else to do so."""
+        """Whether springs reopen the finger. They are taken to, if it has no channel but its closers."""
         channels = self._balance.channels
         if not all(each.is_one_cord for each in channels):
             return False
@@ -170,7 +170,7 @@ class FingerSolver:
         return closed.closure > 1 - _NEAR_END and abs(self.solve(0.0, closed.pose).closure) < _NEAR_END
 
     def _drive_to(self, closure: float) -> CurvePoint:
-        """With its knuckles as evenly curled as the routing allows."""
+        """The point at a closure, with the knuckles as evenly curled as the routing allows."""
         balance = self._balance
         angles = self._load.setpoints.copy()
         angles[self._knuckles] += closure * balance.configuration.indices.spans[self._knuckles]
@@ -179,11 +179,11 @@ class FingerSolver:
         knuckles = np.isin(balance.joints, self._knuckles)
         sums = self._weights[None], np.array([self._open + closure])
         goal = Objective(angles, nothing, nothing, knuckles, floors, sums=sums)
-        return self._point(balance, hold(balance, self._load, goal, angles))
+        return self._point(balance, inverse_statics(balance, self._load, goal, angles))
 
     def _point(self, balance: Balance, found: Equilibrium) -> CurvePoint:
         efforts = found.efforts * balance.units
-        setpoints = np.column_stack([efforts, balance.travels(found.point, found.efforts)])
+        setpoints = np.column_stack([efforts, balance.travels(found.terms, found.efforts)])
         closure = float(self._weights @ found.pose) - self._open
         tip = balance.configuration.fingertip(self._finger.name)
         return CurvePoint(
@@ -191,7 +191,7 @@ class FingerSolver:
         )
 
     def _fingerprint(self) -> bytes:
-        """All that the curve depends on: its limits, and the torques and geometry in poses across its range."""
+        """The curve's key in the cache: its limits, and the torques and geometry in poses across its range."""
         balance = self._balance
         model, indices = balance.configuration.model, balance.configuration.indices
         arrays = [balance.joints, self._weights, self._load.setpoints, balance.most, balance.units]
@@ -205,6 +205,6 @@ class FingerSolver:
             model.tendon_stiffnesspoly[crossing],
             model.tendon_lengthspring[crossing],
         ]
-        return repr((self._closers, self._loads_limp_joints, balance.channels)).encode() + b"".join(
+        return repr((self._closers, self._crosses_cord_held, balance.channels)).encode() + b"".join(
             each.tobytes() for each in arrays
         )

@@ -7,7 +7,7 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, finite, shown, unknown
 
 
-class _Targets(dict[str, dict[str, tuple[str, ...]]]):
+class _TargetsByVerb(dict[str, dict[str, tuple[str, ...]]]):
     """The joints that `move` takes are worked out when they are first needed, which costs a model."""
 
     def __init__(self, description: HandDescription, **targets: dict[str, tuple[str, ...]]) -> None:
@@ -38,7 +38,7 @@ class CommandChecker:
             flexed |= {drive: (drive,) for drive in present}
         driven = flexed | {drive: (drive,) for drive in description.drives if drive not in missing}
         pressed: dict[str, tuple[str, ...]] = dict.fromkeys(description.fingers, ())
-        self.targets = _Targets(description, pull=driven, reel=driven, turn=driven, flex=flexed)
+        self.targets = _TargetsByVerb(description, pull=driven, reel=driven, turn=driven, flex=flexed)
         self.targets["grip"] = {finger: flexed[finger] for finger in description.fingers if finger in flexed}
         self.targets |= dict.fromkeys(("press", "reach", "cocontract"), pressed)
 

@@ -11,7 +11,7 @@ _MIN_SLOPE = 1e-6  # m or rad, per radian; below it an equality says nothing abo
 
 
 class EqualityConstraints:
-    """Those that reach `knuckles`, as independent equations. Joints are given as degrees of freedom."""
+    """The equalities that involve `knuckles`, as independent equations. Joints are given as degrees of freedom."""
 
     def __init__(
         self, model: mujoco.MjModel, data: mujoco.MjData, knuckles: NDArray[np.int_], joints: NDArray[np.int_]

@@ -6,24 +6,24 @@ import numpy as np
 
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.description.solver import held_stiffness, reaction_bounds
-from tendon_hand.description.transmission import Held, Request
+from tendon_hand.description.transmission import HeldPose, Request
 from tendon_hand.tendons.readings import Array
 
 _RIGID = 1e7  # N/m, of links and bearings
 _NO_LIMIT = 1e6  # in the balance's units of force
 
 
-def max_force(plan: Plan, parts: list[Held], request: Request, finger: str, direction: Array) -> float:
-    """A linear program in the efforts, the reactions and the force [N]. `direction` has a length of 1."""
+def max_force(plan: Plan, parts: list[HeldPose], request: Request, finger: str, direction: Array) -> float:
+    """The greatest force along the unit vector `direction` [N], by a linear program in efforts and reactions."""
     from scipy.optimize import linprog  # half a second to import
 
     pose = parts[-1].found.pose.copy()
     pose[list(request.named)] = request.angles[list(request.named)]
     least, most = 0.0, math.inf
     for balance, load, found, _ in parts:
-        point = balance.linearise(pose, load._replace(setpoints=pose))
+        terms = balance.linearise(pose, load._replace(setpoints=pose))
         push = direction @ balance.configuration.jacobians([finger])[:, balance.joints] * balance.scales
-        low, high = reaction_bounds(point)
+        low, high = reaction_bounds(terms)
         # What holds a wrist gives whatever torque is needed, up to its limit.
         for column, joint in enumerate(plan.joints[at] for at in balance.joints.tolist()):
             if joint.is_held or balance.springs[column]:
@@ -34,8 +34,8 @@ def max_force(plan: Plan, parts: list[Held], request: Request, finger: str, dire
         for sense in (1.0, -1.0):
             efforts = found.efforts
             for _ in range(3 if balance.spools.size else 1):  # a spool's law changes where a cord goes slack
-                matrix, offset = balance.actuation(point, efforts)
-                rows = np.column_stack([matrix, point.normals.T, -push * balance.force / balance.torque])
+                matrix, offset = balance.actuation(terms, efforts)
+                rows = np.column_stack([matrix, terms.normals.T, -push * balance.force / balance.torque])
                 best = linprog(sense * np.eye(len(bounds))[-1], A_eq=rows, b_eq=-offset, bounds=bounds)
                 if best.x is None:
                     return 0.0
@@ -45,12 +45,12 @@ def max_force(plan: Plan, parts: list[Held], request: Request, finger: str, dire
     return most + 0.0 if least <= most else 0.0
 
 
-def tip_stiffness(parts: list[Held], finger: str) -> Array:
-    """In the world frame [N/m]."""
+def tip_stiffness(parts: list[HeldPose], finger: str) -> Array:
+    """A fingertip's 3 by 3 stiffness with the drives held, in the world frame [N/m]."""
     compliance = np.eye(3) / _RIGID
     pose = parts[-1].found.pose.copy()
     for balance, load, found, _ in parts:
-        found = found._replace(pose=pose, point=balance.linearise(pose, load))
+        found = found._replace(pose=pose, terms=balance.linearise(pose, load))
         motions, stiffness = held_stiffness(balance, load, found)
         levers = (balance.configuration.jacobians([finger])[:, balance.joints] * balance.scales) @ motions
         compliance += levers @ np.linalg.solve(stiffness + 1e-9 * np.eye(len(stiffness)), levers.T) / balance.torque

@@ -81,7 +81,7 @@ class ModelIndices:
         return self.signs * (qpos[..., self.positions] - self.zeros)
 
     def closure_weights(self, joints: NDArray[np.int_]) -> Array:
-        """For all joints: what a radian of each adds to the closure of those at these indices."""
+        """The weight of each of the hand's joints in the closure of those at these indices [1/rad]."""
         curling = joints[self.spans[joints] != 0]
         weights = np.zeros(len(self.spans))
         weights[curling] = 1 / self.spans[curling] / len(curling)

@@ -52,11 +52,11 @@ class Configuration:
         return self._slopes.take(self.indices.dofs, 1) * -self.indices.signs
 
     def fingertip(self, finger: str) -> Array:
-        """In the world frame [m]."""
+        """Its position in the world frame [m]."""
         return self._sites[self.indices.tips[finger]].copy()
 
     def fingertips(self, fingers: Collection[str]) -> Array:
-        """A row for each."""
+        """A row for each fingertip's position [m]."""
         return self._sites.take([self.indices.tips[finger] for finger in fingers], 0)
 
     def jacobians(self, fingers: Collection[str]) -> Array:
@@ -67,7 +67,7 @@ class Configuration:
         return jacobians.reshape(-1, len(self._weights)).take(self.indices.dofs, 1) * self.indices.signs
 
     def passive_torques(self) -> Array:
-        """Of gravity, the joints' springs and the cords' passive springs [N·m]."""
+        """The torque on each joint from gravity, its own spring and the cords' passive springs [N·m]."""
         mujoco.mj_passive(self.model, self.data)
         mujoco.mj_rne(self.model, self.data, 0, self._weights)
         return (self._springs - self._weights)[self.indices.dofs] * self.indices.signs

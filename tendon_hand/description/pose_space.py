@@ -40,7 +40,7 @@ class _Table:
 class PoseSpace:
     """Each coordinate runs from 0 to 1, and is the mean angle of some joints that move together.
 
-    A group has one for each motion that its channels can make apart. Its poses are solved once, on a grid, unless
+    A group has one for each independent motion of its channels. Its poses are solved once, on a grid, unless
     they are linear in the coordinates. A wrist or an arm stays as the open hand has it.
 
     Attributes:
@@ -51,7 +51,7 @@ class PoseSpace:
 
     def __init__(self, transmission: Transmission) -> None:
         self._transmission = transmission
-        groups = _bundles(transmission)
+        groups = _coordinate_weights(transmission)
         self.joints = np.array(sorted(joint for at in groups for joint in transmission.routing.groups[at].joints), int)
         self._weights = np.concatenate([np.zeros((0, len(transmission.base))), *groups.values()])
         self._starts, self.ranges = np.zeros((2, len(self._weights)))
@@ -68,11 +68,11 @@ class PoseSpace:
                 self.of_finger[finger][columns] = bool(knuckles & transmission.routing.groups[group].joints)
 
     def coordinates(self, angles: Array) -> Array:
-        """Of a pose of all the hand's joints, which need not be one that it can hold."""
+        """The coordinates of a pose of all the hand's joints, which need not be one that it can hold."""
         return np.minimum(np.maximum((self._weights @ angles - self._starts) / self.ranges, 0.0), 1.0)
 
     def linearised(self, coordinates: Array) -> tuple[Array, Array]:
-        """The angles of all the hand's joints, and a row for each with its slopes. The next call overwrites those."""
+        """The angles of all the hand's joints, and their Jacobian in the coordinates. The next call overwrites that."""
         angles = self._origin + self._slopes @ coordinates
         for table in self._tables:
             rows = table.at(coordinates[table.columns].tolist())
@@ -134,7 +134,7 @@ def is_dexterous(transmission: Transmission) -> bool:
     fingers = routing.knuckles.values()
     if all(sum(bool(each.joints & knuckles) for each in routing.channels.values()) < 2 for knuckles in fingers):
         return False
-    groups = _bundles(transmission).items()
+    groups = _coordinate_weights(transmission).items()
     return any(sum(len(rows) for at, rows in groups if routing.groups[at].joints & own) > 1 for own in fingers)
 
 
@@ -143,27 +143,27 @@ def _units(transmission: Transmission) -> Array:
     return np.array([0.01 if joint.is_slider else 1.0 for joint in transmission.plan.joints])
 
 
-def _bundles(transmission: Transmission) -> dict[int, Array]:
+def _coordinate_weights(transmission: Transmission) -> dict[int, Array]:
     """By the number of each group that has a knuckle: a row of weights on the hand's joints for each coordinate."""
     routing = transmission.routing
     middle = transmission.indices.curled(0.5)
-    bundles = {}
+    weights = {}
     for number, group in enumerate(routing.groups):
         if not any(group.joints & knuckles for knuckles in routing.knuckles.values()):
             continue
         balance = Balance(transmission.plan, transmission.configuration, group.joints, group.channels)
-        point = balance.linearise(middle, Load(middle, {}))
-        levers = balance.actuation(point, np.zeros(len(group.channels)))[0]
-        ties = point.normals[point.low == point.high]
+        terms = balance.linearise(middle, Load(middle, {}))
+        levers = balance.actuation(terms, np.zeros(len(group.channels)))[0]
+        ties = terms.normals[terms.low == terms.high]
         free = null_space(ties) if len(ties) else balance.identity
         motions, sizes, _ = np.linalg.svd(free @ free.T @ (levers / np.linalg.norm(levers, axis=0).clip(1e-9)))
         if not (count := int((sizes > max(_MIN_LEVER * sizes[0], 1e-9)).sum())):
             continue
-        # The joints that are most unlike each lead a bundle, and any other joins the one that it moves most like.
+        # The most independent joints each start a coordinate. Any other joins the one that it moves most like.
         motions = motions[:, :count]
         leaders = np.sort(qr(motions.T, pivoting=True, mode="r")[1][:count])
         likeness = motions @ np.linalg.inv(motions[leaders])
         signs = np.sign(likeness.round(6)) * (np.abs(likeness).argmax(axis=1)[:, None] == np.arange(count))
-        bundles[number] = np.zeros((count, len(middle)))
-        bundles[number][:, balance.joints] = (signs / np.abs(signs).sum(axis=0)).T / balance.scales
-    return bundles
+        weights[number] = np.zeros((count, len(middle)))
+        weights[number][:, balance.joints] = (signs / np.abs(signs).sum(axis=0)).T / balance.scales
+    return weights

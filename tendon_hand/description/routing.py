@@ -21,9 +21,9 @@ class Channel:
     """
 
     name: str
-    """Of the drive, or of the motor's joint."""
+    """The name of the drive, or of the motor's joint."""
     joints: Joints
-    """Those that it exerts a torque on."""
+    """The joints that it exerts a torque on."""
     params: DriveParams | None = None
     """None for a motor."""
     antagonist: DriveParams | None = None
@@ -42,7 +42,7 @@ class Group:
     joints: Joints
     channels: tuple[Channel, ...]
     carriers: Joints
-    """Other joints that its cords cross."""
+    """The joints outside the group that its cords cross, such as a wrist."""
 
 
 class Routing:
@@ -84,12 +84,14 @@ class Routing:
         held = frozenset(at for at, joint in enumerate(plan.joints) if joint.motor or joint.is_held)
         driven = _union(each.joints for each in self.channels.values() if not each.joints & knuckles)
         self.carriers = (held | driven) - knuckles
-        self.yielding = self.carriers - (driven - {at for at, joint in enumerate(plan.joints) if joint.is_held})
+        self.compliant_carriers = self.carriers - (
+            driven - {at for at, joint in enumerate(plan.joints) if joint.is_held}
+        )
         """The carriers that no channel moves: those with a `hold`, and an arm's. They give way as springs do."""
         self.groups = self._find_groups()
         self.group_of = {joint: at for at, group in enumerate(self.groups) for joint in group.joints}
-        self.is_crossed = any(group.carriers for group in self.groups)
-        self.wrists = frozenset(
+        self.has_crossed_carriers = any(group.carriers for group in self.groups)
+        self.wrist_groups = frozenset(
             at
             for at, group in enumerate(self.groups)
             if group.joints <= self.carriers and not any(each.params for each in group.channels)
@@ -98,11 +100,12 @@ class Routing:
         closers = _union(finger.flex_tensions for finger in plan.fingers)
         self._others = [each for name, each in self.channels.items() if name not in closers]
         own = [each for each in self._others if not each.joints & self._curling]
-        self.apart = self.carriers | _union(each.joints for each in own)
+        self.outside_flex = self.carriers | _union(each.joints for each in own)
         """The joints that `flex` leaves at their targets: carriers, and knuckles that spread by their own channels."""
-        self.sprung = self.apart & held
-        self.limp = _union(each.joints for each in own if each.is_one_cord) - held
-        """Those of them that stay in place only while their cords are commanded."""
+        self.servoed = self.outside_flex & held
+        """The joints outside `flex` that a motor or a `hold` keeps in place."""
+        self.cord_held = _union(each.joints for each in own if each.is_one_cord) - held
+        """The joints outside `flex` that stay in place only while their cords are commanded."""
 
     def closing(self, finger: str) -> tuple[Joints, list[Channel]]:
         """The joints that move as a finger closes, and the channels that `flex` commands, closers first."""
@@ -110,17 +113,19 @@ class Routing:
         # A cord that closes several fingers moves them all. Any other finger stays open.
         together = _connected(frozenset(closers[finger]), [frozenset(each) for each in closers.values()])
         knuckles = _union(self.knuckles[name] for name, drives in closers.items() if drives & together)
-        barred = self.apart | (self._all_knuckles - knuckles)
-        joints = _connected(knuckles - self.apart, [tie - barred for tie in self._cords] + self._equalities)
+        barred = self.outside_flex | (self._all_knuckles - knuckles)
+        joints = _connected(knuckles - self.outside_flex, [tie - barred for tie in self._cords] + self._equalities)
         channels = [self.channels[name] for name in closers[finger]]
-        channels += [each for each in self._others if each.joints & joints and each.joints - self.apart <= joints]
-        return joints | (_union(each.joints for each in channels) & self.sprung), channels
+        channels += [
+            each for each in self._others if each.joints & joints and each.joints - self.outside_flex <= joints
+        ]
+        return joints | (_union(each.joints for each in channels) & self.servoed), channels
 
     def _find_groups(self) -> list[Group]:
-        ties = [tie - self.carriers or tie - self.yielding for tie in self._cords] + self._equalities
+        ties = [tie - self.carriers or tie - self.compliant_carriers for tie in self._cords] + self._equalities
         groups: list[Group] = []
         for channel in self.channels.values():
-            seed = channel.joints - self.carriers or channel.joints - self.yielding
+            seed = channel.joints - self.carriers or channel.joints - self.compliant_carriers
             if seed and not any(seed & group.joints for group in groups):
                 joints = _connected(seed, ties)
                 channels = [

@@ -1,4 +1,4 @@
-"""Which actuators each command takes over, for whatever must tell when one command overrules another."""
+"""Which actuators each command takes over. Logs and the node use it to tell when one command overrules another."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ Key = tuple[str, str]  # a verb, and a name that it takes; for `reach`, a finger
 
 
 class Scopes:
-    """A name means nothing without its verb, since a spool may be named after its joint."""
+    """Looks up commands by verb and name together, since a spool may have the name of its joint."""
 
     def __init__(self, description: HandDescription) -> None:
         self._description = description
@@ -27,14 +27,14 @@ class Scopes:
             self._channels[verb, name] = found or frozenset([name])
         return self._channels[verb, name]
 
-    def set_going(self, verb: str, names: Iterable[str]) -> set[str]:
+    def engaged_by(self, verb: str, names: Iterable[str]) -> set[str]:
         """The channels of one call, and the cords that it tightens to hold a wrist which would otherwise be limp."""
         routing = self._transmission.routing
         own = {each for name in names for each in self.channels(verb, name)}
-        if not routing.limp or verb not in (*POSE_VERBS, "flex"):
+        if not routing.cord_held or verb not in (*POSE_VERBS, "flex"):
             return own
         crossed = {joint for name in own & routing.channels.keys() for joint in routing.channels[name].joints}
-        groups = [group for group in routing.groups if group.joints & crossed & routing.limp]
+        groups = [group for group in routing.groups if group.joints & crossed & routing.cord_held]
         return own | {each.name for group in groups for each in group.channels}
 
     def overlap(self, first: Key, second: Key) -> bool:

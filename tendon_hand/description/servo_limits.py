@@ -10,7 +10,7 @@ _ENOUGH = 0.93  # of the closure that a winch reaches
 
 
 def servo_notes(plan: Plan, curves: Transmission) -> Iterator[str]:
-    """A note for each such servo. `curves` are those of the same hand with winches."""
+    """A note for each servo that falls short. `curves` is the transmission of the same hand with winches."""
     horns = {horn.servo.name: horn for horn in plan.horns}
     for finger in plan.fingers if horns else ():
         reach = curves.curve(finger.name).equilibria[-1].closure

@@ -1,4 +1,4 @@
-"""The statics solver. `rest` goes from efforts to a pose, and `hold` from a wanted pose to the efforts that hold it.
+"""The statics solver: forwards from efforts to a pose, and inversely from a wanted pose to the efforts that hold it.
 
 Both take Newton steps, each of which is a small quadratic program.
 """
@@ -12,17 +12,17 @@ import daqp
 import numpy as np
 from numpy.typing import NDArray
 
-from tendon_hand.description.balance import Balance, Linearised, Load
+from tendon_hand.description.balance import Balance, BalanceTerms, Load
 from tendon_hand.tendons.readings import Array
 
 _MAX_STEPS = 60
-_FIRST_RADIUS = 0.6  # of a step
-_TOUCHING = 1e-6  # a gap to a stop
-_BALANCED = 1e-4  # a torque that is left over
+_TRUST_RADIUS = 0.6  # the longest step at first, in scaled angles
+_STOP_GAP = 1e-6  # a joint that is this near to a stop touches it
+_TORQUE_TOLERANCE = 1e-4  # a net torque below this counts as balanced
 _MIN_STIFFNESS = 1e-4
-_CHEAP = 30.0  # a reaction this large costs as much as an effort of 1
-_FREE = 1e30
-_EQUALITY = 5  # DAQP's mark for one
+_REACTION_SCALE = 30.0  # a reaction this large costs as much as an effort of 1
+_UNBOUNDED = 1e30
+_DAQP_EQUALITY = 5  # DAQP's `sense` for a row that is an equality
 _ZERO = np.zeros(1)
 _FINGER_LENGTH = 0.05  # m; a fingertip's miss by this counts as a radian
 
@@ -35,21 +35,21 @@ class Equilibrium(NamedTuple):
     pose: Array
     efforts: Array
     reactions: Array
-    point: Linearised
+    terms: BalanceTerms
 
 
 @dataclass
 class Objective:
-    """What `hold` is to meet, the most important first. Masks and `floors` follow the `Balance`."""
+    """What `inverse_statics` is to meet, the most important first. Masks and `floors` follow the `Balance`."""
 
     angles: Array
-    """Of all the hand's joints."""
+    """A target for each of the hand's joints."""
     fixed: NDArray[np.bool_]
     """The joints that keep their `angles` whatever else is asked."""
     named: NDArray[np.bool_]
-    """Those that are met next, together with `fingertips` and `sums`."""
+    """The joints whose `angles` are met next, together with `fingertips` and `sums`."""
     kept: NDArray[np.bool_]
-    """Those that are met as far as is then possible."""
+    """The joints whose `angles` are met last, as far as is then possible."""
     floors: Array
     """The least effort that each channel should have, if the pose allows it."""
     fingertips: Mapping[str, Array] = field(default_factory=dict)
@@ -61,21 +61,21 @@ class Objective:
     """Whether each joint has one channel, which turns it both ways."""
 
 
-def rest(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibrium:
+def forward_statics(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibrium:
     """The stable pose that steady efforts take the joints to from `start`."""
     count = balance.count
     reactions, curvature, last = np.zeros(0), np.zeros(0), np.inf
 
     def step(pose: Array, radius: float) -> Array:
         nonlocal reactions, curvature, last
-        point = balance.linearise(pose, load)
+        terms = balance.linearise(pose, load)
         if not curvature.size:
-            reactions = reactions if reactions.size else np.zeros(len(point.low))
-            stiffness = balance.stiffness(pose, load, point, efforts, reactions)
+            reactions = reactions if reactions.size else np.zeros(len(terms.low))
+            stiffness = balance.stiffness(pose, load, terms, efforts, reactions)
             values, vectors = np.linalg.eigh((stiffness + stiffness.T) / 2)
             curvature = (vectors * np.maximum(np.abs(values), _MIN_STIFFNESS)) @ vectors.T  # always downhill
-        move, reactions = _newton(
-            curvature, -balance.torques(point, efforts, 0 * reactions), point.normals[count:], point.low, point.high
+        move, reactions = _newton_step(
+            curvature, -balance.torques(terms, efforts, 0 * reactions), terms.normals[count:], terms.low, terms.high
         )
         size = np.abs(move).max()
         if size > min(last / 4, 0.2):
@@ -87,31 +87,31 @@ def rest(balance: Balance, load: Load, efforts: Array, start: Array) -> Equilibr
     return Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
 
 
-def hold(balance: Balance, load: Load, goal: Objective, start: Array) -> Equilibrium:
+def inverse_statics(balance: Balance, load: Load, goal: Objective, start: Array) -> Equilibrium:
     """The equilibrium that best meets `goal`, with the least efforts. The search begins at `start`."""
     pose = start.copy()
     pose[balance.joints] = balance.within_stops(pose[balance.joints])
     if goal.fingertips or goal.sums or balance.limited.size or balance.equality_count:
-        pose = _place(balance, goal, pose)
-    point = balance.linearise(pose, load)
-    found = _only_efforts(balance, pose, point) if goal.is_direct else None
-    is_balanced = found is not None or _is_balanced(balance, found := _efforts_at(balance, pose, point, goal.floors))
+        pose = _inverse_kinematics(balance, goal, pose)
+    terms = balance.linearise(pose, load)
+    found = _direct_efforts(balance, pose, terms) if goal.is_direct else None
+    is_balanced = found is not None or _is_balanced(balance, found := _efforts_at(balance, pose, terms, goal.floors))
     assert found
     if not goal.is_direct and not (goal.fixed | goal.named | goal.kept).all():
         is_balanced = False  # a joint that yields would be balanced here by the tensions, at the cost of the floors
-    if is_balanced and _within(goal.strokes, point.taken_in[: len(found.efforts)]):
+    if is_balanced and _within(goal.strokes, terms.taken_in[: len(found.efforts)]):
         return found
-    return _compromise(balance, load, goal, found)
+    return _nearest_holdable(balance, load, goal, found)
 
 
 def held_stiffness(balance: Balance, load: Load, found: Equilibrium) -> tuple[Array, Array]:
     """The motions that equalities and loaded stops leave free, as columns; and their stiffness with the drives held."""
-    point = found.point
-    binding = point.normals[(np.abs(found.reactions) > _BALANCED) | (point.low == point.high)]
+    terms = found.terms
+    binding = terms.normals[(np.abs(found.reactions) > _TORQUE_TOLERANCE) | (terms.low == terms.high)]
     _, sizes, directions = np.linalg.svd(binding) if len(binding) else (None, np.zeros(0), np.eye(balance.count))
     motions = directions[(sizes > 1e-6).sum() :].T
-    stiffness = balance.stiffness(found.pose, load, point, found.efforts, found.reactions)
-    stiffness = (stiffness + stiffness.T) / 2 + balance.holding_stiffness(point, found.efforts)
+    stiffness = balance.stiffness(found.pose, load, terms, found.efforts, found.reactions)
+    stiffness = (stiffness + stiffness.T) / 2 + balance.holding_stiffness(terms, found.efforts)
     return motions, motions.T @ stiffness @ motions
 
 
@@ -122,16 +122,16 @@ def loose_joints(balance: Balance, load: Load, found: Equilibrium) -> NDArray[np
     return np.linalg.norm(motions @ vectors[:, values < _MIN_STIFFNESS], axis=1) > 0.05
 
 
-def reaction_bounds(point: Linearised, moved: Array | float = 0.0) -> tuple[Array, Array]:
+def reaction_bounds(terms: BalanceTerms, moved: Array | float = 0.0) -> tuple[Array, Array]:
     """A stop pushes only while it is touched, and only away from itself. An equality pushes either way."""
-    is_equality = point.low == point.high
-    low = np.where(is_equality | (point.high - moved < _TOUCHING), -_FREE, 0.0)
-    return low, np.where(is_equality | (moved - point.low < _TOUCHING), _FREE, 0.0)
+    is_equality = terms.low == terms.high
+    low = np.where(is_equality | (terms.high - moved < _STOP_GAP), -_UNBOUNDED, 0.0)
+    return low, np.where(is_equality | (moved - terms.low < _STOP_GAP), _UNBOUNDED, 0.0)
 
 
 def _descend(balance: Balance, start: Array, step: Callable[[Array, float], Array], tolerance: float) -> Array:
-    """Take steps until one is within `tolerance`. They get shorter each time that they turn back."""
-    pose, radius, last = start.copy(), _FIRST_RADIUS, np.zeros(balance.count)
+    """Take steps until one is within `tolerance`. The trust region shrinks each time that a step turns back."""
+    pose, radius, last = start.copy(), _TRUST_RADIUS, np.zeros(balance.count)
     for _ in range(_MAX_STEPS):
         move = step(pose, radius)
         size = float(np.abs(move).max())
@@ -144,104 +144,109 @@ def _descend(balance: Balance, start: Array, step: Callable[[Array, float], Arra
     return pose
 
 
-def _place(balance: Balance, goal: Objective, start: Array) -> Array:
-    """The pose that best meets the goal by geometry alone."""
+def _inverse_kinematics(balance: Balance, goal: Objective, start: Array) -> Array:
+    """The pose that best meets the goal, whether or not the cords can hold it."""
     count = balance.count
 
     def step(pose: Array, radius: float) -> Array:
         normals, low, high = balance.constraints(pose)
         if not goal.fingertips:
-            levels = [(normals[count:], low[count:], high[count:]), *_wishes(balance, goal, pose)]
-            return _by_priority(low[:count].clip(-radius), high[:count].clip(None, radius), levels)
+            levels = [(normals[count:], low[count:], high[count:]), *_priority_levels(balance, goal, pose)]
+            return _prioritised_qp(low[:count].clip(-radius), high[:count].clip(None, radius), levels)
         rows, errors, damping = _tasks(balance, goal, pose)  # the least step keeps the other joints
         low[:count][goal.fixed] = high[:count][goal.fixed] = 0.0
-        return _newton(rows.T @ rows + (damping + 1e-7) * balance.identity, -errors @ rows, normals[count:], low, high)[
-            0
-        ]
+        curvature = rows.T @ rows + (damping + 1e-7) * balance.identity
+        return _newton_step(curvature, -errors @ rows, normals[count:], low, high)[0]
 
     return _descend(balance, start, step, 3e-3)
 
 
-def _only_efforts(balance: Balance, pose: Array, point: Linearised) -> Equilibrium | None:
-    """With a channel for each joint there is no choice to make. None if they are past their limits, or not linear."""
-    matrix, offset = balance.actuation(point, np.zeros(balance.count))
-    if offset is not point.passive:
+def _direct_efforts(balance: Balance, pose: Array, terms: BalanceTerms) -> Equilibrium | None:
+    """The efforts where each joint has one channel. None if they are past their limits, or a spool is not linear."""
+    matrix, offset = balance.actuation(terms, np.zeros(balance.count))
+    if offset is not terms.passive:
         return None
     efforts = np.asarray(np.linalg.solve(matrix, -offset), float)
     return (
-        Equilibrium(pose, efforts, np.zeros(len(point.low)), point) if (np.abs(efforts) <= balance.most).all() else None
+        Equilibrium(pose, efforts, np.zeros(len(terms.low)), terms) if (np.abs(efforts) <= balance.most).all() else None
     )
 
 
-def _efforts_at(balance: Balance, pose: Array, point: Linearised, floors: Array) -> Equilibrium:
+def _efforts_at(balance: Balance, pose: Array, terms: BalanceTerms, floors: Array) -> Equilibrium:
     """The least efforts that balance a pose, or come nearest to it."""
     channels = len(floors)
-    low, high = reaction_bounds(point)
+    low, high = reaction_bounds(terms)
     pushing = np.flatnonzero(low < high)
     efforts = np.zeros(channels)
     least, most = np.concatenate([balance.least, low[pushing]]), np.concatenate([balance.most, high[pushing]])
-    matrix, offset = balance.actuation(point, efforts)
+    matrix, offset = balance.actuation(terms, efforts)
     for _ in range(4):  # a spool's law changes where one of its cords goes slack
-        rows = np.hstack([matrix, _CHEAP * point.normals[pushing].T])
-        found = _by_priority(least, most, [(rows, -offset, -offset), _floors(floors, 0, len(least))])
+        rows = np.hstack([matrix, _REACTION_SCALE * terms.normals[pushing].T])
+        found = _prioritised_qp(least, most, [(rows, -offset, -offset), _floor_rows(floors, 0, len(least))])
         efforts, earlier = found[:channels], matrix
-        if offset is point.passive:
+        if offset is terms.passive:
             break
-        matrix, offset = balance.actuation(point, efforts)
+        matrix, offset = balance.actuation(terms, efforts)
         if (matrix == earlier).all():
             break
     reactions = np.zeros(len(low))
-    reactions[pushing] = _CHEAP * found[channels:]
-    return Equilibrium(pose, efforts, reactions, point)
+    reactions[pushing] = _REACTION_SCALE * found[channels:]
+    return Equilibrium(pose, efforts, reactions, terms)
 
 
-def _compromise(balance: Balance, load: Load, goal: Objective, first: Equilibrium) -> Equilibrium:
+def _nearest_holdable(balance: Balance, load: Load, goal: Objective, first: Equilibrium) -> Equilibrium:
     """Move the pose and the efforts together, from a pose that cannot be held to the best that can."""
     count, channels = balance.count, len(goal.floors)
     efforts, reactions = first.efforts, first.reactions
 
     def step(pose: Array, radius: float) -> Array:
         nonlocal efforts, reactions
-        point = balance.linearise(pose, load)
-        matrix, offset = balance.actuation(point, efforts)
-        stiffness = balance.stiffness(pose, load, point, efforts, reactions)
-        torques = np.hstack([-stiffness, matrix, _CHEAP * point.normals.T])
+        terms = balance.linearise(pose, load)
+        matrix, offset = balance.actuation(terms, efforts)
+        stiffness = balance.stiffness(pose, load, terms, efforts, reactions)
+        torques = np.hstack([-stiffness, matrix, _REACTION_SCALE * terms.normals.T])
         width = torques.shape[1]
-        physics = [(torques, -offset, -offset), (point.normals[count:], point.low[count:], point.high[count:])]
+        physics = [(torques, -offset, -offset), (terms.normals[count:], terms.low[count:], terms.high[count:])]
         if goal.strokes is not None:
             size = balance.torque / balance.force
-            paid_out, taken_in = (goal.strokes - point.taken_in[:channels]) / size
-            physics.append((point.arms[:channels] / size, paid_out, taken_in))
-        levels = [_stacked(each, width) for each in [physics, *([wish] for wish in _wishes(balance, goal, pose))]]
-        levels.append(_floors(goal.floors, count, width))
-        is_equality = point.low == point.high
-        pushes = np.where(is_equality, -_FREE, 0.0), np.where(is_equality, _FREE, 0.0)
-        low, high = point.low[:count].clip(-radius), point.high[:count].clip(None, radius)
+            paid_out, taken_in = (goal.strokes - terms.taken_in[:channels]) / size
+            physics.append((terms.arms[:channels] / size, paid_out, taken_in))
+        levels = [
+            _stacked(each, width) for each in [physics, *([wish] for wish in _priority_levels(balance, goal, pose))]
+        ]
+        levels.append(_floor_rows(goal.floors, count, width))
+        is_equality = terms.low == terms.high
+        pushes = np.where(is_equality, -_UNBOUNDED, 0.0), np.where(is_equality, _UNBOUNDED, 0.0)
+        low, high = terms.low[:count].clip(-radius), terms.high[:count].clip(None, radius)
         # A stop that the step runs into starts to push, and holds its joint or cord there.
         while True:
             least = np.concatenate([low, balance.least, pushes[0]])
-            found = _by_priority(least, np.concatenate([high, balance.most, pushes[1]]), levels)
-            moved = point.normals @ found[:count]
-            touching = reaction_bounds(point, moved)
+            found = _prioritised_qp(least, np.concatenate([high, balance.most, pushes[1]]), levels)
+            moved = terms.normals @ found[:count]
+            touching = reaction_bounds(terms, moved)
             if not (new := (touching[0] < touching[1]) & (pushes[0] == pushes[1])).any():
                 break
             pushes = np.where(new, touching[0], pushes[0]), np.where(new, touching[1], pushes[1])
             low, high = (np.where(new[:count], found[:count], each) for each in (low, high))
             for bounds in levels[0][1:]:
                 bounds[count : len(new)][new[count:]] = moved[count:][new[count:]]
-        efforts, reactions = found[count : count + channels], _CHEAP * found[count + channels :]
+        efforts, reactions = found[count : count + channels], _REACTION_SCALE * found[count + channels :]
         return found[:count]
 
     pose = _descend(balance, first.pose, step, 2e-4)
     found = Equilibrium(pose, efforts, reactions, balance.linearise(pose, load))
-    if _is_balanced(balance, found, 10 * _BALANCED):
+    if _is_balanced(balance, found, 10 * _TORQUE_TOLERANCE):
         return found
-    found = _efforts_at(balance, pose, found.point, goal.floors)
-    return found if _is_balanced(balance, found, 10 * _BALANCED) else rest(balance, load, found.efforts, pose)
+    found = _efforts_at(balance, pose, found.terms, goal.floors)
+    return (
+        found
+        if _is_balanced(balance, found, 10 * _TORQUE_TOLERANCE)
+        else forward_statics(balance, load, found.efforts, pose)
+    )
 
 
 def _tasks(balance: Balance, goal: Objective, pose: Array) -> tuple[Array, Array, float]:
-    """The Jacobian and the errors of what the goal names, at the configuration's `pose`; and a step's damping."""
+    """The Jacobian and the errors of the named joints, fingertips and sums; and the damping for a step."""
     at, configuration = balance.joints, balance.configuration
     rows, errors, damping = (
         [balance.identity[goal.named]],
@@ -259,8 +264,8 @@ def _tasks(balance: Balance, goal: Objective, pose: Array) -> tuple[Array, Array
     return np.concatenate(rows), np.concatenate(errors), damping
 
 
-def _wishes(balance: Balance, goal: Objective, pose: Array) -> list[Rows]:
-    """The goal's three levels, as equations in a step from `pose`, at which the configuration is."""
+def _priority_levels(balance: Balance, goal: Objective, pose: Array) -> list[Rows]:
+    """The goal's fixed, named and kept joints, as three sets of equations in a step from `pose`."""
     identity = balance.identity
     rows, wanted, damping = _tasks(balance, goal, pose)
     if damping:
@@ -274,12 +279,12 @@ def _wishes(balance: Balance, goal: Objective, pose: Array) -> list[Rows]:
     ]
 
 
-def _floors(floors: Array, first: int, width: int) -> Rows:
-    """For efforts that start at column `first`."""
+def _floor_rows(floors: Array, first: int, width: int) -> Rows:
+    """Inequalities that keep each effort above its floor. The efforts start at column `first`."""
     if not floors.any():
         return np.zeros((0, width)), floors[:0], floors[:0]
     wanted = np.flatnonzero(floors)
-    return np.eye(width)[first + wanted], floors[wanted], np.full(len(wanted), _FREE)
+    return np.eye(width)[first + wanted], floors[wanted], np.full(len(wanted), _UNBOUNDED)
 
 
 def _stacked(parts: list[Rows], width: int) -> Rows:
@@ -289,17 +294,17 @@ def _stacked(parts: list[Rows], width: int) -> Rows:
     return matrix, np.concatenate(lows), np.concatenate(highs)
 
 
-def _newton(curvature: Array, slope: Array, rows: Array, low: Array, high: Array) -> tuple[Array, Array]:
+def _newton_step(curvature: Array, slope: Array, rows: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """The step to a quadratic's minimum, and the reactions there. The bounds are on the step, and then on `rows`."""
-    sense = np.where(low < high, 0, _EQUALITY).astype(np.intc)
+    sense = np.where(low < high, 0, _DAQP_EQUALITY).astype(np.intc)
     move, _, flag, found = daqp.solve(*_dense(curvature, slope, rows, high, low), sense, primal_tol=1e-10)
     if flag < 0:  # the stops and equalities cannot all be met from here
         count = len(slope)
-        return _by_priority(low[:count], high[:count], [(rows, low[count:], high[count:])]), np.zeros(len(low))
+        return _prioritised_qp(low[:count], high[:count], [(rows, low[count:], high[count:])]), np.zeros(len(low))
     return move, -found["lam"]
 
 
-def _by_priority(low: Array, high: Array, levels: list[Rows]) -> Array:
+def _prioritised_qp(low: Array, high: Array, levels: list[Rows]) -> Array:
     """The smallest vector within bounds that meets each level as well as those before it allow."""
     levels = [level for level in levels if len(level[1])]
     if not levels:
@@ -323,8 +328,8 @@ def _dense(*arrays: Array) -> list[Array]:
     return [np.ascontiguousarray(each) for each in arrays]
 
 
-def _is_balanced(balance: Balance, found: Equilibrium, tolerance: float = _BALANCED) -> bool:
-    return bool(np.abs(balance.torques(found.point, found.efforts, found.reactions)).max() < tolerance)
+def _is_balanced(balance: Balance, found: Equilibrium, tolerance: float = _TORQUE_TOLERANCE) -> bool:
+    return bool(np.abs(balance.torques(found.terms, found.efforts, found.reactions)).max() < tolerance)
 
 
 def _within(bounds: Array | None, values: Array) -> bool:

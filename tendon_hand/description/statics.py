@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from tendon_hand.compiler.plan import closures_at
 from tendon_hand.description.closing_curves import CurvePoint
 from tendon_hand.description.fingertip_limits import max_force, tip_stiffness
-from tendon_hand.description.transmission import ANGLE_TOLERANCE, Held, Request, Transmission
+from tendon_hand.description.transmission import ANGLE_TOLERANCE, HeldPose, Request, Transmission
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.tendons import values
 from tendon_hand.tendons.readings import Array
@@ -238,7 +238,7 @@ class Statics:
         pose[named] = list(given.values())
         return Request(pose, tuple(named))
 
-    def _hold(self, finger: str, request: Request) -> list[Held]:
+    def _hold(self, finger: str, request: Request) -> list[HeldPose]:
         transmission = self.transmission
         if finger not in transmission.fingers:
             raise InputError(unknown("finger", finger, transmission.fingers))
@@ -256,7 +256,7 @@ def _by_name(
     return {name: check(value, f"{argument}: {name}") for name, value in given.items()}
 
 
-def _solution(transmission: Transmission, request: Request, parts: list[Held]) -> Solution:
+def _solution(transmission: Transmission, request: Request, parts: list[HeldPose]) -> Solution:
     indices, model, configuration = transmission.indices, transmission.model, transmission.configuration
     pose = request.angles.clip(*indices.limits.T)
     solved = np.array([bool(joint.motor) for joint in transmission.plan.joints])
@@ -271,7 +271,7 @@ def _solution(transmission: Transmission, request: Request, parts: list[Held]) -
         balance, found = held.balance, held.found
         pose[balance.joints] = found.pose[balance.joints]
         tensions[balance.limited] += balance.reaction_tensions(found.reactions)
-        seconds = iter(balance.antagonist_tensions(found.point, found.efforts).tolist())
+        seconds = iter(balance.antagonist_tensions(found.terms, found.efforts).tolist())
         for channel, (effort, travel) in zip(balance.channels, held.setpoints().values(), strict=True):
             if not (params := channel.params):
                 torques[channel.name] = effort

@@ -68,7 +68,7 @@ class Planner:
         fingers = list(transmission.fingers)
         for at in targets.is_flexed.nonzero()[0].tolist():
             curve = transmission.curve(fingers[at])
-            moved = [joint not in routing.apart for joint in curve.joints.tolist()]
+            moved = [joint not in routing.outside_flex for joint in curve.joints.tolist()]
             angles[curve.joints[moved]] = curve.pose(targets.closures[at])[moved]
             targets.is_flexed[at] = 0.0
         named = [transmission.joint_at[name] for name in command.angles]
@@ -77,7 +77,7 @@ class Planner:
 
         joints = set(named).union(*(routing.knuckles[finger] for finger in (*command.fingertips, *command.fingers)))
         groups = transmission.groups_of(joints)
-        if routing.is_crossed and targets.is_posed.any():
+        if routing.has_crossed_carriers and targets.is_posed.any():
             carriers = joints.union(*(routing.groups[at].carriers for at in groups))
             posed = {
                 drive
@@ -89,7 +89,7 @@ class Planner:
                 for at, group in enumerate(routing.groups)
                 if group.carriers & carriers and all(each.name in posed for each in group.channels if each.params)
             }
-        groups |= routing.wrists
+        groups |= routing.wrist_groups
         cocontraction = {
             name: least for name, least in zip(fingers, targets.cocontraction.tolist(), strict=True) if least
         }
@@ -100,8 +100,8 @@ class Planner:
             setpoints |= each.setpoints()
             missed += each.missed
             held = each.found.pose
-        if routing.yielding:
-            held[list(routing.yielding)] = angles[list(routing.yielding)]
+        if routing.compliant_carriers:
+            held[list(routing.compliant_carriers)] = angles[list(routing.compliant_carriers)]
         targets.angles[:] = held - indices.homes
         return setpoints, missed
 
@@ -114,7 +114,7 @@ class Planner:
         curve, routing = transmission.curve(finger), transmission.routing
         channels = [each for each in (routing.channels[name] for name in curve.channels) if each.params]
         crossed = frozenset().union(*(each.joints for each in channels))
-        apart = sorted(crossed - (set(curve.joints.tolist()) - routing.sprung))
+        apart = sorted(crossed - (set(curve.joints.tolist()) - routing.servoed))
         if not targets[apart].any():
             return {}
         cords = [transmission.indices.cords[each.params.cord] for each in channels if each.params]

@@ -1,4 +1,4 @@
-"""A hand's statics in one model: from requests by name to the solver and back, with what it has worked out kept."""
+"""A hand's statics in one model. It turns requests by name into problems for the solver, and caches their set-up."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -15,7 +15,7 @@ from tendon_hand.description.closing_curves import TAUT, ClosingCurve, FingerSol
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Group, Routing
-from tendon_hand.description.solver import Equilibrium, Objective, hold, loose_joints
+from tendon_hand.description.solver import Equilibrium, Objective, inverse_statics, loose_joints
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.tendons.readings import Array
 
@@ -35,11 +35,11 @@ class Request:
     cocontraction: Mapping[str, float] = field(default_factory=dict)
     """By finger: the least tension in its driven cords [N]."""
     sums: tuple[Array, Array] | None = None
-    """As in a `Objective`."""
+    """As in an `Objective`."""
 
 
-class Held(NamedTuple):
-    """Some groups in equilibrium."""
+class HeldPose(NamedTuple):
+    """The equilibrium of some groups of joints."""
 
     balance: Balance
     load: Load
@@ -49,7 +49,7 @@ class Held(NamedTuple):
 
     def setpoints(self) -> Setpoints:
         efforts = (self.found.efforts * self.balance.units).tolist()
-        travels = self.balance.travels(self.found.point, self.found.efforts).tolist()
+        travels = self.balance.travels(self.found.terms, self.found.efforts).tolist()
         return {
             each.name: pair
             for each, pair in zip(self.balance.channels, zip(efforts, travels, strict=True), strict=True)
@@ -57,7 +57,7 @@ class Held(NamedTuple):
 
 
 class Transmission:
-    """It follows edits that are made to the model directly, at each call of `checked`.
+    """A hand's routing, closing curves and solvers. Call `checked` after a direct edit of the model.
 
     Attributes:
         base: The angles of all joints while the hand is open.
@@ -81,7 +81,7 @@ class Transmission:
         self._clusters: dict[frozenset[int], list[_Cluster]] = {}
 
     def checked(self) -> "Transmission":
-        """Itself, after forgetting what it had worked out if the model has changed."""
+        """Returns itself, after clearing its caches if the model has changed."""
         if (values := b"".join([array.tobytes() for array in self._watched])) != self._watched_values:
             self._watched_values = values
             self._solvers, self._curves, self._clusters = {}, {}, {}
@@ -126,17 +126,17 @@ class Transmission:
         group_of = self.routing.group_of
         return frozenset([group_of[joint] for joint in joints if joint in group_of])
 
-    def hold(self, groups: frozenset[int], request: Request) -> list[Held]:
+    def hold(self, groups: frozenset[int], request: Request) -> list[HeldPose]:
         """Solve these groups, and those of the carriers that their cords cross."""
         if groups not in self._clusters:
             self._clusters[groups] = self._clustered(groups)
-        parts: list[Held] = []
+        parts: list[HeldPose] = []
         for cluster in self._clusters[groups]:  # each bears the weight of those before it where they are held
             parts.append(cluster.hold(replace(request, angles=parts[-1].found.pose) if parts else request))
         return parts
 
     def _clustered(self, numbers: frozenset[int]) -> list["_Cluster"]:
-        """Groups that share a carrier or a finger are solved together. So are all direct ones, which is quicker."""
+        """Join the groups that share a carrier or a finger. Direct groups are all joined too, which is quicker."""
         groups = self.routing.groups
         numbers |= self.groups_of([joint for at in numbers for joint in groups[at].carriers])
         parts: list[list[Group]] = []
@@ -163,7 +163,7 @@ class _Cluster:
         joints = frozenset().union(*(group.joints | group.carriers for group in groups))
         self._balance = balance = Balance(transmission.plan, transmission.configuration, joints, channels)
         self._fingers = {name for name, knuckles in routing.knuckles.items() if knuckles & joints}
-        self._fixed = np.isin(balance.joints, list(routing.carriers - routing.yielding))
+        self._fixed = np.isin(balance.joints, list(routing.carriers - routing.compliant_carriers))
         self._movable = ~np.isin(balance.joints, list(routing.carriers))
         # One cord alone cannot be tightened without moving its joints.
         floors = [TAUT * (each.is_one_cord and len(group.channels) > 1) for group in groups for each in group.channels]
@@ -186,13 +186,13 @@ class _Cluster:
                 + [[-1e-6], [1e-6]]
             )
         middle = self._indices.curled(0.5)
-        point = balance.linearise(middle, Load(middle, {}))
-        levers = np.vstack([balance.actuation(point, 0 * self._floors)[0].T, point.normals[point.low == point.high]])
+        terms = balance.linearise(middle, Load(middle, {}))
+        levers = np.vstack([balance.actuation(terms, 0 * self._floors)[0].T, terms.normals[terms.low == terms.high]])
         is_square = len(channels) == len(levers) == balance.count == np.linalg.matrix_rank(levers, 1e-4)
         self.is_direct = bool(is_square and not any(each.is_one_cord for each in channels))
         """Whether each joint has a spool or a motor, so that every pose can be held, given the strength."""
 
-    def hold(self, request: Request) -> Held:
+    def hold(self, request: Request) -> HeldPose:
         balance = self._balance
         is_named = np.zeros(len(request.angles), bool)
         is_named.put(request.named, True)
@@ -213,15 +213,14 @@ class _Cluster:
             self.is_direct,
         )
         load = Load(request.angles, request.forces)
-        found = hold(balance, load, goal, request.angles)
+        found = inverse_statics(balance, load, goal, request.angles)
         misses = self._tip_misses(tips) if tips else {}
         if misses and max(misses.values()) > TIP_TOLERANCE:  # a straight finger cannot tell which way to bend
             start = request.angles.copy()
             knuckles = np.concatenate([self._indices.knuckles[name] for name in tips if misses[name] > TIP_TOLERANCE])
-            start[knuckles] = np.where(is_named | (self._indices.spans == 0), start, self._indices.curled(0.5))[
-                knuckles
-            ]
-            second = hold(balance, load, replace(goal, angles=start), start)
+            bent = np.where(is_named | (self._indices.spans == 0), start, self._indices.curled(0.5))
+            start[knuckles] = bent[knuckles]
+            second = inverse_statics(balance, load, replace(goal, angles=start), start)
             if sum((others := self._tip_misses(tips)).values()) < sum(misses.values()) - TIP_TOLERANCE / 10:
                 found, misses = second, others
 
@@ -237,9 +236,9 @@ class _Cluster:
             if request.cocontraction[finger] > 1.02 * tensions.min(initial=np.inf if tensions.size else 0.0):
                 missed.append(finger)
         missed += [self._indices.joint_names[at] for at in balance.joints[is_off].tolist()]
-        return Held(balance, load, found, list(dict.fromkeys(missed)))
+        return HeldPose(balance, load, found, list(dict.fromkeys(missed)))
 
     def _tip_misses(self, tips: Mapping[str, Array]) -> dict[str, float]:
-        """In the pose that was solved last [m]."""
+        """By finger: its tip's distance from its target, in the pose that was solved last [m]."""
         configuration = self._balance.configuration
         return dict(zip(tips, map(math.dist, configuration.fingertips(tips).tolist(), tips.values()), strict=True))

@@ -182,7 +182,7 @@ def _dexterity_scores(context: ScoringContext, hand: Hand) -> Outcome:
         softest = (np.linalg.eigvalsh(dexterity.tip_stiffness(description, *each))[0] for each in poses.items())
         scores["tip_stiffness"] = float(min(softest))
     if wanted & {"thumb_meets", "thumb_gap"} and (gaps := dexterity.thumb_gaps(description, context.fingers).values()):
-        scores |= {"thumb_meets": sum(gap <= dexterity.MEETS for gap in gaps), "thumb_gap": max(gaps)}
+        scores |= {"thumb_meets": sum(gap <= dexterity.TOUCH_GAP for gap in gaps), "thumb_gap": max(gaps)}
     return scores
 
 

@@ -51,7 +51,7 @@ def orca_presets(description: HandDescription, bus: str) -> Entries:
 
 
 def where_unset(description: HandDescription, entries: Entries) -> dict[str, Entries]:
-    """Those of the entries that the spec does not have values of its own for, as a section."""
+    """A `servos` section with those values of `entries` that the spec does not give itself."""
     axes = axes_of(description)
     unset = {
         name: {key: value for key, value in entry.items() if key not in axes[name].setting.places}
@@ -118,7 +118,7 @@ def read_orca(files: OrcaFiles, description: HandDescription, bus: str) -> OrcaW
         if abs(signed_id) in wiring.ids.values() or joint not in config.joint_roms:
             raise place.error("each joint needs a servo of its own, and an entry under joint_roms.")
         wiring.ids[name] = abs(signed_id)
-        sense = _sense(description, name, config.joint_roms[joint], top / "joint_roms" / joint, wiring.notes)
+        sense = _direction(description, name, config.joint_roms[joint], top / "joint_roms" / joint, wiring.notes)
         wiring.rises[name] = sense * (1 if signed_id * counts >= 0 else -1)
         low, high = limits.get(abs(signed_id), (None, None))
         if low is not None and high is not None:
@@ -126,8 +126,10 @@ def read_orca(files: OrcaFiles, description: HandDescription, bus: str) -> OrcaW
     return wiring
 
 
-def _sense(description: HandDescription, joint: str, rom: tuple[float, float], place: Place, notes: list[str]) -> int:
-    """1 if the model's angle rises with orca-core's, or -1. Its zero is the model's `ref`, and its ranges tell."""
+def _direction(
+    description: HandDescription, joint: str, rom: tuple[float, float], place: Place, notes: list[str]
+) -> int:
+    """1 if the model's angle rises with orca-core's, or else -1, by their ranges. Its zero is the model's `ref`."""
     plan = next(each for each in description.plan.joints if each.name == joint)
     reference = plan.sign * (float(description.shared_model.joint(joint).qpos0[0]) - plan.zero)
     low, high = (math.degrees(limit - reference) for limit in plan.limits)

@@ -11,7 +11,6 @@ from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.errors import InputError
 from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, BagTopic, read_topics
 from tendon_hand.logs.bag_trajectories import sample_trajectories
-from tendon_hand.logs.channels import RawSeries, log_of
 from tendon_hand.logs.column_names import (
     ANGLE_PREFIX,
     TENSION_PREFIX,
@@ -25,13 +24,14 @@ from tendon_hand.logs.column_names import (
 )
 from tendon_hand.logs.csv_table import folded
 from tendon_hand.logs.log import NO_READING, PREFIXES, Log, Series
+from tendon_hand.logs.raw_series import RawSeries, log_of
 from tendon_hand.tendons.readings import Array
 
 HARDWARE = "hardware/joint_states"
 JOINTS = "joint_states"
 CORDS = "tendon_states"
 POSITIONS = "joint_commands"
-PATHS = "joint_trajectory"
+TRAJECTORIES = "joint_trajectory"
 TARGETS = {
     "hand/target_flexions": "flex",
     "hand/target_reels": "reel",
@@ -48,9 +48,9 @@ _ROLES = (HARDWARE, JOINTS, CORDS, POSITIONS, *TARGETS)
 def read_bag(path: Path, description: HandDescription, renaming: Renaming, needs_commands: bool = True) -> Log:
     bag = _Bag(path, description, renaming)
     topics = read_topics(path, bag.choose)
-    for role, name in sorted(bag.roles.items(), key=lambda item: (item[0] == HARDWARE, item[0] == PATHS)):
+    for role, name in sorted(bag.roles.items(), key=lambda item: (item[0] == HARDWARE, item[0] == TRAJECTORIES)):
         before = len(bag.channels) + len(bag.ignored)
-        if role == PATHS:
+        if role == TRAJECTORIES:
             bag.add_trajectories(name, topics[name], max(topic.end for topic in topics.values()))
         else:
             bag.add(role, name, topics[name])
@@ -71,7 +71,7 @@ def read_bag(path: Path, description: HandDescription, renaming: Renaming, needs
     return replace(log, angles=log.angles | horns, feedback=frozenset(horns))
 
 
-def _known(readings: Array) -> Array:
+def _nan_if_unknown(readings: Array) -> Array:
     return np.where(np.abs(readings) < NO_READING, readings, np.nan)
 
 
@@ -86,7 +86,7 @@ class _Bag:
             folded(d): Meaning("pull", d) for d in description.drives if folded(d) not in self._known
         }
         self._servos = {folded(name): drive for name, drive in servo_names(description).items()}
-        renaming.check([*self._floats, *_ROLES, PATHS, *self._servos, *map(folded, description.fingers)])
+        renaming.check([*self._floats, *_ROLES, TRAJECTORIES, *self._servos, *map(folded, description.fingers)])
         self.roles: dict[str, str] = {}
         """The topic that plays each role."""
         self.channels = list[RawSeries]()
@@ -97,7 +97,7 @@ class _Bag:
         """A topic is known by the end of its name, in any namespace. One that the user maps comes first."""
         mapped = {topic: alias.name for topic in kinds if (alias := self._alias(topic))}
         for topic, kind in kinds.items():
-            roles = {FLOAT: self._floats, JOINT_STATE: _ROLES, TRAJECTORY: (PATHS,)}.get(kind, ())
+            roles = {FLOAT: self._floats, JOINT_STATE: _ROLES, TRAJECTORY: (TRAJECTORIES,)}.get(kind, ())
             if mapped.get(topic) and mapped[topic] not in roles:
                 raise InputError(
                     f"{self._path}: {topic} is a {kind}, which cannot be {mapped[topic]}. Check `rename=`."
@@ -129,7 +129,7 @@ class _Bag:
         for entry, times, values in topic.series("effort" if role == CORDS else "position", role not in TARGETS):
             alias = self._renaming.alias(folded(entry))
             if role == HARDWARE:
-                values = _known(values)
+                values = _nan_if_unknown(values)
             place = f"{self._path}: {name}: {entry}"
             if meaning := self._meaning(role, alias.name, commanded):
                 # The node reads a closure or a pose from these topics whatever its size, and clamps it.
@@ -142,7 +142,7 @@ class _Bag:
         horns = {horn.servo.name: horn for horn in self._description.plan.horns}
         for entry, times, loads in topic.series("effort", stamped=True) if role == HARDWARE else ():
             horn = horns.get(self._servos.get(self._renaming.alias(folded(entry)).name, ""))
-            loads = _known(loads)
+            loads = _nan_if_unknown(loads)
             if horn and np.nan_to_num(loads).any():  # a driver with no load to tell often sends zeros
                 meaning = Meaning("tensions", horn.cord)
                 self.channels.append(
@@ -158,7 +158,7 @@ class _Bag:
             self._command(f"{place}: {entry}", targets[entry], *series)
 
     def _commands_to(self, target: PositionTarget) -> Series:
-        """As positions; NaN for a command of another kind."""
+        """The commands to a target's actuators, as its positions; NaN for a command of another kind."""
         times, positions = [np.empty(0)], [np.empty(0)]
         for channel in self.channels:
             verb, name = channel.meaning

@@ -49,7 +49,7 @@ class _Layout:
         if max(self.fields.values(), default=0) + 8 > self.size:
             raise ValueError("a message is cut short")
 
-    def takes(self, raw: bytes, arrival: int) -> bool:
+    def try_add(self, raw: bytes, arrival: int) -> bool:
         if len(raw) != self.size:
             return False
         for at, shared in self.fixed:
@@ -101,12 +101,12 @@ class _Cursor:
         return int(number)
 
     def names(self) -> list[str]:
-        """Those that follow the header's frame."""
+        """Read the joint names, which follow the header's frame."""
         self._text()
         return [self._text() for _ in range(self.count())]
 
     def skip_doubles(self, size: int) -> int:
-        """Returns where they start."""
+        """Move past an array of doubles, and return the offset at which it starts."""
         start = self.at + (-(self.at - 4) % 8 if size else 0)
         self.at = start + 8 * size
         return start
@@ -155,12 +155,12 @@ class BagTopic:
             self.trajectories.append(_read_trajectory(raw, self.end))
             return
         for layout in self._layouts:
-            if layout.takes(raw, arrival):
+            if layout.try_add(raw, arrival):
                 return
         if len(self._layouts) == _MAX_LAYOUTS:
             raise ValueError(f"a topic has over {_MAX_LAYOUTS:,} different sets of names")
         self._layouts.append(_Layout(raw, self.kind))
-        self._layouts[-1].takes(raw, arrival)
+        self._layouts[-1].try_add(raw, arrival)
 
     def series(self, field: str, stamped: bool = False) -> Iterator[tuple[str, Array, Array]]:
         """Names, times and values. Times are those of arrival; or if `stamped`, the headers', where they can be."""
@@ -175,7 +175,7 @@ class BagTopic:
 
 
 def read_topics(path: Path, wanted: Callable[[dict[str, str]], set[str]]) -> dict[str, BagTopic]:
-    """`wanted` gets each topic's type, and chooses."""
+    """Read the topics that `wanted` chooses, when given each topic's type by name."""
     parts = _storage_files(path)
     if not parts:
         raise InputError(
@@ -227,7 +227,7 @@ def _opened(path: Path) -> Iterator[Any]:
 
 
 def _is_torn(path: Path) -> bool:
-    """An MCAP file starts and ends with the same bytes."""
+    """Whether an MCAP file was cut off. A whole one starts and ends with the same bytes."""
     with path.open("rb") as file:
         if file.read(len(_MCAP_MAGIC)) != _MCAP_MAGIC:
             return False

@@ -49,7 +49,7 @@ def sample_trajectories(
             taken_at = np.append(others[name].times, math.inf)[np.searchsorted(others[name].times, began, "right")]
             parts.setdefault(name, []).append(Series(times[times < taken_at], positions[times < taken_at]))
 
-    def setting_off(name: str, now: float) -> float:
+    def start_position(name: str, now: float) -> float:
         candidates = [(-math.inf, math.nan)]
         if at := np.searchsorted(others[name].times, now, "right"):
             candidates.append((others[name].times[at - 1], others[name].values[at - 1]))
@@ -62,9 +62,9 @@ def sample_trajectories(
 
     for now, start, message in messages:
         try:
-            if strangers := set(message.joint_names) - others.keys():
-                raise InputError(f"{min(strangers)} takes no position.")
-            present = {name: setting_off(name, now) for name in message.joint_names}
+            if unknown_names := set(message.joint_names) - others.keys():
+                raise InputError(f"{min(unknown_names)} takes no position.")
+            present = {name: start_position(name, now) for name in message.joint_names}
             following = (Trajectory(message, present, now, start), now) if message.points else None
         except InputError as error:
             faults.append(error)

@@ -16,8 +16,8 @@ from tendon_hand.tendons.readings import Array
 _ORDER = [*POSE_VERBS, "flex", "grip", "pull", "reel", "turn"]  # at one instant; `flex` then allows for a move
 
 
-class _Cells(NamedTuple):
-    """Of one verb and target."""
+class _CommandColumn(NamedTuple):
+    """The rows that have a command of one verb and target."""
 
     times: Array
     values: Array
@@ -30,36 +30,35 @@ class _Cells(NamedTuple):
 def command_changes(
     commands: Mapping[Meaning, Series], description: HandDescription, resets: Sequence[float], trusted: Collection[Key]
 ) -> dict[Key, Series]:
-    """Without the commands that are overruled at once, or that repeat one which is still in force.
+    """Drop the commands that are overruled at once, or that repeat one which is still in force.
 
     A call is kept whole if any part of it is new. Each target's last command is kept too, where that does no harm.
     The `trusted` series are from a twin or a topic, where each pose is a call, even if it repeats.
     """
     scopes = Scopes(description)
-    cells: dict[Key, _Cells] = {}
+    cells: dict[Key, _CommandColumn] = {}
     for (_, target), own in _by_slot(commands, description, scopes).items():
         cells |= {(verb, target): each for verb, each in _cells_by_verb(own).items() if len(each.times)}
-    rivals = {
+    interacting = {
         key: [other for other in cells if slot_of(*other) != slot_of(*key) and scopes.interact(key, other)]
         for key in cells
     }
     for key, (times, _, earlier, is_new, is_last) in cells.items():
         is_new |= key in trusted and key[0] in POSE_VERBS and key[1] not in description.motors
         is_new |= np.searchsorted(resets, times, "right") > np.searchsorted(resets, earlier, "right")
-        for other in rivals[key]:
+        for other in interacting[key]:
             theirs = cells[other].times
             is_new |= np.searchsorted(theirs, times) > np.searchsorted(theirs, earlier, "right")
             if other[0] == key[0]:  # the call no longer names it
                 is_new |= np.isin(earlier, theirs) & ~np.isin(times, theirs)
-        if not any(other[0] != key[0] and scopes.overlap(key, other) for other in rivals[key]):
+        if not any(other[0] != key[0] and scopes.overlap(key, other) for other in interacting[key]):
             is_new |= is_last
     changes = {}
     for key in sorted(cells, key=lambda key: _ORDER.index(key[0])):
         times, values, _, is_new, _ = cells[key]
-        for other in rivals[key]:
-            if other[0] == key[0] or (
-                other[0] in ("flex", "grip") and key[0] not in POSE_VERBS
-            ):  # a drive beats its finger
+        for other in interacting[key]:
+            overrules_finger = other[0] in ("flex", "grip") and key[0] not in POSE_VERBS
+            if other[0] == key[0] or overrules_finger:
                 is_new = is_new | np.isin(times, cells[other].times[cells[other].is_new])
         if is_new.any():
             changes[key] = Series(times[is_new], values[is_new])
@@ -82,8 +81,8 @@ def _by_slot(
     return by_slot
 
 
-def _cells_by_verb(own: list[tuple[str, Series]]) -> dict[str, _Cells]:
-    """Of one slot's commands at an instant, the last counts."""
+def _cells_by_verb(own: list[tuple[str, Series]]) -> dict[str, _CommandColumn]:
+    """Split one slot's commands by verb. Of several at one instant, the last counts."""
     times, values = (np.concatenate(each) for each in zip(*(series for _, series in own), strict=True))
     verbs = np.repeat([_ORDER.index(verb) for verb, _ in own], [len(series.times) for _, series in own])
     order = np.argsort(times, kind="stable")
@@ -91,4 +90,4 @@ def _cells_by_verb(own: list[tuple[str, Series]]) -> dict[str, _Cells]:
     times, values, verbs = times[order], values[order], verbs[order]
     is_new = np.append(True, (np.diff(values) != 0) | (np.diff(verbs) != 0))
     parts = (times, values, np.append(-np.inf, times[:-1]), is_new, times == times[-1])
-    return {verb: _Cells(*(part[verbs == _ORDER.index(verb)] for part in parts)) for verb, _ in own}
+    return {verb: _CommandColumn(*(part[verbs == _ORDER.index(verb)] for part in parts)) for verb, _ in own}

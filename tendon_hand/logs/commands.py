@@ -12,12 +12,12 @@ import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import Key
-from tendon_hand.logs.channels import RawSeries, log_of
 from tendon_hand.logs.column_names import Meaning, Renaming, angle_column, tension_column
 from tendon_hand.logs.csv_log import read_csv
 from tendon_hand.logs.csv_table import TIME
 from tendon_hand.logs.log import Command, Log, slot_of
 from tendon_hand.logs.range_checks import clamped_commands
+from tendon_hand.logs.raw_series import RawSeries, log_of
 from tendon_hand.logs.timeline import schedule
 from tendon_hand.outputs import write_output
 
@@ -28,9 +28,9 @@ def read_commands(path: Path, description: HandDescription) -> list[Command]:
     measured += [tension_column(cord, description.joints) for cord in description.cords]
     log = read_csv(path, description, Renaming(), ignored=measured, measured=False)
     commands = list(schedule(log))
-    if strangers := [name for name in log.ignored if ("move", name) not in log.commands]:
-        cure = "".join(f" To move {name}, head it move_{name}." for name in strangers if name in description.motors)
-        ignored = ", ".join(strangers[:20]) + (f".{cure}" if cure else "")
+    if unknown_names := [name for name in log.ignored if ("move", name) not in log.commands]:
+        cure = "".join(f" To move {name}, head it move_{name}." for name in unknown_names if name in description.motors)
+        ignored = ", ".join(unknown_names[:20]) + (f".{cure}" if cure else "")
         warnings.warn(f"{path}: these columns are not commands, and are ignored: {ignored}", stacklevel=2)
     for warning in clamped_commands(commands, description):
         warnings.warn(f"{path}: {warning}", stacklevel=2)

@@ -11,7 +11,6 @@ import numpy as np
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.scopes import POSE_VERBS
 from tendon_hand.errors import InputError, nearest, unknown
-from tendon_hand.logs.channels import RawSeries, log_of, scale_of
 from tendon_hand.logs.column_names import (
     LENGTH_PREFIX,
     LOG_VERSION,
@@ -25,6 +24,7 @@ from tendon_hand.logs.column_names import (
 )
 from tendon_hand.logs.csv_table import TIME, Column, CsvTable, folded
 from tendon_hand.logs.log import AXES, PREFIXES, Log, slot_of
+from tendon_hand.logs.raw_series import RawSeries, log_of, scale_of
 from tendon_hand.logs.stamps import (
     COUNTER_WRAPS,
     DATE_WRAPS,
@@ -56,7 +56,7 @@ def read_csv(
     settled: bool = False,
     needs_commands: bool = True,
 ) -> Log:
-    """With its times as the file has them; or if `settled`, with its rows' numbers in their place.
+    """Read a CSV, with its times as the file has them; or if `settled`, with its rows' numbers in their place.
 
     A file of commands alone, which is not `measured`, gets times from its start.
     Columns named in `ignored` are left out without a word.
@@ -70,7 +70,7 @@ def read_csv(
     table = CsvTable(path, marks, _OTHER_TIMES, cure)
     renaming = _with_usual_names(renaming, table, known, description)
     quiet = {folded(name) for name in (*ignored, *(LENGTH_PREFIX + cord for cord in description.cords))}
-    columns, strangers = _sort_columns(table, known, renaming, quiet)
+    columns, unknown_names = _sort_columns(table, known, renaming, quiet)
     if settled:
         columns.pop(TIME, None)
     elif TIME not in columns:
@@ -126,7 +126,7 @@ def read_csv(
         values *= alias.sign
         channels.append(RawSeries(table.place(None, columns[name]), known[name], alias.unit, times, values, is_twin))
     resets = np.unique(times[1:][np.diff(times) == 0]).tolist() if is_twin else ()  # it marks each by a second row
-    log = log_of(path.name, channels, strangers, description, renaming, tuple(resets))
+    log = log_of(path.name, channels, unknown_names, description, renaming, tuple(resets))
     if not log.commands and (needs_commands or not log.measured):
         raise InputError(f"{path}: has a header and no commands. Add rows below it.")
     if is_twin:
@@ -173,7 +173,7 @@ def _sort_columns(
     table: CsvTable, known: dict[str, Meaning], renaming: Renaming, quiet: set[str]
 ) -> tuple[dict[str, Column], list[str]]:
     columns: dict[str, Column] = {}
-    strangers = []
+    unknown_names = []
     for column in table.columns:
         name = renaming.alias(column.name).name
         if name in known or name in (TIME, VERSION_COLUMN):
@@ -190,5 +190,5 @@ def _sort_columns(
                 and "_" not in target
             ):
                 raise table.error(None, column, unknown("command", name, known))
-            strangers.append(column.heading)
-    return columns, strangers
+            unknown_names.append(column.heading)
+    return columns, unknown_names

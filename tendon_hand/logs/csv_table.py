@@ -175,7 +175,7 @@ class CsvTable:
         return None
 
     def _lines(self, start: int, stop: int) -> Iterator[str]:
-        """In pieces, since a StringIO takes four bytes a character."""
+        """The lines between two offsets. They are split in pieces, since a StringIO takes four bytes a character."""
         for first, end in self._pieces(start, stop):
             yield from io.StringIO(self._text[first:end])
         yield _LAST_LINE  # which only a quote that never closes can swallow
@@ -201,7 +201,7 @@ class CsvTable:
                     self.skipped.append(line)
                     continue
                 lines.append(line)
-                rows.append(cells if len(cells) == width else self._fitted(cells, line))
+                rows.append(cells if len(cells) == width else self._padded_row(cells, line))
                 if len(rows) * width > _CELLS_AT_ONCE:
                     yield lines, rows
                     lines = []
@@ -215,7 +215,7 @@ class CsvTable:
         return bool("".join(cells).strip()) and not _COMMENT.match(cells[0]) and not self._repeats_header(cells)
 
     def _is_stray(self, cells: list[str]) -> bool:
-        """A message among the rows. Over a serial line, also a row that has lost or gained cells."""
+        """Whether a row is a message. Over a serial line, so is a row that has lost or gained cells."""
         if (
             self._is_capture
             and len(cells) != len(self.columns)
@@ -232,7 +232,7 @@ class CsvTable:
                 line, column, f"{shown(cell)} is no date with seconds. Write 2026-03-04 10:15:30.250."
             ) from None
 
-    def _fitted(self, cells: list[str], line: int) -> list[str]:
+    def _padded_row(self, cells: list[str], line: int) -> list[str]:
         width = len(self.columns)
         if any(cell.strip() for cell in cells[width:]):
             raise InputError(
@@ -263,7 +263,7 @@ class CsvTable:
         ]
         for at, mark in sorted(firsts):
             self._check_decimal_mark(mark, cells[at], column, lines[at])
-            self._weigh_thousands(mark, cells, column, lines[at], cells[at])
+            self._check_thousands(mark, cells, column, lines[at], cells[at])
         return values
 
     def _repeats_header(self, cells: list[str]) -> bool:
@@ -280,7 +280,7 @@ class CsvTable:
                 "Use one decimal mark, and no thousands separators.",
             )
 
-    def _weigh_thousands(self, mark: str, cells: Sequence[str], column: Column, line: int, first: str) -> None:
+    def _check_thousands(self, mark: str, cells: Sequence[str], column: Column, line: int, first: str) -> None:
         """1,000 is a decimal only if another number shows that its mark is, as 0,250 does, or if that is the custom."""
         if self._has_decimals or not all(_MAYBE_THOUSANDS.fullmatch(cell) for cell in cells if mark in cell):
             self._has_decimals = True
@@ -313,7 +313,7 @@ class CsvTable:
         return None
 
     def _take_row_of_units(self, time_names: Collection[str]) -> bool:
-        """Loggers put one below the header. A unit in a heading wins."""
+        """Read the row of units that loggers put below the header, if there is one. A unit in a heading wins."""
         end = self._text.find("\n", self._body) + 1 or self._end
         cells = self._text[self._body : end].split(self._separator, len(self.columns))
         units = dict(enumerate(_clean(cell).strip('"()[]- ').casefold() for cell in cells))

@@ -16,10 +16,10 @@ from tendon_hand.description.position_targets import position_targets
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import InputError, needs_extra
 from tendon_hand.files import read_text
-from tendon_hand.logs.channels import RawSeries, log_of
 from tendon_hand.logs.column_names import Meaning, Renaming, meanings, rename_example
 from tendon_hand.logs.csv_table import folded
 from tendon_hand.logs.log import PARTS, Log
+from tendon_hand.logs.raw_series import RawSeries, log_of
 from tendon_hand.logs.timeline import LEAD_IN
 from tendon_hand.tendons.readings import Array
 
@@ -52,7 +52,7 @@ def is_dataset(path: Path) -> bool:
 
 
 def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -> Log:
-    """Its episodes in order. Each follows a reset, and a lead-in that takes the hand to its first pose.
+    """Read a dataset's episodes in order. Each follows a reset, and a lead-in that takes the hand to its first pose.
 
     Left out are a real hand's estimates, which are the twin's own, and a finger's readings while it touches something.
     """
@@ -79,10 +79,10 @@ def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -
     commands = {name: targets[it.target] for name, it in known.items() if it.kind == "angles" and it.target in targets}
     commands |= {folded(CLOSURE_PREFIX + finger): targets[finger] for finger in description.fingers}
     sent_at = times + description.plan.timestep  # after the frame's readings, which it would change at once
-    channels, strangers = [], []
+    channels, unknown_names = [], []
     for name, (heading, unit, values) in columns[_ACTION].items():
         if name not in commands:
-            strangers.append(heading)
+            unknown_names.append(heading)
             continue
         if not np.isfinite(values).all():
             at = np.isfinite(values).argmin()
@@ -107,9 +107,9 @@ def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -
             values = np.where(disturbed.get(meaning, False), math.nan, values)
             channels.append(RawSeries(f"{path}: state {heading}", meaning, unit, times, values, is_twin))
         elif not meaning and not name.startswith(quiet):
-            strangers.append(heading)
-    strangers = list(dict.fromkeys(strangers))
-    log = log_of(path.resolve().name, channels, strangers, description, renaming, tuple(starts[1:].tolist()))
+            unknown_names.append(heading)
+    unknown_names = list(dict.fromkeys(unknown_names))
+    log = log_of(path.resolve().name, channels, unknown_names, description, renaming, tuple(starts[1:].tolist()))
     return replace(log, is_simulated=is_twin, starts_at_reset=True)
 
 

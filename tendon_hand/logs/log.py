@@ -54,7 +54,7 @@ def by_axis(points: Mapping[str, Any]) -> dict[str, float]:
 
 
 def slot_of(verb: str, target: str) -> Key:
-    """Of the commands that have one slot, only one can be given at an instant."""
+    """Commands with the same slot exclude each other at an instant, as `pull` and `flex` of one finger do."""
     return verb if verb in POSE_VERBS else "", target
 
 
@@ -66,7 +66,7 @@ class Series(NamedTuple):
 
 
 class Clock(NamedTuple):
-    """That of a file which was joined to a log: it reads `offset` [s] more than the commands', and timed `signals`."""
+    """The clock of a file that was joined to a log. It is `offset` [s] ahead of the commands', and timed `signals`."""
 
     offset: float
     signals: frozenset[Signal]

@@ -10,7 +10,7 @@ import numpy as np
 
 from tendon_hand.description.protocol import HandProtocol
 from tendon_hand.description.state import HandState
-from tendon_hand.logs.in_force import InForce
+from tendon_hand.logs.active_commands import ActiveCommands
 from tendon_hand.logs.log import Command, Log, give
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rollouts import Rollouts
@@ -133,7 +133,7 @@ def play(
     player = Player(hand, commands, timestep, read)
     end = player.rounded(seconds)
     period = max(player.rounded(period), timestep or _TOLERANCE)
-    in_force = InForce(hand.description)
+    in_force = ActiveCommands(hand.description)
     hand.reset()
     time = 0.0
     while True:

@@ -15,7 +15,7 @@ from tendon_hand.sim.drives import MAX_TRAVEL
 from tendon_hand.spec.joint_units import position_in
 from tendon_hand.tendons.readings import Array
 
-_MAX_STRAYS = 0.05  # of a series
+_MAX_OUTSIDE = 0.05  # of a series
 _MARGIN = 0.15  # of a range
 _ROUNDING = 1e-3  # of a range
 _USUAL_TRAVEL = 0.05  # m; stands for the range of a winch, which has hardly any limit
@@ -53,7 +53,7 @@ def out_of_range(log: Log, description: HandDescription) -> Iterator[str]:
         values = log.angles[joint.name].values
         zero = position_in(settings[joint.name], "sensor_zero_deg", joint.is_slider)
         limits = (zero + joint.limits[0], zero + joint.limits[1])
-        if joint.travel and _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MAX_STRAYS:
+        if joint.travel and _are_outside(values, limits, _MARGIN * joint.travel).mean() > _MAX_OUTSIDE:
             cure = "A knuckle's angle is 0 when open. " * (not joint.two_way) + "Check the sensor's zero and unit."
             yield f"{_ranges(joint.name, values, limits, 'angles')} {cure}"
     for cord, (_, values) in log.tensions.items():

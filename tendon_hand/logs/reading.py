@@ -131,11 +131,11 @@ def as_logs(
 
 def _check_names(source: Log, description: HandDescription) -> None:
     known = set(meanings(description).values())
-    strangers = [name for kind, name in (*source.commands, *source.measured) if (kind, name) not in known]
-    strangers += (source.currents.keys() | source.torques.keys()) - description.servos.keys()
-    if strangers:
+    unknown_names = [name for kind, name in (*source.commands, *source.measured) if (kind, name) not in known]
+    unknown_names += (source.currents.keys() | source.torques.keys()) - description.servos.keys()
+    if unknown_names:
         raise InputError(
-            f"{source.name}: this hand has no {min(strangers)}. Read the log with the same spec and drive."
+            f"{source.name}: this hand has no {min(unknown_names)}. Read the log with the same spec and drive."
         )
 
 

@@ -13,7 +13,7 @@ MAX_POINTS = 10_000
 SAMPLE_PERIOD = 0.005  # s between two of its commands
 
 
-class Code(IntEnum):
+class ErrorCode(IntEnum):
     """The values of `error_code` in FollowJointTrajectory.action."""
 
     SUCCESSFUL = 0
@@ -27,7 +27,7 @@ class Code(IntEnum):
 class TrajectoryError(InputError):
     """A refusal that has a code of its own."""
 
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.code = code
 
@@ -58,7 +58,7 @@ class Trajectory:
         if len(points) > MAX_POINTS:
             raise InputError(f"{len(points)} points, and the limit is {MAX_POINTS:,}. Send it in parts.")
         if not names or len(set(names)) < len(names):
-            raise TrajectoryError(Code.INVALID_JOINTS, f"joint_names is {shown(names)}. Name each joint once.")
+            raise TrajectoryError(ErrorCode.INVALID_JOINTS, f"joint_names is {shown(names)}. Name each joint once.")
         for number, point in enumerate(points):
             if len(point.positions) != len(names) or len(point.velocities) not in (0, len(names)):
                 counts = f"{len(point.positions)} positions and {len(point.velocities)} velocities"
@@ -68,7 +68,7 @@ class Trajectory:
             raise InputError("time_from_start must not be negative, and must rise from each point to the next.")
         if (ago := now - start - times[-1]) > 1.0:
             raise TrajectoryError(
-                Code.OLD_HEADER_TIMESTAMP, f"by its header's stamp it ended {ago:.3g} s ago. Leave the stamp 0."
+                ErrorCode.OLD_HEADER_TIMESTAMP, f"by its header's stamp it ended {ago:.3g} s ago. Leave the stamp 0."
             )
         is_cubic = all(len(point.velocities) for point in points)
         positions = np.array([point.positions for point in points])

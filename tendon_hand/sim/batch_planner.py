@@ -13,7 +13,7 @@ from tendon_hand.sim.variants import Variants
 from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
 
-_SPACING = 8  # of closure, between curves that are laid end to end
+_SPACING = 8  # added to each curve's closures, so that one sorted array holds all curves
 
 
 class _Curves(NamedTuple):
@@ -41,7 +41,7 @@ class BatchPlanner(Planner):
 
     def closure(self, finger: str, closure: Values) -> tuple[Setpoints, ClosingCurve]:
         if finger not in self._curves:
-            self._curves[finger] = self._lay_out(finger)
+            self._curves[finger] = self._joined_curves(finger)
         first, closures, table, offsets, starts, ends = self._curves[finger]
         place = np.clip(closure + offsets, closures[starts], np.maximum(closures[ends] - 1e-9, closures[starts]))
         after = np.searchsorted(closures, place).clip(starts + 1, ends)
@@ -76,11 +76,11 @@ class BatchPlanner(Planner):
         return {name: (table[:, at, 0], table[:, at, 1]) for at, name in enumerate(setpoints)}, list(missed)
 
     def _transmission(self, index: int) -> Transmission:
-        """Of one hand. It is good until the next is asked for."""
+        """The transmission of one hand of the batch. It is valid until the next call."""
         hand = self._variants.with_values(self._values[index].tolist())
         return ideal_hand(hand).binding.transmission.checked()
 
-    def _lay_out(self, finger: str) -> _Curves:
+    def _joined_curves(self, finger: str) -> _Curves:
         static = np.column_stack([np.zeros(len(self._values)), self._values[:, self._variants.static_columns(finger)]])
         _, firsts, of_hand = np.unique(static, axis=0, return_index=True, return_inverse=True)
         earlier = self._solved.get(finger, {})  # a new draw for a few hands leaves the others' as they were

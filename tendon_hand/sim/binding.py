@@ -89,7 +89,7 @@ class Binding:
             self._posed = pose, Transmission(self.plan, self.indices, self.compiled.model, base)
         return self._posed[1]
 
-    def stand_like(self, other: "Binding") -> None:
+    def copy_base_pose(self, other: "Binding") -> None:
         """Move this hand, which is not mounted, to where the same hand stands after a reset in another world."""
         model = self.compiled.model
         there = mujoco.MjData(other.compiled.model)

@@ -221,7 +221,7 @@ class Drives:
             targets.closures[self._finger_at[finger]] = closures[target]
             targets.is_flexed[self._finger_at[finger]] = 1.0
             if target == finger and (
-                curve.loads_limp_joints or (is_tight and targets.cocontraction[self._finger_at[finger]].any())
+                curve.crosses_cord_held or (is_tight and targets.cocontraction[self._finger_at[finger]].any())
             ):
                 as_poses.append(finger)
         for name, pairs in asked.items():

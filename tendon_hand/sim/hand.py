@@ -387,7 +387,7 @@ def ideal_hand(hand: Hand) -> Hand:
         return hand
     if hand._ideal is None:
         hand._ideal = Hand(description)
-        hand._ideal.binding.stand_like(hand.binding)
+        hand._ideal.binding.copy_base_pose(hand.binding)
     hand._ideal.model.opt.gravity = hand.model.opt.gravity
     return hand._ideal
 

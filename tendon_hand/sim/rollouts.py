@@ -30,7 +30,7 @@ Commands = Mapping[str, ArrayLike]  # by finger or drive: one value for all hand
 
 
 class Rollouts:
-    """It takes a hand's commands, unchecked, and reads out arrays with a row for each hand.
+    """A batch of hands that takes unchecked commands, and reads out arrays with a row for each hand.
 
     It copies the whole of the hand's world as it is now, so the hand may be mounted, or have objects about it.
 
@@ -141,7 +141,7 @@ class Rollouts:
         self._drives.grip(forces, dict(zip(self.indices.cords, self.tensions().T, strict=True)), self._planner)
 
     def flex(self, closures: Commands) -> None:
-        """The first one for a finger solves its statics, for each hand in which they differ."""
+        """The first call for a finger solves its statics, once for each hand in which they differ."""
         self._drives.flex(closures, self._planner)
 
     def advance(self, seconds: float) -> None:
@@ -200,7 +200,7 @@ class Rollouts:
         return self._tensions.read(self.failed)
 
     def horn_radii(self, drive: str) -> Array:
-        """Each hand's, of one servo [m]."""
+        """The radius of one servo's horn in each hand [m]."""
         servo = self._drives.by_name[drive]
         assert isinstance(servo, ServoDrive)
         return np.broadcast_to(servo.horn.radius, len(self._values))

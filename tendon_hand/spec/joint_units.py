@@ -45,7 +45,7 @@ def check_units(files: Iterable[tuple[SpecFile, Place]], fingers: Fingers, is_sl
 
 
 def migrated(file: SpecFile) -> SpecFile:
-    """In version 1, a key in degrees also served sliders, as metres times 180/π."""
+    """A spec of version 1 in today's keys. There, a key in degrees also served sliders, as metres times 180/π."""
     if file.version > 1:
         return file
     joints = {

@@ -82,7 +82,7 @@ def _finger_drives(name: str, finger: DigitEntry) -> Iterator[TableDrive]:
 
 
 def spool_radius(table: Dimensions, drive: TableDrive) -> float:
-    """In millimetres."""
+    """The table's own radius, or else the least that winds the drive's cord within its servo's travel [mm]."""
     joints = knuckles(table)
     stroke = sum(abs(arm) * (joints[name].stops[1] - joints[name].stops[0]) for name, arm in drive.arms.items())
     least = stroke / (_USABLE_TRAVEL * SERVO_PRESETS[table.servo].travel_deg)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tendon_hand.tendons.readings import Array
 from tendon_hand.vision.landmarks import LandmarkFrame, bends
 from tendon_hand.vision.operator_profile import OperatorProfile
-from tendon_hand.vision.retargeter import Retargeter, gestures_of, mapping_of, set_profile
+from tendon_hand.vision.retargeter import Retargeter
 from tendon_hand.vision.smoothing import Smoother
 
 FOLLOWING = "Following your hand"
@@ -28,7 +28,7 @@ class Follower:
         self, retargeter: Retargeter, start: Mapping[str, float], learn: float = 0.0, save_to: Path | None = None
     ) -> None:
         """`start` has the robot's angles. The profile that is learnt in `learn` seconds goes to `save_to`."""
-        self._mapping = mapping_of(retargeter)
+        self._mapping = retargeter.mapping
         self.verb = "move" if retargeter.is_dexterous else "flex"
         self.targets: dict[str, float] | None = None
         self.status = WAITING
@@ -59,7 +59,7 @@ class Follower:
                 self._bends.append(bends(points))
             return None
         self.finish_learning()
-        wanted = None if points is None else self._mapping.coordinates(points, *gestures_of(self._retargeter, points))
+        wanted = None if points is None else self._mapping.coordinates(points, *self._retargeter.gestures(points))
         # Smoothed as coordinates, so that each pose on the way is one that the hand can hold.
         if (smoothed := self._smoother.update(self.time, wanted)) is not None:
             self.targets = self._mapping.targets(smoothed)
@@ -71,6 +71,6 @@ class Follower:
         if self._bends:
             profile = OperatorProfile.fit(self._bends)
             self._bends = []
-            set_profile(self._retargeter, profile)
+            self._retargeter.profile = profile
             if self._save_to:
                 profile.save(self._save_to)

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tendon_hand.errors import InputError
-from tendon_hand.logs.channels import scale_of
 from tendon_hand.logs.csv_table import TIME, CsvTable
+from tendon_hand.logs.raw_series import scale_of
 from tendon_hand.tendons.readings import Array
 
 Picture = NDArray[np.uint8]  # height x width x (blue, green, red), as OpenCV has it

@@ -17,12 +17,12 @@ from tendon_hand.vision.skeleton import Clearances, Skeleton, interpolation
 from tendon_hand.vision.smoothing import blended
 
 # Weights on errors in finger lengths. That of the vector between two fingertips is 1.
-_TIP = 0.5  # a fingertip, from its finger's root
-_JOINT = 0.3  # a joint, likewise
-_PINCH = 12.0  # the gap in a full pinch
-_CURL = 0.2  # a radian away from the pose that the fingers' curls alone would give
-_FLAT_OR_FIST = 0.4  # what is added to that for a finger at either end of its curl, which the landmarks understate
-_OVERLAP = 30.0
+_TIP_WEIGHT = 0.5  # a fingertip, from its finger's root
+_JOINT_WEIGHT = 0.3  # a joint, from its finger's root
+_PINCH_WEIGHT = 12.0  # the gap in a full pinch
+_CURL_WEIGHT = 0.2  # a radian away from the pose that the fingers' curls alone would give
+_END_WEIGHT = 0.4  # added to that for a finger that is flat or in a fist, which the landmarks understate
+_OVERLAP_WEIGHT = 30.0
 _DAMPING = 0.5  # the share of its greatest curvature that a term which cannot be met adds to a step's
 _SQUEEZE = 0.6  # the share of their clearance that two fingertips give up in a pinch
 _STEPS = 3
@@ -44,7 +44,7 @@ class PoseFit:
     """
 
     def __init__(self, transmission: Transmission, follows: Mapping[str, str], natural: Mapping[str, str]) -> None:
-        """`follows` has the operator's finger that each follows. With another than its `natural`, it takes a curl."""
+        """`follows` and `natural` are each finger's role and its default. Where they differ, only curl counts."""
         self.space = space = PoseSpace(transmission)
         self._indices = indices = transmission.indices
         self._base = transmission.base
@@ -62,7 +62,7 @@ class PoseFit:
             self._curls[space.of_finger[finger]] = shares[finger]
 
         # A hand's size is its fingers' length, plus their roots' distance from the thumb's if it has one.
-        self._sized = np.mean([SHARES[natural[finger]] for finger in others], axis=0)
+        self._size_weights = np.mean([SHARES[natural[finger]] for finger in others], axis=0)
         roots = {finger: skeleton.opened[rows[0]] for finger, rows in skeleton.chains.items()}
         spans = [np.linalg.norm(roots[finger] - roots[thumb]) for thumb in thumbs[:1] for finger in others]
         self._has_thumb = bool(spans)
@@ -73,13 +73,13 @@ class PoseFit:
         unit = np.eye(len(skeleton.opened))
         tips = {finger: unit[rows[-1]] for finger, rows in skeleton.chains.items()}
         chains = {finger: np.tensordot(share, np.eye(21)[CHAINS[:, 1:]], 1) for finger, share in shares.items()}
-        ours, theirs, weights, sizes = [], [], [], []
+        robot, human, weights, sizes = [], [], [], []
         for finger in placed:
             rows, distances = skeleton.chains[finger], skeleton.distances[finger]
-            ours += list(unit[rows[1:]] - unit[rows[0]])
+            robot += list(unit[rows[1:]] - unit[rows[0]])
             places = interpolation(distances[1:] / distances[-1], _PHALANGES) @ chains[finger]
-            theirs += list(distances[-1] * (places - chains[finger][0]))
-            weights += [_JOINT] * (len(rows) - 2) + [_TIP]
+            human += list(distances[-1] * (places - chains[finger][0]))
+            weights += [_JOINT_WEIGHT] * (len(rows) - 2) + [_TIP_WEIGHT]
             sizes += [np.append(shares[finger], 0.0)] * (len(rows) - 1)
         pinches = pinching_pairs(follows)
         pairs = [{*pair} for pair in combinations(placed, 2) if follows[pair[0]] != follows[pair[1]]]
@@ -87,16 +87,16 @@ class PoseFit:
         self._pinch_rows = np.zeros((4, len(weights) + len(pairs)))
         for one, other in map(sorted, pairs):
             self._pinch_rows[[at for at, pair in pinches.items() if {*pair} == {one, other}], len(weights)] = 1.0
-            ours.append(tips[one] - tips[other])
-            theirs.append(self._size * (chains[one][-1] - chains[other][-1]))
+            robot.append(tips[one] - tips[other])
+            human.append(self._size * (chains[one][-1] - chains[other][-1]))
             weights.append(float(one in placed and other in placed))
             sizes.append(np.eye(6)[-1])
-        self._ours, self._theirs = np.reshape(ours, (-1, len(unit))), np.reshape(theirs, (-1, 21))
+        self._robot_terms, self._human_terms = np.reshape(robot, (-1, len(unit))), np.reshape(human, (-1, 21))
         self._weights, self._sizes = np.array(weights), np.reshape(sizes, (-1, 6))
 
         spreads = np.isin(np.arange(len(self._base)), space.joints) & (indices.spans == 0)
-        dodge = thumbs + [finger for finger, knuckles in indices.knuckles.items() if spreads[knuckles].any()]
-        self._clearances = Clearances(skeleton, dodge)
+        can_dodge = thumbs + [finger for finger, knuckles in indices.knuckles.items() if spreads[knuckles].any()]
+        self._clearances = Clearances(skeleton, can_dodge)
         self._pinch_spheres = np.zeros((4, len(self._clearances.least)))
         self._pinching, self._pinches = np.zeros((2, 4, len(space.ranges)))
         draws = np.random.default_rng(0).uniform(-0.1, 1.1, (_PINCH_SAMPLES, len(space.ranges))).clip(0, 1)
@@ -115,20 +115,20 @@ class PoseFit:
 
     def coordinates(self, points: Array, curls: Array, pinches: Array) -> Array:
         """The best pose in `space`. `curls` are by the person's finger, and `pinches` by all but the thumb."""
-        targets = self._theirs @ in_palm_frame(points) @ self.axes / (self._sizes @ self._measure(points))[:, None]
+        targets = self._human_terms @ in_palm_frame(points) @ self.axes / (self._sizes @ self._measure(points))[:, None]
         start = self.space.coordinates(self._base + self._curling @ curls)
         weights, least = self._weights, self._clearances.least
         if pinches.any():
             start = blended(start, self._pinches, pinches[:, None] * self._pinching)
             closing = np.minimum(pinches @ self._pinch_rows, 1.0)
             targets *= 1 - closing[:, None]
-            weights = weights + _PINCH * closing**2
+            weights = weights + _PINCH_WEIGHT * closing**2
             least = least * (1 - _SQUEEZE * np.minimum(pinches @ self._pinch_spheres, 1.0))
-        stiffness = _CURL + _FLAT_OR_FIST * self._curls @ (2 * curls - 1) ** 2 * (1 - pinches.max())
+        stiffness = _CURL_WEIGHT + _END_WEIGHT * self._curls @ (2 * curls - 1) ** 2 * (1 - pinches.max())
         return self._descend(start, start, stiffness, weights, targets, least, _STEPS)
 
     def coordinates_of(self, angles: Mapping[str, float]) -> Array:
-        """Of a pose of the robot's. A joint that is left out is open."""
+        """The coordinates of a pose of the robot. A joint that is left out is open."""
         homes = zip(self._indices.joint_names, self._base.tolist(), strict=True)
         return self.space.coordinates(np.array([angles.get(joint, home) for joint, home in homes]))
 
@@ -141,7 +141,7 @@ class PoseFit:
         chains = points[CHAINS[:, 1:]]
         lengths = np.sqrt(((chains[:, 1:] - chains[:, :-1]) ** 2).sum(axis=2)).sum(axis=1)
         spans = np.sqrt(((chains[:, 0] - chains[0, 0]) ** 2).sum(axis=1))
-        return np.append(lengths, self._sized @ (lengths + self._has_thumb * spans))
+        return np.append(lengths, self._size_weights @ (lengths + self._has_thumb * spans))
 
     def _descend(
         self, start: Array, rest: Array, stiffness: Values, weights: Array, targets: Array, least: Array, steps: int
@@ -149,17 +149,17 @@ class PoseFit:
         """Minimise the weighted terms, plus `stiffness` times the distance from `rest`."""
         count, ranges = len(start), self.space.ranges
         weights = weights[:, None] / self._length
-        ours, targets = weights * self._ours, weights * targets
+        robot, targets = weights * self._robot_terms, weights * targets
         springs, reach, damping = (stiffness * ranges) ** 2, _MAX_STEP / ranges, _DAMPING * ranges
         # The last variable is the fingers' overlap, so that each program has a solution.
-        diagonal = np.diag(np.append(springs, (_OVERLAP / self._length) ** 2))
+        diagonal = np.diag(np.append(springs, (_OVERLAP_WEIGHT / self._length) ** 2))
         slope, here = np.zeros(count + 1), start
         for _ in range(steps):
             angles, slopes = self.space.linearised(here)
             points = self._skeleton.points(angles)
             jacobians = self._skeleton.jacobians(slopes)
-            jacobian = (ours @ jacobians).reshape(3 * len(ours), count)
-            errors = (ours @ points - targets).ravel()
+            jacobian = (robot @ jacobians).reshape(3 * len(robot), count)
+            errors = (robot @ points - targets).ravel()
             curvature = diagonal.copy()
             curvature[:count, :count] += jacobian.T @ jacobian
             curvature.ravel()[: -1 : count + 2] += np.abs(errors) @ np.abs(jacobian) * damping
@@ -179,13 +179,13 @@ class PoseFit:
         """Where one pinch's tips come nearest, with the fingers about half curled if there is a choice."""
         row = self._pinch_rows[pinch]
         rest = self.space.coordinates(self._base + self._curling @ np.full(5, 0.4))
-        unwatched, nothing = np.full(len(self._clearances.least), -1.0), np.zeros((len(row), 3))
+        no_clearances, nothing = np.full(len(self._clearances.least), -1.0), np.zeros((len(row), 3))
 
         def cost(coordinates: Array) -> float:
-            gap = row @ self._ours @ self._skeleton.points(self.space.linearised(coordinates)[0]) / self._length
+            gap = row @ self._robot_terms @ self._skeleton.points(self.space.linearised(coordinates)[0]) / self._length
             return float(np.linalg.norm(gap) + 0.01 * np.linalg.norm((coordinates - rest) * self.space.ranges))
 
-        found = [self._descend(each, rest, 0.02, row, nothing, unwatched, _PINCH_STEPS) for each in (rest, *starts)]
+        found = [self._descend(each, rest, 0.02, row, nothing, no_clearances, _PINCH_STEPS) for each in (rest, *starts)]
         return min([*found, *starts], key=cost)
 
     def _palm_axes(self, fingers: list[str], thumbs: list[str]) -> Array:

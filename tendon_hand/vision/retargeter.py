@@ -1,7 +1,4 @@
-"""`Retargeter`: from a person's hand to a robot's closures or angles.
-
-The functions after it give the rest of the library what users do not need.
-"""
+"""`Retargeter`: from a person's hand to a robot's closures or angles."""
 
 import os
 from collections.abc import Mapping
@@ -60,11 +57,11 @@ class Retargeter:
     ) -> None:
         if not isinstance(description, HandDescription):
             raise InputError(f"Retargeter takes a HandDescription, not {shown(description)}. Use hand.description.")
-        self._profile = OperatorProfile.load(Path(operator)) if operator else DEFAULT_PROFILE
+        self.profile = OperatorProfile.load(Path(operator)) if operator else DEFAULT_PROFILE
         self.follows = finger_roles(description, follow)
         self._description = description
         self.is_dexterous = is_dexterous(description.statics.transmission)
-        mapping_of(self)  # so that the first frame does not wait for it
+        self.mapping = self._fit if self.is_dexterous else self._closure_map  # internal, as is `profile`
 
     def closures(self, points: ArrayLike) -> dict[str, float]:
         """The robot's closures for one frame.
@@ -100,6 +97,15 @@ class Retargeter:
         """
         return self._retarget(self._fit, points)
 
+    def gestures(self, points: Array) -> tuple[Array, Array]:
+        """Internal: each finger's curl, and how fully the thumb pinches each of the other four, from 0 to 1."""
+        curls = self.profile.curls(bends(points))
+        gaps = pinch_gaps(points)
+        if (nearest := gaps.min()) >= _APART:
+            return curls, np.zeros(4)
+        pinches = smoothstep(gaps, _APART, _TOUCHING) * smoothstep(gaps - nearest, _RIVAL, 0.0)
+        return curls, pinches * smoothstep(curls[1:], _FIST_CURL, _PINCH_CURL)
+
     @cached_property
     def _closure_map(self) -> ClosureMap:
         return ClosureMap(self._description, self.follows)
@@ -110,23 +116,4 @@ class Retargeter:
 
     def _retarget(self, mapping: ClosureMap | PoseFit, points: ArrayLike) -> dict[str, float]:
         points = checked_points(points)
-        return mapping.targets(mapping.coordinates(points, *gestures_of(self, points)))
-
-
-def gestures_of(retargeter: Retargeter, points: Array) -> tuple[Array, Array]:
-    """Each finger's curl, and how fully the thumb pinches each of the other four, from 0 to 1."""
-    curls = retargeter._profile.curls(bends(points))
-    gaps = pinch_gaps(points)
-    if (nearest := gaps.min()) >= _APART:
-        return curls, np.zeros(4)
-    pinches = smoothstep(gaps, _APART, _TOUCHING) * smoothstep(gaps - nearest, _RIVAL, 0.0)
-    return curls, pinches * smoothstep(curls[1:], _FIST_CURL, _PINCH_CURL)
-
-
-def mapping_of(retargeter: Retargeter) -> ClosureMap | PoseFit:
-    """That which teleoperation uses."""
-    return retargeter._fit if retargeter.is_dexterous else retargeter._closure_map
-
-
-def set_profile(retargeter: Retargeter, profile: OperatorProfile) -> None:
-    retargeter._profile = profile
+        return mapping.targets(mapping.coordinates(points, *self.gestures(points)))

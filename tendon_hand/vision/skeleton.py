@@ -33,7 +33,7 @@ class Skeleton:
         data = self._configuration.data
         bodies: list[int] = []
         points: list[Array] = []
-        self._halves: dict[int, float] = {}  # by point: half the thickness of the shapes that start there
+        self._radii: dict[int, float] = {}  # by point: half the thickness of the shapes that start there
         self.chains: dict[str, list[int]] = {}
         for finger, knuckles in indices.knuckles.items():
             first = 0 if finger in thumbs else int((indices.spans[knuckles] != 0).argmax())
@@ -45,7 +45,7 @@ class Skeleton:
                 for geom in indices.shapes:
                     if model.body_weldid[model.geom_bodyid[geom]] == model.jnt_bodyid[joint]:
                         half = float(np.median(model.geom_aabb[geom, 3:]))
-                        self._halves[len(points) - 1] = max(half, self._halves.get(len(points) - 1, 0.0))
+                        self._radii[len(points) - 1] = max(half, self._radii.get(len(points) - 1, 0.0))
             bodies.append(int(model.site_bodyid[indices.tips[finger]]))
             points.append(self._configuration.fingertip(finger))
             self.chains[finger] = list(range(start, len(points)))
@@ -65,22 +65,22 @@ class Skeleton:
         self._dofs[indices.dofs, np.arange(len(indices.dofs))] = indices.signs
 
     def points(self, angles: Array) -> Array:
-        """In a pose of all the hand's joints, in the world frame [m]."""
+        """Every chain's points in a pose of all the hand's joints, in the world frame [m]."""
         self._configuration.update(angles)
         turned = self._frames.take(self._bodies, 0) @ self._offsets
         return np.add(self._origins.take(self._bodies, 0), turned[..., 0], out=self._points).copy()
 
     def jacobians(self, slopes: Array) -> Array:
-        """Of the last `points`, with a row for each, along coordinates that turn the joints by `slopes`."""
+        """The Jacobian of each of the last `points`, flattened to a row, given the joints' own, `slopes`."""
         for call in self._calls:
             mujoco.mj_jac(*call)
         return (self._jacobians.reshape(-1, self._model.nv) @ (self._dofs @ slopes)).reshape(len(self._points), -1)
 
     def radius(self, finger: str, distance: float) -> float:
-        """Of the link that is this far along a finger [m]."""
+        """The radius of the link that is this far along a finger [m]."""
         distances = self.distances[finger]
         start = self.chains[finger][max(int(np.searchsorted(distances, distance)) - 1, 0)]
-        return max(self._halves.get(start, _SLENDERNESS * distances[-1]), _MIN_SLENDERNESS * distances[-1])
+        return max(self._radii.get(start, _SLENDERNESS * distances[-1]), _MIN_SLENDERNESS * distances[-1])
 
     def place(self, finger: str, distance: float) -> Array:
         """The weights on all the points that give the place which is this far along a finger [m]."""
@@ -127,7 +127,7 @@ class Clearances:
         return np.array([a.is_tip and b.is_tip and {a.finger, b.finger} == {one, other} for a, b in self._pairs], float)
 
     def constraints(self, points: Array, jacobians: Array, least: Array, margin: float) -> tuple[Array, Array]:
-        """Of the pairs within `margin` of `least`: their distances' Jacobian, and how far they must part [m]."""
+        """For the pairs within `margin` of `least`: the Jacobian of their distances, and how far each must part [m]."""
         vectors = self._differences @ points
         distances = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-9
         near = (distances < least + margin).nonzero()[0]

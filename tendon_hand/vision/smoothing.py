@@ -46,7 +46,7 @@ def _gain(cutoff: float | Array, period: float) -> float | Array:
 
 
 class Smoother:
-    """Of values from 0 to 1, such as closures. It starts from the robot's `present` ones."""
+    """Smooths values from 0 to 1, such as closures. It starts from the robot's `present` ones."""
 
     def __init__(self, present: Array) -> None:
         self._output = self._held = np.clip(present, 0.0, 1.0)

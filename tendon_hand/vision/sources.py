@@ -76,7 +76,7 @@ class LandmarkSource:
     def observations(
         self, real_time: bool, stopped: Callable[[], bool], on_silence: Callable[[], object] = lambda: None
     ) -> Iterator[LandmarkFrame]:
-        """Of every frame; or, in `real_time`, of the newest each time. They end with the source, or once `stopped`.
+        """The landmarks of each frame, or in `real_time` of the newest. They end with the source, or once `stopped`.
 
         `on_silence` is called again and again while the source has given no frame for a second.
         """

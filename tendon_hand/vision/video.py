@@ -89,7 +89,7 @@ def _slowdown(path: Path, rate: float) -> float:
 
 
 def camera_frames(device: int | str) -> Generator[VideoFrame, None, None]:
-    """Of the camera with this number or device file, stamped as they arrive."""
+    """The frames of the camera with this number or device file, stamped as they arrive."""
     capture = cv2.VideoCapture(device, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
     try:
         if not capture.isOpened():

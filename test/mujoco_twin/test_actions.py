@@ -13,7 +13,7 @@ from ros_support import path
 from mujoco_twin.node.goals import GoalTolerances, GripGoal, Motion, TrajectoryGoal
 from support import ROOT
 from tendon_hand import Hand
-from tendon_hand.logs.trajectory import Code, Trajectory
+from tendon_hand.logs.trajectory import ErrorCode, Trajectory
 
 ARM = ROOT / "examples/arm/hand.yaml"
 LAG = 0.2 * 200 / 8000  # m: the slide's speed, times its damping over its stiffness
@@ -38,12 +38,12 @@ def pursue(hand, goal, trajectory=None):
 @pytest.mark.parametrize(
     ("on_the_way", "at_the_end", "spare_time", "code", "ends"),
     [
-        (Motion(-1), Motion(0), 0, Code.SUCCESSFUL, (0.5, 0.51)),
-        (Motion(3 * LAG), Motion(LAG / 5), 1, Code.SUCCESSFUL, (0.51, 1)),
-        (Motion(0), Motion(0, velocity=1e-3), 2, Code.SUCCESSFUL, (0.55, 2)),
-        (Motion(LAG / 5), Motion(0), 1, Code.PATH_TOLERANCE_VIOLATED, (0, 0.1)),
-        (Motion(0), Motion(LAG / 5), 0, Code.GOAL_TOLERANCE_VIOLATED, (0.5, 0.51)),
-        (Motion(0), Motion(1e-12), 0.1, Code.GOAL_TOLERANCE_VIOLATED, (0.6, 0.61)),
+        (Motion(-1), Motion(0), 0, ErrorCode.SUCCESSFUL, (0.5, 0.51)),
+        (Motion(3 * LAG), Motion(LAG / 5), 1, ErrorCode.SUCCESSFUL, (0.51, 1)),
+        (Motion(0), Motion(0, velocity=1e-3), 2, ErrorCode.SUCCESSFUL, (0.55, 2)),
+        (Motion(LAG / 5), Motion(0), 1, ErrorCode.PATH_TOLERANCE_VIOLATED, (0, 0.1)),
+        (Motion(0), Motion(LAG / 5), 0, ErrorCode.GOAL_TOLERANCE_VIOLATED, (0.5, 0.51)),
+        (Motion(0), Motion(1e-12), 0.1, ErrorCode.GOAL_TOLERANCE_VIOLATED, (0.6, 0.61)),
     ],
 )
 def test_a_trajectory_is_held_to_its_tolerances(arm, on_the_way, at_the_end, spare_time, code, ends):
@@ -57,7 +57,7 @@ def test_a_trajectory_is_held_to_its_tolerances(arm, on_the_way, at_the_end, spa
 def test_a_gripper_reaches_its_closure_with_or_without_a_limit(hand):
     for max_effort in (0, 0.5):
         goal = GripGoal(hand.description, 0.5, max_effort)
-        assert pursue(hand, goal).code == Code.SUCCESSFUL and goal.has_reached and not goal.is_stalled
+        assert pursue(hand, goal).code == ErrorCode.SUCCESSFUL and goal.has_reached and not goal.is_stalled
         assert hand.state().closures["index"] == pytest.approx(0.5, abs=0.02)
 
 
@@ -67,7 +67,7 @@ def test_a_blocked_fingertip_presses_with_max_effort(hand, tmp_path):
     blocked = Hand.load(write_spec(tmp_path / "stop.yaml", objects={"stop": stop}))
     for max_effort in (0.2, 0.5):
         goal = GripGoal(blocked.description, 0.9, max_effort)
-        assert pursue(blocked, goal).code == Code.SUCCESSFUL and goal.is_stalled and not goal.has_reached
+        assert pursue(blocked, goal).code == ErrorCode.SUCCESSFUL and goal.is_stalled and not goal.has_reached
         assert blocked.state().contact_forces["index"] == pytest.approx(max_effort, rel=0.25)
         assert goal.effort == pytest.approx(max_effort, rel=0.25)
 

@@ -18,7 +18,7 @@ from std_srvs.srv import SetBool
 from support import ROOT, overlay
 from tendon_hand import Hand, InputError, replay
 from tendon_hand.logs.bag_messages import TRAJECTORY, BagTopic
-from tendon_hand.logs.trajectory import Code, Trajectory
+from tendon_hand.logs.trajectory import ErrorCode, Trajectory
 
 SPEC = ROOT / "examples/arm/hand.yaml"
 
@@ -72,11 +72,11 @@ def test_a_bag_s_reader_takes_a_trajectory_as_rclpy_writes_it():
 @pytest.mark.parametrize(
     ("message", "said", "code"),
     [
-        (path(["a", "a"], (1, 0, 0)), "once", Code.INVALID_JOINTS),
+        (path(["a", "a"], (1, 0, 0)), "once", ErrorCode.INVALID_JOINTS),
         (path(["a"], (1, 0, 0)), "2 positions", None),
         (path(["a"], (1, 0), (1, 1)), "must rise", None),
         (path(["a"], (2, math.nan)), "not finite", None),
-        (path(["a"], (0.5, 0)), "ended 1.5 s ago", Code.OLD_HEADER_TIMESTAMP),
+        (path(["a"], (0.5, 0)), "ended 1.5 s ago", ErrorCode.OLD_HEADER_TIMESTAMP),
     ],
 )
 def test_a_bad_trajectory_is_refused(message, said, code):

@@ -19,7 +19,7 @@ Pose = NDArray[np.float64]  # 4 x 4, in millimetres until it reaches the exporte
 
 
 class Assembly:
-    """It is given a right hand. A left one is mirrored in the world's y, and each part and frame in its own z."""
+    """Builds a hand from a right one's parts. A left one is mirrored in the world's y, and each part in its own z."""
 
     def __init__(self, folder: Path, root: str, left: bool) -> None:
         (folder / "assets").mkdir(exist_ok=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from tendon_hand.analysis.design_figures import FingerDesign
-from tendon_hand.analysis.dexterity import DIRECTIONS, MEETS, FingerDexterity, Limit
+from tendon_hand.analysis.dexterity import DIRECTIONS, TOUCH_GAP, FingerDexterity, ForceLimit
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.plots.style import COLORS, GREY, encoded, styled_figure
 
@@ -53,8 +53,8 @@ def finger_topics(found: FingerDexterity, design: FingerDesign) -> Iterator[Topi
 
 
 def thumb_topic(gaps: Mapping[str, float]) -> Topic:
-    met = [name for name, gap in gaps.items() if gap <= MEETS]
-    missed = [f"{name} by {1e3 * gap:.0f} mm" for name, gap in gaps.items() if gap > MEETS]
+    met = [name for name, gap in gaps.items() if gap <= TOUCH_GAP]
+    missed = [f"{name} by {1e3 * gap:.0f} mm" for name, gap in gaps.items() if gap > TOUCH_GAP]
     parts = [f"meets {', '.join(met)}"] * bool(met) + [f"misses {', '.join(missed)}"] * bool(missed)
     return Topic("What can the thumb meet?", f"It {', and '.join(parts)}.", partial(_gaps, gaps=gaps))
 
@@ -101,7 +101,7 @@ def _stiffness_sentence(found: FingerDexterity) -> str:
     return f"Its pad resists with {pad / 1e3:.2g} N/mm, and its softest direction with {softest / 1e3:.2g} N/mm."
 
 
-def _limit_sentence(limit: Limit, design: FingerDesign) -> str:
+def _limit_sentence(limit: ForceLimit, design: FingerDesign) -> str:
     effort = abs(limit.efforts[limit.channel])
     if limit.cause == "slack":
         return f"Its pad presses until {limit.cord} goes slack."
@@ -183,7 +183,7 @@ def _stiffness(axes: "Axes", found: FingerDexterity) -> None:
     _rose(axes, found, 1e3 * np.abs(gives).clip(1 / _RIGID), "How far it gives in each direction, mm/N")
 
 
-def _loads(axes: "Axes", limit: Limit) -> None:
+def _loads(axes: "Axes", limit: ForceLimit) -> None:
     colors = [COLORS[1] if name == limit.channel else COLORS[0] for name in limit.loads]
     axes.barh(range(len(colors)), 100 * np.array(list(limit.loads.values())), color=colors)
     axes.set_yticks(range(len(colors)), list(limit.loads), fontsize=7)
@@ -193,10 +193,10 @@ def _loads(axes: "Axes", limit: Limit) -> None:
 
 def _gaps(axes: "Axes", gaps: Mapping[str, float]) -> None:
     bars = axes.barh(
-        range(len(gaps)), 1e3 * np.array(list(gaps.values())), color=[COLORS[gap > MEETS] for gap in gaps.values()]
+        range(len(gaps)), 1e3 * np.array(list(gaps.values())), color=[COLORS[gap > TOUCH_GAP] for gap in gaps.values()]
     )
-    axes.bar_label(bars, ["meets" if gap <= MEETS else f"{1e3 * gap:.0f} mm" for gap in gaps.values()], padding=3)
-    axes.axvline(1e3 * MEETS, color=GREY, linestyle=":", label="they meet within this")
+    axes.bar_label(bars, ["meets" if gap <= TOUCH_GAP else f"{1e3 * gap:.0f} mm" for gap in gaps.values()], padding=3)
+    axes.axvline(1e3 * TOUCH_GAP, color=GREY, linestyle=":", label="they meet within this")
     axes.set_yticks(range(len(gaps)), list(gaps))
     axes.invert_yaxis()
-    axes.set(xlabel="Least distance from the thumb's tip, mm", xlim=(0, 1.25e3 * max(*gaps.values(), MEETS)))
+    axes.set(xlabel="Least distance from the thumb's tip, mm", xlim=(0, 1.25e3 * max(*gaps.values(), TOUCH_GAP)))

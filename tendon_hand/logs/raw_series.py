@@ -41,7 +41,7 @@ def scale_of(kind: str, unit: str, place: str) -> float:
 
 def log_of(
     name: str,
-    channels: Sequence[RawSeries],
+    raw_series: Sequence[RawSeries],
     ignored: Sequence[str],
     description: HandDescription,
     renaming: Renaming,
@@ -49,30 +49,30 @@ def log_of(
 ) -> Log:
     found: dict[Meaning, list[Series]] = defaultdict(list)
     ignored = list(ignored)
-    for channel in channels:
-        kind = channel.meaning.kind
-        times = channel.times
-        values = channel.values
-        unit = channel.unit or (renaming.angle_unit if kind in ("angles", "turn", "move") else "")
-        scale = scale_of(kind, unit, channel.place)
+    for raw in raw_series:
+        kind = raw.meaning.kind
+        times = raw.times
+        values = raw.values
+        unit = raw.unit or (renaming.angle_unit if kind in ("angles", "turn", "move") else "")
+        scale = scale_of(kind, unit, raw.place)
         if not (present := np.abs(values) < (math.inf if kind in PREFIXES else NO_READING)).all():
             times = times[present]
             values = values[present]
         if not len(times):
             continue
         if kind == "turn" and not description.servos:
-            raise InputError(f'{channel.place}: commands a servo, and this hand has none. Pass `drive="servo"`.')
+            raise InputError(f'{raw.place}: commands a servo, and this hand has none. Pass `drive="servo"`.')
         if kind in ("currents", "torques") and not description.servos:
-            ignored.append(f"{kind[:-1]}_{channel.meaning.target} (this hand has no servos)")
+            ignored.append(f"{kind[:-1]}_{raw.meaning.target} (this hand has no servos)")
             continue
         series = Series(times, values if scale == 1 else values * scale)
-        if not channel.is_trusted and (doubt := _why_implausible(channel.meaning, series.values, unit, description)):
-            raise InputError(f"{channel.place}: {doubt}")
-        found[channel.meaning].append(series)
+        if not raw.is_trusted and (doubt := _why_implausible(raw.meaning, series.values, unit, description)):
+            raise InputError(f"{raw.place}: {doubt}")
+        found[raw.meaning].append(series)
     whole = {meaning: _merged(parts) for meaning, parts in found.items()}
     measured = {(kind, target): series for (kind, target), series in whole.items() if kind in PARTS}
     given = {meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES}
-    commands = command_changes(given, description, resets, {each.meaning for each in channels if each.is_trusted})
+    commands = command_changes(given, description, resets, {each.meaning for each in raw_series if each.is_trusted})
     pinned = {target: series for (kind, target), series in whole.items() if kind == "pinned"}
     return with_measured(Log(name, commands, ignored=tuple(ignored), resets=resets, pinned=pinned), measured)
 
