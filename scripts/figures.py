@@ -75,7 +75,7 @@ def stopped_view(out: Path) -> None:
 
 
 def report(out: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder, browser_page(1150, 1750) as page:
+    with tempfile.TemporaryDirectory() as folder, browser_page(1150, 1090) as page:
         verb("report --out", Path(folder, "report.html"))
         page.goto(Path(folder, "report.html").as_uri())
         page.screenshot(path=out)

@@ -25,7 +25,7 @@ PERIOD = 0.04  # s between landmarks; every second one is drawn
 LEAD_IN = 0.6  # s that are not shown, in which the robot takes up the first pose
 ROBOT_SIZE = (290, 400)
 PERSON_WIDTH = 190
-CAMERA = Camera(target=np.array([0.02, 0.015, 0.228]), azimuth=218, elevation=-12, distance=0.52, size=0.3)
+CAMERA = Camera(target=np.array([0.02, 0.015, 0.228]), azimuth=218, elevation=-8, distance=0.52, size=0.3)
 BALL = {"radius": 0.028, "mass": 0.1, "position": [0.06, -0.3, 0.235], "pinned": True, "color": [0.95, 0.55, 0.2, 1]}
 IN_THE_PALM = np.array([0.04, 0.01, 0.24])
 OFFERED = (5.6, 6.4)  # s between which the ball is brought there

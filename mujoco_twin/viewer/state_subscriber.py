@@ -1,5 +1,6 @@
 """Subscribes to a running twin's states and markers, and pairs them by their stamps."""
 
+import math
 import time
 from collections import deque
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
-from mujoco_twin.interface import GOALS_TOPIC
+from mujoco_twin.interface import GOALS_TOPIC, STATE_TOPICS
 from mujoco_twin.markers import read_markers
 from mujoco_twin.rclpy_internals import PolledSubscription
 from tendon_hand import HandState
@@ -21,7 +22,7 @@ from tendon_hand.view.live.remote_hand import Pose
 _KEPT = 200
 _RELIABILITY = ReliabilityPolicy.BEST_EFFORT  # so that the twin never waits for this process or resends to it
 # Markers are published last, so once they are taken, the states of their instant have arrived.
-_TOPICS = {"markers": MarkerArray, "joint_states": JointState, "tendon_states": JointState, GOALS_TOPIC: JointState}
+_TOPICS = {"markers": MarkerArray} | dict.fromkeys((*STATE_TOPICS, GOALS_TOPIC), JointState)
 _UNWATCHED_AFTER = 3.0  # s
 
 
@@ -70,11 +71,15 @@ class StateSubscriber:
         cords = self._state_at("tendon_states", stamp)
         if joints is None or cords is None:
             return None
+        touches = self._state_at("contact_forces", None) or JointState()
+        felt = dict(zip(touches.name, touches.position, strict=False))
         state = HandState(
             time=now,
             angles=dict(zip(joints.name, joints.position, strict=False)),
             lengths=dict(zip(cords.name, cords.position, strict=False)),
             tensions=dict(zip(cords.name, cords.effort, strict=False)),
+            contact_forces=dict(zip(touches.name, touches.effort, strict=False)),
+            touching={finger: bool(each) for finger, each in felt.items() if not math.isnan(each)},
         )
         goals = self._state_at(GOALS_TOPIC, None)
         return TwinSample(state, *read_markers(drawn), goals and dict(zip(goals.name, goals.position, strict=False)))

@@ -69,7 +69,7 @@ class ClosingPath:
 class Hysteresis:
     """Closures at rest on a staircase of tensions, up until the finger is closed and then down again.
 
-    A finger that no springs reopen climbs by `flex`, and the tensions are those that this takes.
+    A finger that no springs reopen climbs by `flex`, and the tensions are the pulls that this takes.
     """
 
     tensions: Array
@@ -124,11 +124,19 @@ def hysteresis(hand: Hand, finger: str, path: ClosingPath) -> Hysteresis:
         for stair in np.linspace(0, 1, _STAIRS + 1).tolist() if by_flex else staircase(hand, finger, path):
             stairs.append(stair)
             closing.append(rest_under(hand, command, {finger: stair})[finger])
-            tensions.append(max(hand.state().tensions[cord] for cord in path.travels) if by_flex else stair)
+            tensions.append(_resting_pull(hand, finger) if by_flex else stair)
             if closing[-1] >= (1 + CLOSED) / 2 * path.closures[-1]:
                 break
         opening = [rest_under(hand, command, {finger: stair})[finger] for stair in reversed(stairs)]
     return Hysteresis(np.maximum.accumulate(tensions), np.array(closing), np.array(opening[::-1]))
+
+
+def _resting_pull(hand: Hand, finger: str) -> float:
+    """The greatest among a finger's closing drives [N]. A spool's is its cord's tension less its antagonist's."""
+    hand.advance(_CHECK_PERIOD)  # a stiff cord still rings when its finger is all but still
+    tensions = hand.state().tensions
+    drives = [hand.description.drive_params[drive] for drive in hand.closers[finger]]
+    return max(0.0, *(tensions[each.cord] - (tensions[each.antagonist] if each.antagonist else 0) for each in drives))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Which joints a routing can move apart, and where it loses control because a cord would have to push."""
+"""Which joints a routing can move independently, and where it loses control because a cord would have to push."""
 
 import math
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ class GroupFreedom:
         ways = self.freedoms - len(self.independent)
         parts = [f"{', '.join(self.independent)} can {'each ' * (len(self.independent) > 1)}be moved alone"]
         parts = parts * bool(self.independent)
-        parts += [f"{', '.join(tied)} move together, in {ways} way{'s' * (ways != 1)}"] * bool(tied)
+        parts += [f"{', '.join(tied)} share {ways} degree{'s' * (ways != 1)} of freedom"] * bool(tied)
         return "; ".join(parts)
 
 

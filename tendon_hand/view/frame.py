@@ -1,10 +1,11 @@
 """One instant of a simulation, copied out of it so that drawing never holds it up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import mujoco
 import numpy as np
 
+from tendon_hand.description.state import HandState
 from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 from tendon_hand.view.cords import CordGeometry, CordReading, draw_cords, full_tension, read_cords
@@ -24,6 +25,7 @@ class Frame:
         readings: By cord, its length and tension.
         full_tension: The top of the colour scale [N].
         closures: By finger. Empty if there is no hand.
+        contact_forces: By finger [N]. One whose touch cannot be felt is left out.
         commanded: Of a real hand: each body's position and orientation in the pose that its commands ask for.
     """
 
@@ -35,6 +37,7 @@ class Frame:
     readings: dict[str, CordReading]
     full_tension: float
     closures: dict[str, float]
+    contact_forces: dict[str, float] = field(default_factory=dict)
     commanded: tuple[Array, Array] | None = None
 
     def geom_poses(self) -> tuple[Array, Array]:
@@ -51,8 +54,9 @@ def capture(world: World, hand: Hand | None = None) -> Frame:
     full = full_tension(world, hand)
     readings = read_cords(world, hand)
     cords = draw_cords(world, readings, full)
-    closures = hand.state().closures if hand else {}
-    return Frame(world.model, world.time, data.xpos.copy(), data.xquat.copy(), cords, readings, full, closures)
+    state = hand.state() if hand else HandState()
+    pose = data.xpos.copy(), data.xquat.copy()
+    return Frame(world.model, world.time, *pose, cords, readings, full, state.closures, state.contact_forces)
 
 
 def _matrices(quaternions: Array) -> Array:

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from routed_hands import STOP, spooled_finger
 from synthetic_hands import adopted, model
 
 from support import overlay
@@ -62,3 +63,11 @@ def test_the_top_of_the_staircase_gives_the_same_force_as_all_of_it():
     assert forces["ring"] > 1.03 * paths["ring"].closing_tension
     whole = hysteresis(hand, "ring", paths["ring"]).tension_for(paths["ring"].closed)
     assert forces["ring"] == pytest.approx(whole, rel=0.005)
+
+
+def test_a_spool_s_servo_bears_the_springs_and_not_the_pretension(tmp_path):
+    spec = spooled_finger(tmp_path, 1, joints={"index1": {"stiffness": 0.01}}, gravity=0)
+    design = finger_design(Hand.load(spec), "index", Hand.load(spec, drive="servo"))
+    force = 0.01 * 0.95 * STOP / 0.006
+    assert design.closing_force == pytest.approx(force, rel=0.03)
+    assert design.servos[0].torque == pytest.approx(force * design.servos[0].horn_radius, rel=0.03)

@@ -58,6 +58,7 @@ def test_the_controls_act_on_the_hand(browser, hand):
         browser.press("ball")
         browser.press("point")
         browser.sees(r"index\s0% · middle\s[3-9]\d% · ring\s[3-9]\d%")
+        browser.sees(r"Contact, N thumb.* index\s0.0 · middle\s(?!0.0)")
         with view.editing():
             assert "offered" in hand.world.bodies
 

@@ -3,10 +3,11 @@
 import signal
 
 import pytest
-from hardware_support import wired
+from hardware_support import emulated, wired
 
-from support import slow
+from support import FINGERS, slow
 from tendon_hand import Emulator, LiveView, RealHand
+from tendon_hand.view.live.hand_backend import HandBackend
 
 SIZES = ((390, 844), (844, 390), (768, 1024), (1280, 720))
 # Where each control is; and whether Stop is on top, with every alert inside the window and over none of the controls.
@@ -74,6 +75,24 @@ def test_no_control_moves_and_torque_is_called_off_only_once_every_servo_says_so
         browser.sees(r"index\s([5-9]\d|100)%")
 
 
+def test_a_grip_s_force_is_shown_and_its_contact_is_drawn(tmp_path):
+    ball = {"radius": 0.03, "position": [0.041, -0.002, 0.182], "kind": "static"}
+    truth = wired(tmp_path, name="true.yaml", objects={"ball": ball})
+    with emulated(truth) as emulator, RealHand.connect(wired(tmp_path), port=emulator.port) as hand:
+        backend = HandBackend(hand)
+        backend.command("grip", {"middle": 2})
+        hand.advance(4)
+        frame = backend.snapshot()[2]
+    assert frame.contact_forces == {**dict.fromkeys(FINGERS, 0), "middle": pytest.approx(2, rel=0.3)}
+    assert [name for name in frame.cords if name not in frame.readings] == ["middle:touch"]
+
+
+def test_a_hobby_servo_s_finger_is_shown_with_no_force(tmp_path):
+    spec = wired(tmp_path, "firmata")
+    with emulated(spec) as emulator, RealHand.connect(spec, port=emulator.port) as hand:
+        assert HandBackend(hand).snapshot()[2].contact_forces == {}
+
+
 def test_stop_reaches_a_node_that_was_frozen_or_dead_and_is_there_without_the_hand(browser, peer, tmp_path):
     spec = wired(tmp_path, "hls", hardware={"rate": 25})
     with Emulator(spec) as emulator:
@@ -110,7 +129,7 @@ def test_a_node_s_page_shows_temperatures_warnings_and_faults(browser, peer, tmp
         view = peer.start("viewer.main", "--port", 0)
         peer.twin(spec=spec, port=emulator.port, publish_rate=25)
         browser.visit(view, peer)
-        browser.sees(r"pull_ring\s+25 °C[^]*what was commanded[^]*real hand")
+        browser.sees(r"Contact, N thumb\s0.0[^]*pull_ring\s+25 °C[^]*what was commanded.*pink pin[^]*real hand")
         emulator.add_fault("broken", "index")
         browser.press("pinch")
         browser.sees("index: cord broken")

@@ -19,6 +19,7 @@ _MAX_ROWS = 60
 _SERIES = (*COLORS, "#7b3294", "#a6b800", "#8c510a", "#00308f", "#ff8a80")
 _FIXED_NOTE = "◯ A fixed tendon: its length is a weighted sum of joint positions, so neither value has a unit."
 _REAL_NOTE = "The solid hand is estimated from its servos. The blue one is what was commanded."
+_PIN_NOTE = " A pink pin is an estimated contact, and is longer for more force."
 _PUSH_NOTE = "A negative tension is a push. A coupling, a lock or a servo with no bound acts both ways, as a rod does."
 # The tension axis shows 0 to 1 at the least. With every cord slack, uPlot's own range would be 0 to 100.
 _TENSION_RANGE = {"min": {"soft": 0, "mode": 1, "pad": 0.1}, "max": {"soft": 1, "mode": 1, "pad": 0.1}}
@@ -86,6 +87,7 @@ class Readouts:
 
     def _tables(self, frame: Frame, temperatures: Mapping[str, float]) -> str:
         closures = " · ".join(f"{escape(name)}&nbsp;{value:z.0%}" for name, value in frame.closures.items())
+        forces = " · ".join(f"{escape(name)}&nbsp;{value:z.1f}" for name, value in frame.contact_forces.items())
         rows = "".join(_row(name, color, frame.readings[name]) for name, color in self._colors.items())
         notes = [_FIXED_NOTE] if any(self._kinds.values()) else []
         if self._has_pushed:
@@ -93,11 +95,12 @@ class Readouts:
         if (more := len(frame.readings) - len(self._colors)) > 0:
             notes.append(f"{more} more are drawn, and not listed.")
         if frame.commanded:
-            notes.append(_REAL_NOTE)
+            notes.append(_REAL_NOTE + _PIN_NOTE * bool(forces))
         heat = "".join(f"<tr><td>{escape(name)}<td>{each:.0f} °C</tr>" for name, each in temperatures.items())
         return (
             f'<div class="twin">{_legend(frame)}'
             + f'<p aria-label="Closures"><b>Closure</b> {closures}</p>' * bool(closures)
+            + f'<p aria-label="Contact forces"><b>Contact, N</b> {forces}</p>' * bool(forces)
             + f"<table><tr><th>Cord<th>Length<th>Tension</tr>{rows}</table>"
             + f"<table><tr><th>Servo<th>Temperature</tr>{heat}</table>" * bool(heat)
             + "".join(f"<p>{note}</p>" for note in notes)

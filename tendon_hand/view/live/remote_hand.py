@@ -77,8 +77,9 @@ class RemoteHandView:
         if isinstance(state, EstimatedState):
             cords = cords | touch_geometry(state.contacts)
         closures = self.description.closures(angles)
+        forces = {finger: force for finger, force in state.contact_forces.items() if finger in state.touching}
         full = self._full_tension
-        return Frame(model, state.time, positions, orientations, cords, readings, full, closures, commanded)
+        return Frame(model, state.time, positions, orientations, cords, readings, full, closures, forces, commanded)
 
     def _pose(self, angles: Mapping[str, float]) -> Pose:
         """Of every body."""

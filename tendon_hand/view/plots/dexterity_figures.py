@@ -39,7 +39,7 @@ class Topic(NamedTuple):
 
 def finger_topics(found: FingerDexterity, design: FingerDesign) -> Iterator[Topic]:
     groups = "; ".join(map(str, found.groups))
-    yield Topic("Which joints move apart?", f"{groups}.", partial(_routing, found=found) if found.arms else None)
+    yield Topic("Which joints are independent?", f"{groups}.", partial(_routing, found=found) if found.arms else None)
     yield Topic("Which poses can it hold?", _workspace_sentence(found), partial(_workspace, found=found))
     pushes = found.forces[:DIRECTIONS].max() > _NO_FORCE
     yield Topic("How hard can it push?", _force_sentence(found), partial(_forces, found=found) if pushes else None)

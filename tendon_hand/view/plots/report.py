@@ -28,8 +28,8 @@ from tendon_hand.view.stepper import Stepper
 
 _THIN_MARGIN = 0.1
 _COLUMNS = (
-    "Finger", "Reach, %", "Closing force, N", "Hysteresis, %", "Cord travel, mm", "Fingertip force, N",
-    "Horn radius, mm", "Horn angle, °", "Torque, mN·m", "Torque margin",
+    "Finger", "Reach, %", "Closing force, N", "Hysteresis, %", "Cord travel, mm", "Fingertip force at stall, N",
+    "Servo", "Horn radius, mm", "Horn angle, °", "Torque, mN·m", "Torque margin",
 )  # fmt: skip
 _DRIVES = {
     "force": "These figures are for the <b>force drive</b>: an ideal winch pulls each cord. The servos are judged "
@@ -40,10 +40,11 @@ _DRIVES = {
 _MEANINGS = {
     "Closure": "The mean of a finger's knuckle angles, each over its range. Each finger closes alone, in free air.",
     "Reach": "The closure at the drive's rated tension.",
-    "Closing force": "The tension that takes the finger to 95% of its reach, with dry and capstan friction.",
+    "Closing force": "The tension that takes the finger to 95% of its reach, with dry and capstan friction. "
+    "A spool's is the difference between its two cords.",
     "Hysteresis": "The widest gap in closure between closing and opening, both at rest.",
     "Fingertip force": "What the tip pushes with along its path, half closed, with the servo stalled. It leaves out "
-    "friction, and takes the finger to keep its shape.",
+    "friction and max_tension, and takes the finger to keep its shape.",
     "Horn angle": "Cord travel, slack and stretch over the horn's radius; beside the servo's travel.",
     "Torque margin": "Stall torque over the torque that closes the finger, less 1. It is what is left to grip with.",
 }
@@ -115,9 +116,9 @@ def _write_page(path: Path, report: DesignReport, hand: Hand) -> None:
         topics = "".join(map(_topic, finger_topics(report._dexterity[finger], design)))
         figures = finger_figures(design, report._arms[finger])
         plots = "".join(_image("svg+xml", svg, f"{finger}: {name}") for name, svg in figures.items())
-        sentences = " ".join(map(_sentence, design.servos))
+        sentences = "".join(f"<p>{_sentence(fit)}</p>" for fit in design.servos)
         parts.append(f'<section id="finger{number}"><h2>{escape(finger)}</h2><div class="plots">{topics}</div>')
-        parts.append(f"<h3>As it closes</h3><p>{sentences}</p>")
+        parts.append(f"<h3>As it closes</h3>{sentences}")
         parts.append(f'<div class="plots">{plots}</div></section>')
     parts += [
         "<h2>What the numbers mean</h2><dl>",
@@ -149,6 +150,7 @@ def _row(number: int, finger: str, design: FingerDesign) -> str:
         f"{100 * design.hysteresis:z.1f}",
         f"{1e3 * design.cord_travel:z.1f}",
         f"{design.fingertip_force:z.2f}",
+        each_servo(lambda fit: escape(fit.drive)),
         each_servo(lambda fit: f"{1e3 * fit.horn_radius:.1f}"),
         each_servo(lambda fit: _marked(_turn(fit), "" if fit.turns_far_enough else "failure")),
         each_servo(

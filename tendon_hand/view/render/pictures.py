@@ -27,7 +27,8 @@ MAX_FRAMES = 1500  # in a clip; a GIF is built in memory
 _MAX_CLIP_PIXELS = 10**9
 _MIN_GIF_FRAME = 0.02  # s; browsers slow down any that is shorter
 _FRAMES_FOR_FRAMING = 40
-_TILE = (340, 460)
+_TILE = (340, 436)
+_CAPTION_HEIGHT = 24
 _TILES_A_ROW = 4
 
 
@@ -105,7 +106,7 @@ def png(pictures: Iterable["Image"], period: float = 0.0) -> bytes:
 
 def captioned_sheet(hands: Iterable[tuple[str, Hand]]) -> bytes:
     """One PNG, with a picture of each hand as it is now, under its caption."""
-    from PIL import Image, ImageDraw
+    from PIL import Image, ImageDraw, ImageOps
 
     tiles = []
     for caption, hand in hands:
@@ -113,12 +114,14 @@ def captioned_sheet(hands: Iterable[tuple[str, Hand]]) -> bytes:
         (tile,) = render_frames(
             stepper, [stepper.frame()], RenderSettings(_TILE, stepper.viewpoint[0] + 25, None, False)
         )
+        tile = ImageOps.expand(tile, (0, _CAPTION_HEIGHT, 0, 0), "white")
         ImageDraw.Draw(tile).text((12, 8), caption, fill="#1f2937", font_size=18)
         tiles.append(tile)
+    width, height = tiles[0].size
     columns = min(len(tiles), _TILES_A_ROW)
-    sheet = Image.new("RGB", (columns * _TILE[0], math.ceil(len(tiles) / columns) * _TILE[1]), "white")
+    sheet = Image.new("RGB", (columns * width, math.ceil(len(tiles) / columns) * height), "white")
     for number, tile in enumerate(tiles):
-        sheet.paste(tile, (number % columns * _TILE[0], number // columns * _TILE[1]))
+        sheet.paste(tile, (number % columns * width, number // columns * height))
     return png([sheet])
 
 
@@ -129,7 +132,7 @@ def gif(pictures: Iterable["Image"], period: float) -> bytes:
     rest = iter(pictures)
     # One palette, with no dithering, keeps still pixels still; the first picture's legend has the cords' colours.
     first = next(rest)
-    palette = first.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = first.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
     kept = [
         picture.quantize(palette=palette, dither=Image.Dither.NONE)
         for number, picture in enumerate(chain([first], rest))
