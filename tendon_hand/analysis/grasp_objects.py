@@ -13,7 +13,7 @@ from tendon_hand.files import read_bytes
 from tendon_hand.spec.hand_spec import MAX_MESH_BYTES
 from tendon_hand.tendons import values
 from tendon_hand.tendons.readings import Array
-from tendon_hand.world.convex_pieces import convex_pieces
+from tendon_hand.world.convex_pieces import convex_pieces, is_shell
 from tendon_hand.world.shapes import Box, Capsule, Cylinder, Mesh, Shape, Sphere
 
 MAX_OBJECTS = 200
@@ -95,7 +95,10 @@ def _from_file(path: Path, scale: float | None, mass: float | None) -> Graspable
 
     if not path.suffix and not os.path.lexists(path):
         raise InputError(f"there is no object {shown(str(path))}. Name a mesh file, or one of: {', '.join(EVERYDAY)}.")
-    pieces = convex_pieces(path, read_bytes(path, MAX_MESH_BYTES), scale)
+    content = read_bytes(path, MAX_MESH_BYTES)
+    if mass is None and is_shell(path, content):
+        raise InputError(f"{path}: is an open surface, so its volume tells no mass. Close it, or pass `mass=`.")
+    pieces = convex_pieces(path, content, scale)
     points = np.vstack(pieces)
     axes = _box_axes(points)
     low, high = (points @ axes).min(axis=0), (points @ axes).max(axis=0)

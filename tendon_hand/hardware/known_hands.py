@@ -70,7 +70,7 @@ class _OrcaConfig(BaseModel):
 class _OrcaCalibration(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 
-    motor_limits: dict[int, tuple[Number | None, Number | None]]
+    motor_limits: dict[int, tuple[Number | None, Number | None]] | None
 
 
 @dataclass
@@ -120,7 +120,7 @@ def read_orca(files: OrcaFiles, description: HandDescription, bus: str) -> OrcaW
         wiring.ids[name] = abs(signed_id)
         sense = _direction(description, name, config.joint_roms[joint], top / "joint_roms" / joint, wiring.notes)
         wiring.rises[name] = sense * (1 if signed_id * counts >= 0 else -1)
-        low, high = limits.get(abs(signed_id), (None, None))
+        low, high = (limits or {}).get(abs(signed_id), (None, None))
         if low is not None and high is not None:
             wiring.stops[name] = (min(low * counts, high * counts), max(low * counts, high * counts))
     return wiring

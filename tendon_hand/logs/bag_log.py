@@ -154,7 +154,8 @@ class _Bag:
         targets = position_targets(self._description)
         others = {entry: self._commands_to(target) for entry, target in targets.items()}
         place = f"{self._path}: {name}"
-        for entry, series in sample_trajectories(place, topic.trajectories, others, self._position_at, end).items():
+        messages = topic.trajectories(place)
+        for entry, series in sample_trajectories(place, messages, others, self._position_at, end).items():
             self._command(f"{place}: {entry}", targets[entry], *series)
 
     def _commands_to(self, target: PositionTarget) -> Series:

@@ -27,6 +27,7 @@ _MAX_METADATA_BYTES = 16 * 2**20
 _MCAP_MAGIC = b"\x89MCAP0\r\n"
 _COMPRESSED = re.compile(rb"compression_mode:\s*['\"]?(file|message)", re.IGNORECASE)
 _MAX_LAYOUTS = 1_000
+_MAX_TOPIC_POINTS = 5_000_000  # of all a topic's trajectories
 _CLOCK_SKEW = 1.0  # s; a header that is further from the recorder's clock is on another
 _MAX_LEAD = 86_400.0  # s; the same for a trajectory, which may be stamped for later
 
@@ -144,7 +145,8 @@ def _read_trajectory(raw: bytes, arrival: float) -> TimedTrajectory:
 class BagTopic:
     def __init__(self, kind: str) -> None:
         self.kind = kind
-        self.trajectories = list[TimedTrajectory]()
+        self._trajectories = list[tuple[bytes, float]]()
+        self._points = 0
         self.end = 0.0
         """When its last message arrived [s]."""
         self._layouts = list[_Layout]()
@@ -152,7 +154,10 @@ class BagTopic:
     def add(self, raw: bytes, arrival: int) -> None:
         self.end = arrival / 1e9
         if self.kind == TRAJECTORY:
-            self.trajectories.append(_read_trajectory(raw, self.end))
+            cursor = _Cursor(raw)
+            cursor.names()
+            self._points += cursor.count()
+            self._trajectories.append((raw, self.end))
             return
         for layout in self._layouts:
             if layout.try_add(raw, arrival):
@@ -161,6 +166,16 @@ class BagTopic:
             raise ValueError(f"a topic has over {_MAX_LAYOUTS:,} different sets of names")
         self._layouts.append(_Layout(raw, self.kind))
         self._layouts[-1].try_add(raw, arrival)
+
+    def trajectories(self, place: str) -> Iterator[TimedTrajectory]:
+        """Each is unpacked as it is needed, since that takes ten times its size. `place` is for messages."""
+        if self._points > _MAX_TOPIC_POINTS:
+            raise InputError(f"{place}: past the limit of {_MAX_TOPIC_POINTS:,} points. Split the bag.")
+        for raw, arrival in self._trajectories:
+            try:
+                yield _read_trajectory(raw, arrival)
+            except (struct.error, ValueError):
+                raise InputError(f"{place}: a message is garbled. Copy the bag again.") from None
 
     def series(self, field: str, stamped: bool = False) -> Iterator[tuple[str, Array, Array]]:
         """Names, times and values. Times are those of arrival; or if `stamped`, the headers', where they can be."""
@@ -202,7 +217,7 @@ def _storage_files(path: Path) -> list[Path]:
     metadata = path / "metadata.yaml"
     if metadata.is_file() and _COMPRESSED.search(read_bytes(metadata, _MAX_METADATA_BYTES)):
         return [path]  # only the metadata says how to unpack it
-    return sorted(each for each in path.iterdir() if each.suffix in BAG_SUFFIXES)
+    return sorted(each for each in path.iterdir() if each.suffix in BAG_SUFFIXES and not each.name.startswith("._"))
 
 
 @contextmanager
@@ -219,7 +234,7 @@ def _opened(path: Path) -> Iterator[Any]:
         else:
             with Reader(path) as reader:
                 yield reader
-    except TendonHandError:
+    except (TendonHandError, MemoryError):
         raise
     except Exception as error:  # each storage and codec has errors of its own
         cure = "Check the path" if not path.exists() else "If its recorder was killed, try `ros2 bag reindex`"

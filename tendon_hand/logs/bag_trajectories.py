@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _MAX_SAMPLES = 50_000_000
 
 def sample_trajectories(
     place: str,
-    messages: Sequence[TimedTrajectory],
+    messages: Iterable[TimedTrajectory],
     others: Mapping[str, Series],
     position_at: Callable[[str, float], float],
     end: float,

@@ -1,7 +1,7 @@
 """Reading a LeRobot dataset as a log, and the names that our robot gives its channels there."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from tendon_hand.description.axes import axes_of
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.position_targets import position_targets
 from tendon_hand.description.scopes import Scopes
-from tendon_hand.errors import InputError, needs_extra
+from tendon_hand.errors import InputError, needs_extra, shown
 from tendon_hand.files import read_text
 from tendon_hand.logs.column_names import Meaning, Renaming, meanings, rename_example
 from tendon_hand.logs.csv_table import folded
@@ -47,8 +47,10 @@ class _Info(BaseModel):
     features: dict[str, dict[str, Any]]
 
 
-def is_dataset(path: Path) -> bool:
-    return (path / INFO).is_file()
+def dataset_folder(path: Path) -> Path | None:
+    """The dataset that `path` is, or that it is the `meta/info.json` or the `data` folder of."""
+    depth = 2 if path.parts[-2:] == INFO.parts else 1 if path.name in ("data", "meta") else 0
+    return next((each for each in (path, *path.parents[:depth]) if (each / INFO).is_file()), None)
 
 
 def read_dataset(path: Path, description: HandDescription, renaming: Renaming) -> Log:
@@ -127,8 +129,13 @@ def _read_info(path: Path) -> _Info:
 
 def _headings(path: Path, info: _Info, feature: str) -> list[str]:
     names = info.features.get(feature, {}).get("names")
+    if isinstance(names, dict | list) and len(names) == 1:  # converted datasets have {"motors": [...]} or [[...]]
+        (only,) = names.values() if isinstance(names, dict) else names
+        names = only if isinstance(only, list) else names
     if not (names and isinstance(names, list) and all(isinstance(name, str) for name in names)):
         raise InputError(f"{path / INFO}: features.{feature} has no list of names. A log needs actions and states.")
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{path / INFO}: features.{feature} has the name {shown(twice[0])} twice. Rename one.")
     return names
 
 
@@ -142,32 +149,41 @@ def _read_frames(
 
     indices = ["episode_index", "frame_index"]
     parts: dict[str, list[Array]] = defaultdict(list)
-    count = 0
-    for file in sorted(path.glob("data/*/*.parquet")):
+    count = values = 0
+    for file in sorted(path.glob("data/*/[!.]*.parquet")):  # macOS leaves a hidden file beside each on a USB stick
         try:
             with pq.ParquetFile(file) as parquet:
                 count += parquet.metadata.num_rows
-                if count * sum(widths.values()) > _MAX_VALUES:
+                groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+                columns = (group.column(at) for group in groups for at in range(group.num_columns))
+                values += sum(each.num_values for each in columns if each.path_in_schema.startswith((*widths,)))
+                if values > _MAX_VALUES:
                     raise InputError(f"{path}: has over {_MAX_VALUES:,} values. Split it with lerobot-edit-dataset.")
                 table = parquet.read([*indices, *widths])
             for name in indices:
                 parts[name].append(table[name].combine_chunks().to_numpy().astype(int))
             for name, width in widths.items():
                 column = table[name].combine_chunks()
-                column = column if pa.types.is_floating(column.type) else column.flatten()  # one value is no list
+                if not pa.types.is_floating(column.type):  # one value is no list
+                    if set(column.value_lengths().unique().to_pylist()) - {width}:
+                        raise ValueError(f"a row of {name} does not have one value for each of its {width} names")
+                    column = column.flatten()
                 parts[name].append(column.to_numpy(zero_copy_only=False).astype(float).reshape(len(table), width))
-        except InputError:
+        except (InputError, MemoryError):
             raise
         except (pa.ArrowException, OSError, KeyError, ValueError, AttributeError) as error:
-            reason = str(error).splitlines()[0][:200]
-            raise InputError(f"{file}: cannot be read: {reason} Let its recording finish, or copy it again.") from None
+            reason = str(error).splitlines()[0][:200].rstrip(".")
+            raise InputError(f"{file}: cannot be read: {reason}. Let its recording finish, or copy it again.") from None
     if not count or count != info.total_frames:
         raise InputError(
             f"{path}: has {count} frames, and {INFO} counts {info.total_frames}. Record an episode, or copy it whole."
         )
     whole: dict[str, Any] = {name: np.concatenate(each) for name, each in parts.items()}
     order = np.lexsort([whole[name] for name in reversed(indices)])
-    return whole[indices[0]][order], whole[indices[1]][order], {name: whole[name][order] for name in widths}
+    episodes, frames = (whole[name][order] for name in indices)
+    if (repeats := (np.diff(episodes) == 0) & (np.diff(frames) == 0)).any():
+        raise InputError(f"{path}: episode {episodes[repeats.argmax()]} has a frame twice. Delete that episode.")
+    return episodes, frames, {name: whole[name][order] for name in widths}
 
 
 def _measured(description: HandDescription, robot_type: str | None) -> set[Meaning]:

@@ -14,7 +14,7 @@ from tendon_hand.logs.bag_log import read_bag
 from tendon_hand.logs.bag_messages import BAG_SUFFIXES
 from tendon_hand.logs.column_names import Renaming, meanings, rename_example
 from tendon_hand.logs.csv_log import read_csv
-from tendon_hand.logs.lerobot_dataset import is_dataset, read_dataset
+from tendon_hand.logs.lerobot_dataset import dataset_folder, read_dataset
 from tendon_hand.logs.log import Log
 from tendon_hand.logs.range_checks import out_of_range
 from tendon_hand.logs.timeline import shifted
@@ -68,12 +68,13 @@ def _read(
     if path.name == "metadata.yaml":
         path = path.parent
     is_bag = path.is_dir() or path.suffix.lower() in BAG_SUFFIXES
-    if is_bag and settled:
+    dataset = dataset_folder(path)
+    if (is_bag or dataset) and settled:
         raise InputError(
             f"{path}: a bag or a dataset is no table of resting poses. Leave out `settled=True`, or give a CSV."
         )
-    if is_dataset(path):
-        log = read_dataset(path, description, renaming)
+    if dataset:
+        log = read_dataset(dataset, description, renaming)
     elif is_bag:
         log = read_bag(path, description, renaming, needs_commands=is_whole)
     else:

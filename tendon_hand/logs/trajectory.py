@@ -10,6 +10,7 @@ from tendon_hand.errors import InputError, shown
 from tendon_hand.tendons.readings import Array
 
 MAX_POINTS = 10_000
+_SAMPLES_AT_ONCE = 100_000
 SAMPLE_PERIOD = 0.005  # s between two of its commands
 
 
@@ -95,8 +96,10 @@ class Trajectory:
     def positions_at(self, times: Array) -> dict[str, Array]:
         """As `at`, for many times."""
         positions = np.tile(self._positions[-1], (len(times), 1))
-        if (is_moving := times < self.end).any():
-            positions[is_moving] = self._between(times[is_moving])[0]
+        moving = np.flatnonzero(times < self.end)
+        for first in range(0, len(moving), _SAMPLES_AT_ONCE):
+            some = moving[first : first + _SAMPLES_AT_ONCE]
+            positions[some] = self._between(times[some])[0]
         return {name: positions[:, self._columns[name]] for name in self.names}
 
     def motion_at(self, time: float) -> dict[str, list[float]]:

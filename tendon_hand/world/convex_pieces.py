@@ -14,25 +14,27 @@ import numpy as np
 from tendon_hand.errors import InputError, needs_extra
 from tendon_hand.files import cache_folder, write_atomically
 from tendon_hand.tendons.readings import Array
+from tendon_hand.world.mesh_file import open_edges, read_mesh
 
-MAX_TRIANGLES = 500_000
-_FORMATS = ("stl", "obj", "ply")
 _CONVEX = 0.98  # of its hull's volume
 _IN_METRES = (0.002, 0.5)  # the longest side of something for a hand
 _IN_MILLIMETRES = (15.0, 500.0)
 _SIZES = (1e-3, 10.0)  # m, with any scale
 _VHACD: dict[str, Any] = {"maxConvexHulls": 32, "resolution": 200_000, "maxNumVerticesPerCH": 32, "asyncACD": False}
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 
 
 def convex_pieces(path: Path, content: bytes, scale: float | None) -> list[Array]:
     """The vertices of each piece of a file [m]. With no `scale`, its size tells metres from millimetres."""
-    vertices, _, _ = _read(path, content)
-    side = float(np.ptp(vertices, axis=0).max())
+    side = float(_read(path, content).extents.max())
     if scale is None:
         scale = _guessed_scale(path, side)
     if not _SIZES[0] <= side * scale <= _SIZES[1]:
         raise InputError(f"{path}: at this scale it is {side * scale:.3g} m long. For millimetres, the scale is 0.001.")
+    if is_shell(path, content):
+        warnings.warn(
+            f"{path} is an open surface, and is taken for a thin shell. A solid must be closed.", stacklevel=2
+        )
     return [piece * scale for piece in _pieces(path, content)]
 
 
@@ -49,33 +51,20 @@ def _guessed_scale(path: Path, side: float) -> float:
     )
 
 
-@lru_cache(maxsize=8)
-def _read(path: Path, content: bytes) -> tuple[Array, Array, Array | None]:
-    """Its vertices and triangles; and if it is convex, the vertices of its hull."""
-    with needs_extra("mesh"):
-        import trimesh
+def is_shell(path: Path, content: bytes) -> bool:
+    """Whether the file is an open surface, which has no inside."""
+    return bool(len(open_edges(_read(path, content))))
 
-    if (kind := path.suffix[1:].lower()) not in _FORMATS:
-        raise InputError(f"{path}: a mesh is an .stl, .obj or .ply file. Export it as one of those.")
-    try:
-        loaded = trimesh.load_mesh(io.BytesIO(content), file_type=kind, skip_materials=True)
-        mesh = trimesh.Trimesh(loaded.vertices, loaded.faces)  # joined across the seams of its textures
-        mesh.remove_unreferenced_vertices()
-    except Exception:  # its readers raise whatever a damaged file leads them to
-        mesh = trimesh.Trimesh()
-    if len(mesh.faces) > MAX_TRIANGLES:
-        raise InputError(f"{path}: past the limit of {MAX_TRIANGLES:,} triangles. Simplify it.")
-    if len(mesh.faces) < 4 or np.linalg.matrix_rank(mesh.vertices - mesh.vertices[0], 1e-5 * mesh.scale) < 3:
-        raise InputError(f"{path}: holds no solid: it is damaged, empty or flat. Export it again.")
-    is_convex = mesh.is_watertight and abs(mesh.volume) >= _CONVEX * mesh.convex_hull.volume
-    return np.array(mesh.vertices), np.array(mesh.faces), np.array(mesh.convex_hull.vertices) if is_convex else None
+
+_read = lru_cache(maxsize=8)(read_mesh)
 
 
 def _pieces(path: Path, content: bytes) -> list[Array]:
     """In the file's own unit."""
-    vertices, faces, hull = _read(path, content)
-    if hull is not None:
-        return [hull]
+    mesh = _read(path, content)
+    if mesh.is_watertight and abs(mesh.volume) >= _CONVEX * mesh.convex_hull.volume:
+        return [np.array(mesh.convex_hull.vertices)]
+    vertices, faces = np.array(mesh.vertices), np.array(mesh.faces)
     key = hashlib.sha256(repr((_CACHE_VERSION, _VHACD)).encode() + content).hexdigest()
     cached = cache_folder() / "convex_pieces" / f"{key}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(io.BytesIO(cached.read_bytes())) as arrays:

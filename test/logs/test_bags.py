@@ -224,3 +224,16 @@ def test_a_trajectory_sets_off_from_the_last_target_until_another_command_takes_
     assert commanded("move", "wrist", 1.5, 2.25, 2.5, 3) == pytest.approx([0.4, *smoothstep], abs=1e-3)
     assert commanded("flex", "index", 1.25, 4) == pytest.approx([0.1, 0.2], abs=3e-3)
     assert commands["flex", "index"].times[-1] < 1.5
+
+
+def test_a_bag_s_trajectories_are_limited_and_a_mac_s_hidden_files_are_skipped(tmp_path, hand, monkeypatch):
+    kind, raw = trajectory(["index"], (1, [0.5], []), (2, [0.6], []))
+    start, end = ((time, "/joint_states", joints(0, {"index_mcp": 0.0})) for time in (0, 3))
+    folder = bag(tmp_path / "bag", [start, (0.1, "/joint_trajectory", (kind, raw)), end])
+    (folder / "._bag.mcap").write_bytes(bytes(100))
+    assert read_log(folder, spec=hand).commands["flex", "index"].values[-1] == pytest.approx(0.6)
+    with pytest.raises(InputError, match="/joint_trajectory: a message is garbled"):
+        read_log(bag(tmp_path / "cut", [start, (0.1, "/joint_trajectory", (kind, raw[:-9]))]), spec=hand)
+    monkeypatch.setattr("tendon_hand.logs.bag_messages._MAX_TOPIC_POINTS", 1)
+    with pytest.raises(InputError, match="limit of 1 points"):
+        read_log(folder, spec=hand)

@@ -116,3 +116,30 @@ def test_a_torn_file_and_an_action_that_is_no_number_are_refused(tmp_path):
     file = dataset / "data/chunk-000/file-009.parquet"
     file.write_bytes(file.read_bytes()[:-20])
     assert "file-009.parquet: cannot be read" in refusal("replay", dataset)
+
+
+def test_a_converted_dataset_that_was_copied_on_a_mac_reads_by_any_of_its_paths(tmp_path):
+    frames = [({"index_mcp": 0.25, "index_pip": 0.5}, {"closure_index": 0.75})] * 2
+    features = {"observation.state": {"names": {"motors": KNUCKLES[:2]}}, "action": {"names": [["closure_index"]]}}
+    folder = write_dataset(tmp_path / "set", [frames], features=features)
+    (folder / "data/chunk-000/._file-009.parquet").write_bytes(bytes(100))
+    for path in (folder, folder / "data", folder / "meta/info.json"):
+        log = read_log(path)
+        assert log.angles["index_pip"].values.tolist() == [0.5, 0.5] and log.commands["flex", "index"][1][-1] == 0.75
+
+
+def test_rows_that_do_not_match_their_names_are_refused(tmp_path, monkeypatch):
+    action = {"closure_index": 0.5}
+    ragged = [(dict.fromkeys(KNUCKLES[:count], 0.1), action) for count in (2, 1, 3)]
+    with pytest.raises(InputError, match="one value for each of its 2 names"):
+        read_log(folder := write_dataset(tmp_path / "ragged", [ragged]))
+    features = {"observation.state": {"names": ["index_mcp"] * 2}, "action": {"names": [*action]}}
+    with pytest.raises(InputError, match="'index_mcp' twice"):
+        read_log(write_dataset(tmp_path / "twice", [ragged[:1]], features=features))
+    copied = write_dataset(tmp_path / "copied", [ragged[:1]], total_frames=2)
+    (copied / "data/chunk-000/copy.parquet").write_bytes((copied / "data/chunk-000/file-009.parquet").read_bytes())
+    with pytest.raises(InputError, match="episode 0 has a frame twice"):
+        read_log(copied)
+    monkeypatch.setattr("tendon_hand.logs.lerobot_dataset._MAX_VALUES", 8)
+    with pytest.raises(InputError, match="over 8 values"):
+        read_log(folder)

@@ -65,7 +65,7 @@ def test_a_cubic_trajectory_is_the_cubic_through_its_points():
 def test_a_bag_s_reader_takes_a_trajectory_as_rclpy_writes_it():
     message = path(["a", "wrist"], (0.4, 1, 2), (1.5, 3, 4))
     (topic := BagTopic(TRAJECTORY)).add(serialize_message(message), 7 * 10**9)
-    ((arrival, start, read),) = topic.trajectories
+    ((arrival, start, read),) = topic.trajectories("bag")
     assert Trajectory(read, {"a": 0, "wrist": 0}, arrival, start).at(7.95) == pytest.approx({"a": 2, "wrist": 3})
 
 

@@ -80,3 +80,53 @@ def test_a_mesh_travels_with_its_spec_to_a_worker_and_to_a_client(spec):
     assert longest_side(Hand(unpack_hand(archive))) == pytest.approx(0.05)
     with pytest.raises(InputError, match=r"objects.thing.file: .*box.obj: cannot be read"):
         Hand.load(path)
+
+
+CORNERS = "".join(f"v {x} {y} {z}\n" for x in (0, 0.05) for y in (0, 0.02) for z in (0, 0.03))
+QUADS = [(1, 2, 4, 3), (5, 7, 8, 6), (1, 5, 6, 2), (3, 4, 8, 7), (1, 3, 7, 5), (2, 6, 8, 4)]
+BOX = trimesh.creation.box((0.05, 0.02, 0.03))
+
+
+def faces(form=str, quads=QUADS):
+    return "".join(f"f {' '.join(map(form, quad))}\n" for quad in quads)
+
+
+SAVED = {
+    "tabs.obj": (CORNERS + faces()).replace(" ", "\t"),
+    "indented.obj": (CORNERS + faces()).replace("\n", "\r  "),
+    "textured.obj": f"mtllib gone.mtl\n{CORNERS}vt 0 0\nusemtl a\n{faces('{}/1'.format)}",
+    "relative.obj": CORNERS + faces(lambda at: str(at - 9)) + "v 9 9 9\n",
+    "padded.stl": BOX.export(file_type="stl") + b"\0\0\n",
+    "holed.stl": trimesh.Trimesh((fine := BOX.subdivide().subdivide()).vertices, fine.faces[2:]).export(
+        file_type="stl"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_box_as_programs_save_it_is_the_same_solid(tmp_path, name):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content := SAVED[name], str) else content)
+    (thing,) = graspables([tmp_path / name])
+    assert thing.size == pytest.approx((0.02, 0.03, 0.05)) and thing.mass == pytest.approx(0.03)
+
+
+def test_an_open_surface_is_a_shell_that_needs_a_mass(tmp_path, monkeypatch):
+    monkeypatch.setitem(convex_pieces._VHACD, "resolution", 10_000)
+    (tray := tmp_path / "tray.obj").write_text(CORNERS + faces(quads=QUADS[:5]))
+    with pytest.raises(InputError, match=r"open surface.*`mass=`"):
+        graspables([tray])
+    with pytest.warns(UserWarning, match="thin shell"):
+        assert len(graspables([tray], mass=0.01)[0].shapes) > 1
+    tray.write_text(CORNERS.replace("0.05", "nan", 1) + faces())
+    with pytest.raises(InputError, match="damaged"):
+        graspables([tray], mass=0.01)
+
+
+@pytest.mark.parametrize("name", ["faces.obj", "polygon.obj", "binary.stl", "claimed.ply"])
+def test_too_many_triangles_are_refused_before_they_are_parsed(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("tendon_hand.world.mesh_file.MAX_TRIANGLES", 11)
+    monkeypatch.setattr(trimesh, "load_mesh", None)
+    contents = {"faces.obj": (CORNERS + faces()).encode(), "polygon.obj": b"f" + b" 1 2" * 7}
+    (tmp_path / name).write_bytes(contents.get(name) or BOX.export(file_type=name[-3:]))
+    with pytest.raises(InputError, match="limit of 11 triangles"):
+        graspables([tmp_path / name])
