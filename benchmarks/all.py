@@ -1,6 +1,6 @@
 """One table, in which each row is measured side by side in one run. Exits 1 if a target is missed.
 
-make bench [ARGS="--peer /path/to/its/python --soak 600"]
+make bench [ARGS="--peer /path/to/its/python --soak 600 --aero MODEL --muscles MODEL"]
 """
 
 import argparse
@@ -22,6 +22,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--peer", metavar="PYTHON", help="one that has superdex-physics")
     parser.add_argument("--soak", type=float, default=0, help="seconds for which the node's memory is watched")
+    waits.add_arguments(parser)
     arguments = parser.parse_args()
     rows = [
         *hand.rows(),
@@ -29,7 +30,7 @@ def main() -> int:
         *library.rows(),
         *rods.rows(),
         *design.rows(),
-        *waits.rows(),
+        *waits.rows(arguments.aero, arguments.muscles),
         *latency.rows(),
         *node.rows(soak=arguments.soak),
         *peer.rows(arguments.peer),

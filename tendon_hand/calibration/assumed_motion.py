@@ -19,10 +19,16 @@ from tendon_hand.calibration.prediction import predict
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.log import Log, Series, with_measured
 from tendon_hand.sim.hand import Hand
+from tendon_hand.tendons.readings import Array
 
 MAX_SHIFT = math.radians(0.35)  # RMS, over a finger's knuckles and the log
 _PERIOD = 0.1  # s between assumed angles
 _MAX_RETREATS = 3
+_MAX_ROUNDS = 3
+_TIGHTENING = 0.3  # of the prior's standard deviation, in each round
+_HELPS = 0.9  # of the loads' error
+_FORCES = ("stiffness", "damping", "frictionloss")
+_FACTORS = (0.25, 4.0)
 
 
 def assume_motion(
@@ -49,12 +55,47 @@ def assume_motion(
     return assumed
 
 
-def keep_assumed_motion(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
-    """Move each fit back towards the spec's values, until it is within `MAX_SHIFT` of the assumed motion."""
-    for retreat in range(_MAX_RETREATS + 1):
-        shifts = {each: rms(each.residuals[each.dataset.is_assumed]) for each in problems}
-        if not (problems := [each for each in problems if shifts[each] > MAX_SHIFT]):
+def fit_loads(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
+    """Scale each finger's forces to its loads, and refine that. The prior tightens while the motion shifts too far."""
+    if not problems:
+        return
+    scaled = {each: each.variant(_scaled_to_loads(each)) for each in problems}
+    fitter.evaluate(list(scaled.values()), fitter.evaluator.timestep)
+    for problem, start in scaled.items():
+        if _load_error(start) < _HELPS * _load_error(problem):
+            problem.adopt(start)
+    for _ in range(_MAX_ROUNDS):
+        fitter.refit_roughly(problems)
+        if not (problems := [each for each in problems if _shift(each) > MAX_SHIFT]):
             return
         for each in problems:
-            each.x = each.x * (0.9 * MAX_SHIFT / shifts[each] if retreat < _MAX_RETREATS else 0.0)
+            each.spread = np.where(each.dataset.is_assumed, _TIGHTENING * each.spread, each.spread)
+            each.set_residuals(each.residuals)
+    _retreat(fitter, problems)
+
+
+def _retreat(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
+    """Move each fit back towards the spec's values, until it is within `MAX_SHIFT` of the assumed motion."""
+    for retreat in range(_MAX_RETREATS + 1):
+        if not (problems := [each for each in problems if _shift(each) > MAX_SHIFT]):
+            return
+        for each in problems:
+            each.x = each.x * (0.9 * MAX_SHIFT / _shift(each) if retreat < _MAX_RETREATS else 0.0)
         fitter.evaluate(problems, fitter.evaluator.timestep)
+
+
+def _shift(problem: GaussNewton) -> float:
+    return rms(problem.residuals[problem.dataset.is_assumed])
+
+
+def _load_error(problem: GaussNewton) -> float:
+    return problem.dataset.error(problem.residuals, problem.dataset.is_training & ~problem.dataset.is_assumed)
+
+
+def _scaled_to_loads(problem: GaussNewton) -> Array:
+    """The `x` with all of the knuckles' forces times one factor, which hardly changes how the finger moves."""
+    is_load = problem.dataset.is_training & ~problem.dataset.is_assumed
+    measured = problem.dataset.values[is_load]
+    factor = np.clip(measured.sum() / max((measured + problem.residuals[is_load]).sum(), 1e-9), *_FACTORS)
+    x = [each.normalised(factor * each.initial) if each.path.key in _FORCES else 0.0 for each in problem.parameters]
+    return np.array(x) * problem.is_active

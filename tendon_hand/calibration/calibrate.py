@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from tendon_hand.analysis.finger_trial import try_fingers
-from tendon_hand.calibration.assumed_motion import assume_motion, keep_assumed_motion
+from tendon_hand.calibration.assumed_motion import assume_motion, fit_loads
 from tendon_hand.calibration.clocks import retimed, runs_of
 from tendon_hand.calibration.dataset import Dataset, dataset_of, episodes_of
 from tendon_hand.calibration.fitter import Fitter
@@ -103,6 +103,7 @@ def calibrate(
     if problems:
         episodes = assume_motion(description, episodes, problems, known_values)
         fitter = Fitter(description, episodes, list(problems.values()), progress, known_values)
+        fitter.start(list(problems.values()))
         for finger, problem in problems.items():
             fits[finger].before = problem.dataset.held_out_rms(problem.residuals)
         _fit(fitter, list(problems.values()))
@@ -160,13 +161,14 @@ def set_up_fits(
 
 
 def _fit(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
-    fitter.search(problems)
-    _retime(fitter, problems)
-    fitter.polish(problems)
-    if misfits := [each for each in problems if is_misfit(each)]:
+    if measured := [each for each in problems if not each.dataset.has_only_motors]:
+        fitter.search(measured)
+        _retime(fitter, measured)
+        fitter.polish(measured)
+    if misfits := [each for each in measured if is_misfit(each)]:
         search_further(fitter, misfits)
-    fitter.put_back_needless(problems)
-    keep_assumed_motion(fitter, problems)
+    fitter.put_back_needless(measured)
+    fit_loads(fitter, [each for each in problems if each.dataset.has_only_motors])
     _retime(fitter, problems)
 
 

@@ -146,6 +146,10 @@ def dataset_of(
         for signal in signals
         if signal in log.measured
     ]
+    # A joint's own servo reports that joint's angle, which tells nothing of the other knuckles.
+    others = [each for each in sources if each.signal[0] != "angles" or each.signal[1] not in description.motors]
+    if others and all(source.signal[0] in MOTOR_LOADS for source in others):
+        sources = others
     if not verbs_of(description, finger, episodes):
         return "the log never moves it"
     if not sources:

@@ -217,6 +217,7 @@ def _fit(description: HandDescription, finger: str, commands: list[Command], ref
     parameters = _parameters(description, finger)
     problem = GaussNewton(parameters, dataset)
     fitter = Fitter(description, [log], [problem])
+    fitter.start([problem])
     # Links that bounce freely leave no gradient to follow, so the fit may start with more damping or longer arms.
     is_damping = np.array([each.path.key == "damping" for each in parameters])
     is_arm = np.array([each.path.key == "linear_arms" for each in parameters])

@@ -24,6 +24,7 @@ _SETTLED_TIMESTEPS = (0.05, 0.025, *_TIMESTEPS[1:])
 _JACOBIAN_TIMESTEP = 0.004  # s; at this step a stiff cord's tension rings
 _TENSION_TIMESTEP = 0.005  # s; this one gets the discrete integrator, which does not ring
 _MISFIT_TIMESTEP = 0.01  # s
+_LOAD_TIMESTEP = 0.005  # s, of the Jacobians of a fit to loads; at twice that, gears with friction can chatter
 _RIPPLES = 2.0  # standard deviations of the twin's tension around a reading, by which that reading may be off
 _SEARCH_ERROR = 0.02  # of the readings' range: by how much a long step may change them
 _JACOBIAN_ERROR = 0.01  # likewise, for the step of a Jacobian; unless the change is within `_UNFAITHFUL`
@@ -61,23 +62,34 @@ class Fitter:
         progress: Callable[[str], None] = lambda doing: None,
         known: KnownValues | None = None,
     ) -> None:
-        """`problems` has one for each finger. This takes their first residuals, from the exact hand.
-
-        Raises:
-            SimulationError: The twin diverges under the episodes' commands.
-        """
+        """`problems` has one for each finger. Call `start` or `preview` first."""
         self.evaluator = Evaluator(description, episodes, problems, known or KnownValues(description))
         self.is_settled = all(episode.settled for episode in episodes)
         self._progress = progress
         self._iteration = 0
         self._direction = 1.0
         self._jacobian_timestep = np.inf
-        self.evaluate(problems, self.evaluator.timestep)
         self._may_take_shortcuts = not any(episode.settled for episode in episodes)
+
+    def start(self, problems: Problems) -> None:
+        """Take the first residuals, from the exact hand, and choose the shortcuts and time steps.
+
+        Raises:
+            SimulationError: The twin diverges under the episodes' commands.
+        """
+        self.evaluate(problems, self.evaluator.timestep)
         if any(np.isnan(problem.residuals).any() for problem in problems):
             raise SimulationError("the twin diverges under these commands. Replay the log to see where.")
         self._try_shortcuts(problems)
-        self.choose_timesteps(problems)
+        self.choose_timesteps([each for each in problems if not each.dataset.has_only_motors])
+
+    def preview(self, problems: Problems, timestep: float) -> None:
+        """Take the Jacobians that intervals need, roughly, for fingers that do not touch. Nothing is fitted."""
+        self.evaluator.takes_shortcuts = True
+        self.search_timestep = self._jacobian_timestep = max(timestep, self.evaluator.timestep)
+        for _ in range(2):
+            while self._take_jacobians(problems, self._jacobian_timestep) is None:
+                self.search_timestep = self._jacobian_timestep = self._halved(self._jacobian_timestep)
 
     def choose_timesteps(self, problems: Problems) -> None:
         """The longest that serve near these problems' `x`. Their residuals must be the exact hand's."""
@@ -90,6 +102,9 @@ class Fitter:
         has_tensions = any(episode.tensions for episode in self.evaluator.episodes)
         shortest = max(_TENSION_TIMESTEP if has_tensions else _JACOBIAN_TIMESTEP, exact)
         steps = [step for step in (_SETTLED_TIMESTEPS if self.is_settled else _TIMESTEPS) if step > shortest]
+        if not problems:
+            self.search_timestep = self._jacobian_timestep = max(_LOAD_TIMESTEP, exact)
+            return
         self.search_timestep = next(filter(serves, steps), shortest)
         self._jacobian_timestep = self.search_timestep if self.is_settled else min(shortest, self._jacobian_timestep)
 
@@ -121,7 +136,9 @@ class Fitter:
             problem.spread = np.where(problem.dataset.can_ring, np.inf, 1.0)
         share = _SLOW if self.is_settled else _HANDOVER
         for iteration in range(iterations):
-            self.update_jacobians(problems, self.search_timestep, take_residuals=True)
+            coarse = self._take_jacobians(problems, self.search_timestep, may_diverge=True)
+            for problem, residuals in (coarse or {}).items():
+                problem.set_residuals(residuals)
             gains = self._step(problems, self.search_timestep)
             problems = [each for each in problems if not iteration or gains[each] > _share_of_readings(each, share)]
             if not problems:
@@ -137,21 +154,24 @@ class Fitter:
         for problem in problems:
             problem.reset_trust_region()
         for iteration, (timestep, is_pair) in enumerate(self._jacobian_timesteps()):
-            self.update_jacobians(problems)
+            self._update_jacobians(problems)
             gains = self.refit(problems, exact, _LATER_STEPS if iteration else _FIRST_STEPS)
-            problems = [each for each in problems if not each.dataset.has_only_motors]  # which get no intervals
             if is_pair:
                 may_gain = [each for each in gains if gains[each] > _share_of_readings(each, _SLOW)]
                 problems = list(filter(is_misfit, problems if self._jacobian_timestep < timestep else may_gain))
             if not problems:
                 return
 
-    def linearise(self, problems: Problems) -> None:
-        """Take the Jacobians that intervals need, and leave each `x` as it is."""
-        for _, is_pair in self._jacobian_timesteps():
-            self.update_jacobians(problems)
-            if is_pair:
-                return
+    def refit_roughly(self, problems: Problems) -> None:
+        """A few steps on the exact hand's residuals, with a Jacobian that takes a long time step and every shortcut."""
+        timestep = max(_LOAD_TIMESTEP, self.search_timestep * self.is_settled, self.evaluator.timestep)
+        took_shortcuts, self.evaluator.takes_shortcuts = self.evaluator.takes_shortcuts, not self.is_settled
+        while self._take_jacobians(problems, timestep) is None:
+            timestep = self._halved(timestep)
+        self.evaluator.takes_shortcuts = took_shortcuts
+        for problem in problems:
+            problem.reset_trust_region()
+        self.refit(problems, self.evaluator.timestep)
 
     def with_unfitted_terms(self, problems: Problems) -> dict[GaussNewton, GaussNewton]:
         """Each problem as its intervals see it: with the terms that it left at the spec's values active too.
@@ -166,7 +186,9 @@ class Fitter:
         steps = {each: _unfitted_steps(each) for each in fitted if not each.is_active.all()}
         trials = {each: [each.x, *(each.x + own)] for each, (own, _) in steps.items()}
         widened = {each: each for each in problems}
-        for problem, rows in self.evaluator.residuals(trials, self._jacobian_timestep).items() if trials else ():
+        # These differences are wider than a Jacobian's, and so bear a longer time step.
+        timestep = max(min(2 * self._jacobian_timestep, self.search_timestep), self._jacobian_timestep)
+        for problem, rows in self.evaluator.residuals(trials, timestep).items() if trials else ():
             widened[fitted[problem]] = problem.with_all_terms((rows[1:] - rows[0]).T / steps[problem][1])
         return widened
 
@@ -190,27 +212,39 @@ class Fitter:
             if harm <= _HARMLESS and trial.is_feasible:
                 problem.adopt(trial)
 
-    def update_jacobians(self, problems: Problems, timestep: float | None = None, take_residuals: bool = False) -> None:
-        """By one-sided finite differences. Each call takes them in the other direction from the last."""
+    def _update_jacobians(self, problems: Problems) -> None:
+        """At the longest time step that is faithful to the exact hand. A step that proves not to be is then halved."""
+        while (coarse := self._take_jacobians(problems, self._jacobian_timestep)) is None:
+            self._jacobian_timestep = self._halved(self._jacobian_timestep)
+        if not self.is_settled and any(
+            _change_over_noise(each, coarse[each]) > _UNFAITHFUL
+            and _relative_change(each, coarse[each]) > _JACOBIAN_ERROR
+            for each in problems
+        ):
+            self._jacobian_timestep = self._halved(self._jacobian_timestep)
+
+    def _take_jacobians(
+        self, problems: Problems, timestep: float, may_diverge: bool = False
+    ) -> dict[GaussNewton, Array] | None:
+        """By one-sided finite differences, in the other direction from the last.
+
+        Returns the residuals at each `x`; or None, with nothing taken, if the hand diverges at this long step.
+        """
         self._iteration += 1
         self._progress(f"Fitting: iteration {self._iteration}")
-        timestep = timestep or self._jacobian_timestep
         differences = {each: self._differences(each, timestep) for each in problems}
         trials = {each: [each.x, *(each.x + np.diag(differences[each]))[each.is_active]] for each in problems}
         residuals = self.evaluator.residuals(trials, timestep)
         has_diverged = any(np.isnan(each[0]).any() for each in residuals.values())
-        if has_diverged and not take_residuals and timestep != self.evaluator.timestep:
-            self._jacobian_timestep = self.evaluator.timestep  # this hand needs its own
-            return self.update_jacobians(problems)
+        if has_diverged and not may_diverge and timestep > self.evaluator.timestep:
+            return None
         for problem, (at_x, *moved) in residuals.items():
             problem.set_jacobian((moved - at_x).T / differences[problem][problem.is_active])
-            if take_residuals:
-                problem.set_residuals(at_x)
-            elif self.is_settled or problem.dataset.has_only_motors:
-                continue
-            elif _change_over_noise(problem, at_x) > _UNFAITHFUL and _relative_change(problem, at_x) > _JACOBIAN_ERROR:
-                self._jacobian_timestep = max(timestep / 2, self.evaluator.timestep)
         self._direction *= -1
+        return {problem: rows[0] for problem, rows in residuals.items()}
+
+    def _halved(self, timestep: float) -> float:
+        return max(timestep / 2, self.evaluator.timestep)
 
     def _try_shortcuts(self, problems: Problems) -> None:
         """Take the evaluator's shortcuts if they hardly change these problems' residuals, which must be exact."""

@@ -21,6 +21,8 @@ def describe_misfit(dataset: Dataset, residuals: Array) -> str:
     if not far:
         return ""
     part = max(far, key=ratios.__getitem__)
+    if part in MOTOR_LOADS:
+        return _GEARS
     unit, scale = SHOWN[part]
     at = max(
         np.unique(dataset.source_of[dataset.parts == part]), key=lambda at: rms(residuals[dataset.source_of == at])
@@ -32,7 +34,7 @@ def describe_misfit(dataset: Dataset, residuals: Array) -> str:
     worst = int((np.bincount(stretches, own**2) / np.maximum(np.bincount(stretches), 1)).argmax())
     place = round(worst + source.start)
     where = f"row {place + 1} of the table" if source.settled else f"about {place} s into the log"
-    cause = _GEARS if part in MOTOR_LOADS else _likely_cause(readings, own, source.settled)
+    cause = _likely_cause(readings, own, source.settled)
     return (
         f"The error of {scale * errors[part]:.2f}{unit} is {ratios[part]:.1f} times the noise, so the twin lacks "
         f"something. It is greatest in {source.signal[1]}, at {where}. {cause}"

@@ -13,7 +13,6 @@ import numpy as np
 from tendon_hand.calibration.calibrate import UNIDENTIFIABLE, refuse_rods, set_up_fits
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.observability import in_series
-from tendon_hand.calibration.prediction import predict
 from tendon_hand.calibration.uncertainty import MAX_STD, standard_deviations
 from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.closing_curves import Setpoints
@@ -22,12 +21,13 @@ from tendon_hand.errors import InputError
 from tendon_hand.logs.commands import log_of_commands, write_commands
 from tendon_hand.logs.log import Command, Series
 from tendon_hand.outputs import check_replaceable
-from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.parameters import Parameter
 
 SECONDS = 30.0
 PERIOD = 0.02
 ASSUMED_NOISE = math.radians(0.5)
+_SERVO_TIMESTEP = 0.02  # s, at which the routine is tried
+_WINCH_TIMESTEP = 0.005  # s; a winch's jumps are sharper
 _REACH = 0.9  # of a full closure
 # Each piece: whether it is by tension, its length in seconds, and the closures that it passes, in a ramp or in jumps.
 Piece = tuple[bool, float, str, tuple[float, ...]]
@@ -110,19 +110,17 @@ def check_identifiability(description: HandDescription, commands: list[Command])
     """What a log of every knuckle's angle would leave undetermined, and why, if the hand is much like its twin."""
     refuse_rods(description)
     times = np.arange(0, commands[-1].time, PERIOD)
-    blank = {joint: Series(times, np.zeros(len(times))) for joints in description.knuckles.values() for joint in joints}
-    log = replace(log_of_commands("the routine", commands, description), angles=blank)
-    noise = np.random.default_rng(0)
-    angles = {
-        joint: Series(times, simulated + noise.normal(0, ASSUMED_NOISE, len(times)))
-        for (_, joint), simulated in predict(Hand(description), log).items()
-    }
-    episodes = [replace(log, angles=angles)]
+    # The intervals depend on the readings' times and noise, and not on their values. So a ramp stands in for them.
+    ramps = {joint: Series(times, times / times[-1]) for joints in description.knuckles.values() for joint in joints}
+    episodes = [replace(log_of_commands("the routine", commands, description), angles=ramps, starts_at_reset=True)]
     fits, by_finger = set_up_fits(description, episodes)
     reasons = {parameter: why for fit in fits.values() for parameter, why in fit.undetermined.items()}
     if problems := list(by_finger.values()):
+        noise = np.random.default_rng(0)
+        for problem in problems:
+            problem.set_residuals(noise.normal(0, ASSUMED_NOISE, len(problem.dataset.values)))
         fitter = Fitter(description, episodes, problems)
-        fitter.linearise(problems)
+        fitter.preview(problems, _SERVO_TIMESTEP if description.servos else _WINCH_TIMESTEP)
         for problem, with_unfitted in fitter.with_unfitted_terms(problems).items():
             confounded = in_series(description, problem.parameters, problem.dataset)
             is_unknown = standard_deviations(with_unfitted) > MAX_STD

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from tendon_hand.assignments import assignments
-from tendon_hand.cli.log_reports import print_calibration, print_replay, print_undetermined
+from tendon_hand.cli.log_reports import print_calibration, print_replay, print_routine
 from tendon_hand.cli.options import (
     AsJson,
     Drive,
@@ -133,7 +133,7 @@ def calibrate(
         raise typer.BadParameter("give LOG... and --out FILE; or only --routine CSV")
     description = load_description(spec, fidelity, drive)
     if routine:
-        return _write_routine(routine, description, as_json, force)
+        return _write_routine(routine, description, details, as_json, force)
     assert logs
     assert out
     check_not_input(out, logs)
@@ -160,20 +160,15 @@ def calibrate(
         print(f"Wrote {out}")
 
 
-def _write_routine(path: Path, description: "HandDescription", as_json: bool, force: bool) -> None:
+def _write_routine(path: Path, description: "HandDescription", details: bool, as_json: bool, force: bool) -> None:
     from tendon_hand.calibration.routine import write_routine
 
     with spinner("Trying the routine on the twin"):
         report = write_routine(path, description, force=force)
     if as_json:
         print_json(report)
-        return
-    print(f"Wrote {path}: {report['seconds']:.0f} s of commands, for {'servos' if report['servos'] else 'winches'}.")
-    if not report["servos"]:
-        print("Do not play it on servos, which do not take `pull` as newtons. For those, give the hand's own --spec.")
-    print("Tried on the twin, with each knuckle's angle logged at 50 Hz to 0.5°, it determines ", end="")
-    print("all values but these." if report["undetermined"] else "every value.")
-    print_undetermined(report["undetermined"])
+    else:
+        print_routine(path, report, details)
 
 
 def _known_values(words: list[str] | None) -> dict[str, dict[str, float]]:

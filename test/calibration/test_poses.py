@@ -7,6 +7,7 @@ import pytest
 from routed_hands import routed_hand
 
 from tendon_hand import Hand, HandDescription, InputError
+from tendon_hand.calibration.dataset import dataset_of
 from tendon_hand.calibration.routine import routine
 from tendon_hand.calibration.sent_commands import as_sent
 from tendon_hand.logs.log import Log, Series
@@ -30,6 +31,16 @@ def test_the_routine_takes_spools_from_open_to_closed(spec, drive):
     states = simulate(hand, routine(hand.description), seconds=2.4, keep_states=True).states
     closures = [state.closures["index"] for state in states]
     assert min(closures) > -0.03 and max(closures) == pytest.approx(0.9, abs=0.05)
+
+
+def test_the_angle_of_a_joints_own_servo_is_no_measure_of_the_fingers_pose(tmp_path):
+    cords, drives = {"flexor": {"index2": 0.006}}, {"pull_index": {"cord": "flexor", "closes": "index"}}
+    joints = {"index2": {"stiffness": 0.04}, "index1": {"motor": {"stiffness": 0.1}}}
+    description = HandDescription.load(routed_hand(tmp_path, {"index": 2}, cords, drives, joints), drive="servo")
+    ramp = Series(np.arange(500) * 0.02, np.linspace(0, 1, 500))
+    for joint, has_only_motors in (("index1", True), ("index2", False)):
+        log = Log("real", {("turn", "pull_index"): ramp}, {joint: ramp}, torques={"pull_index": ramp})
+        assert dataset_of(description, "index", [log]).has_only_motors is has_only_motors
 
 
 def test_a_real_pose_is_taken_as_the_angles_that_its_horns_went_to(spec):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from calibration_support import SMALL_HAND
+from routed_hands import routed_hand
 
 from tendon_hand import Hand, HandDescription
 from tendon_hand.calibration.calibrate import set_up_fits
@@ -38,9 +39,26 @@ def test_fingers_that_moved_in_turn_give_the_same_readings_in_half_the_time():
         np.testing.assert_allclose(skipped[signal], angles, atol=1e-3)
 
 
+def test_time_is_skipped_for_a_knuckles_motor_and_not_for_a_cord_that_fingers_share(tmp_path):
+    cords = {"a": {"a2": 0.006}, "b": {"b2": 0.006}, "both": {"a2": 0.003, "b2": 0.003}}
+    drives = {f"pull_{cord}": {"cord": cord, "closes": cord if len(cord) == 1 else None} for cord in cords}
+    joints = {"<knuckle>": {"stiffness": 0.04}, "b1": {"motor": {"stiffness": 0.1}}}
+    description = HandDescription.load(routed_hand(tmp_path, {"a": 2, "b": 2}, cords, drives, joints))
+    log = in_turn(description)
+    moved = replace(log, commands=log.commands | {("move", "b1"): Series(np.array([7.0]), np.array([0.5]))})
+    short = without_idle_time(description, moved, description.fingers)
+    assert short.end < 0.6 * log.end
+    whole, skipped = (predict(Hand(description), each)["angles", "b1"] for each in (moved, short))
+    assert np.ptp(whole) > 0.3
+    np.testing.assert_allclose(skipped, whole, atol=1e-3)
+    shared = replace(log, commands=log.commands | {("pull", "pull_both"): Series(np.array([7.0]), np.array([2.0]))})
+    assert without_idle_time(description, shared, description.fingers) is shared
+
+
 def test_no_time_is_skipped_for_a_finger_that_is_slow_to_come_to_rest():
     for damping, takes_shortcuts in ((0.01, True), (0.1, False)):
         description = HandDescription.load(SMALL_HAND, overrides={"joints.*.damping": damping})
         episodes = [in_turn(description)]
         problems = list(set_up_fits(description, episodes)[1].values())
-        assert Fitter(description, episodes, problems).evaluator.takes_shortcuts is takes_shortcuts
+        (fitter := Fitter(description, episodes, problems)).start(problems)
+        assert fitter.evaluator.takes_shortcuts is takes_shortcuts
