@@ -11,10 +11,11 @@ from typing import Any
 from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError
+from tendon_hand.hardware.connection import Port
 from tendon_hand.hardware.real_hand import RealHand
 from tendon_hand.hardware.real_state import RealHandState, servo_columns
 from tendon_hand.hardware.servo_channel import pull_target
-from tendon_hand.hardware.wiring import COMMISSION, Port, wiring_of
+from tendon_hand.hardware.wiring import COMMISSION, wiring_of
 from tendon_hand.logs import playback
 from tendon_hand.logs.column_names import target_of
 from tendon_hand.logs.commands import read_commands

@@ -27,11 +27,12 @@ from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
 from tendon_hand.estimation.cord_wear import TIGHTEN_AT, CordWear, save_wear
 from tendon_hand.estimation.faults import BLOCKED
 from tendon_hand.estimation.mirror import Mirror, twin_of
+from tendon_hand.hardware.connection import Port, line_of
 from tendon_hand.hardware.estimator import Estimator, motor_torque
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
 from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
 from tendon_hand.hardware.servo_loop import ServoLoop
-from tendon_hand.hardware.wiring import COMMISSION, Port, line_of, wiring_of
+from tendon_hand.hardware.wiring import COMMISSION, wiring_of
 from tendon_hand.sim.drives import Drives, ServoDrive
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Overrides

@@ -9,10 +9,11 @@ import numpy as np
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Bus, Feedback, Goal, Limiter
 from tendon_hand.hardware.clock import Timer
+from tendon_hand.hardware.connection import stored_range_cure
 from tendon_hand.hardware.force_control import DroopTrim, GearAllowance, LoadLoop, TensionGoal, duty_limit
 from tendon_hand.hardware.servo_guard import ServoGuard
 from tendon_hand.hardware.turns import TurnCounter
-from tendon_hand.hardware.wiring import COMMISSION, Wiring, stored_range_cure
+from tendon_hand.hardware.wiring import COMMISSION, Wiring
 from tendon_hand.spec.schema import Hardware
 
 _SILENT_SECONDS = 0.5

@@ -10,23 +10,23 @@ from tendon_hand.hardware.wiring import COMMISSION, Wiring
 from tendon_hand.spec.schema import Hardware
 
 _ALARMING_READS = 3  # in a row, since a servo's temperature has spikes
-_EASING = 10.0  # °C below the limit, from where the effort that is allowed falls
-_MIN_EASED_EFFORT = 0.1
+_DERATING_BAND = 10.0  # °C below the limit, from where the effort that is allowed falls
+_MIN_DERATED_EFFORT = 0.1
 _COOLING = 5.0  # °C below the limit, before torque goes on again
 _SUSTAINED_EFFORT = 0.7  # Feetech's servos call 80% an overload
 _RELIEVED_EFFORT = 0.6
 _STUCK_SECONDS = 0.2
 _MIN_STUCK_EFFORT = 0.02  # beyond its gears' dry friction
-_PROVEN = math.radians(10)  # a horn that has turned this far past taut turns the right way
+_DIRECTION_PROOF = math.radians(10)  # a horn that has turned this far past taut turns the right way
 _LIMP_SECONDS = 1.0
 _LIMP_ERROR = math.radians(15)
 _LIMP_EFFORT = 0.2  # of its limit
-_RESTARTS = 3  # within the next, before the supply is blamed
+_MAX_RESTARTS = 3  # within `_RESTART_SECONDS`, before the supply is blamed
 _RESTART_SECONDS = 10.0
 
 
 class ServoGuard:
-    """Efforts are shares of the stall torque, and angles count from the horn's start.
+    """Watches one servo's readings. Efforts are shares of the stall torque, and angles count from the horn's start.
 
     Attributes:
         alarm: What the servo itself has reported for several readings, or "".
@@ -44,16 +44,16 @@ class ServoGuard:
         self._temperature = math.nan
         self._alarms = 0
         self._has_turned = not wiring.free_angles
-        self._restarts: deque[float] = deque(maxlen=_RESTARTS)
+        self._restarts: deque[float] = deque(maxlen=_MAX_RESTARTS)
         self.rearm()
 
     def rearm(self) -> None:
-        """As torque goes on. Raises `HardwareError` if it must not."""
+        """Clear its timers before torque goes on. Raises `HardwareError` if the servo is hot or has an alarm."""
         if self._temperature > self._limits.max_temperature - _COOLING:
             raise HardwareError(f"{self._name} is still at {self._temperature:.0f} °C. Let it cool.")
         if self.alarm:
             raise HardwareError(self._alarm_message())
-        self._is_tired = False
+        self._is_derated = False
         self._straining = Timer()
         self._stuck = Timer()
         self._limp = Timer()
@@ -64,12 +64,12 @@ class ServoGuard:
     def warning(self) -> str:
         """What is amiss, short of a fault; or ""."""
         force = self._wiring.load(self.max_effort)
-        if self._temperature > self._limits.max_temperature - _EASING:
+        if self._temperature > self._limits.max_temperature - _DERATING_BAND:
             return (
                 f"{self._name} is at {self._temperature:.0f} °C, so it has eased to at most {force}. "
                 f"It lets go above {self._limits.max_temperature:g} °C."
             )
-        if self._is_tired:
+        if self._is_derated:
             return f"{self._name} has pulled near its stall for {self._limits.stall_seconds:g} s, and eased to {force}."
         return self._outage
 
@@ -78,7 +78,7 @@ class ServoGuard:
         self._outage = f"{self._name} dropped out, as in a dip in power. Its limits were restored. Check the supply."
         if has_restarted:
             self._restarts.append(now)
-        if len(self._restarts) == _RESTARTS and now - self._restarts[0] < _RESTART_SECONDS:
+        if len(self._restarts) == _MAX_RESTARTS and now - self._restarts[0] < _RESTART_SECONDS:
             raise HardwareError(f"{self._name} keeps restarting. Give the servos a stronger power supply.")
 
     def check_health(self, temperature: float, alarm: str) -> str | None:
@@ -88,9 +88,9 @@ class ServoGuard:
         self._alarms = self._alarms + 1 if alarm else 0
         self.alarm = alarm if self._alarms >= _ALARMING_READS else ""
         headroom = self._limits.max_temperature - self._temperature
-        self.max_effort = _SUSTAINED_EFFORT if self._is_tired else 1.0
-        if headroom < _EASING:
-            self.max_effort = min(self.max_effort, max(headroom / _EASING, _MIN_EASED_EFFORT))
+        self.max_effort = _SUSTAINED_EFFORT if self._is_derated else 1.0
+        if headroom < _DERATING_BAND:
+            self.max_effort = min(self.max_effort, max(headroom / _DERATING_BAND, _MIN_DERATED_EFFORT))
         if headroom < 0:
             return f"{self._name} reports {self._temperature:.0f} °C, over hardware.max_temperature. Let it cool."
         return self._alarm_message() if self.alarm else None
@@ -100,14 +100,14 @@ class ServoGuard:
     ) -> str | None:
         """Take a reading of a servo with torque, which is `error` short of its goal. Returns as `check_health` does."""
         if self._straining.lasted(is_still and effort > _SUSTAINED_EFFORT, now) > self._limits.stall_seconds:
-            self._is_tired = True
-        self._is_tired &= effort > _RELIEVED_EFFORT
+            self._is_derated = True
+        self._is_derated &= effort > _RELIEVED_EFFORT
         is_limp = is_still and abs(error) > _LIMP_ERROR and effort < _LIMP_EFFORT * min(limit, 0.1) - 0.001
         if self._limp.lasted(is_limp, now) > _LIMP_SECONDS:
             return f"{self._name} gives no torque, though it is far from its goal. Switch its power off and on."
         if not self._has_turned:
             taut = self._wiring.free_angles[0]
-            self._has_turned = angle > taut + _PROVEN
+            self._has_turned = angle > taut + _DIRECTION_PROOF
             least = max(0.8 * limit, self._wiring.gears.to_lift(_MIN_STUCK_EFFORT))
             is_stuck = is_still and angle < taut / 2 and error > 0 and effort > least
             if self._stuck.lasted(is_stuck, now) > _STUCK_SECONDS:

@@ -9,17 +9,18 @@ from itertools import cycle
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware import clock, shutdown
 from tendon_hand.hardware.buses.base import PORT_ERRORS, Bus, Goal
+from tendon_hand.hardware.connection import Line, connect, lost_port
 from tendon_hand.hardware.servo_channel import Measurement, ServoChannel
-from tendon_hand.hardware.wiring import Line, Wiring, connect, lost_port
+from tendon_hand.hardware.wiring import Wiring
 from tendon_hand.spec.schema import Hardware
 
 HISTORY_SECONDS = 1.0
 _MAX_TICK = 0.1  # s that a setpoint moves on by, however late the tick
-_HELD_UP = 0.15  # s
+_MAX_TICK_GAP = 0.15  # s; after a longer gap, the servos are read before they are written
 _RECONNECT_SECONDS = 0.5
 _AUDIT_SECONDS = 0.1  # between two looks at a servo's settings, each servo in its turn
 _REBOOT_SECONDS = 3.0  # at most
-_CONFIRM_SECONDS = 0.3  # that a stop waits for a servo that has not confirmed it, and at least the next
+_CONFIRM_SECONDS = 0.3  # that a stop waits for each servo to confirm it, or `_CONFIRM_TICKS` if that is longer
 _CONFIRM_TICKS = 5
 _STOP_SECONDS = 5.0  # at most, however slow the ticks
 _FIRST_READS = 3  # before torque goes on, so that filtered positions and alarms are up to date
@@ -27,7 +28,8 @@ _FIRST_TRIES = 15
 
 
 class ServoLoop:
-    """Once it runs, only its own thread touches the bus, so a signal or an exception never cuts a packet short.
+    """Writes and reads the servos at a steady rate. Once it runs, only its own thread touches the bus, so a signal or
+    an exception never cuts a packet short.
 
     It starts with each servo holding where it stands. A servo's own trouble switches off that servo alone. Whatever
     leaves a servo out of the loop's control, such as silence or a lost port, switches off all of them.
@@ -65,7 +67,7 @@ class ServoLoop:
             with suppress(HardwareError, *PORT_ERRORS):
                 self._bus = connect(line, wiring)
                 self._disable(self._bus)
-            self._leave()
+            self._release_port()
             if isinstance(error, PORT_ERRORS):
                 raise lost_port(line.port) from None
             raise
@@ -80,12 +82,12 @@ class ServoLoop:
 
     @property
     def stopped(self) -> list[ServoChannel]:
-        """Those that are meant to have no torque."""
+        """The servos that are meant to have no torque."""
         return [channel for channel in self.channels.values() if self._hand_fault or channel.fault]
 
     @property
     def unconfirmed(self) -> list[ServoChannel]:
-        """Those of `stopped` that may still have it."""
+        """The stopped servos that may still have torque."""
         return [channel for channel in self.stopped if channel.may_have_torque]
 
     def check(self, whole_hand_only: bool = False) -> None:
@@ -136,7 +138,7 @@ class ServoLoop:
         is_off = self.stop("the hand was closed.")
         self._is_closed = True
         self._end_ticks()
-        self._leave()
+        self._release_port()
         shutdown.forget(self)
         for end in self.on_close:
             end()
@@ -182,7 +184,7 @@ class ServoLoop:
         elapsed = now - self._ticked_at
         self._ticked_at = now
         self._disable(bus)
-        if elapsed > _HELD_UP:  # a servo may have restarted meanwhile, and lost its turns
+        if elapsed > _MAX_TICK_GAP:  # a servo may have restarted meanwhile, and lost its turns
             self._read(bus)
         if running := [channel for channel in self.channels.values() if not (self._hand_fault or channel.fault)]:
             if elapsed > 0.8 * bus.WATCHDOG_SECONDS:  # this process was held up, and the watchdogs may have fired
@@ -194,7 +196,7 @@ class ServoLoop:
         self._read(bus)
 
     def _audit(self, bus: Bus, running: Collection[ServoChannel], now: float) -> None:
-        """A dip in power resets a servo's RAM, so nothing that was written once is trusted."""
+        """Check in turn that each servo still has its settings, since a dip in power resets its RAM."""
         due = None
         if now - self._audited_at >= _AUDIT_SECONDS:
             self._audited_at = now
@@ -208,7 +210,7 @@ class ServoLoop:
                     bus.enable(_goals([channel], 0.0))
 
     def _read(self, bus: Bus) -> Collection[int]:
-        """Returns the servos that answered."""
+        """Read every servo. Returns the ids of those that answered."""
         readings = bus.read()
         now = self.clock.now()
         for channel in self.channels.values():
@@ -249,7 +251,7 @@ class ServoLoop:
             for channel in channels:
                 channel.may_have_torque = channel.wiring.id in unconfirmed
 
-    def _leave(self) -> None:
+    def _release_port(self) -> None:
         """Give up the port. A servo that may still have torque keeps its limits."""
         with suppress(*PORT_ERRORS):
             for channel in self.channels.values():

@@ -26,7 +26,10 @@ Visit = list[dict[str, int]]
 
 
 class Stops:
-    """From the model alone. A name is a spool's drive, or a joint with a motor."""
+    """Plans, from the model alone, how each two-way servo reaches its stops.
+
+    A servo is named by its spool's drive, or by its joint if it is a motor.
+    """
 
     def __init__(self, description: HandDescription, names: Collection[str], wanted: Collection[str] = ()) -> None:
         """`wanted` are those of `names` whose stops are to be found. The others can get out of their way."""
@@ -50,7 +53,7 @@ class Stops:
                 raise InputError(f"{name} moves no joint of its own between two stops, so they cannot give its zero.")
             self.joints[name] = joint
             self._rises[name] = 1 if crossed[name][joint] > 0 else -1
-        self._shares: dict[Move, float] = {}
+        self._clear_shares: dict[Move, float] = {}
 
     def rises(self, name: str) -> int:
         """1 if its joint's angle rises as it takes in its first cord, or else -1."""
@@ -59,31 +62,31 @@ class Stops:
     def travel(self, name: str, side: int) -> float:
         """Cord taken in at a stop [m], or the joint's angle there. After `visits`, a part in the way is the stop."""
         indices = self._configuration.indices
-        pose = indices.homes + self.untouched(name, side) * self._moves[name, side]
+        pose = indices.homes + self.clear_share(name, side) * self._moves[name, side]
         if name not in self._description.drives:
             return float(pose[indices.joint_names.index(name)])
         self._configuration.update(pose)
         return float(self._configuration.taken_in()[indices.cords[self._description.drive_params[name].cord]])
 
-    def untouched(self, name: str, side: int) -> float:
+    def clear_share(self, name: str, side: int) -> float:
         """After `visits`: the share of the way to a stop that is clear of other parts."""
-        return self._shares.get((name, side), 1.0)
+        return self._clear_shares.get((name, side), 1.0)
 
     @property
     def obstructed(self) -> list[str]:
-        """After `visits`: those that touch another part before one of their stops, whatever the others do."""
-        return list(dict.fromkeys(name for name, _ in self._shares))
+        """After `visits`: the servos that touch another part before one of their stops, whatever the others do."""
+        return list(dict.fromkeys(name for name, _ in self._clear_shares))
 
     @cached_property
     def visits(self) -> list[Visit]:
-        """To both stops of each. Servos that cannot run into each other, whichever is the faster, move together."""
+        """The visits to both stops of each wanted servo. Servos that cannot collide at any speed move together."""
         routes = [self._shortest_route((name, side)) for side, name in product((1, -1), self.wanted)]
         visits: list[Visit] = []
         for route in sorted(routes, key=len, reverse=True):
             if any(route[-1] in stage.items() for visit in visits for stage in visit):
                 continue
             for at, visit in enumerate(visits):
-                if joined := self._joined(visit, route):
+                if joined := self._merged_visit(visit, route):
                     visits[at] = joined
                     break
             else:
@@ -92,7 +95,7 @@ class Stops:
 
     @cached_property
     def _moves(self) -> dict[Move, Array]:
-        """From the open hand to each stop, with the joints that are coupled to it."""
+        """By move: the change of pose from the open hand to that stop, with the joints that are coupled to it."""
         indices = self._configuration.indices
         statics = self._description.statics
         routing = statics.transmission.routing
@@ -110,7 +113,9 @@ class Stops:
         return moves
 
     def _shortest_route(self, move: Move) -> list[Move]:
-        """Others get out of its way first. If none can, the part that stops it furthest on stands for its stop."""
+        """The fewest moves that clear a move's way, and then the move. If it stays blocked, the furthest touch is its
+        stop.
+        """
         routes = []
         for helpers in range(_MAX_HELPERS + 1):
             routes.append(self._route(move, [], helpers))
@@ -119,7 +124,7 @@ class Stops:
         route = max(routes, key=lambda each: each[0])[1]
         before = self._pose(route[:-1])
         free = takewhile(lambda share: not self._blockers(before + share * self._moves[move]), _FINE_PATH)
-        self._shares[move] = float(max(free, default=0.0))
+        self._clear_shares[move] = float(max(free, default=0.0))
         return route
 
     def _route(
@@ -151,10 +156,12 @@ class Stops:
         return list(product(names, (1, -1)))
 
     def _pose(self, moves: Iterable[Move]) -> Array:
-        """Less the open hand's."""
-        return sum((self.untouched(*move) * self._moves[move] for move in moves), 0 * self._configuration.indices.homes)
+        """The change of pose from the open hand that these moves make together."""
+        return sum(
+            (self.clear_share(*move) * self._moves[move] for move in moves), 0 * self._configuration.indices.homes
+        )
 
-    def _joined(self, visit: Visit, route: list[Move]) -> Visit | None:
+    def _merged_visit(self, visit: Visit, route: list[Move]) -> Visit | None:
         """The visit with this route in it too, if that is safe."""
         made = {name: side for stage in visit for name, side in stage.items()}
         if any(made.get(name, side) != side for name, side in route):
@@ -169,7 +176,7 @@ class Stops:
         return None
 
     def _is_safe(self, visit: Visit, first: int) -> bool:
-        """From its stage `first` on."""
+        """Whether no parts collide from the stage `first` on, in random timings of each stage's moves."""
         random = np.random.default_rng(0)
         for at in range(first, len(visit)):
             before = self._pose(move for stage in visit[:at] for move in stage.items())

@@ -18,31 +18,31 @@ class TurnCounter:
     """
 
     def __init__(self, direction: int, stroke: float, no_load_speed: float, home: float | None) -> None:
-        """`home` is where the user says that it stands whenever it cannot tell, if they do."""
+        """`home` is the angle that it is taken to be near when several turns fit, if the user has promised that."""
         self.shift = 0
         self.is_lost = True
         self._direction = direction
         self._stroke = stroke
         self._top_speed = _TOP_SPEED * no_load_speed
         self._home = home
-        self._last = (-math.inf, 0.0)  # when it was last placed, and where
+        self._last_reading = (-math.inf, 0.0)  # when it was last placed, and where
 
     def assume(self, now: float, angle: float) -> None:
-        """The servo's present count is right."""
+        """Take the servo's present count to be right."""
         self.is_lost = False
-        self._last = (now, angle)
+        self._last_reading = (now, angle)
 
     def place(self, now: float, angle: float, was_silent: bool) -> float:
-        """From the angle that the servo's own count gives, to the true one."""
+        """The true angle, given the one that the servo's own count says."""
         angle -= self._direction * self.shift * math.tau / STEPS_PER_TURN
-        then, before = self._last
+        then, before = self._last_reading
         if self.is_lost or was_silent or abs(angle - before) > math.pi:
             reach = math.inf if self.is_lost else (now - then) * self._top_speed + _JUST_OUTSIDE
             turns = self._turns_to_add(angle, before, reach)
             self.is_lost = turns is None
             angle += (turns or 0) * math.tau
             self.shift -= self._direction * (turns or 0) * STEPS_PER_TURN
-        self._last = (now, angle)
+        self._last_reading = (now, angle)
         return angle
 
     def _turns_to_add(self, angle: float, before: float, reach: float) -> int | None:

@@ -11,7 +11,7 @@ from tendon_hand.logs.bag_messages import TimedTrajectory
 from tendon_hand.logs.log import Series
 from tendon_hand.logs.trajectory import SAMPLE_PERIOD, Trajectory
 
-_MAX_SAMPLES = 50_000_000
+_MAX_SAMPLES = 20_000_000
 
 
 def sample_trajectories(

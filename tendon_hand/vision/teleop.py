@@ -9,8 +9,8 @@ from typing import Any
 
 from tendon_hand.description.hand_description import HandDescription, source_files
 from tendon_hand.errors import HardwareError, InputError, finite
+from tendon_hand.hardware.connection import Port
 from tendon_hand.hardware.real_hand import RealHand
-from tendon_hand.hardware.wiring import Port
 from tendon_hand.logs.log import Command
 from tendon_hand.logs.recorder import live_log, repeatable_log
 from tendon_hand.outputs import check_replaceable

@@ -42,7 +42,7 @@ class _MedianOfThree:
         return bool(values and self.values)
 
 
-class _Freshness:
+class _StalenessCheck:
     """If one servo does not answer the board, the board serves the old readings of all seven, and says nothing.
 
     Readings that never change are suspect if a servo is far from its goal and does not strain, or if one is under
@@ -93,7 +93,7 @@ class AeroBus(Bus):
         self._angles = _MedianOfThree()
         self._currents = _MedianOfThree()
         self._temperatures = _MedianOfThree()
-        self._freshness = _Freshness()
+        self._staleness = _StalenessCheck()
         self._reads = 0
         self._goals: list[float] = []
         self._limits: dict[int, int] = {}  # in counts, as the board has confirmed them
@@ -123,8 +123,8 @@ class AeroBus(Bus):
             self._limits.clear()
         if not (has_angles and self._currents.values and self._temperatures.values):
             return {}
-        self._freshness.take(self._angles.values + self._currents.values, any(map(self._is_suspect, self.servos)))
-        if self._freshness.is_stale:
+        self._staleness.take(self._angles.values + self._currents.values, any(map(self._is_suspect, self.servos)))
+        if self._staleness.is_stale:
             return {}
         readings = {}
         for id, servo in self.servos.items():
@@ -139,7 +139,7 @@ class AeroBus(Bus):
         others = [id for id in self.IDS if id not in self.servos and not self._wanted.get(id)]
         self._goals = [(self._goals if self._wanted.get(id) else self._angles.values)[id] for id in self.IDS]
         self._wanted = dict.fromkeys(self.IDS, 0) | self._wanted | dict.fromkeys(others, _DEFAULT_LIMIT)
-        self._want(goals)
+        self._set_wanted(goals)
         self._limits.clear()
         if not retried(lambda: self._send() or None):
             raise HardwareError(
@@ -147,11 +147,11 @@ class AeroBus(Bus):
             )
 
     def write(self, goals: Mapping[int, Goal]) -> None:
-        self._want(goals)
+        self._set_wanted(goals)
         self._send()
 
     def disable(self, ids: Collection[int]) -> list[int]:
-        """The firmware has no torque switch, and its torque mode never goes quite to zero. So the limits do.
+        """Set the limits to zero. The firmware has no torque switch, and its torque mode never goes quite to zero.
 
         The board confirms a limit whether or not the servo hears it, so the servo's current must confirm it too.
         """
@@ -162,7 +162,7 @@ class AeroBus(Bus):
         for id in ids:
             self._limits.pop(id, None)
         # Limits reach the servos with the next goals. A frame may be lost, so it goes more than once.
-        if sum(self._send() for _ in range(_ROUNDS_TO_DISABLE)) == 0 or self._freshness.is_stale:
+        if sum(self._send() for _ in range(_ROUNDS_TO_DISABLE)) == 0 or self._staleness.is_stale:
             return list(ids)
         return [id for id in ids if self._load(id) > _UNLOADED]
 
@@ -178,7 +178,7 @@ class AeroBus(Bus):
             if self._limits.get(each) != _DEFAULT_LIMIT:
                 retried(partial(self._limit, each, _DEFAULT_LIMIT))
 
-    def _want(self, goals: Mapping[int, Goal]) -> None:
+    def _set_wanted(self, goals: Mapping[int, Goal]) -> None:
         for id, goal in goals.items():
             self._goals[id] = self._lows[id] + (goal.position + 0.5) * self._degrees_per_step[id]  # the SDK truncates
             self._set_speed(id, math.ceil(goal.speed / HLS_SPEED_UNIT) if goal.speed else _FULL_SPEED)
@@ -191,17 +191,17 @@ class AeroBus(Bus):
                 self._speeds[id] = counts
 
     def _send(self) -> bool:
-        """The limits that the board lacks, and only if it confirms them all, the goals."""
+        """Send the limits that the board lacks; and then the goals, if it has confirmed every limit."""
         limits = dict(self._wanted)
-        if self._freshness.probe < 1 and (load := self._load(id := max(self.servos, key=self._load))) > _UNLOADED:
-            limits[id] = min(limits[id], math.floor(self._freshness.probe * load))
+        if self._staleness.probe < 1 and (load := self._load(id := max(self.servos, key=self._load))) > _UNLOADED:
+            limits[id] = min(limits[id], math.floor(self._staleness.probe * load))
         if all(self._limits.get(id) == counts or self._limit(id, counts) for id, counts in limits.items()):
             self._hand.set_actuations(list(self._goals))
             return True
         return False
 
     def _load(self, id: int) -> float:
-        """In counts."""
+        """The size of a servo's current, in counts."""
         return abs(self._currents.values[id]) / 1000 / AMPERES_PER_COUNT if self._currents.values else 0.0
 
     def _is_suspect(self, id: int) -> bool:

@@ -91,7 +91,7 @@ class Bus(ABC):
     """An open port with servos on it, by id. One thread at a time uses it. A lost port raises one of `PORT_ERRORS`.
 
     Attributes:
-        servos: Those that were attached.
+        servos: By id: the servos that were attached.
     """
 
     NAME: ClassVar[str]
@@ -131,7 +131,7 @@ class Bus(ABC):
 
     @abstractmethod
     def read(self) -> dict[int, Feedback]:
-        """Of each attached servo that answers."""
+        """A reading of each attached servo that answers."""
 
     @abstractmethod
     def enable(self, goals: Mapping[int, Goal]) -> None:
@@ -165,8 +165,8 @@ class Bus(ABC):
         raise HardwareError(f"servo {id} has model number {number}, which is not known here. These are: {known}.")
 
     def position(self, id: int) -> float:
-        """Of an attached servo, in its steps."""
-        return self._insist(id, lambda: self.read().get(id)).position
+        """An attached servo's position, in its steps."""
+        return self._ask_or_raise(id, lambda: self.read().get(id)).position
 
     def steps_per_radian(self, id: int) -> float:
         return self.servos[id].model.steps_per_radian
@@ -175,7 +175,7 @@ class Bus(ABC):
         """Have a servo hold positions and count turns, in its EEPROM. Returns whether that changed it."""
         return False
 
-    def _insist(self, id: int, ask: Callable[[], _Reply | None]) -> _Reply:
+    def _ask_or_raise(self, id: int, ask: Callable[[], _Reply | None]) -> _Reply:
         if (reply := retried(ask)) is None:
             raise self._silence(id)
         return reply

@@ -181,7 +181,7 @@ class DynamixelBus(Bus):
 
     def _table(self, id: int) -> dict[str, Any]:
         if id not in self._tables:
-            self._tables[id] = _control_table(self._insist(id, lambda: self.ping(id)))
+            self._tables[id] = _control_table(self._ask_or_raise(id, lambda: self.ping(id)))
         return self._tables[id]
 
     def _get(self, id: int, name: str) -> int:
@@ -189,7 +189,7 @@ class DynamixelBus(Bus):
         return int.from_bytes(self._bytes(id, register.address, register.size), "little", signed=register.size == 4)
 
     def _bytes(self, id: int, address: int, size: int) -> bytes:
-        return self._insist(id, lambda: self._try_to_get(id, address, size))[0]
+        return self._ask_or_raise(id, lambda: self._try_to_get(id, address, size))[0]
 
     def _try_to_get(self, id: int, address: int, size: int) -> tuple[bytes, int] | None:
         """The reply's data, and its error byte."""

@@ -158,10 +158,10 @@ class FeetechBus(Bus):
         return self._get(id, _VOLTAGE, 1)[0] / 10
 
     def _get(self, id: int, address: int, size: int) -> bytes:
-        return self._insist(id, partial(self._try_to_get, id, address, size))[1:]
+        return self._ask_or_raise(id, partial(self._try_to_get, id, address, size))[1:]
 
     def _set(self, id: int, address: int, data: bytes) -> None:
-        self._insist(id, partial(self._try_to_set, id, address, data))
+        self._ask_or_raise(id, partial(self._try_to_set, id, address, data))
 
     def _try_to_get(self, id: int, address: int, size: int) -> bytes | None:
         """The reply's error byte, and then its data."""

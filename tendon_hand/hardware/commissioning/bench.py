@@ -6,15 +6,16 @@ from dataclasses import replace
 
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, choose, jog
-from tendon_hand.hardware.commissioning.entries import Findings, Marks, TwoWayStroke, closing_pull
+from tendon_hand.hardware.commissioning.findings import CordMarks, Findings, TwoWayStroke, closing_pull
 from tendon_hand.hardware.commissioning.probe import CordProbe
-from tendon_hand.hardware.commissioning.stop_probe import Stop, feel_stop, press
-from tendon_hand.hardware.commissioning.sweeps import Motion, Result, go, run_together
+from tendon_hand.hardware.commissioning.stop_probe import Stop, measure_stop, press
+from tendon_hand.hardware.commissioning.sweeps import Motion, Result, run_together, turn_to
+from tendon_hand.hardware.connection import Line, range_cure, stored_range_cure, unlisted_model
 from tendon_hand.hardware.servo_channel import ServoChannel, Target
 from tendon_hand.hardware.servo_loop import ServoLoop
 from tendon_hand.hardware.servo_models import STEPS_PER_TURN
 from tendon_hand.hardware.stops import BACK_OFF, Stops
-from tendon_hand.hardware.wiring import Line, Wiring, range_cure, stored_range_cure, unlisted_model, unwired
+from tendon_hand.hardware.wiring import Wiring, wiring_from_model
 from tendon_hand.spec.servo_presets import ANY_X_SERIES, Gears
 
 _SPEED_DEG = 120.0  # a second, at most
@@ -23,12 +24,12 @@ _MAX_PULL = 2.0  # times the tension that closes the twin's finger
 _MIN_EFFORT = 0.15  # of the stall torque; with less, a servo may not overcome its own friction
 _MIN_TWO_WAY_EFFORT = 0.25  # its cords rub, since they are taut against each other
 _NUDGE = math.radians(25)
-_TRIED = 0.9  # of the way to each end
-_NEAR_ENOUGH = 0.03  # of its stroke
+_TRIAL_SHARE = 0.9  # of the way to each end
+_TRIAL_TOLERANCE = 0.03  # of its stroke
 
 
 class Bench:
-    """Its servos hold where they stand until they are probed. `close` switches their torque off.
+    """The servos under test. They hold where they stand until they are probed, and `close` switches their torque off.
 
     A position is in a servo's steps.
     """
@@ -80,7 +81,7 @@ class Bench:
         self._loop.close()
 
     def stored_range(self, id: int) -> str:
-        """If a servo's EEPROM narrows its range: that, and the cure."""
+        """The message for a servo whose EEPROM narrows its range, or else an empty string."""
         servo = self._channels[id].servo
         return servo.stored_range and stored_range_cure(id, servo)
 
@@ -92,7 +93,7 @@ class Bench:
 
     def turn(self, positions: Mapping[int, float]) -> None:
         """Send servos to positions, by id, and wait until they are at rest."""
-        self._run_all(go(self._channels[id], self._angle(id, position)) for id, position in positions.items())
+        self._run_all(turn_to(self._channels[id], self._angle(id, position)) for id, position in positions.items())
 
     def nudge(self, id: int, while_there: Callable[[], Result]) -> Result:
         """Count up a little, for the user to see what moves."""
@@ -104,7 +105,7 @@ class Bench:
         self.turn({id: start})
         return result
 
-    def probe(self, id: int, direction: int | None, ask: Ask | None) -> Marks | None:
+    def probe(self, id: int, direction: int | None, ask: Ask | None) -> CordMarks | None:
         """Close whatever a servo pulls, and let it go again. Returns None if no cord tightens."""
         probe = CordProbe(self._channels[id], self._closing_efforts[id])
         if not (direction := direction or self._run_all([probe.direction()])[0]):
@@ -136,8 +137,8 @@ class Bench:
                 if not all(met):
                     raise self._no_stop(ids[list(sides)[met.index(False)]])
                 new = [name for name in sides if name in stops.wanted and sides[name] not in found.get(name, {})]
-                felt = self._run_all(self._feel_stop(stops, name, ids[name], sides[name]) for name in new)
-                for name, stop in zip(new, felt, strict=True):
+                measured = self._run_all(self._measure_stop(stops, name, ids[name], sides[name]) for name in new)
+                for name, stop in zip(new, measured, strict=True):
                     found.setdefault(name, {})[sides[name]] = stop
             for positions in reversed(starts):
                 self.turn(positions)
@@ -148,7 +149,7 @@ class Bench:
                 yield name, self.stroke(ids[name], directions[name], low, high, play)
 
     def stroke(self, id: int, direction: int, low: float, high: float, play: float | None = None) -> TwoWayStroke:
-        """From a servo's lower and higher position at its joint's stops."""
+        """A two-way stroke, from a servo's lower and higher position at its joint's stops."""
         channel = self._channels[id]
         if channel.servo.counts_turns:  # they may be from before its power was cut
             turns = round((self.position(id) - (low + high) / 2) / STEPS_PER_TURN) * (high - low < STEPS_PER_TURN)
@@ -160,23 +161,25 @@ class Bench:
     def try_hand(self, stops: Stops, progress: Callable[[str], None]) -> None:
         """Send servos nearly to their ends, as hard as `flex` would, and note what falls short.
 
-        Of the two-way servos, those that `stops` wants are. The others have just been there, and only go home.
+        A two-way servo is tried only if `stops` wants it. The others have just been to their stops, and only go home.
         """
         progress("Trying the hand")
         tried = {name: it for name, it in self._findings.ranges.items() if self._channels[it.id].has_feedback}
         homes = {name: it.home for name, it in tried.items()}
-        self._try(homes)
+        self._try_positions(homes)
         for visit in stops.visits + [[{name: 1}] for name in tried if name not in stops.joints]:
             stages = [{name: side for name, side in stage.items() if name in tried} for stage in visit]
             for stage in stages:
-                self._try({name: tried[name].towards(side, _TRIED) for name, side in stage.items()})
+                self._try_positions({name: tried[name].towards(side, _TRIAL_SHARE) for name, side in stage.items()})
             for stage in reversed(stages):
                 self.turn({tried[name].id: homes[name] for name in stage})
 
     def mark(
         self, id: int, drive: str, taut: int | None, closed: int | None, direction: int | None, ask: Ask | None
-    ) -> Marks:
-        """By the user's eye. With a `direction`, `closed` is not needed. A servo moves only if something is missing."""
+    ) -> CordMarks:
+        """Have the user set a servo's marks by eye, where they are not given. With a `direction`, `closed` is not
+        needed.
+        """
         low, high = self._ranges[id]
         is_two_way = self._channels[id].wiring.is_two_way
         for argument, position in (("taut", taut), ("closed", closed)):
@@ -205,19 +208,19 @@ class Bench:
     def _angle(self, id: int, position: float) -> float:
         return (position - self._ranges[id][0]) / self._steps_per_radian[id]
 
-    def _feel_stop(self, stops: Stops, name: str, id: int, side: int) -> Motion[Stop]:
+    def _measure_stop(self, stops: Stops, name: str, id: int, side: int) -> Motion[Stop]:
         channel = self._channels[id]
         axis = self._findings.with_preset(channel.wiring.preset)[1][name]
         stroke = (stops.travel(name, 1) - stops.travel(name, -1)) / axis.horn.radius if axis.horn else 0.0
-        return feel_stop(channel, side, axis.gears, BACK_OFF * stroke)
+        return measure_stop(channel, side, axis.gears, BACK_OFF * stroke)
 
-    def _try(self, positions: Mapping[str, float]) -> None:
+    def _try_positions(self, positions: Mapping[str, float]) -> None:
         ranges = self._findings.ranges
         goals = [(self._channels[ranges[name].id], position) for name, position in positions.items()]
-        self._run_all(go(it, self._angle(it.wiring.id, position), it.wiring.flex_effort) for it, position in goals)
+        self._run_all(turn_to(it, self._angle(it.wiring.id, position), it.wiring.flex_effort) for it, position in goals)
         for name, position in positions.items():
             it = ranges[name]
-            if (short := abs(self.position(it.id) - position) / abs(it.ends[1] - it.ends[0])) > _NEAR_ENOUGH:
+            if (short := abs(self.position(it.id) - position) / abs(it.ends[1] - it.ends[0])) > _TRIAL_TOLERANCE:
                 self._findings.falls_short(name, short)
 
     def _no_stop(self, id: int) -> HardwareError:
@@ -230,7 +233,7 @@ class Bench:
     def _gentle_wiring(self, drives: list[str], preset: str) -> tuple[float, Wiring]:
         """The effort that closes the lightest of these drives' fingers, and a wiring that is safe for them all."""
         description, axes = self._findings.with_preset(preset)
-        wirings = [unwired(description, axes[drive]) for drive in drives]
+        wirings = [wiring_from_model(description, axes[drive]) for drive in drives]
         closing = []
         for drive, wiring in zip(drives, wirings, strict=True):
             pull = closing_pull(self._findings.description, drive)
@@ -245,11 +248,13 @@ class Bench:
             weakest, max_effort=effort, flex_effort=flex_effort, gears=Gears(), is_two_way=is_two_way
         )
 
-    def _marks(self, id: int, direction: int, taut: float, closed: float | None, loosest: float) -> Marks:
+    def _marks(self, id: int, direction: int, taut: float, closed: float | None, loosest: float) -> CordMarks:
         channel = self._channels[id]
         end = self._ranges[id][direction > 0]
         cure = self.stored_range(id) or range_cure(channel.servo)
-        return Marks(id, channel.wiring.preset, self._steps_per_radian[id], direction, loosest, taut, closed, end, cure)
+        return CordMarks(
+            id, channel.wiring.preset, self._steps_per_radian[id], direction, loosest, taut, closed, end, cure
+        )
 
     def _jog(self, ask: Ask, id: int, task: str) -> int:
         channel = self._channels[id]

@@ -12,8 +12,8 @@ from tendon_hand.hardware.commissioning.bench import Bench
 from tendon_hand.hardware.commissioning.interview import Interview
 from tendon_hand.hardware.commissioning.result import Commissioning
 from tendon_hand.hardware.commissioning.scan import scan
+from tendon_hand.hardware.connection import Port, line_of, lost_port
 from tendon_hand.hardware.known_hands import OrcaFiles
-from tendon_hand.hardware.wiring import Port, line_of, lost_port
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overlay import Entries, check_overlay_path, merged, write_overlay
 
@@ -71,7 +71,7 @@ def commission(
     description = HandDescription.load(spec, drive="servo")
     line = line_of(description, port, bus, baud)
     interview = Interview(description, line, fingers, ask)
-    interview.take(orca, ids, closes, taut, closed)
+    interview.take_answers(orca, ids, closes, taut, closed)
     findings = interview.findings
     path = Path(out) if out else None
     if path:

@@ -1,4 +1,4 @@
-"""The order of commissioning: what is known of each servo, what must be asked, and what is felt for."""
+"""The steps of commissioning: gather what is known of each servo, ask for what is not, and measure the rest."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
@@ -10,10 +10,11 @@ from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import HardwareError, InputError
 from tendon_hand.hardware.commissioning.answers import DIRECTIONS, Ask, by_drive, choose, drives_named
 from tendon_hand.hardware.commissioning.bench import Bench
-from tendon_hand.hardware.commissioning.entries import Findings, closing_pull
+from tendon_hand.hardware.commissioning.findings import Findings, closing_pull
+from tendon_hand.hardware.connection import Line
 from tendon_hand.hardware.known_hands import OrcaFiles, aero_entries, read_orca, where_unset
 from tendon_hand.hardware.stops import Stops
-from tendon_hand.hardware.wiring import Line, check_ids
+from tendon_hand.hardware.wiring import check_ids
 from tendon_hand.logs.column_names import target_of
 
 _POSITIONS = range(-32_768, 65_536)  # a Homing Offset can make them negative
@@ -28,8 +29,8 @@ class Interview:
 
     Attributes:
         drives: The drives and joints to do.
-        ids: Of those, and of the two-way servos that may have to get out of their way.
-        wired: Those that the spec has the wiring of already.
+        ids: The servo ids of those, and of the two-way servos that may have to get out of their way.
+        wired: The drives and joints whose wiring the spec has already.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class Interview:
         self._description = extended(description, where_unset(description, pulleys))
         self.findings = Findings(self._description)
 
-    def take(self, orca: OrcaFiles, ids: Answers, closes: Answers, taut: Answers, closed: Answers) -> None:
+    def take_answers(self, orca: OrcaFiles, ids: Answers, closes: Answers, taut: Answers, closed: Answers) -> None:
         description = self._description
         entries = {name: setting.value for name, setting in self._settings.items()}
         self._orca = read_orca(orca, description, self._bus.NAME)
@@ -125,11 +126,11 @@ class Interview:
         yield from self._single_cords(bench, candidates, progress)
         if missing := [drive for drive in self.drives if drive not in self.findings.servos]:
             raise HardwareError(f"no servo was found for {', '.join(missing)}. Check that each cord is whole and tied.")
-        unfelt = [name for name in stops.wanted if not self._is_felt(name)]
-        bench.try_hand(Stops(self._description, names, unfelt), progress)
+        unprobed = [name for name in stops.wanted if not self._must_probe_stops(name)]
+        bench.try_hand(Stops(self._description, names, unprobed), progress)
 
     def _chosen(self, ids: Mapping[str, int]) -> list[str]:
-        """A joint with a motor is left out unless it is named, or has an id, or the user says that it has a servo."""
+        """The drives and joints to do. A motor's joint counts if it is named, has an id, or the user says so."""
         description = self._description
         axes = self.findings.axes
         if self._fingers:
@@ -185,11 +186,11 @@ class Interview:
     def _two_way_servos(self, bench: Bench, stops: Stops, progress: Progress) -> Iterator[None]:
         findings = self.findings
         whole = Stops(self._description, stops.joints)  # it plans no visits, so its stops are the model's
-        to_feel = []
+        to_probe = []
         for name in (name for name in self.drives if name in stops.joints):
             id = self.ids[name]
-            if self._is_felt(name):
-                to_feel.append(name)
+            if self._must_probe_stops(name):
+                to_probe.append(name)
                 continue
             if self._is_by_eye(name):
                 marks = bench.mark(id, name, self._taut.get(name), self._closed.get(name), None, self._ask)
@@ -201,19 +202,19 @@ class Interview:
                 stroke = bench.stroke(id, self._directions[name], *self._orca.stops[name])
             findings.add_two_way(name, stroke, whole)
             yield
-        if not to_feel:
+        if not to_probe:
             return
-        felt = stops if len(to_feel) == len(stops.wanted) else Stops(self._description, stops.joints, to_feel)
+        probed = stops if len(to_probe) == len(stops.wanted) else Stops(self._description, stops.joints, to_probe)
         for _ in range(2):  # which parts are in the way was worked out for the open hand
-            starts = {name: bench.position(self.ids[name]) for name in to_feel}
-            for name, stroke in bench.find_stops(felt, self.ids, self._directions, progress):
-                findings.add_two_way(name, stroke, felt)
+            starts = {name: bench.position(self.ids[name]) for name in to_probe}
+            for name, stroke in bench.find_stops(probed, self.ids, self._directions, progress):
+                findings.add_two_way(name, stroke, probed)
                 yield
-            ranges = [(starts[name], findings.ranges[name]) for name in to_feel]
+            ranges = [(starts[name], findings.ranges[name]) for name in to_probe]
             if all(abs(start - it.home) < _NEARLY_OPEN * np.ptp(it.ends) for start, it in ranges):
                 break
             bench.turn({it.id: it.home for _, it in ranges})
-        for name in felt.obstructed:
+        for name in probed.obstructed:
             findings.notes.append(
                 f"{name}: in the model another part stops it first, so its zero rests on their shapes."
             )
@@ -227,8 +228,8 @@ class Interview:
                 marks = bench.mark(id, drive, self._taut.get(drive), self._closed.get(drive), direction, self._ask)
                 add(drive, marks, self._pulleys.get(drive, {}))
                 yield
-            elif felt := bench.probe(id, direction, self._ask):
-                add(drive, felt, self._pulleys.get(drive, {}), has_own_range=drive in self._aero)
+            elif probed := bench.probe(id, direction, self._ask):
+                add(drive, probed, self._pulleys.get(drive, {}), has_own_range=drive in self._aero)
                 yield
             else:
                 name = target_of(self._description, drive)
@@ -244,22 +245,22 @@ class Interview:
             while names and answer == "again":
                 assert self._ask
                 progress(f"Servo {id}: watch which finger closes")
-                if (felt := bench.probe(id, None, self._ask)) is None:
+                if (probed := bench.probe(id, None, self._ask)) is None:
                     break
                 answer = choose(self._ask, f"Which finger did servo {id} close?", [*names, "again", "none"])
                 if answer in names:
-                    add(names[answer], felt, {})
+                    add(names[answer], probed, {})
                     yield
 
     def _goes_to_stops(self, name: str) -> bool:
         return name in self._two_way and not self._is_by_eye(name)
 
-    def _is_felt(self, name: str) -> bool:
+    def _must_probe_stops(self, name: str) -> bool:
         """Whether nothing gives a two-way servo's stops, so that it must feel for them."""
         return self._goes_to_stops(name) and name not in self._aero and name not in self._orca.stops
 
     def _is_by_eye(self, drive: str) -> bool:
-        """A single antagonist pulls against the open finger's stops, which feel like its horn's own."""
+        """Whether the user must set its positions, as for a lone antagonist, which pulls against the open stops."""
         if drive in self._taut or drive in self._closed or not self._bus.HAS_FEEDBACK:
             return True
         return drive not in self._two_way and closing_pull(self._description, drive) is None

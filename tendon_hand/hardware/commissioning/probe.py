@@ -1,11 +1,11 @@
-"""Feeling for a cord with one servo: which way it winds, where it is taut, and where the finger ends."""
+"""Probing a cord by its servo's load: which way it winds, where it is taut, and where the finger is closed."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from tendon_hand.hardware.commissioning.sweeps import Motion, SweepSample, go, readable_speed, sweep
+from tendon_hand.hardware.commissioning.sweeps import Motion, SweepSample, readable_speed, sweep, turn_to
 from tendon_hand.hardware.servo_channel import ServoChannel
 
 _SWINGS = tuple(map(math.radians, (20, 45, 90)))  # each way
@@ -31,7 +31,7 @@ class Stroke(NamedTuple):
 
 
 class CordProbe:
-    """It trusts no load's sign."""
+    """Probes one servo's cord. It uses only the size of a load, since servos differ in its sign."""
 
     def __init__(self, channel: ServoChannel, closing_effort: float) -> None:
         """`closing_effort` is what the twin's finger takes to close, as a share of the stall torque."""
@@ -49,7 +49,7 @@ class CordProbe:
         start = channel.latest.angle
         direction = None
         for swing in _SWINGS:
-            yield from go(channel, start - swing)
+            yield from turn_to(channel, start - swing)
             up = (yield from sweep(channel, start + swing, self._search_speed)).samples[_SETTLING_SAMPLES:-1]
             down = (yield from sweep(channel, start - swing, self._search_speed)).samples[_SETTLING_SAMPLES:-1]
             if min(len(up), len(down)) < 4:
@@ -60,7 +60,7 @@ class CordProbe:
             if abs(change) > _CLEAR_CHANGE * self._scale:
                 direction = 1 if change > 0 else -1
                 break
-        yield from go(channel, start)
+        yield from turn_to(channel, start)
         return direction
 
     def stroke(self, direction: int) -> Motion[Stroke | None]:
@@ -69,15 +69,15 @@ class CordProbe:
         far = direction * math.inf
         backwards = yield from sweep(channel, -far, self._search_speed, self._is_level)
         loosest = channel.latest.angle + direction * _CLEAR_OF_STOP * backwards.met_load
-        yield from go(channel, loosest)
+        yield from turn_to(channel, loosest)
         yield from [None] * _RELAXING_TICKS
         samples, met_load = yield from sweep(
             channel, far, self._fine_speed, lambda it: self._rise(it[:-3]) > _WELL_TAUT
         )
         if not met_load:
             _, met_load = yield from sweep(channel, far, _CLOSING_SPEED)
-        closed = yield from go(channel, channel.aim)
-        yield from go(channel, loosest)
+        closed = yield from turn_to(channel, channel.aim)
+        yield from turn_to(channel, loosest)
         # With a broken cord the load is level up to the horn's own stop, which the last sample may have touched.
         if len(samples) < 5 or self._rise(samples[:-1]) < _WELL_TAUT / 2:
             return None

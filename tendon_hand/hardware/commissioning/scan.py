@@ -6,7 +6,7 @@ from functools import partial
 
 from tendon_hand.errors import HardwareError
 from tendon_hand.hardware.buses.base import Bus, retried
-from tendon_hand.hardware.wiring import Line
+from tendon_hand.hardware.connection import Line
 
 _USUAL_IDS = 32  # a ping that nobody answers takes up to 50 ms, so the rest are tried only if servos are missing
 

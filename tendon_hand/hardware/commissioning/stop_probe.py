@@ -1,4 +1,4 @@
-"""Feeling for a joint's stop with the servo that moves it both ways, and for the play on the way back."""
+"""Measuring a joint's stop, and its play, from the load of the servo that moves it both ways."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tendon_hand.hardware.buses.base import Limiter
-from tendon_hand.hardware.commissioning.sweeps import Motion, go, readable_speed, sweep
+from tendon_hand.hardware.commissioning.sweeps import Motion, readable_speed, sweep, turn_to
 from tendon_hand.hardware.servo_channel import ServoChannel
 from tendon_hand.spec.servo_presets import Gears
 from tendon_hand.tendons.readings import Array
@@ -35,7 +35,7 @@ def press(channel: ServoChannel, side: int) -> Motion[bool]:
     return met_load
 
 
-def feel_stop(channel: ServoChannel, side: int, gears: Gears, room: float) -> Motion[Stop]:
+def measure_stop(channel: ServoChannel, side: int, gears: Gears, room: float) -> Motion[Stop]:
     """From pressing on the stop: back off slowly while the cord unloads, and then press again.
 
     `room` is how far it may turn once the cord is slack [rad].
@@ -47,7 +47,7 @@ def feel_stop(channel: ServoChannel, side: int, gears: Gears, room: float) -> Mo
     stretch = wiring.compliance * wiring.max_effort
     speed = readable_speed(channel, _FINE_SPEED)
     samples = (yield from sweep(channel, pressed - side * (stretch + min(room, _MAX_PLAY)), speed)).samples[1:-1]
-    yield from go(channel, pressed)
+    yield from turn_to(channel, pressed)
     if len(samples) < _LEVEL_SAMPLES + 2:
         return Stop(pressed - side * stretch, 0.0)
     angles, loads = np.transpose(samples)

@@ -59,7 +59,7 @@ def run_together(loop: ServoLoop, motions: Iterable[Motion[Result]]) -> list[Res
 
 
 def readable_speed(channel: ServoChannel, speed: float) -> float:
-    """At most a speed [rad/s] that leaves most of the servo's limited duty for its load."""
+    """`speed` [rad/s], lowered if need be so that most of the servo's limited duty is left for its load."""
     wiring = channel.wiring
     most = (
         math.inf
@@ -69,7 +69,7 @@ def readable_speed(channel: ServoChannel, speed: float) -> float:
     return min(speed, most, wiring.max_speed)
 
 
-def go(channel: ServoChannel, angle: float, effort: float = 1.0) -> Motion[float]:
+def turn_to(channel: ServoChannel, angle: float, effort: float = 1.0) -> Motion[float]:
     """Turn towards an angle until the servo is at rest, and return where that is."""
     channel.target = Target(angle, effort)
     while channel.setpoint != channel.aim:

@@ -58,7 +58,7 @@ def _crc(data: bytes | bytearray, so_far: bytes = b"") -> bytes:
     return crc.to_bytes(2, "little")
 
 
-class _Servo:
+class _DynamixelServo:
     def __init__(self, motor: Motor, baud: int | None, noise: random.Random) -> None:
         self.motor = motor
         self._noise = noise
@@ -169,7 +169,7 @@ class DynamixelDevice(Device):
 
     def __init__(self, motors: list[Motor], baud: int | None) -> None:
         super().__init__(motors, baud)
-        self.servos = [_Servo(motor, baud, self._noise) for motor in motors]
+        self.servos = [_DynamixelServo(motor, baud, self._noise) for motor in motors]
 
     def reply_delay(self, reply: bytes) -> float:
         first = reply[9] if reply[4] == _BROADCAST else reply[4]
@@ -213,7 +213,7 @@ class DynamixelDevice(Device):
         except struct.error:
             return [_status(servos[frame[4]], _LENGTH_ERROR)] if frame[4] in servos else []
 
-    def _answer(self, servo: _Servo, instruction: int, parameters: bytes) -> bytes:
+    def _answer(self, servo: _DynamixelServo, instruction: int, parameters: bytes) -> bytes:
         if instruction == _PING:
             return _status(servo, 0, servo.read(0, 2) + servo.read(6, 1))
         if instruction == _READ:
@@ -226,7 +226,7 @@ class DynamixelDevice(Device):
             return _status(servo, 0)
         return _status(servo, _INSTRUCTION_ERROR)
 
-    def _broadcast(self, servos: dict[int, _Servo], instruction: int, parameters: bytes) -> list[bytes]:
+    def _broadcast(self, servos: dict[int, _DynamixelServo], instruction: int, parameters: bytes) -> list[bytes]:
         reads: list[tuple[int, ...]] = []
         if instruction in (_SYNC_READ, _FAST_SYNC_READ):
             reads = [(id, *struct.unpack_from("<HH", parameters)) for id in parameters[4:]]
@@ -259,7 +259,7 @@ class DynamixelDevice(Device):
             frame += part
         return [frame]
 
-    def _write(self, servo: _Servo, address: int, data: bytes) -> int:
+    def _write(self, servo: _DynamixelServo, address: int, data: bytes) -> int:
         id = servo["id"]
         error, names = servo.write(address, data)
         if address < _EEPROM_END and not error:
@@ -269,7 +269,7 @@ class DynamixelDevice(Device):
         return error
 
 
-def _status(servo: _Servo, error: int, data: bytes = b"") -> bytes:
+def _status(servo: _DynamixelServo, error: int, data: bytes = b"") -> bytes:
     alert = 0x80 if servo["hardware_error"] else 0
     body = (bytes([0x55, error | alert]) + data).replace(b"\xff\xff\xfd", b"\xff\xff\xfd\xfd")
     frame = _HEADER + struct.pack("<BH", servo["id"], len(body) + 2) + body

@@ -18,10 +18,10 @@ from tendon_hand.description.state import HandState
 from tendon_hand.errors import InputError, TendonHandError, finite, unknown
 from tendon_hand.hardware import clock
 from tendon_hand.hardware.emulator.aero import AeroDevice
+from tendon_hand.hardware.emulator.driven_hand import DrivenHand
 from tendon_hand.hardware.emulator.dynamixel import DynamixelDevice
 from tendon_hand.hardware.emulator.feetech import FeetechDevice
 from tendon_hand.hardware.emulator.firmata import FirmataDevice
-from tendon_hand.hardware.emulator.mechanism import DrivenHand
 from tendon_hand.hardware.emulator.motor import Device, Motor
 from tendon_hand.hardware.known_hands import ORCA_BAUDS, OrcaFiles, aero_entries, orca_presets, read_orca, where_unset
 from tendon_hand.hardware.stops import Stops
@@ -41,8 +41,8 @@ FAULTS = {
     "blocked": None, "broken": None, "stretched": 0.005, "silent": None, "hot": 68.0, "restart": None, "overload": None,
     "noise": 0.05,
 }  # fmt: skip
-_PERIOD = 0.004  # s between two looks of the physics at the registers
-_MAX_LAG = 0.1  # s that is made up for
+_PERIOD = 0.004  # s between two exchanges of the physics with the registers
+_MAX_LAG = 0.1  # s; the physics catches up with the clock by this much at most
 _QUIET = 0.2  # s
 _BITS_PER_BYTE = 10
 
@@ -100,7 +100,7 @@ class Emulator:
         self._bus = kind.NAME
         self._baud = device.BAUD and (description.spec.hardware.baud or device.BAUD)
         self._device = device(list(self._motors.values()), self._baud)
-        self._mechanism = DrivenHand(description, self._motors)
+        self._driven = DrivenHand(description, self._motors)
         self._link = Path(link) if link else None
         self._noise = 0.0
         self._line_free_at = 0.0
@@ -138,7 +138,7 @@ class Emulator:
         if self._failure:
             raise self._failure
         with self._stepping:
-            return self._mechanism.hand.state()
+            return self._driven.hand.state()
 
     @contextmanager
     def editing(self) -> Iterator[Hand]:
@@ -148,7 +148,7 @@ class Emulator:
         short, and call no other method of the emulator in it.
         """
         with self._stepping:
-            yield self._mechanism.hand
+            yield self._driven.hand
 
     def add_fault(self, kind: str, name: str | None = None, value: float | None = None) -> None:
         """Give the hand a fault, from now until `clear_faults`.
@@ -168,12 +168,12 @@ class Emulator:
             if kind == "noise":
                 self._noise = amount
             elif kind == "blocked":
-                self._mechanism.block(str(name))
+                self._driven.block(str(name))
             for drive in drives:
                 if kind == "broken":
-                    self._mechanism.cut(self.description.drive_params[drive].cord)
+                    self._driven.cut(self.description.drive_params[drive].cord)
                 elif kind == "stretched":
-                    self._mechanism.stretch(self.description.drive_params[drive].cord, amount)
+                    self._driven.stretch(self.description.drive_params[drive].cord, amount)
                 elif kind == "silent":
                     self._motors[drive].is_cut_off = True
                 elif kind == "restart":
@@ -187,7 +187,7 @@ class Emulator:
         """Mend everything, and cool the servos. A Dynamixel's alarm stays until it is rebooted."""
         with self._stepping:
             self._noise = 0.0
-            self._mechanism.mend()
+            self._driven.mend()
             for motor in self._motors.values():
                 motor.is_cut_off = motor.is_overloaded = False
                 motor.temperature = Motor.temperature
@@ -202,7 +202,7 @@ class Emulator:
 
     def _step(self) -> None:
         now = self._clock.now()
-        timestep = self._mechanism.hand.world.timestep
+        timestep = self._driven.hand.world.timestep
         self._stepped_to = max(self._stepped_to, now - _MAX_LAG)
         owed = math.floor((now - self._stepped_to) / timestep + 1e-6)
         self._stepped_to += owed * timestep
@@ -215,7 +215,7 @@ class Emulator:
         try:
             for done in range(0, 0 if self._failure else owed, stride):
                 with self._stepping:
-                    self._mechanism.step(min(stride, owed - done))
+                    self._driven.step(min(stride, owed - done))
         except TendonHandError as error:
             self._failure = error
             for motor in self._motors.values():

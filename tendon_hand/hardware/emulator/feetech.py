@@ -44,7 +44,7 @@ def _from_sign(word: int, bit: int) -> int:
     return -(word ^ 1 << bit) if word & 1 << bit else word
 
 
-class _Servo:
+class _FeetechServo:
     def __init__(self, motor: Motor, baud: int | None, noise: random.Random) -> None:
         self.motor = motor
         self._noise = noise
@@ -138,7 +138,7 @@ class FeetechDevice(Device):
 
     def __init__(self, motors: list[Motor], baud: int | None) -> None:
         super().__init__(motors, baud)
-        self.servos = [_Servo(motor, baud, self._noise) for motor in motors]
+        self.servos = [_FeetechServo(motor, baud, self._noise) for motor in motors]
 
     def pass_time(self, seconds: float) -> None:
         super().pass_time(seconds)
@@ -172,14 +172,14 @@ class FeetechDevice(Device):
         except (struct.error, IndexError):
             return []
 
-    def _answer(self, servo: _Servo, instruction: int, parameters: bytes) -> list[bytes]:
+    def _answer(self, servo: _FeetechServo, instruction: int, parameters: bytes) -> list[bytes]:
         if instruction == _READ:
             return [_status(servo, servo.read(parameters[0], min(parameters[1], 250)))]
         if instruction == _WRITE:
             self._write(servo, parameters[0], parameters[1:])
         return [_status(servo)] if instruction in (_PING, _WRITE) else []
 
-    def _broadcast(self, servos: dict[int, _Servo], instruction: int, parameters: bytes) -> list[bytes]:
+    def _broadcast(self, servos: dict[int, _FeetechServo], instruction: int, parameters: bytes) -> list[bytes]:
         if instruction == _SYNC_READ:
             asked = [servos[id] for id in parameters[2:] if id in servos and servos[id].family != "scs"]
             return [reply for servo in asked for reply in self._answer(servo, _READ, parameters)]
@@ -191,7 +191,7 @@ class FeetechDevice(Device):
         answers = [reply for servo in servos.values() for reply in self._answer(servo, instruction, parameters)]
         return answers if instruction == _PING else []
 
-    def _write(self, servo: _Servo, address: int, data: bytes) -> None:
+    def _write(self, servo: _FeetechServo, address: int, data: bytes) -> None:
         id = servo["id"]
         if address < _EEPROM_END or (servo.family == "scs" and address <= 48 < address + len(data)):
             self._note(id, "eeprom", address)
@@ -199,6 +199,6 @@ class FeetechDevice(Device):
             self._note(id, name, servo[name])
 
 
-def _status(servo: _Servo, data: bytes = b"") -> bytes:
+def _status(servo: _FeetechServo, data: bytes = b"") -> bytes:
     body = bytes([servo["id"], len(data) + 2, servo["status"]]) + data
     return b"\xff\xff" + body + bytes([~sum(body) & 0xFF])

@@ -1,4 +1,4 @@
-"""From where a servo's cord is taut and its finger closed, or where its joint's stops are, to its spec entries."""
+"""Turning what was measured on each servo into its spec entries, and into problems for the user to mend."""
 
 import math
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from tendon_hand.hardware.stops import Stops
 from tendon_hand.spec.servo_presets import ANY_X_SERIES
 
 # Shares of a two-way stroke. The first radius may be a guess, and a real ORCA's spreading joints turn 0.65 as far.
-_UNLIKE_GUESS, _UNLIKE_BEFORE = 0.5, 0.9
+_MIN_RATIO_TO_GUESS, _MIN_RATIO_TO_EARLIER = 0.5, 0.9
 _MIN_TURN = math.radians(10)
 _PAST_STOP = math.radians(4)  # that a spool may turn, which presses its joint on the stop
 _SHORT_STROKE = 0.75  # of the twin's
@@ -25,8 +25,8 @@ _LONG_STROKE = 1.4
 
 
 @dataclass(frozen=True)
-class Marks:
-    """Positions of a servo, in its steps.
+class CordMarks:
+    """The positions that were found for a servo with one cord, in its steps.
 
     Attributes:
         loosest: As far as it may go the opening way.
@@ -53,7 +53,7 @@ class Marks:
 
 @dataclass(frozen=True)
 class TwoWayStroke:
-    """Of a servo that moves a joint both ways. Each pair is of positions in its steps, in the order of its angle.
+    """The stroke of a servo that moves a joint both ways. Each pair has positions in its steps, in order of angle.
 
     Attributes:
         ends: Where its joint just touches each stop.
@@ -128,8 +128,8 @@ class Findings:
             self._by_preset[preset] = description, axes_of(description)
         return self._by_preset[preset]
 
-    def add(self, drive: str, marks: Marks, known: Mapping[str, Any], *, has_own_range: bool = False) -> None:
-        """A servo with one cord. `known` are entries that the maker's figures give it, and that the spec lacks.
+    def add(self, drive: str, marks: CordMarks, known: Mapping[str, Any], *, has_own_range: bool = False) -> None:
+        """Record a servo with one cord. `known` are entries that the maker's figures give it, and that the spec lacks.
 
         With `has_own_range`, its maker chose its range for the real finger, which may take less cord than the twin's.
         """
@@ -178,7 +178,7 @@ class Findings:
             self.ranges[drive] = FoundRange(marks.id, (marks.taut, end), start)
 
     def add_two_way(self, name: str, stroke: TwoWayStroke, stops: Stops) -> None:
-        """A spool with two cords, or a joint's own servo. Its two stops give its zero and its ratio."""
+        """Record a spool with two cords, or a joint's own servo. Its two stops give its zero and its ratio."""
         before = self.axes[name]
         axis = self.with_preset(stroke.preset)[1][name]
         backlash = math.radians(data_sheet(axis.setting)["backlash_deg"])
@@ -212,7 +212,7 @@ class Findings:
             start, travel = position(axis.joint.lower), axis.joint.travel / per_radian
             written = {"ratio": round(1 / per_radian, 4)}
         self._problems.pop((name, "stroke"), None)
-        least = _UNLIKE_GUESS if before.setting.value.open_position is None else _UNLIKE_BEFORE
+        least = _MIN_RATIO_TO_GUESS if before.setting.value.open_position is None else _MIN_RATIO_TO_EARLIER
         if was and not least < was / per_radian < 1 / least:
             self._problems[name, "stroke"] = (
                 f"{name} turns {was / per_radian:.0%} as far between its stops as the spec says, and is scaled to "
@@ -252,7 +252,13 @@ class Findings:
             )
 
     def _record(
-        self, name: str, found: Marks | TwoWayStroke, start: float, travel: float, more: dict[str, Any], **report: Any
+        self,
+        name: str,
+        found: CordMarks | TwoWayStroke,
+        start: float,
+        travel: float,
+        more: dict[str, Any],
+        **report: Any,
     ) -> None:
         wiring: dict[str, Any] = {
             "preset": found.preset,
@@ -264,7 +270,7 @@ class Findings:
         self.entries["servos"][name] = wiring | {k: v for k, v in more.items() if k not in wiring}
         self.servos[name] = CommissionedServo(**wiring, **report)
 
-    def _check_stroke(self, drive: str, marks: Marks, share_per_radian: float, enough: float) -> None:
+    def _check_stroke(self, drive: str, marks: CordMarks, share_per_radian: float, enough: float) -> None:
         share = marks.angle_to(marks.end if marks.closed is None else marks.closed) * share_per_radian
         if marks.closed is None and share < enough:
             self._problems[drive, "stroke"] = (

@@ -23,8 +23,8 @@ _AMBIENT = 25.0  # °C
 _RISE_AT_STALL = 100.0  # °C
 _THERMAL_SECONDS = 120.0
 # The spec's controller is far stiffer than a real one, so its torque ripples with each new goal, as a real one's does
-# not. A servo reports its mean effort over so many of the latest looks at its registers.
-_EFFORT_LOOKS = 5
+# not. A servo reports its mean effort over so many of the latest exchanges with its registers.
+_EFFORT_SAMPLES = 5
 
 
 class _Shaft:
@@ -64,7 +64,7 @@ class _Shaft:
         self._friction_row = np.count_nonzero(model.dof_frictionloss[: joint.dofadr[0]])
         self._angle = self._profile = axis.home
         self._speed = 0.0
-        self._efforts = deque([(0.0, 0.0)], maxlen=_EFFORT_LOOKS)
+        self._efforts = deque([(0.0, 0.0)], maxlen=_EFFORT_SAMPLES)
 
     def command(self, seconds: float) -> None:
         motor = self.motor
