@@ -10,7 +10,7 @@ from hardware_support import lock_step
 from pytest import approx
 
 from support import ROOT, succeeds
-from tendon_hand import verify
+from tendon_hand import HandDescription, verify
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
 # In a page, `<!-- examples/NAME.py -->` says that the code block after it is that file.
@@ -99,6 +99,16 @@ def test_the_page_on_routings_runs(monkeypatch, recwarn):
     names["hand"].advance(1)
     assert names["hand"].state().fingertips["index"] == approx((0.05, 0, 0.08), abs=5e-4)
     assert names["solution"].reachable and not recwarn.list
+
+
+@pytest.mark.parametrize("page", ["spec.md", "simulated_servos.md"])
+def test_the_manual_s_pieces_of_specs_load(page, tmp_path):
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    for block in blocks:
+        head = "" if "extends:" in block else "version: 2\nextends: package://tendon_hand/config/hand.yaml\n"
+        (tmp_path / "piece.yaml").write_text(head + block)
+        assert len(HandDescription.load(tmp_path / "piece.yaml").fingers) == 5
+    assert blocks
 
 
 def test_the_tutorial_runs(monkeypatch, tmp_path):
