@@ -18,7 +18,7 @@ import mujoco
 import numpy as np
 from scipy.optimize import least_squares
 
-from tendon_hand.tendons.servo import HobbyServo, add_servo, control_for
+from tendon_hand.tendons.servo import ServoMotor, add_servo, control_for
 
 Log = dict[str, Any]
 DUTY_PER_RADIAN = 4096 / math.tau / (256 * 885)  # for each unit of the firmware's gain, as bam found it
@@ -42,7 +42,7 @@ def ours(values: dict[str, float], log: Log) -> np.ndarray:
     arm.add_joint(name="horn", axis=(0, 1, 0))
     figures = {name: values[name] for name in START}
     droop = values["droop_at_gain_400"] * 400 / log["kp"]
-    servo = HobbyServo("servo", "horn", 1, 0, math.tau, backlash=0, droop=droop, **figures)
+    servo = ServoMotor("servo", "horn", 1, 0, math.tau, backlash=0, droop=droop, **figures)
     add_servo(spec, servo)
     model = spec.compile()
     data = mujoco.MjData(model)

@@ -31,7 +31,7 @@ from tendon_hand.world.steps import steps_in
 WARNING_PERIOD = 2.0
 
 _Handler = Callable[[bytes], None]
-_Sender = tuple[str, frozenset[bytes]]  # a topic, and who was on it
+_Sender = tuple[str, frozenset[bytes]]  # a topic, and the ids of its publishers at that time
 
 
 class CommandSubscriber:
@@ -59,7 +59,7 @@ class CommandSubscriber:
         self.goal: ActionGoal | None = None
         self._trajectory: Trajectory | None = None
         self._commanders = Commanders(endpoints.node, hand) if isinstance(hand, RealHand) else None
-        self._sender: _Sender = ("", frozenset())  # of the command in hand
+        self._sender: _Sender = ("", frozenset())  # of the command that is being handled
         self._motion_sender = self._sender  # of the trajectory or goal
         self._endpoints = endpoints
         self._hand = hand
@@ -93,7 +93,7 @@ class CommandSubscriber:
         for _, topic, handle, message in self._take():
             try:
                 self.check_running()
-                self._hear_from(topic)
+                self._note_sender(topic)
                 handle(message)
             except (InputError, HardwareError) as error:
                 self.counts["dropped"] += 1
@@ -158,7 +158,7 @@ class CommandSubscriber:
             raise TrajectoryError(
                 ErrorCode.INVALID_JOINTS, f"{min(strangers)!r} has a tolerance, and is not in joint_names."
             )
-        self._hear_from(action + ACTION_STATUS)
+        self._note_sender(action + ACTION_STATUS)
         self.follow(message)
         if self._trajectory:
             self.goal = TrajectoryGoal(self._hand.description, self._trajectory, tolerances)
@@ -167,7 +167,7 @@ class CommandSubscriber:
     def pursue(self, goal: ActionGoal, action: str) -> ActionGoal:
         """Replace the trajectory with a goal that sends its own commands."""
         self.check_running()
-        self._hear_from(action + ACTION_STATUS)
+        self._note_sender(action + ACTION_STATUS)
         self.abandon(Outcome(ErrorCode.INVALID_GOAL, "a newer goal replaced it"))
         self._motion_sender = self._sender
         self.goal = goal
@@ -201,7 +201,7 @@ class CommandSubscriber:
         ]
         return list(heapq.merge(*queues, key=itemgetter(0))) if queues else []
 
-    def _hear_from(self, topic: str) -> None:
+    def _note_sender(self, topic: str) -> None:
         if self._commanders:
             self._sender = (topic, self._commanders.present(topic))
 
@@ -235,7 +235,7 @@ class CommandSubscriber:
             goal.on_end(outcome)
 
     def _send(self, verb: str, values: dict[str, float]) -> HardwareError | None:
-        """Returns the hand's refusal, if some of these drives are off. The others have taken the command."""
+        """Give the hand one command. Returns its refusal if some of these drives are off; the others have taken it."""
         refusal = None
         drives = self._scopes.engaged_by(verb, values)
         try:

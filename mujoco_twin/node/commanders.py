@@ -1,4 +1,4 @@
-"""Noticing that whoever commanded a real hand's drives has gone."""
+"""Noticing that the node which commanded a real hand's drives has gone."""
 
 import time
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What the actions of `control_msgs` do. It needs none of their messages, which have no wheels."""
+"""The goals of the `control_msgs` actions. This module imports none of those messages, which have no wheels."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 
 
 class Motion(NamedTuple):
-    """Of one joint or finger, at one instant; or the tolerances on those, where 0 or less means none."""
+    """The position, velocity and acceleration of one name; or tolerances on them, where 0 or less means none."""
 
     position: float
     velocity: float = 0.0
@@ -53,7 +53,7 @@ class ActionGoal(ABC):
 
 @dataclass(frozen=True)
 class GoalTolerances:
-    """By name; and for how long after its last point a trajectory may still reach its goal [s]."""
+    """A trajectory's tolerances by name, and how long after its last point it may still reach its goal [s]."""
 
     path: Mapping[str, Motion]
     goal: Mapping[str, Motion]
@@ -64,8 +64,8 @@ class TrajectoryGoal(ActionGoal):
     """Judges a trajectory that the node follows, as FollowJointTrajectory.action describes.
 
     Attributes:
-        desired: By name, at the last update.
-        actual: Likewise.
+        desired: By name: the trajectory's motion at the last update.
+        actual: By name: the hand's motion at the last update.
         elapsed: Since the time that the trajectory's points count from [s].
     """
 

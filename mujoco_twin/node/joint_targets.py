@@ -9,6 +9,7 @@ from tendon_hand.description.position_targets import position_targets
 from tendon_hand.description.scopes import Scopes
 from tendon_hand.errors import InputError, finite, shown, unknown
 from tendon_hand.logs.trajectory import ErrorCode, TrajectoryError
+from tendon_hand.names import first_repeated
 
 
 class JointTargets:
@@ -73,6 +74,5 @@ def positions_by_name(names: list[str], positions: list[float]) -> dict[str, flo
     if len(names) != len(positions):
         raise InputError(f"{len(names)} names and {len(positions)} positions. Give one position a name.")
     if len(by_name := dict(zip(names, positions, strict=True))) < len(names):
-        twice = next(name for name in by_name if names.count(name) > 1)
-        raise InputError(f"{shown(twice)} is there twice. Name it once.")
+        raise InputError(f"{shown(first_repeated(names))} is there twice. Name it once.")
     return by_name

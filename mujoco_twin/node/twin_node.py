@@ -94,7 +94,7 @@ class TwinNode(Node):
         return self._declared.settings
 
     def stamp(self) -> Time:
-        """That of the latest state."""
+        """The stamp of the latest state."""
         return self._states.stamp()
 
     def tick(self) -> None:
@@ -110,7 +110,7 @@ class TwinNode(Node):
                 )
 
     def finish_starting(self, is_ending: Callable[[], bool]) -> None:
-        """What the first state need not wait for. Call it once, from another thread than ticks."""
+        """Do the start-up work that the first state need not wait for. Call it once, from another thread than ticks."""
         settings = self.settings
         hand = self.topics.hand
         self._log_notes(hand.description)
@@ -174,7 +174,7 @@ class TwinNode(Node):
             self.get_logger().warning(notice)
 
     def _solve_statics(self, hand: HandProtocol, is_ending: Callable[[], bool] = lambda: False) -> None:
-        """Which its first `flex` would otherwise stall a tick for. Then log the notes that needed them."""
+        """Solve the closing curves now, so that no `flex` stalls a tick. Then log the notes that needed them."""
         description = hand.description
         for finger in description.fingers:
             if is_ending():

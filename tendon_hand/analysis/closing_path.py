@@ -102,9 +102,7 @@ def closing_path(hand: Hand, finger: str) -> ClosingPath:
     lengths = []
     for pose in angles:
         configuration.update(pose)
-        skeletons.append(
-            np.vstack([data.xanchor[model.dof_jntid[indices.dofs[at]]], data.site_xpos[indices.tips[finger]]])
-        )
+        skeletons.append(configuration.skeleton(finger))
         lengths.append(data.ten_length.copy())
     taken_in = (indices.open_lengths - np.array(lengths)).T
     travels = {cord: taken_in[indices.cords[cord]] for cord in closing_cords(hand, finger)}

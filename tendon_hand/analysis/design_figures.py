@@ -118,7 +118,7 @@ def servos_named(spec: HandSpec, drives: Iterable[str]) -> str:
 def _grip_tension(hand: Hand, finger: str, horns: Sequence[HornPlan]) -> float:
     if horns:
         return min(horn.servo.stall_torque / horn.radius for horn in horns)
-    return min(hand.description.plan.fingers[hand.fingers.index(finger)].flex_tensions.values())
+    return min(hand.description.plan.finger(finger).flex_tensions.values())
 
 
 def _fit(horn: HornPlan, plan: Plan, path: ClosingPath, force: float | None) -> ServoFit:

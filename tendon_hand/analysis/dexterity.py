@@ -140,7 +140,7 @@ def half_closed(description: HandDescription, finger: str) -> HalfClosed:
     return HalfClosed(
         {indices.joint_names[at]: float(pose[at]) for at in sorted(named)},
         axes / np.linalg.norm(axes, axis=1, keepdims=True),
-        np.vstack([configuration.data.xanchor[hinges[knuckles]], tip]),
+        configuration.skeleton(finger),
     )
 
 
@@ -211,9 +211,7 @@ def _force_limit(description: HandDescription, finger: str, pose: HalfClosed, fo
     angles[named] = list(pose.angles.values())
     request = Request(angles, tuple(named), forces={finger: 0.999 * force * pose.axes[0]})
     channels, efforts, loads = {}, {}, {}
-    for balance, _, found, _ in transmission.hold(
-        transmission.groups_of(transmission.routing.knuckles[finger]), request
-    ):
+    for balance, _, found, _ in transmission.hold_finger(finger, request):
         for channel, effort, unit, most in zip(
             balance.channels, found.efforts, balance.units, balance.most, strict=True
         ):

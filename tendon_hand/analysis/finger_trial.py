@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tendon_hand.analysis import trial_causes
-from tendon_hand.analysis.range_of_motion import channels_of, curls, is_driven, planned_joint, straight_angles
+from tendon_hand.analysis.range_of_motion import channels_of, curls, is_driven, straight_angles
 from tendon_hand.analysis.settling import Settled, settle
 from tendon_hand.analysis.trial_causes import Cause
 from tendon_hand.compiler.plan import JointPlan
@@ -132,7 +132,7 @@ def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
     """If it has several channels: two poses off its closing curve, with as many joints set as it can hold, taut."""
     if len(channels := channels_of(hand, finger)) < 2:
         return
-    knuckles = [planned_joint(hand, name) for name in hand.knuckles[finger] if name in hand.description.movable]
+    knuckles = [hand.description.plan.joint(name) for name in hand.knuckles[finger] if name in hand.description.movable]
     easy = {each.params.cord: each.params.flex_tension / 2 for each in channels if each.params}
 
     def is_easy(pose: dict[str, float]) -> bool:
@@ -149,7 +149,8 @@ def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
         _move_gradually(hand, pose)
         settled = settle(hand, hand.knuckles[finger])
         misses = {
-            name: abs(settled.angles[name] - at) / np.ptp(planned_joint(hand, name).sweep) for name, at in pose.items()
+            name: abs(settled.angles[name] - at) / np.ptp(hand.description.plan.joint(name).sweep)
+            for name, at in pose.items()
         }
         joint = max(misses, key=misses.__getitem__)
         cause = trial_causes.unstable(settled) if settled.instability else None

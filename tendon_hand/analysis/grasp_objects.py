@@ -10,6 +10,7 @@ import numpy as np
 
 from tendon_hand.errors import InputError, shown
 from tendon_hand.files import read_bytes
+from tendon_hand.names import first_repeated
 from tendon_hand.spec.hand_spec import MAX_MESH_BYTES
 from tendon_hand.tendons import values
 from tendon_hand.tendons.readings import Array
@@ -84,8 +85,7 @@ def graspables(objects: ObjectNames, scale: float | None = None, mass: float | N
     found = [
         EVERYDAY.get(str(each)) or _from_file(Path(each).expanduser(), scale, mass) for each in objects or EVERYDAY
     ]
-    names = [each.name for each in found]
-    if twice := next((name for name in names if names.count(name) > 1), None):
+    if twice := first_repeated(each.name for each in found):
         raise InputError(f"two objects are called {twice}. Name it once, or rename one of the files.")
     return found
 

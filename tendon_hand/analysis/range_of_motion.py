@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Channel
 from tendon_hand.sim.hand import Hand
@@ -32,7 +31,7 @@ def poses(hand: Hand, joint: str) -> Iterator[tuple[float, Configuration]]:
     """Turn a knuckle from open to closed, or if it spreads from stop to stop. Gives its angle, and the hand's pose."""
     indices = hand.indices
     configuration = Configuration(hand.model, indices)
-    planned = planned_joint(hand, joint)
+    planned = hand.description.plan.joint(joint)
     angles = indices.homes.copy()
     for angle in np.linspace(
         *((planned.home, planned.home + planned.span) if planned.span else planned.sweep), SAMPLES
@@ -56,20 +55,16 @@ def sweep_joint(hand: Hand, finger: str, joint: str) -> JointSweep:
     )
 
 
-def planned_joint(hand: Hand, name: str) -> JointPlan:
-    return next(each for each in hand.description.plan.joints if each.name == name)
-
-
 def curls(hand: Hand, finger: str, angles: Mapping[str, float]) -> dict[str, float]:
     """By each knuckle that curls: how far it is from open to closed, from 0 to 1."""
-    curling = hand.description.plan.fingers[hand.fingers.index(finger)].curling
+    curling = hand.description.plan.finger(finger).curling
     return {joint.name: (angles[joint.name] - joint.home) / joint.span for joint in curling}
 
 
 def straight_angles(hand: Hand, finger: str) -> dict[str, float]:
     """The angles that count as open. A one-way knuckle may be drawn and sprung short of a stop behind it."""
     angles = {}
-    for planned in hand.description.plan.fingers[hand.fingers.index(finger)].knuckles:
+    for planned in hand.description.plan.finger(finger).knuckles:
         joint = hand.model.joint(planned.name)
         drawn, slack = (planned.sign * float(each[0] - planned.zero) for each in (joint.qpos0, joint.qpos_spring))
         if planned.two_way or drawn > planned.travel / 2 + 1e-6:  # the latter is drawn curled

@@ -51,7 +51,7 @@ def group_freedoms(description: HandDescription) -> list[GroupFreedom]:
         balance = Balance(transmission.plan, transmission.configuration, group.joints, group.channels)
         terms = balance.linearise(pose, load := Load(pose, {}))
         idle = np.zeros(len(group.channels))
-        ties = terms.normals[terms.low == terms.high]
+        ties = terms.normals[terms.is_equality]
         levers = np.hstack([balance.actuation(terms, idle)[0], ties.T])
         springs = balance.stiffness(pose, load, terms, idle, np.zeros(len(terms.low)))
         unreached = _null_space(levers.T).T  # torques that no effort gives

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tendon_hand.analysis.range_of_motion import planned_joint, where
+from tendon_hand.analysis.range_of_motion import where
 from tendon_hand.errors import SimulationError
 from tendon_hand.sim.hand import Hand
 
@@ -45,7 +45,9 @@ def settle(
     horns = list(hand.description.servos.values())
     at = [indices.joint_names.index(joint) for joint in [*joints, *horns]]
     dofs = indices.dofs[at]
-    lows, highs = np.transpose([planned_joint(hand, joint).sweep for joint in joints] + [(0.0, 1.0)] * len(horns))
+    lows, highs = np.transpose(
+        [hand.description.plan.joint(joint).sweep for joint in joints] + [(0.0, 1.0)] * len(horns)
+    )
     travels = highs - lows
     has_stops = indices.travels[at[: len(joints)]] > 0
     data = hand.data

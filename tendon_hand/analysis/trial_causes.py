@@ -10,7 +10,6 @@ from tendon_hand.analysis.range_of_motion import (
     curls,
     is_driven,
     is_slider,
-    planned_joint,
     straight_angles,
     where,
 )
@@ -40,7 +39,7 @@ def not_open(hand: Hand, finger: str, joint: str, settled: Settled) -> Cause:
     """`joint` is the knuckle that stays curled."""
     stays = f"it stays with {where(hand, joint, settled.angles[joint])}"
     if is_driven(hand, finger):
-        return misses_pose(hand, finger, joint, planned_joint(hand, joint).home, settled)
+        return misses_pose(hand, finger, joint, hand.description.plan.joint(joint).home, settled)
     unloaded, straight = (
         curls(hand, finger, each)[joint] for each in (hand.statics.pose(finger, 0.0), straight_angles(hand, finger))
     )
@@ -146,13 +145,12 @@ def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
     """The drive that gives all that it has, if one does."""
     state = hand.state()
     plan = hand.description.plan
-    horns = {horn.servo.name: horn for horn in plan.horns}
     curves = hand.statics.transmission
     needed, travels = curves.at(finger, target - _NEAR)
     is_beyond = curves.curve(finger).equilibria[-1].closure < target - _NEAR
     for drive in hand.closers[finger]:
         params = plan.drives[drive]
-        horn = horns.get(drive)
+        horn = plan.horn_of.get(drive)
         if horn and state.angles[horn.servo.joint] > _SATURATED * horn.servo.travel:
             tension, travels = curves.at(finger, target)
             return Cause("travel", short_of_travel(horn, params.reel_for(travels[drive], tension)))

@@ -111,10 +111,9 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
         return int(hand.model.actuator_ctrladr[hand.model.actuator(actuator).id])
 
     ctrl = hand.data.ctrl
-    horns = {horn.servo.name: horn for horn in plan.horns}
     for name, params in plan.drives.items():
         at = entry(name)
-        if not (horn := horns.get(name)) and params.antagonist:
+        if not (horn := plan.horn_of.get(name)) and params.antagonist:
             second = entry(antagonist_winch(name))
             lengths = f"ctrl[{at}] and ctrl[{second}] are the lengths of its two cords"
             yield (
@@ -144,14 +143,13 @@ def _controls(hand: Hand) -> Iterator[tuple[str, str]]:
 def _flex_tables(hand: Hand) -> dict[str, list[float]]:
     """By each drive that `flex` commands: the control that gives each of `_CLOSURES`."""
     plan = hand.description.plan
-    horns = {horn.servo.name: horn for horn in plan.horns}
     tables: dict[str, list[float]] = {}
     for finger in hand.fingers:
         curve = hand.description.statics.transmission.curve(finger)
         for drive in plan.drives.keys() & curve.channels - tables.keys():
             efforts, travels = np.transpose([curve.setpoints(closure)[drive] for closure in _CLOSURES])
             reeled = plan.drives[drive].reel_for(travels, efforts)
-            if horn := horns.get(drive):
+            if horn := plan.horn_of.get(drive):
                 controls = np.clip(horn.gain * (horn.angle_for(reeled) - horn.zero), 0.0, horn.servo.travel)
             elif drive in plan.antagonists:
                 controls = hand.data.ctrl[hand.model.actuator_ctrladr[hand.model.actuator(drive).id]] - reeled

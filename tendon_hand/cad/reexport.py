@@ -229,7 +229,7 @@ def _compare(
 
 
 def _strangers(export: CadExport, plan: Plan) -> list[Finding]:
-    knuckles = {joint.name for finger in plan.fingers for joint in finger.knuckles}
+    knuckles = plan.knuckle_names
     sites = {step.site for tendon in plan.tendons for step in tendon.route if isinstance(step, Point)}
     return check_strangers(export.file.root, knuckles, sites)
 

@@ -19,6 +19,7 @@ from tendon_hand.description.hand_description import (
 from tendon_hand.description.sensors import cameras_of, sensors_of, site_frame
 from tendon_hand.files import write_atomically
 from tendon_hand.mjcf.assets import asset_files
+from tendon_hand.names import unused
 from tendon_hand.outputs import XML_COMMENT, check_replaceable, with_mark
 from tendon_hand.tendons.readings import Array
 
@@ -149,9 +150,9 @@ class _Writer:
         return bool(self._model.jnt_type[index] == mujoco.mjtJoint.mjJNT_SLIDE.value)
 
     def _attach(self, name: str, parent: ET.Element, origin: Array, index: int | None = None) -> ET.Element:
-        name = _unused(name, self._names)
+        name = unused(name, self._names)
         link = ET.SubElement(self._robot, "link", name=name)
-        joint_name = _unused(f"{name}_fixed", self._joint_names) if index is None else self._joints[index].name
+        joint_name = unused(f"{name}_fixed", self._joint_names) if index is None else self._joints[index].name
         element = ET.SubElement(self._robot, "joint", name=joint_name, type="fixed")
         ET.SubElement(element, "parent", link=parent.attrib["name"])
         ET.SubElement(element, "child", link=name)
@@ -172,9 +173,3 @@ class _Writer:
             limits |= {"lower": numbers(lower), "upper": numbers(upper)}
         ET.SubElement(element, "limit", limits)
         ET.SubElement(element, "dynamics", damping=numbers(joint.damping), friction=numbers(joint.frictionloss))
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    candidates = (f"{name}_{number}" if number > 1 else name for number in range(1, len(taken) + 2))
-    taken.add(chosen := next(candidate for candidate in candidates if candidate not in taken))
-    return chosen

@@ -27,7 +27,7 @@ def joint_limits(description: HandDescription) -> dict[str, Limits]:
     """
     plan = description.plan
     model, indices = description.shared_model, description.indices
-    horns = {horn.servo.name: horn for horn in plan.horns}
+    horns = plan.horn_of
     max_speed = math.radians(description.spec.hardware.max_speed_deg or math.inf)
     horn_speeds = {drive: min(horn.servo.no_load_speed, max_speed) for drive, horn in horns.items()}
     own = {horn.servo.joint: Limits(horn.servo.stall_torque, horn_speeds[drive]) for drive, horn in horns.items()}

@@ -4,7 +4,7 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.logs.log import AXES, Log, Signal
 from tendon_hand.spec.joint_units import position_in
 from tendon_hand.tendons.readings import Array
-from tendon_hand.tendons.servo import HobbyServo
+from tendon_hand.tendons.servo import ServoMotor
 
 
 def signals_of(description: HandDescription, finger: str) -> list[Signal]:
@@ -30,7 +30,7 @@ def sensor_zeros(description: HandDescription, log: Log) -> dict[str, float]:
     }
 
 
-def reported_current(servo: HobbyServo, torques: Array) -> Array:
+def reported_current(servo: ServoMotor, torques: Array) -> Array:
     """What a servo at rest reports for its motor's torques [A].
 
     Its supply's current is its motor's times the duty, and at rest the duty too is the share of the stall torque.

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tendon_hand.cli.options import AsJson, Drive, Fidelity, Force, Spec, print_json
+from tendon_hand.cli.options import AsJson, Drive, Fidelity, Force, Spec, chosen_fidelity, print_json
 from tendon_hand.cli.progress import progress_bar
 from tendon_hand.errors import InputError
 
@@ -49,7 +49,6 @@ def sweep(
     """Score many designs, over a grid or a sample of spec values."""
     from tendon_hand.design.search_space import split_assignments
     from tendon_hand.design.sweep import sweep as run_sweep
-    from tendon_hand.spec.hand_spec import fidelities_in
 
     check_cluster_flags(workers, scheduler)
     try:
@@ -63,7 +62,7 @@ def sweep(
                 fingers=finger or (),
                 objects=objects or (),
                 trials=trials,
-                fidelity=fidelities_in(" ".join(fidelity or [])),
+                fidelity=chosen_fidelity(fidelity),
                 drive=drive,
                 workers=workers,
                 scheduler=scheduler,

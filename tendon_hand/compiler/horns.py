@@ -17,7 +17,7 @@ from tendon_hand.spec.schema import ServoEntry
 from tendon_hand.spec.servo_presets import SERVO_PRESETS
 from tendon_hand.tendons.cord_path import strands
 from tendon_hand.tendons.description import Point, TendonDescription
-from tendon_hand.tendons.servo import HobbyServo, compensated_share
+from tendon_hand.tendons.servo import ServoMotor, compensated_share
 
 _DRUM_HALF_WIDTH = 0.001
 _USABLE_TRAVEL = 0.8  # of a servo's, for a horn whose radius nothing gives
@@ -31,7 +31,7 @@ def plan_horn(
     entry = setting.value
     model = kinematics.model
     sheet = data_sheet(setting)
-    knuckles = {joint.name for each in plan.fingers for joint in each.knuckles}
+    knuckles = plan.knuckle_names
     hinges = {each.name: each for each in plan.joints if not (each.name in knuckles or each.motor or each.two_way)}
     antagonist = plan.drives[setting.name].antagonist
     if antagonist and entry.extensor:
@@ -57,7 +57,7 @@ def plan_horn(
     payout = _payout(setting, cord, plan, kinematics)
     radius = entry.radius or _radius(name, starts[cord.name], cord, travel, payout, kinematics)
     if antagonist and entry.payout is None:  # what travel it has to spare is shared between its two ends
-        spare = travel * radius - payout - kinematics.most_taken_in(cord.name)
+        spare = travel * radius - payout - kinematics.max_taken_in(cord.name)
         payout = round(min(max(payout + spare / 2, 0.0), travel * radius), 6)
     home = min(payout / radius, travel) if antagonist else 0.0
     direction = -1.0 if entry.reversed else 1.0
@@ -82,7 +82,7 @@ def plan_horn(
     mujoco.mju_quatZ2Vec(orientation, axis)
     mujoco.mju_rotVecQuat(rim, np.array([radius, 0.0, 0.0]), orientation)
     no_load_speed = math.radians(60) / sheet["seconds_per_60_deg"]
-    servo = HobbyServo(
+    servo = ServoMotor(
         name=setting.name,
         joint=name,
         sign=joint.sign,
@@ -123,14 +123,14 @@ def _payout(setting: MergedEntry[ServoEntry], cord: TendonDescription, plan: Pla
     """As much cord as the joints can draw out; but none for a drive that alone curls one-way knuckles."""
     if setting.value.payout is not None:
         return setting.value.payout
-    drawn = round(kinematics.most_drawn_out(cord.name), 6)
+    drawn = round(kinematics.max_drawn_out(cord.name), 6)
     if plan.drives[setting.name].antagonist or not any(setting.name in each.flex_tensions for each in plan.fingers):
         return drawn
     crossed = kinematics.mean_arms(cord.name).keys()
     if any(joint.two_way and joint.name in crossed for joint in plan.joints):
         return drawn
     others = (each.cord for name, each in plan.drives.items() if name != setting.name)
-    knuckles = crossed & {joint.name for finger in plan.fingers for joint in finger.knuckles}
+    knuckles = crossed & plan.knuckle_names
     if drawn < _MIN_PAYOUT or not any(knuckles & kinematics.mean_arms(other).keys() for other in others):
         return 0.0
     # In version 1 such a servo had no payout, and a real one's `open_position` was measured so.
@@ -148,7 +148,7 @@ def _radius(
     if joint and site:
         hinge = kinematics.model.joint(joint)
         return round(float(np.linalg.norm(np.cross(kinematics.model.site(site).pos - hinge.pos, hinge.axis))), 6)
-    stroke = payout + kinematics.most_taken_in(cord.name) if payout else kinematics.longest_stroke(cord.name)
+    stroke = payout + kinematics.max_taken_in(cord.name) if payout else kinematics.longest_stroke(cord.name)
     return round(max(stroke / (_USABLE_TRAVEL * travel), 0.002), 4)
 
 

@@ -53,20 +53,20 @@ class Kinematics:
 
     def longest_stroke(self, cord: str) -> float:
         """A cord may be shortest before the hand is closed: it may open a knuckle, or change sides on one."""
-        return max(abs(self._stroke(cord, self._curled(1.0))), self.most_taken_in(cord))
+        return max(abs(self._stroke(cord, self._curled(1.0))), self.max_taken_in(cord))
 
-    def most_taken_in(self, cord: str) -> float:
+    def max_taken_in(self, cord: str) -> float:
         """How much shorter than in the open hand the knuckles can make a cord [m]."""
         return self._sum_of_strokes(cord, 1.0)
 
-    def most_drawn_out(self, cord: str) -> float:
+    def max_drawn_out(self, cord: str) -> float:
         """How much longer than in the open hand the knuckles can make a cord [m]."""
         return max(-self._stroke(cord, self._curled(1.0)), self._sum_of_strokes(cord, -1.0))
 
     def _sum_of_strokes(self, cord: str, sign: float) -> float:
         """Over the joints that a cord drives: the most that each shortens it, or with a negative sign lengthens."""
         crossed = self.mean_arms(cord)
-        knuckles = {joint.name for finger in self._plan.fingers for joint in finger.knuckles}
+        knuckles = self._plan.knuckle_names
         joints = [
             each for each in self._plan.joints if each.name in crossed and (each.name in knuckles or each.two_way)
         ]

@@ -12,7 +12,7 @@ from tendon_hand.spec.schema import ObjectEntry
 from tendon_hand.tendons.description import Route, TendonDescription
 from tendon_hand.tendons.elementwise import Values, clip
 from tendon_hand.tendons.rod import Rod
-from tendon_hand.tendons.servo import HobbyServo
+from tendon_hand.tendons.servo import ServoMotor
 
 Vector = tuple[float, ...]
 NEVER = 1e3  # m; a length that no cord reaches
@@ -157,7 +157,7 @@ class DriveParams:
 
 @dataclass(frozen=True)
 class HornPlan:
-    servo: HobbyServo
+    servo: ServoMotor
     cord: str
     extensor: str | None
     radius: float
@@ -233,9 +233,24 @@ class Plan:
     def motor_joints(self) -> dict[str, JointPlan]:
         return {joint.name: joint for joint in self.joints if joint.motor}
 
+    @property
+    def horn_of(self) -> dict[str, HornPlan]:
+        """By each drive that is a servo."""
+        return {horn.servo.name: horn for horn in self.horns}
+
+    @property
+    def knuckle_names(self) -> set[str]:
+        return {joint.name for finger in self.fingers for joint in finger.knuckles}
+
+    def joint(self, name: str) -> JointPlan:
+        return next(joint for joint in self.joints if joint.name == name)
+
+    def finger(self, name: str) -> FingerPlan:
+        return next(finger for finger in self.fingers if finger.name == name)
+
     def actuators_of(self, drive: str) -> tuple[str, ...]:
         winches = (drive, antagonist_winch(drive)) if drive in self.antagonists else (drive,)
-        return next((horn.servo.actuators for horn in self.horns if horn.servo.name == drive), winches)
+        return horn.servo.actuators if (horn := self.horn_of.get(drive)) else winches
 
 
 def antagonist_winch(drive: str) -> str:

@@ -125,16 +125,16 @@ def _plan_joints(spec: HandSpec, cad: CadModel, cord_lengths: _CordLengths) -> d
         if entry.closed_deg is not None and (name not in closers or slides[name]):
             raise settings[name].at("closed_deg").error(f"{name} is no hinged knuckle. Set its limits in the CAD.")
         if entry.two_way:
-            joint = _opened(joint, settings[name], float(cad.joints[name].qpos0[0]))
+            joint = _with_open_angle(joint, settings[name], float(cad.joints[name].qpos0[0]))
         elif given := next(
             (key for key in ("open_deg", "open_at", "closed_at") if getattr(entry, key) is not None), None
         ):
             raise settings[name].at(given).error(f"{name} bends one way, so it is open at 0. Give it `two_way: true`.")
-        joints[name] = _closed(joint, settings[name], closers[name], cord_lengths) if name in closers else joint
+        joints[name] = _with_span(joint, settings[name], closers[name], cord_lengths) if name in closers else joint
     return joints
 
 
-def _opened(joint: JointPlan, setting: MergedEntry[JointEntry], drawn: float) -> JointPlan:
+def _with_open_angle(joint: JointPlan, setting: MergedEntry[JointEntry], drawn: float) -> JointPlan:
     """A two-way joint with its open angle, from which its spring's preload counts."""
     held = position_in(setting, "hold_deg", joint.is_slider, drawn)
     home = position_in(setting, "open_deg", joint.is_slider, held)
@@ -145,7 +145,7 @@ def _opened(joint: JointPlan, setting: MergedEntry[JointEntry], drawn: float) ->
     return replace(joint, two_way=True, home=home, preload=preload)
 
 
-def _closed(
+def _with_span(
     knuckle: JointPlan, setting: MergedEntry[JointEntry], cords: list[str], cord_lengths: _CordLengths
 ) -> JointPlan:
     """A knuckle with its span from open to closed."""

@@ -67,7 +67,7 @@ class ServoAxis:
 def axes_of(description: HandDescription) -> dict[str, ServoAxis]:
     """By drive, and then by each joint of the hand that has a motor and stops."""
     plan = description.plan
-    horns = {horn.servo.name: horn for horn in plan.horns}
+    horns = plan.horn_of
     arm = plan.mount.joints if plan.mount else ()
     joints = {name: joint for name, joint in plan.motor_joints.items() if joint.travel and name not in (*arm, *horns)}
     axes = {}

@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tendon_hand.compiler.plan import DriveParams, Plan
 from tendon_hand.description.equality_constraints import EqualityConstraints
@@ -18,7 +19,7 @@ from tendon_hand.description.routing import Channel
 from tendon_hand.tendons.elementwise import Values, clip
 from tendon_hand.tendons.readings import Array
 
-_SLIDER_UNIT = 0.01  # m, which counts as a radian does
+SLIDER_UNIT = 0.01  # m, which counts as a radian does
 _DIFFERENCE_STEP = 1e-6
 _NO_LIMIT = 1e6
 
@@ -46,6 +47,11 @@ class BalanceTerms(NamedTuple):
     low: Array
     high: Array
     """How far a step may go along each of `normals`."""
+
+    @property
+    def is_equality(self) -> NDArray[np.bool_]:
+        """A mask of the `normals` that allow no motion."""
+        return self.low == self.high
 
 
 def antagonist_tension(first: DriveParams, second: DriveParams, effort: Values, taken_in: Values = 0.0) -> Values:
@@ -82,7 +88,7 @@ class Balance:
         self.joints = at = np.array(sorted(joints))
         self.count = len(at)
         planned = [plan.joints[each] for each in at]
-        self.scales = np.array([_SLIDER_UNIT if joint.is_slider else 1.0 for joint in planned])
+        self.scales = np.array([SLIDER_UNIT if joint.is_slider else 1.0 for joint in planned])
         self.stops = indices.limits[at].T.clip(-_NO_LIMIT, _NO_LIMIT)
         names = {each.name for each in channels}
         self.springs = np.array(
@@ -128,7 +134,7 @@ class Balance:
             return self.force, -most / self.force if channel.antagonist else 0.0, most / self.force, 1 / compliance
         joint = plan.joints[min(channel.joints)]
         assert joint.motor
-        unit = self.torque / (_SLIDER_UNIT if joint.is_slider else 1.0)
+        unit = self.torque / (SLIDER_UNIT if joint.is_slider else 1.0)
         most = min(joint.motor.max_torque / unit, _NO_LIMIT)
         return unit, -most, most, joint.motor.stiffness
 

@@ -59,6 +59,11 @@ class Configuration:
         """A row for each fingertip's position [m]."""
         return self._sites.take([self.indices.tips[finger] for finger in fingers], 0)
 
+    def skeleton(self, finger: str) -> Array:
+        """A row for the position of each of a finger's knuckles, and then one for its tip [m]."""
+        hinges = self.model.dof_jntid[self.indices.dofs[self.indices.knuckles[finger]]]
+        return np.vstack([self.data.xanchor[hinges], self.fingertip(finger)])
+
     def jacobians(self, fingers: Collection[str]) -> Array:
         """Three rows for each fingertip: how it moves with each joint [m/rad]."""
         jacobians = np.empty((len(fingers), 3, len(self._weights)))

@@ -32,11 +32,8 @@ def opposed_fingers(fingers: Sequence[str]) -> list[str]:
 
 def finger_skeletons(model: mujoco.MjModel, indices: ModelIndices, closure: float) -> dict[str, Array]:
     """By finger: its knuckles and then its tip [m], with every knuckle this share of the way to closed."""
-    data = Configuration(model, indices, indices.curled(closure)).data
-    return {
-        finger: np.vstack([data.xanchor[model.dof_jntid[indices.dofs[at]]], data.site_xpos[indices.tips[finger]]])
-        for finger, at in indices.knuckles.items()
-    }
+    configuration = Configuration(model, indices, indices.curled(closure))
+    return {finger: configuration.skeleton(finger) for finger in indices.knuckles}
 
 
 def _unit(vector: Array, fallback_axis: int) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import null_space, qr
 
-from tendon_hand.description.balance import Balance, Load
+from tendon_hand.description.balance import SLIDER_UNIT, Balance, Load
 from tendon_hand.description.transmission import ANGLE_TOLERANCE, Request, Transmission
 from tendon_hand.tendons.readings import Array
 
@@ -140,7 +140,7 @@ def is_dexterous(transmission: Transmission) -> bool:
 
 def _units(transmission: Transmission) -> Array:
     """The angle of each joint that counts as a radian."""
-    return np.array([0.01 if joint.is_slider else 1.0 for joint in transmission.plan.joints])
+    return np.array([SLIDER_UNIT if joint.is_slider else 1.0 for joint in transmission.plan.joints])
 
 
 def _coordinate_weights(transmission: Transmission) -> dict[int, Array]:
@@ -154,7 +154,7 @@ def _coordinate_weights(transmission: Transmission) -> dict[int, Array]:
         balance = Balance(transmission.plan, transmission.configuration, group.joints, group.channels)
         terms = balance.linearise(middle, Load(middle, {}))
         levers = balance.actuation(terms, np.zeros(len(group.channels)))[0]
-        ties = terms.normals[terms.low == terms.high]
+        ties = terms.normals[terms.is_equality]
         free = null_space(ties) if len(ties) else balance.identity
         motions, sizes, _ = np.linalg.svd(free @ free.T @ (levers / np.linalg.norm(levers, axis=0).clip(1e-9)))
         if not (count := int((sizes > max(_MIN_LEVER * sizes[0], 1e-9)).sum())):

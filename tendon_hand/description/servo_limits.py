@@ -11,7 +11,7 @@ _ENOUGH = 0.93  # of the closure that a winch reaches
 
 def servo_notes(plan: Plan, curves: Transmission) -> Iterator[str]:
     """A note for each servo that falls short. `curves` is the transmission of the same hand with winches."""
-    horns = {horn.servo.name: horn for horn in plan.horns}
+    horns = plan.horn_of
     for finger in plan.fingers if horns else ():
         reach = curves.curve(finger.name).equilibria[-1].closure
         tension, travels = curves.at(finger.name, _ENOUGH * reach)

@@ -5,14 +5,13 @@ Both take Newton steps, each of which is a small quadratic program.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import NamedTuple
 
-import daqp
 import numpy as np
 from numpy.typing import NDArray
 
 from tendon_hand.description.balance import Balance, BalanceTerms, Load
+from tendon_hand.description.quadratic_programs import Rows, newton_step, prioritised_qp
 from tendon_hand.tendons.readings import Array
 
 _MAX_STEPS = 60
@@ -22,11 +21,7 @@ _TORQUE_TOLERANCE = 1e-4  # a net torque below this counts as balanced
 _MIN_STIFFNESS = 1e-4
 _REACTION_SCALE = 30.0  # a reaction this large costs as much as an effort of 1
 _UNBOUNDED = 1e30
-_DAQP_EQUALITY = 5  # DAQP's `sense` for a row that is an equality
-_ZERO = np.zeros(1)
 _FINGER_LENGTH = 0.05  # m; a fingertip's miss by this counts as a radian
-
-Rows = tuple[Array, Array, Array]  # a matrix, and the least and greatest value of each row
 
 
 class Equilibrium(NamedTuple):
@@ -74,7 +69,7 @@ def forward_statics(balance: Balance, load: Load, efforts: Array, start: Array) 
             stiffness = balance.stiffness(pose, load, terms, efforts, reactions)
             values, vectors = np.linalg.eigh((stiffness + stiffness.T) / 2)
             curvature = (vectors * np.maximum(np.abs(values), _MIN_STIFFNESS)) @ vectors.T  # always downhill
-        move, reactions = _newton_step(
+        move, reactions = newton_step(
             curvature, -balance.torques(terms, efforts, 0 * reactions), terms.normals[count:], terms.low, terms.high
         )
         size = np.abs(move).max()
@@ -107,7 +102,7 @@ def inverse_statics(balance: Balance, load: Load, goal: Objective, start: Array)
 def held_stiffness(balance: Balance, load: Load, found: Equilibrium) -> tuple[Array, Array]:
     """The motions that equalities and loaded stops leave free, as columns; and their stiffness with the drives held."""
     terms = found.terms
-    binding = terms.normals[(np.abs(found.reactions) > _TORQUE_TOLERANCE) | (terms.low == terms.high)]
+    binding = terms.normals[(np.abs(found.reactions) > _TORQUE_TOLERANCE) | terms.is_equality]
     _, sizes, directions = np.linalg.svd(binding) if len(binding) else (None, np.zeros(0), np.eye(balance.count))
     motions = directions[(sizes > 1e-6).sum() :].T
     stiffness = balance.stiffness(found.pose, load, terms, found.efforts, found.reactions)
@@ -124,7 +119,7 @@ def loose_joints(balance: Balance, load: Load, found: Equilibrium) -> NDArray[np
 
 def reaction_bounds(terms: BalanceTerms, moved: Array | float = 0.0) -> tuple[Array, Array]:
     """A stop pushes only while it is touched, and only away from itself. An equality pushes either way."""
-    is_equality = terms.low == terms.high
+    is_equality = terms.is_equality
     low = np.where(is_equality | (terms.high - moved < _STOP_GAP), -_UNBOUNDED, 0.0)
     return low, np.where(is_equality | (moved - terms.low < _STOP_GAP), _UNBOUNDED, 0.0)
 
@@ -152,11 +147,11 @@ def _inverse_kinematics(balance: Balance, goal: Objective, start: Array) -> Arra
         normals, low, high = balance.constraints(pose)
         if not goal.fingertips:
             levels = [(normals[count:], low[count:], high[count:]), *_priority_levels(balance, goal, pose)]
-            return _prioritised_qp(low[:count].clip(-radius), high[:count].clip(None, radius), levels)
+            return prioritised_qp(low[:count].clip(-radius), high[:count].clip(None, radius), levels)
         rows, errors, damping = _tasks(balance, goal, pose)  # the least step keeps the other joints
         low[:count][goal.fixed] = high[:count][goal.fixed] = 0.0
         curvature = rows.T @ rows + (damping + 1e-7) * balance.identity
-        return _newton_step(curvature, -errors @ rows, normals[count:], low, high)[0]
+        return newton_step(curvature, -errors @ rows, normals[count:], low, high)[0]
 
     return _descend(balance, start, step, 3e-3)
 
@@ -182,7 +177,7 @@ def _efforts_at(balance: Balance, pose: Array, terms: BalanceTerms, floors: Arra
     matrix, offset = balance.actuation(terms, efforts)
     for _ in range(4):  # a spool's law changes where one of its cords goes slack
         rows = np.hstack([matrix, _REACTION_SCALE * terms.normals[pushing].T])
-        found = _prioritised_qp(least, most, [(rows, -offset, -offset), _floor_rows(floors, 0, len(least))])
+        found = prioritised_qp(least, most, [(rows, -offset, -offset), _floor_rows(floors, 0, len(least))])
         efforts, earlier = found[:channels], matrix
         if offset is terms.passive:
             break
@@ -215,13 +210,13 @@ def _nearest_holdable(balance: Balance, load: Load, goal: Objective, first: Equi
             _stacked(each, width) for each in [physics, *([wish] for wish in _priority_levels(balance, goal, pose))]
         ]
         levels.append(_floor_rows(goal.floors, count, width))
-        is_equality = terms.low == terms.high
+        is_equality = terms.is_equality
         pushes = np.where(is_equality, -_UNBOUNDED, 0.0), np.where(is_equality, _UNBOUNDED, 0.0)
         low, high = terms.low[:count].clip(-radius), terms.high[:count].clip(None, radius)
         # A stop that the step runs into starts to push, and holds its joint or cord there.
         while True:
             least = np.concatenate([low, balance.least, pushes[0]])
-            found = _prioritised_qp(least, np.concatenate([high, balance.most, pushes[1]]), levels)
+            found = prioritised_qp(least, np.concatenate([high, balance.most, pushes[1]]), levels)
             moved = terms.normals @ found[:count]
             touching = reaction_bounds(terms, moved)
             if not (new := (touching[0] < touching[1]) & (pushes[0] == pushes[1])).any():
@@ -292,40 +287,6 @@ def _stacked(parts: list[Rows], width: int) -> Rows:
     matrices, lows, highs = zip(*parts, strict=True)
     matrix = np.concatenate([np.hstack([each, np.zeros((len(each), width - each.shape[1]))]) for each in matrices])
     return matrix, np.concatenate(lows), np.concatenate(highs)
-
-
-def _newton_step(curvature: Array, slope: Array, rows: Array, low: Array, high: Array) -> tuple[Array, Array]:
-    """The step to a quadratic's minimum, and the reactions there. The bounds are on the step, and then on `rows`."""
-    sense = np.where(low < high, 0, _DAQP_EQUALITY).astype(np.intc)
-    move, _, flag, found = daqp.solve(*_dense(curvature, slope, rows, high, low), sense, primal_tol=1e-10)
-    if flag < 0:  # the stops and equalities cannot all be met from here
-        count = len(slope)
-        return _prioritised_qp(low[:count], high[:count], [(rows, low[count:], high[count:])]), np.zeros(len(low))
-    return move, -found["lam"]
-
-
-def _prioritised_qp(low: Array, high: Array, levels: list[Rows]) -> Array:
-    """The smallest vector within bounds that meets each level as well as those before it allow."""
-    levels = [level for level in levels if len(level[1])]
-    if not levels:
-        return np.zeros(len(low)).clip(low, high)
-    matrices, lows, highs = zip(*levels, strict=True)
-    rows = np.concatenate(matrices)
-    # DAQP scales each row to a length of 1, which would undo their weights. A variable that is held at 0 evens them.
-    squares = np.einsum("ij,ij->i", rows, rows)
-    padded = np.empty((len(rows), len(low) + 1))
-    padded[:, 1:] = rows
-    padded[:, 0] = np.sqrt(squares.max() + 1e-12 - squares)
-    ends = np.array(list(accumulate(map(len, lows), initial=len(low) + 1)), np.intc)
-    lower, upper = np.concatenate([_ZERO, low, *lows]), np.concatenate([_ZERO, high, *highs])
-    sense = np.zeros(len(lower), np.intc)
-    found = daqp.solve(None, None, padded, upper, lower, sense, break_points=ends, primal_tol=1e-9, rho_soft=1e-8)[0]
-    return np.minimum(np.maximum(found[1:], low), high)
-
-
-def _dense(*arrays: Array) -> list[Array]:
-    """DAQP ignores strides, and reads any other layout wrongly."""
-    return [np.ascontiguousarray(each) for each in arrays]
 
 
 def _is_balanced(balance: Balance, found: Equilibrium, tolerance: float = _TORQUE_TOLERANCE) -> bool:

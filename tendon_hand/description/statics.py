@@ -120,7 +120,7 @@ class Statics:
         if not (length := np.linalg.norm(along)):
             raise InputError("direction is all zeros. Give one such as (1, 0, 0).")
         request = self._request(angles)
-        held = self._hold(finger, request)
+        held = self.transmission.hold_finger(finger, request)
         return max_force(self.transmission.plan, held, request, finger, along / length)
 
     def stiffness(self, finger: str, angles: Angles, cocontraction: float = 0.0) -> Array:
@@ -136,7 +136,7 @@ class Statics:
         """
         request = self._request(angles)
         request.cocontraction = {finger: finite(cocontraction, "cocontraction")}
-        return tip_stiffness(self._hold(finger, request), finger)
+        return tip_stiffness(self.transmission.hold_finger(finger, request), finger)
 
     def pose(self, finger: str, tension: float) -> dict[str, float]:
         """The pose in which a finger rests.
@@ -185,7 +185,7 @@ class Statics:
             np.isin(np.arange(len(start.pose)), list(transmission.routing.carriers)), transmission.base, start.pose
         )
         request = Request(pose, fingertips={finger: point})
-        held = self._hold(finger, request)
+        held = self.transmission.hold_finger(finger, request)
         solution = _solution(transmission, request, held)
         miss = float(np.linalg.norm(solution.fingertips[finger] - point))
         planned = transmission.fingers[finger]
@@ -237,12 +237,6 @@ class Statics:
         pose = transmission.base.copy()
         pose[named] = list(given.values())
         return Request(pose, tuple(named))
-
-    def _hold(self, finger: str, request: Request) -> list[HeldPose]:
-        transmission = self.transmission
-        if finger not in transmission.fingers:
-            raise InputError(unknown("finger", finger, transmission.fingers))
-        return transmission.hold(transmission.groups_of(transmission.routing.knuckles[finger]), request)
 
 
 def _by_name(

@@ -135,6 +135,12 @@ class Transmission:
             parts.append(cluster.hold(replace(request, angles=parts[-1].found.pose) if parts else request))
         return parts
 
+    def hold_finger(self, finger: str, request: Request) -> list[HeldPose]:
+        """Solve the groups that have any of a finger's knuckles."""
+        if finger not in self.fingers:
+            raise InputError(unknown("finger", finger, self.fingers))
+        return self.hold(self.groups_of(self.routing.knuckles[finger]), request)
+
     def _clustered(self, numbers: frozenset[int]) -> list["_Cluster"]:
         """Join the groups that share a carrier or a finger. Direct groups are all joined too, which is quicker."""
         groups = self.routing.groups
@@ -187,7 +193,7 @@ class _Cluster:
             )
         middle = self._indices.curled(0.5)
         terms = balance.linearise(middle, Load(middle, {}))
-        levers = np.vstack([balance.actuation(terms, 0 * self._floors)[0].T, terms.normals[terms.low == terms.high]])
+        levers = np.vstack([balance.actuation(terms, 0 * self._floors)[0].T, terms.normals[terms.is_equality]])
         is_square = len(channels) == len(levers) == balance.count == np.linalg.matrix_rank(levers, 1e-4)
         self.is_direct = bool(is_square and not any(each.is_one_cord for each in channels))
         """Whether each joint has a spool or a motor, so that every pose can be held, given the strength."""

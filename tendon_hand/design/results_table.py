@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 
 def rows_of(study: Study, outcomes: Mapping[int, Outcome]) -> list[Row]:
-    """In the order of the designs, whatever order they finished in."""
+    """A row for each design, in the designs' order whatever order they finished in."""
     return [
         {"design": number, **{str(key): value for key, value in study.changes(number)}, **outcomes[number]}
         for number in sorted(outcomes)
@@ -52,7 +52,7 @@ def check_results(journal: Path, results: Sequence[Path], inputs: Sequence[Path]
 
 
 def idle_keys(keys: Sequence[str], rows: Sequence[Row]) -> list[str]:
-    """Those that change no score between designs that differ in nothing else."""
+    """The keys that change no score between designs that differ in nothing else."""
 
     def is_idle(key: str) -> bool:
         alike: dict[str, list[Row]] = defaultdict(list)

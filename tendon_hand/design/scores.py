@@ -116,7 +116,7 @@ def _residual(hand: Hand, finger: str, closure: float) -> float:
 
 
 def _finger_scores(context: ScoringContext, hand: Hand) -> Outcome:
-    """Each is that of the worst finger."""
+    """The scores of closing, each for the worst finger."""
     paths = {finger: closing_path(hand, finger) for finger in context.fingers}
     has_forces = bool(context.wanted & _NEED_CLOSING_FORCE)
     forces = closing_forces(hand, paths) if has_forces else dict.fromkeys(paths)
@@ -150,7 +150,7 @@ def _grasp_scores(context: ScoringContext, hand: Hand) -> Outcome:
 
 
 def _success_scores(context: ScoringContext, hand: Hand) -> Outcome:
-    """Each is the mean over the objects."""
+    """The scores of `grasp`, each as the mean over the objects."""
     if not (grasps := context.grasps) or not context.wanted & TRIAL_SCORES:
         return {}
     pull = "pull_out_force" in context.wanted
@@ -163,7 +163,7 @@ def _success_scores(context: ScoringContext, hand: Hand) -> Outcome:
 
 
 def _dexterity_scores(context: ScoringContext, hand: Hand) -> Outcome:
-    """Each is that of the worst finger, but for the count of those that the thumb meets."""
+    """The scores of statics, each for the worst finger; and the count of fingers that the thumb meets."""
     description, wanted = hand.description, context.wanted
     poses = {finger: dexterity.half_closed(description, finger) for finger in context.fingers}
     scores: Outcome = {}
@@ -187,7 +187,7 @@ def _dexterity_scores(context: ScoringContext, hand: Hand) -> Outcome:
 
 
 def _pinch_scores(context: ScoringContext, hand: Hand) -> Outcome:
-    """It takes the spec's objects out of the hand's world."""
+    """The scores of a pinch. This removes the spec's objects from the hand's world."""
     if len(hand.fingers) < 2 or not context.wanted & {"pinch_gap", *_NEED_PEN}:
         return {}
     thumb, index = thumb_and_index(hand.fingers)

@@ -21,6 +21,7 @@ from tendon_hand.design.search_space import Design
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.files import read_text
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
+from tendon_hand.spec.overlay import merged
 from tendon_hand.spec.overrides import spec_entries
 from tendon_hand.spec.paths import ParameterPath
 from tendon_hand.tendons import values
@@ -82,7 +83,7 @@ class Study:
 
     @property
     def ball(self) -> dict[str, Any] | None:
-        """Chosen for the unchanged hand, so that every design gets the same one."""
+        """The ball to grasp, if one is needed. It is chosen for the unchanged hand, and serves every design."""
         return self._chosen_ball() if self._needs_ball and self.context.wanted & GRASP_SCORES else None
 
     def with_designs(self, designs: Sequence[Design | None], wanted: frozenset[str] = frozenset()) -> Self:
@@ -94,7 +95,7 @@ class Study:
 
     @property
     def other_fingers(self) -> list[str]:
-        """Those that are not scored."""
+        """The fingers that are not scored."""
         return [finger.name for finger in self._base.fingers if finger.name not in self.context.fingers]
 
     def of_fingers(self, fingers: Sequence[str]) -> Self:
@@ -109,12 +110,12 @@ class Study:
 
     def entries(self, number: int) -> dict[str, Any]:
         """What makes the spec into this design."""
-        return _merged(self._shorthands, spec_entries(self._base, self.changes(number)))
+        return merged(self._shorthands, spec_entries(self._base, self.changes(number)))
 
     def spec(self, number: int) -> HandSpec:
         """The design, with its object to grasp."""
         ball = {"objects": {_BALL: self.ball}} if self.ball else {}
-        return self._base.extended(_merged(self.entries(number), ball))
+        return self._base.extended(merged(self.entries(number), ball))
 
     def check_some_design_loads(self) -> None:
         """A misspelt name would otherwise fail every row, one by one."""
@@ -139,7 +140,7 @@ class Study:
 
 
 def grasp_trials(objects: ObjectNames, trials: int | None, seed: int, is_wanted: bool = False) -> GraspTrials | None:
-    """They take far longer than any other score, so they are made only if something asks for them."""
+    """The grasp trials to run, or None unless something asks for them. They take far longer than any other score."""
     if not (objects or trials is not None or is_wanted):
         return None
     count = values.whole(_TRIALS if trials is None else trials, "`trials=`", 1, MAX_TRIALS)
@@ -148,10 +149,3 @@ def grasp_trials(objects: ObjectNames, trials: int | None, seed: int, is_wanted:
 
 def _digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content, default=np.ndarray.tolist).encode()).hexdigest()
-
-
-def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(first)
-    for key, value in second.items():
-        merged[key] = _merged(first[key], value) if isinstance(first.get(key), dict) else value
-    return merged

@@ -130,7 +130,7 @@ def _direction(
     description: HandDescription, joint: str, rom: tuple[float, float], place: Place, notes: list[str]
 ) -> int:
     """1 if the model's angle rises with orca-core's, or else -1, by their ranges. Its zero is the model's `ref`."""
-    plan = next(each for each in description.plan.joints if each.name == joint)
+    plan = description.plan.joint(joint)
     reference = plan.sign * (float(description.shared_model.joint(joint).qpos0[0]) - plan.zero)
     low, high = (math.degrees(limit - reference) for limit in plan.limits)
     same, opposite = (max(abs(a - rom[0]), abs(b - rom[1])) for a, b in ((low, high), (-high, -low)))

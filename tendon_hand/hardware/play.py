@@ -134,9 +134,13 @@ def _as_sent(hand: RealHand, command: Command) -> list[Command]:
     if command.verb != "pull" or hand.servo_loop.line.bus.HAS_FEEDBACK:
         return [command]
     description = hand.description
-    horns = {horn.servo.name: horn for horn in description.plan.horns}
     return [
-        replace(command, verb="turn", target=target_of(description, drive), value=horns[drive].zero + target.angle)
+        replace(
+            command,
+            verb="turn",
+            target=target_of(description, drive),
+            value=description.plan.horn_of[drive].zero + target.angle,
+        )
         for drive in description.closers.get(command.target, (command.target,))
         for target in [pull_target(hand.servo_loop.channels[drive].wiring, command.value)]
     ]

@@ -9,7 +9,8 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.position_targets import PositionTarget, position_targets
 from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.errors import InputError
-from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, BagTopic, read_topics
+from tendon_hand.logs.bag_messages import FLOAT, JOINT_STATE, TRAJECTORY, BagTopic
+from tendon_hand.logs.bag_storage import read_topics
 from tendon_hand.logs.bag_trajectories import sample_trajectories
 from tendon_hand.logs.column_names import (
     ANGLE_PREFIX,
@@ -139,7 +140,7 @@ class _Bag:
                     self.feedback.add(meaning.target)
             elif alias.name:
                 self.ignored.append(f"{entry} in {name}")
-        horns = {horn.servo.name: horn for horn in self._description.plan.horns}
+        horns = self._description.plan.horn_of
         for entry, times, loads in topic.series("effort", stamped=True) if role == HARDWARE else ():
             horn = horns.get(self._servos.get(self._renaming.alias(folded(entry)).name, ""))
             loads = _nan_if_unknown(loads)

@@ -1,7 +1,7 @@
 """Reading a LeRobot dataset as a log, and the names that our robot gives its channels there."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from tendon_hand.logs.csv_table import folded
 from tendon_hand.logs.log import PARTS, Log
 from tendon_hand.logs.raw_series import RawSeries, log_of
 from tendon_hand.logs.timeline import LEAD_IN
+from tendon_hand.names import first_repeated
 from tendon_hand.tendons.readings import Array
 
 REAL_ROBOT = "tendon_hand"
@@ -134,8 +135,8 @@ def _headings(path: Path, info: _Info, feature: str) -> list[str]:
         names = only if isinstance(only, list) else names
     if not (names and isinstance(names, list) and all(isinstance(name, str) for name in names)):
         raise InputError(f"{path / INFO}: features.{feature} has no list of names. A log needs actions and states.")
-    if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"{path / INFO}: features.{feature} has the name {shown(twice[0])} twice. Rename one.")
+    if twice := first_repeated(names):
+        raise InputError(f"{path / INFO}: features.{feature} has the name {shown(twice)} twice. Rename one.")
     return names
 
 

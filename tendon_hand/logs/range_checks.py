@@ -79,11 +79,10 @@ def _clamped(verb: str, target: str, values: Array, description: HandDescription
         return
     if verb in (*POSE_VERBS, "grip"):
         return
-    horns = {horn.servo.name: horn for horn in description.plan.horns}
     for drive in description.closers.get(target, [target]):
         if drive not in description.drives:  # the command itself will say so
             return
-        horn = horns.get(drive)
+        horn = description.plan.horn_of.get(drive)
         if verb == "pull":
             limits = (0.0, description.drive_params[drive].max_tension)
             cure = f"the unit, and max_tension of drives.{drive}"

@@ -1,4 +1,4 @@
-"""From a file's raw series to a log: units, plausibility checks, order and repeats. CSVs and bags both end here."""
+"""From a file's raw series to a log, in SI units and in order. CSVs, bags and datasets all end here."""
 
 import math
 from collections import defaultdict
@@ -9,15 +9,13 @@ import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, unknown
-from tendon_hand.logs.column_names import UNITS, Meaning, Renaming, rename_example
+from tendon_hand.logs.column_names import UNITS, Meaning, Renaming
 from tendon_hand.logs.command_changes import command_changes
-from tendon_hand.logs.log import AXES, NO_READING, PARTS, PREFIXES, Log, Series, with_measured
+from tendon_hand.logs.log import NO_READING, PARTS, PREFIXES, Log, Series, with_measured
+from tendon_hand.logs.plausibility import (
+    why_implausible,
+)
 from tendon_hand.tendons.readings import Array
-
-_MAX_GLITCHES = 0.05  # the share of a sensor's readings that may be wild before its unit is in doubt
-_MAX_CURRENT = 15.0  # A
-_MAX_REACH = 3.0  # m from the world's origin; a target past it is more likely in millimetres
-_GLITCH_VALUES = 20  # a sensor's error codes are few, and a movement has many values
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def log_of(
             ignored.append(f"{kind[:-1]}_{raw.meaning.target} (this hand has no servos)")
             continue
         series = Series(times, values if scale == 1 else values * scale)
-        if not raw.is_trusted and (doubt := _why_implausible(raw.meaning, series.values, unit, description)):
+        if not raw.is_trusted and (doubt := why_implausible(raw.meaning, series.values, unit, description)):
             raise InputError(f"{raw.place}: {doubt}")
         found[raw.meaning].append(series)
     whole = {meaning: _merged(parts) for meaning, parts in found.items()}
@@ -84,56 +82,3 @@ def _merged(parts: list[Series]) -> Series:
         times = times[order]
         values = values[order]
     return Series(times, values)
-
-
-def _why_implausible(meaning: Meaning, values: Array, unit: str, description: HandDescription) -> str | None:
-    """Why these values, in SI, are unlikely to mean what their name says."""
-    kind, target = meaning
-
-    def many(are_odd: np.ndarray) -> bool:
-        return bool(
-            are_odd.mean() > _MAX_GLITCHES or len(np.unique(values[are_odd])) > _GLITCH_VALUES + len(values) / 40
-        )
-
-    peak = f"values up to {np.abs(values).max():.4g}"
-    if kind == "reel" and not unit and np.abs(values).max() > 1:
-        return f"{peak} look like millimetres, not metres. State the unit after the name: (mm), (cm) or (m)."
-    if kind == "flex" and not unit and values.max() > 2:
-        return f"{peak} look like percent, not a closure from 0 to 1. State the unit after the name: (%) or (1)."
-    if kind == "currents" and not unit and many(np.abs(values) > _MAX_CURRENT):
-        return f"{peak} look like milliamperes, not amperes. State the unit after the name: (mA) or (A)."
-    if kind == "fingertips" or (kind == "reach" and not unit and np.abs(values).max() > _MAX_REACH):
-        return _why_out_of_reach(target, values, description)
-    if kind in ("angles", "turn", "move"):
-        plan = description.plan
-        joints = [joint for joint in plan.joints if joint.name == target and kind != "turn"]
-        travel = max([joint.travel for joint in joints] or [horn.servo.travel for horn in plan.horns])
-        farthest = max([travel, *(abs(end) for joint in joints for end in joint.limits)])
-        if not unit and travel and many(np.abs(values) > farthest + math.pi / 2):
-            for_all = " Or pass `angles='deg'`." if kind == "angles" else ""  # files of commands take no such argument
-            return f"{peak} look like degrees, not radians. State the unit after the name: (deg) or (rad).{for_all}"
-        is_knuckle = any(target in knuckles for knuckles in description.knuckles.values())
-        is_one_way = is_knuckle and any(not joint.two_way for joint in joints)
-        if is_one_way and many(values < -travel / 4) and np.mean(values < -travel / 4) > np.mean(values > travel / 4):
-            return (
-                "its angles are negative, and a knuckle's is 0 when open and positive when curled. "
-                f"If the sensor counts the other way, rename it with a minus: {rename_example('NAME', '-' + target)}."
-            )
-    return None
-
-
-def _why_out_of_reach(name: str, values: Array, description: HandDescription) -> str | None:
-    """Why these are unlikely to be one coordinate of a fingertip, in metres and in the model's world frame."""
-    finger, _, axis = name.rpartition("_")
-    knuckles = next(each.knuckles for each in description.plan.fingers if each.name == finger)
-    poses = [{each.name: each.home + share * each.span for each in knuckles} for share in np.linspace(0, 1, 9).tolist()]
-    poses += [pose | {each.name: end} for pose in poses for each in knuckles if each.two_way for end in each.sweep]
-    path = np.array([description.fingertips(pose)[finger] for pose in poses])
-    margin = np.ptp(path, axis=0).max() / 2
-    low, high = np.quantile(path[:, AXES.index(axis)], (0, 1))
-    if low - margin <= np.median(values) <= high + margin:
-        return None
-    return (
-        f"it is about {np.median(values):.4g} m, and the twin's fingertip goes from {low:.4g} to {high:.4g} m. "
-        "Give it in the model's world frame, and state the unit after the name: (mm), (cm) or (m)."
-    )

@@ -11,7 +11,7 @@ from typing import Literal
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, shown
 from tendon_hand.logs.bag_log import read_bag
-from tendon_hand.logs.bag_messages import BAG_SUFFIXES
+from tendon_hand.logs.bag_storage import BAG_SUFFIXES
 from tendon_hand.logs.column_names import Renaming, meanings, rename_example
 from tendon_hand.logs.csv_log import read_csv
 from tendon_hand.logs.lerobot_dataset import dataset_folder, read_dataset

@@ -48,7 +48,7 @@ class Binding:
         except KeyError:
             raise InputError("this hand, or one of its links, is no longer in its world. Load it again.") from None
 
-        horns = {horn.servo.name: horn for horn in plan.horns}
+        horns = plan.horn_of
         drives: dict[str, Drive] = {}
         seconds = {antagonist_winch(name): params for name, params in plan.antagonists.items()}
         for name, params in (plan.drives | seconds).items():

@@ -1,7 +1,4 @@
-"""`Hand`: one simulated hand.
-
-The functions after it give the rest of the library what users do not need.
-"""
+"""`Hand`: one simulated hand."""
 
 import warnings
 from collections.abc import Mapping

@@ -14,14 +14,13 @@ import numpy as np
 
 from tendon_hand.compiler.bounding_boxes import rotation
 from tendon_hand.compiler.cad_export import OURS
-from tendon_hand.compiler.plan import JointPlan
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.drives import Drive, ServoDrive, WinchDrive
 from tendon_hand.spec.hand_spec import HandSpec
 from tendon_hand.spec.paths import ParameterPath
 from tendon_hand.tendons.description import Point, Route
 from tendon_hand.tendons.readings import Array
-from tendon_hand.tendons.servo import HobbyServo, add_servo
+from tendon_hand.tendons.servo import ServoMotor, add_servo
 from tendon_hand.tendons.solver_params import friction_params
 
 EDITED_FIELDS = (
@@ -50,7 +49,7 @@ def joint_friction(binding: Binding, path: ParameterPath, value: float) -> None:
 
 def joint_preload(binding: Binding, path: ParameterPath, preload: float) -> None:
     """In degrees, or in metres on a slider."""
-    joint = _joint(binding, path.name)
+    joint = binding.plan.joint(path.name)
     element = binding.compiled.model.joint(binding.prefix + path.name)
     element.qpos_spring = joint.position(joint.home * joint.two_way) - joint.sign * (
         preload if joint.is_slider else math.radians(preload)
@@ -58,7 +57,7 @@ def joint_preload(binding: Binding, path: ParameterPath, preload: float) -> None
 
 
 def joint_stop(binding: Binding, path: ParameterPath, degrees: float) -> None:
-    joint = _joint(binding, path.name)
+    joint = binding.plan.joint(path.name)
     element = binding.compiled.model.joint(binding.prefix + path.name)
     element.range = sorted([joint.zero, joint.zero + joint.sign * math.radians(degrees)])
 
@@ -107,7 +106,7 @@ def cord_stiffness(binding: Binding, path: ParameterPath, stiffness: float) -> N
 
 
 def cord_arm(binding: Binding, path: ParameterPath, arm: float) -> None:
-    joint = _joint(binding, str(path.part))
+    joint = binding.plan.joint(str(path.part))
     _set_coefficient(binding, path.name, joint.name, -joint.sign * arm)
 
 
@@ -153,7 +152,7 @@ def servo_motor(binding: Binding, path: ParameterPath, value: float) -> None:
 
 
 @lru_cache(maxsize=64)
-def _servo_alone(servo: HobbyServo, timestep: float) -> mujoco.MjModel:
+def _servo_alone(servo: ServoMotor, timestep: float) -> mujoco.MjModel:
     spec = mujoco.MjSpec()
     spec.option.timestep = timestep
     spec.worldbody.add_body(mass=1e-9, inertia=[1e-12] * 3, explicitinertial=True, ipos=(0, 0, 0)).add_joint(
@@ -215,10 +214,6 @@ def retie_cords(binding: Binding) -> None:
     for drive in binding.drives.by_name.values():
         if isinstance(drive, WinchDrive):
             drive.open_length = indices.open_lengths[indices.cords[drive.params.cord]]
-
-
-def _joint(binding: Binding, name: str) -> JointPlan:
-    return next(joint for joint in binding.plan.joints if joint.name == name)
 
 
 def _route(binding: Binding, cord: str) -> Route:

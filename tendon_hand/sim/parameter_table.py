@@ -16,7 +16,7 @@ from tendon_hand.sim.binding import Binding
 from tendon_hand.spec.paths import ParameterPath
 from tendon_hand.tendons.checks import MAX_CAPSTANS
 from tendon_hand.tendons.description import Branch, Point, TendonDescription, Wrap
-from tendon_hand.tendons.servo import HobbyServo
+from tendon_hand.tendons.servo import ServoMotor
 
 MAX_DELAY = 0.25  # s, in a search
 
@@ -40,7 +40,7 @@ class Entry:
     @property
     def joint(self) -> JointPlan:
         name = self.path.part if self.path.section == "cords" else self.path.name
-        return next(joint for joint in self.description.plan.joints if joint.name == name)
+        return self.description.plan.joint(str(name))
 
     @property
     def cord(self) -> TendonDescription:
@@ -55,7 +55,7 @@ class Entry:
 
     @property
     def horn(self) -> HornPlan:
-        return next(horn for horn in self.description.plan.horns if horn.servo.name == self.path.name)
+        return self.description.plan.horn_of[self.path.name]
 
     @property
     def capstan(self) -> float:
@@ -173,7 +173,7 @@ def _cannot_rub(entry: Entry) -> str:
 
 
 def _armature(entry: Entry) -> SearchRange:
-    model, _ = entry.description.shared_model, entry.description.indices
+    model = entry.description.shared_model
     inertia = float(model.joint(entry.path.name).M0[0])
     return SearchRange(entry.joint.armature, 5 * inertia, entry.joint.armature, 100 * inertia)
 
@@ -202,7 +202,7 @@ def _guide_offset(entry: Entry) -> SearchRange:
     return SearchRange(offset, arm / 5, offset - arm / 2, offset + arm / 2)
 
 
-def _motor_row(unit: str, read: Callable[[HobbyServo], float], share: float, low: float, high: float) -> Row:
+def _motor_row(unit: str, read: Callable[[ServoMotor], float], share: float, low: float, high: float) -> Row:
     """A constant of a servo's motor, of which `share` is a large change."""
 
     def search(entry: Entry) -> SearchRange:

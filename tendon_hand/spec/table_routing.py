@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from tendon_hand.names import first_repeated
 from tendon_hand.spec.dimensions import DigitEntry, Dimensions, Knuckle
 from tendon_hand.spec.schema import VERSION
 from tendon_hand.spec.servo_presets import SERVO_PRESETS
@@ -94,8 +95,7 @@ def table_entries(table: Dimensions, top: Place) -> dict[str, Any]:
     if not (stall_torque := SERVO_PRESETS[table.servo].stall_torque):
         raise (top / "servo").error("this preset has no torque. Name one model of servo.")
     drives = table_drives(table)
-    names = [each.name for each in drives]
-    if twice := next((name for name in names if names.count(name) > 1), None):
+    if twice := first_repeated(each.name for each in drives):
         raise (top / "fingers").error(f"two drives would be called {twice}. Rename a finger, joint or cord.")
     joints = knuckles(table)
     entries: dict[str, Any] = {section: {} for section in ("fingers", "cords", "drives", "servos")}

@@ -1,4 +1,4 @@
-"""A hobby servo on a hinge: its actuator in a spec, and commanding it in a compiled model."""
+"""A servo on a hinge: its actuator in a spec, and commanding it in a compiled model."""
 
 import math
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _INPUTS = mujoco.mjtCtrlInput.mjINPUT_POS.value | mujoco.mjtCtrlInput.mjINPUT_VO
 
 
 @dataclass(frozen=True)
-class HobbyServo:
+class ServoMotor:
     name: str
     joint: str
     sign: float
@@ -82,7 +82,7 @@ def compensated_share(stall_torque: float, no_load_speed: float, radius: float) 
     return 1 - _COMPENSATED_DRAG / drag if drag > _MAX_DRAG else 0.0
 
 
-def add_servo(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
+def add_servo(spec: mujoco.MjSpec, servo: ServoMotor) -> None:
     """A DC motor, since a position actuator with a force range runs at many times the rated speed."""
     horn = spec.joint(servo.joint)
     step = spec.option.timestep
@@ -123,7 +123,7 @@ def add_servo(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
         _add_speed_allowance(spec, servo)
 
 
-def _add_speed_allowance(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
+def _add_speed_allowance(spec: mujoco.MjSpec, servo: ServoMotor) -> None:
     """A torque limit lowers the voltage. While the horn winds in, this gives back the speed that would be lost."""
     allowance = spec.add_actuator(name=servo.actuators[-1], target=servo.shaft, trntype=mujoco.mjtTrn.mjTRN_JOINT)
     allowance.set_to_motor()
@@ -141,7 +141,7 @@ def _add_shaft(spec: mujoco.MjSpec, name: str, inertia: float, damping: float) -
     return body.add_joint(name=name, armature=inertia, damping=damping, frictionloss=0, stiffness=0, limited=False)
 
 
-def _add_play(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
+def _add_play(spec: mujoco.MjSpec, servo: ServoMotor) -> None:
     play = spec.add_tendon(name=f"{servo.name}:play", limited=True, stiffness=0, damping=0, frictionloss=0)
     half = max(servo.backlash / 2, 1e-6)
     play.range = (servo.zero - half, servo.zero + half)
@@ -152,7 +152,7 @@ def _add_play(spec: mujoco.MjSpec, servo: HobbyServo) -> None:
 
 
 def _add_motor(
-    spec: mujoco.MjSpec, servo: HobbyServo, name: str, joint: str, speed: float, controller: list[float], inputs: int
+    spec: mujoco.MjSpec, servo: ServoMotor, name: str, joint: str, speed: float, controller: list[float], inputs: int
 ) -> None:
     motor = spec.add_actuator(name=name, target=joint, trntype=mujoco.mjtTrn.mjTRN_JOINT)
     # At 1 V, so that a voltage is a share of the stall torque.
@@ -163,15 +163,15 @@ def _add_motor(
     motor.forcelimited = False
 
 
-def control_for(servo: HobbyServo, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> "ServoControl":
+def control_for(servo: ServoMotor, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> "ServoControl":
     kind = _CompensatedControl if np.any(servo.compensated_share) else ServoControl
     return kind(servo, model, data, prefix)
 
 
 class ServoControl:
-    """Both kinds of command live in the engine's state and none in its model, so they outlive a recompile."""
+    """Commands a servo. Angles and torques are in the engine's state, not its model, so they outlive a recompile."""
 
-    def __init__(self, servo: HobbyServo, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
+    def __init__(self, servo: ServoMotor, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
         at = model.actuator(prefix + servo.name).id
         self.servo = servo
         self._inputs = data.ctrl[model.actuator_ctrladr[at] :][:2]
@@ -231,7 +231,7 @@ class ServoControl:
 class _CompensatedControl(ServoControl):
     """To hold a torque, a clutch parts the heavy rotor from the horn, which a current-controlled motor then drives."""
 
-    def __init__(self, servo: HobbyServo, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
+    def __init__(self, servo: ServoMotor, model: mujoco.MjModel, data: mujoco.MjData, prefix: str = "") -> None:
         super().__init__(servo, model, data, prefix)
         name = prefix + servo.name
         rotor = model.joint(prefix + servo.shaft)

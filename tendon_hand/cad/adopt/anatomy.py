@@ -28,8 +28,8 @@ class Anatomy:
         self.spools = {cord: joint for cord in range(len(tree.cords)) if (joint := self._spool(cord)) is not None}
         self._driven = sorted({*self.motors, *self.spools}) or self._unpowered_cords()
         probe = Probe(tree, self.spools)
-        self.digits = [self._digit(probe, joints, cords) for joints, cords in self._groups()]
-        self.directions = np.array([self._ways(cord)[0] for cord in range(len(tree.cords))], float)
+        self.digits = [self._find_digit(probe, joints, cords) for joints, cords in self._groups()]
+        self.directions = np.array([self._pull_directions(cord)[0] for cord in range(len(tree.cords))], float)
         """-1 for a fixed tendon that pulls as the source's length of it grows."""
         for digit in self.digits:
             self.directions[digit.closers] = digit.directions
@@ -68,7 +68,7 @@ class Anatomy:
                 self.digits.append(servo_digit(tree, chain))
 
     def _is_servo_finger(self, chain: list[int], servoed: set[int]) -> bool:
-        """Not a linkage's crank; and beside fingers with cords, only a branch of several joints from the same palm."""
+        """Whether a chain of servo joints is a finger. Beside corded ones it needs several, on the same palm."""
         tree = self._tree
         if not servoed.issuperset(chain) or (tree.model.eq_type == mujoco.mjtEq.mjEQ_CONNECT.value).any():
             return False
@@ -87,15 +87,15 @@ class Anatomy:
         return parts
 
     def _unpowered_cords(self) -> list[int]:
-        """Of a model that has no actuator on a tendon: those that are cords, and not couplings between joints."""
+        """For a model with no actuator on a tendon: the tendons that are cords, and not couplings between joints."""
         tree = self._tree
         model = tree.model
         of_tendons = model.eq_type == mujoco.mjtEq.mjEQ_TENDON.value
         couplings = {*model.eq_obj1id[of_tendons], *model.eq_obj2id[of_tendons]}
         return [cord for cord in range(len(tree.cords)) if cord not in couplings and tree.is_in_metres(cord)]
 
-    def _ways(self, cord: int) -> list[float]:
-        """A route can only be pulled. A fixed tendon is a sum of angles, which an actuator may work either way."""
+    def _pull_directions(self, cord: int) -> list[float]:
+        """The directions in which a tendon can act. A route only pulls, and a fixed tendon may be driven either way."""
         motor = self.motors.get(cord)
         if motor is None or not self._tree.is_fixed(cord):
             return [1.0]
@@ -144,7 +144,7 @@ class Anatomy:
         groups += [([joint for at in sorted(members) for joint in chains[at]], cords) for members, cords in merged]
         return sorted(group for group in groups if group[1])
 
-    def _digit(self, probe: Probe, joints: list[int], cords: list[int]) -> Digit:
+    def _find_digit(self, probe: Probe, joints: list[int], cords: list[int]) -> Digit:
         tree = self._tree
         joints = [joint for joint in joints if not _ARM_HINT.search(tree.names[joint])] or joints
         if self.servos_hold and any(cord in self.motors or cord in self.spools for cord in cords):
@@ -155,4 +155,4 @@ class Anatomy:
         # With no actuator to tell, a cord with a spring is taken for the one that reopens the finger.
         powered = [cord for cord in cords if cord in self.motors]
         cords = powered or [cord for cord in cords if not tree.model.tendon_stiffness[cord]] or cords
-        return find_digit(tree, probe, joints, {cord: self._ways(cord) for cord in cords})
+        return find_digit(tree, probe, joints, {cord: self._pull_directions(cord) for cord in cords})

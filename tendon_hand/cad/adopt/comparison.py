@@ -1,4 +1,4 @@
-"""Pulling each cord in the source and in the adopted hand, to see where the two part."""
+"""Pulling each cord in the source and in the adopted hand, to see where they move differently."""
 
 import copy
 import math
@@ -14,8 +14,8 @@ from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 
 _SECONDS = 0.4
-_SHARE = 0.1  # of a drive's max_tension
-_LOCKED = 1e9  # an armature
+_TENSION_SHARE = 0.1  # of a drive's max_tension
+_LOCKING_ARMATURE = 1e9
 _SAME_ANGLE = math.radians(2)
 _SAME_SLIDE = 0.0005  # m
 
@@ -46,12 +46,11 @@ def compare(original: mujoco.MjModel, tree: Tree, anatomy: Anatomy, cords: Cords
     joints = [joint for joint in tree.joints if tree.names[joint] in hand.description.joints]
     joints = [joint for joint in joints if joint not in anatomy.spools.values()]
     ours = [hand.model.joint(tree.names[joint]) for joint in joints]
+    dofs = [joint.dofadr[0] for joint in ours]
     source, controls = _passive(original, tree, anatomy, hand)
     # Any adopted hand has stiff stops and friction that does not creep, and a guessed armature is listed.
     for field in ("dof_armature", "dof_solref", "dof_solimp"):
-        getattr(source, field)[source.jnt_dofadr[joints]] = getattr(hand.model, field)[
-            [each.dofadr[0] for each in ours]
-        ]
+        getattr(source, field)[source.jnt_dofadr[joints]] = getattr(hand.model, field)[dofs]
     for field in ("jnt_solref", "jnt_solimp"):
         getattr(source, field)[joints] = getattr(hand.model, field)[[each.id for each in ours]]
     kept = [cord for cord, name in enumerate(tree.cords) if name in hand.description.cords]
@@ -65,7 +64,7 @@ def compare(original: mujoco.MjModel, tree: Tree, anatomy: Anatomy, cords: Cords
     steps = round(_SECONDS / source.opt.timestep)
     comparisons = []
     for cord, drive in zip(cords.driven, cords.drives, strict=False):
-        tension = _SHARE * hand.description.drive_params[drive].max_tension
+        tension = _TENSION_SHARE * hand.description.drive_params[drive].max_tension
         mujoco.mj_resetData(source, data)
         data.qpos[source.jnt_qposadr[tree.joints]] = tree.rest[tree.joints]
         data.ctrl[:] = controls
@@ -93,7 +92,7 @@ def _passive(original: mujoco.MjModel, tree: Tree, anatomy: Anatomy, hand: Hand)
     model.opt.iterations, model.opt.ls_iterations = hand.model.opt.iterations, hand.model.opt.ls_iterations
     model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT.value | mujoco.mjtDisableBit.mjDSBL_SENSOR.value
     is_free = model.jnt_type[model.dof_jntid] == mujoco.mjtJoint.mjJNT_FREE.value
-    model.dof_armature[is_free | np.isin(model.dof_jntid, list(anatomy.spools.values()))] = _LOCKED
+    model.dof_armature[is_free | np.isin(model.dof_jntid, list(anatomy.spools.values()))] = _LOCKING_ARMATURE
     controls = np.zeros(len(model.actuator_ctrlrange))
     for at in np.flatnonzero(model.actuator_biastype == mujoco.mjtBias.mjBIAS_AFFINE.value).tolist():
         joint = model.actuator_trnid[at, 0]
@@ -105,7 +104,7 @@ def _passive(original: mujoco.MjModel, tree: Tree, anatomy: Anatomy, hand: Hand)
 
 
 def _pull(model: mujoco.MjModel, data: mujoco.MjData, tendon: int, force: float, steps: int) -> None:
-    """With a force that shortens the tendon, whatever actuators it has."""
+    """Step the model with a force that shortens one tendon, whatever actuators it has."""
     row = slice(model.ten_J_rowadr[tendon], model.ten_J_rowadr[tendon] + model.ten_J_rownnz[tendon])
     slopes, dofs, applied = data.ten_J[row], model.ten_J_colind[row], data.qfrc_applied
     for _ in range(steps):

@@ -11,9 +11,10 @@ from tendon_hand.cad.adopt.anatomy import Anatomy
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Entries
 from tendon_hand.cad.adopt.naming import topic_name
-from tendon_hand.cad.adopt.source import SourceModel, remove, unused
+from tendon_hand.cad.adopt.source import SourceModel, remove
 from tendon_hand.cad.adopt.tree import Tree, joints_above
 from tendon_hand.errors import InputError
+from tendon_hand.names import unused
 from tendon_hand.tendons.readings import Array
 
 _NOMINAL_ARM = 0.008  # m, for a fixed tendon that is written in radians
@@ -68,7 +69,7 @@ class Cords:
         return sum(entry["frictionloss"] * arms[name] for name, entry in self.entries.items())
 
     def _without_gears(self, cords: list[int]) -> list[int]:
-        """Less the fixed tendons that link a motor to its horn, and their equalities."""
+        """Drop the fixed tendons that link a motor to its horn, and remove their equalities from the source."""
         tree = self._tree
         horns = set(self._anatomy.spools.values())
         idle = [cord for cord in cords if tree.is_fixed(cord) and cord not in self._anatomy.motors]
@@ -134,7 +135,7 @@ class Cords:
         return entry
 
     def _muscle_spring(self, cord: int) -> dict[str, float]:
-        """A muscle's passive force grows with the square of its stretch beyond its optimal length."""
+        """A muscle's passive force as a cord's spring. It grows as the square of the stretch past its optimum."""
         model = self._model
         is_muscle = model.actuator_biastype == mujoco.mjtBias.mjBIAS_MUSCLE.value
         on_cord = (model.actuator_trntype == mujoco.mjtTrn.mjTRN_TENDON.value) & (model.actuator_trnid[:, 0] == cord)
@@ -179,7 +180,7 @@ class Cords:
         return {"route": route, "capstan": frictions.mean() if frictions.size else 0}
 
     def _leave_out_spool(self, cord: int, geom: int) -> None:
-        """The drive takes the place of a spool that winds the cord in. A route cannot hold any other."""
+        """Check that a spool is at the cord's drive end, where the drive replaces it. A route cannot hold any other."""
         if self._anatomy.spools.get(cord) not in joints_above(self._model, self._model.geom_bodyid[geom]):
             raise InputError(
                 f"{self._source.path}: {self._tree.cords[cord]} is wound on {self._model.geom(geom).name}, which is "

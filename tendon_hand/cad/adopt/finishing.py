@@ -1,4 +1,4 @@
-"""Settling what takes a loaded hand to know: collision shapes, ratings, and whether the guessed springs work."""
+"""The parts of adopting that need a loaded hand: collision shapes, drives' ratings, and trying the guessed springs."""
 
 import math
 from collections.abc import Callable, Collection

@@ -8,11 +8,12 @@ from pathlib import Path
 import mujoco
 import numpy as np
 
-from tendon_hand.cad.adopt.source import SourceModel, remove, section, unused
+from tendon_hand.cad.adopt.source import SourceModel, remove, section
 from tendon_hand.compiler.cad_export import OURS
 from tendon_hand.errors import InputError, unknown
 from tendon_hand.mjcf.assets import COMPILER_SETTINGS, asset_files
 from tendon_hand.mjcf.packages import find_package_files
+from tendon_hand.names import unused
 from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.model_file import NOTES
 

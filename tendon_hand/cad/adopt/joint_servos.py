@@ -9,8 +9,9 @@ from tendon_hand.cad.adopt.actuators import Effort
 from tendon_hand.cad.adopt.closing import Digit
 from tendon_hand.cad.adopt.draft import Draft
 from tendon_hand.cad.adopt.naming import topic_name
-from tendon_hand.cad.adopt.source import SourceModel, unused
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.cad.adopt.tree import Tree
+from tendon_hand.names import unused
 from tendon_hand.spec.schema import DriveEntry
 from tendon_hand.tendons.readings import Array
 
@@ -30,7 +31,7 @@ def curling_sign(tree: Tree, joint: int, axis: Array) -> float:
 
 
 def servo_digit(tree: Tree, chain: list[int]) -> Digit:
-    """It curls the way in which its last joint has the most room."""
+    """A finger of servo joints. It curls the way in which its last joint has the most room."""
     last = chain[-1]
     way = -1.0 if tree.leans[last] < -_CLEAR_LEAN else 1.0
     signs = {joint: sign for joint in chain[:-1] if (sign := curling_sign(tree, joint, way * tree.axes[last]))}
@@ -39,7 +40,7 @@ def servo_digit(tree: Tree, chain: list[int]) -> Digit:
 
 
 def add_spools(tree: Tree, fingers: list[Digit], servos: dict[int, Effort], draft: Draft, source: SourceModel) -> None:
-    """A drive has its joint's name. A joint that only follows another gets none."""
+    """Add a spool, named after its joint, for each servo joint. A joint that only follows another gets none."""
     tree.lengths({})
     anchors = tree.data.xanchor
     chains = [finger.joints for finger in fingers if not finger.closers]

@@ -17,13 +17,13 @@ from tendon_hand.spec.joint_units import in_own_unit, own_key
 from tendon_hand.spec.schema import CordEntry, DriveEntry
 
 _EXPORTER_DEFAULTS = {"frictionloss": 0.1, "armature": 0.005}  # they lock a small finger
-_LIGHT = {"frictionloss": 0.001, "armature": 0.0001, "damping": 0.01}
+_LIGHT_TUNING = {"frictionloss": 0.001, "armature": 0.0001, "damping": 0.01}
 _SAG = math.radians(2)  # of a guessed hold, under the most load that it can get
 _SLIDER_SAG = 0.0005  # m
 _MIN_HOLD = 0.1
 _TWO_WAY_SAG = 0.05  # of the way from open to closed
 _TOP_SPEED = 32.0  # ranges a second: 3° of 90° in a step of 1 ms
-_FAR_TOO_LIGHT = 0.1  # of the inertia that keeps to that speed
+_MIN_INERTIA_SHARE = 0.1  # of the inertia that keeps to that speed
 _MAX_STRETCH = 0.02  # of a cord's stroke, under the friction of its finger
 
 
@@ -56,12 +56,12 @@ class Joints:
 
     def _tuning(self, joint: int) -> dict[str, Any]:
         dof = self._model.jnt_dofadr[joint]
-        entry = {key: float(getattr(self._model, f"dof_{key}")[dof]) for key in _LIGHT}
+        entry = {key: float(getattr(self._model, f"dof_{key}")[dof]) for key in _LIGHT_TUNING}
         if self._source.is_export and entry.items() >= _EXPORTER_DEFAULTS.items():
             self._notes["The exporter's friction and armature lock a finger. Guessed lighter ones"].append(
                 self._tree.names[joint]
             )
-            return _LIGHT | ({"damping": entry["damping"]} if entry["damping"] else {})
+            return _LIGHT_TUNING | ({"damping": entry["damping"]} if entry["damping"] else {})
         return entry
 
     def _tune_finger(self, digit: Digit, knuckles: list[int]) -> None:
@@ -99,10 +99,10 @@ class Joints:
         return float(self._model.dof_M0[self._model.jnt_dofadr[joint]])
 
     def _tuning_for_spool(self, joint: int, entry: dict[str, Any]) -> dict[str, float]:
-        """The damping of its servo stays. A bare link would ring on its cords."""
+        """Damping and armature for a joint that gets a spool, so that it does not ring on its cords."""
         servo = self._anatomy.servos.get(joint)
         tuning = {"damping": entry["damping"] + (servo.damping if servo else 0.0), "armature": entry["armature"]}
-        if guesses := {key: _LIGHT[key] for key, value in tuning.items() if not value}:
+        if guesses := {key: _LIGHT_TUNING[key] for key, value in tuning.items() if not value}:
             self._notes["They had no damping or no armature, so those are guesses"].append(self._tree.names[joint])
         return tuning | guesses
 
@@ -142,18 +142,18 @@ class Joints:
         }
 
     def _guessed_armature(self, joint: int, inertia: float, entry: dict[str, Any]) -> dict[str, float]:
-        """A gram of link with no armature leaps through its stop in one step."""
+        """An armature for a link so light that a full pull would take it through its stop in one step."""
         travel = self._tree.travels[joint]
         torque = self._max_torque(joint)
         span = travel if self._tree.slides[joint] else math.pi / 2
         enough = 2 * torque * travel / (_TOP_SPEED * span) ** 2
-        if self._source.is_export or inertia >= enough * (_FAR_TOO_LIGHT if entry["armature"] else 1):
+        if self._source.is_export or inertia >= enough * (_MIN_INERTIA_SHARE if entry["armature"] else 1):
             return {}
         self._notes["Too light to be stable at full pull, so their armature is a guess"].append(self._tree.names[joint])
         return {"armature": float(f"{enough:.1g}")}
 
     def _stiffen_cords(self, digit: Digit, loads: dict[int, KnuckleLoads]) -> None:
-        """`flex` allows for the stretch that springs cause, but not for that of friction."""
+        """Stiffen the cords that friction would stretch, since `flex` allows only for the springs' stretch."""
         pulled = {joint: each for joint, each in loads.items() if each.arm > MIN_ARM}
         stroke = sum(each.arm * each.share * self._tree.travels[joint] for joint, each in pulled.items())
         friction = sum(each.friction * each.share * self._tree.travels[joint] for joint, each in pulled.items())
@@ -166,7 +166,7 @@ class Joints:
         return sum(rating * abs(self._cords.arms[cord, joint]) for cord, rating in self._ratings().items())
 
     def _hold(self, joint: int, knuckles: list[int], entry: dict[str, Any]) -> dict[str, Any]:
-        """For a joint that an actuator held, or that would flop without one."""
+        """A motor or a `hold` for a joint that an actuator held, or that would flop without one."""
         tree = self._tree
         servo = self._anatomy.servos.get(joint)
         pulls = self._max_torque(joint)

@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from tendon_hand.cad.adopt.source import SourceModel, unused
+from tendon_hand.cad.adopt.source import SourceModel
+from tendon_hand.names import unused
 
 _CREDITS = re.compile(r"(LICEN[CS]E|COPYING|NOTICE)([-_.].*)?", re.IGNORECASE)
 _MAX_LEVELS = 8

@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter
 
 from tendon_hand.cad.adopt.closing import Digit
-from tendon_hand.cad.adopt.source import SourceModel, unused
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.cad.adopt.tree import Tree
+from tendon_hand.names import unused
 
 _FINGERS = ("thumb", "index", "middle", "ring", "pinky", "pinkie", "little")
 _INITIALS = {"th": "thumb", "ff": "index", "if": "index", "mf": "middle", "rf": "ring", "lf": "little", "pf": "pinky"}

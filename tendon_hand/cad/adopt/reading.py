@@ -6,12 +6,13 @@ from pathlib import Path
 from tendon_hand.cad.adopt.drafting import draft_tendons
 from tendon_hand.cad.adopt.export_folder import read_export
 from tendon_hand.cad.adopt.foreign import disown, read_foreign
-from tendon_hand.cad.adopt.source import SourceModel, unused
+from tendon_hand.cad.adopt.source import SourceModel
 from tendon_hand.cad.export_checks import check_masses, check_root
 from tendon_hand.errors import InputError
 from tendon_hand.files import read_text
 from tendon_hand.mjcf.xml_file import MAX_BYTES, NotWellFormedError, parse_xml
 from tendon_hand.mjcf.xml_limits import check_expansion
+from tendon_hand.names import unused
 
 
 def read_source(path: Path) -> SourceModel:

@@ -55,13 +55,3 @@ def remove(root: ET.Element, elements: Iterable[ET.Element]) -> None:
     parents = {child: parent for parent in root.iter() for child in parent}
     for element in list(elements):
         parents[element].remove(element)
-
-
-def unused(name: str, taken: set[str]) -> str:
-    """`name`, numbered if need be. The result is added to `taken`."""
-    candidate = name
-    number = 1
-    while candidate in taken:
-        candidate = f"{name}_{(number := number + 1)}"
-    taken.add(candidate)
-    return candidate

@@ -25,7 +25,7 @@ def joints_above(model: mujoco.MjModel, body: int) -> list[int]:
 
 
 class Tree:
-    """Arrays are indexed by the engine's joint and tendon ids."""
+    """A source model's joints and tendons. Arrays are indexed by the engine's joint and tendon ids."""
 
     def __init__(self, model: mujoco.MjModel, working: Mapping[int, tuple[float, float]] | None = None) -> None:
         """`working` has the open and closed positions of two-way knuckles, which count as their limits here."""
@@ -99,7 +99,7 @@ class Tree:
         return self.model.dof_jntid[self.equalities(joints).followers].tolist() if self.model.neq else []
 
     def equalities(self, joints: list[int]) -> EqualityConstraints:
-        """Those that reach these joints, in the pose that the model is drawn in."""
+        """The equalities that involve these joints, in the pose that the model is drawn in."""
         dofs = self.model.jnt_dofadr
         self.lengths({})
         return EqualityConstraints(self.model, self.data, dofs[joints], dofs[self.joints])

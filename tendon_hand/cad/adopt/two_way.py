@@ -41,7 +41,7 @@ def find_two_way(tree: Tree, anatomy: Anatomy, source: SourceModel) -> None:
 
 
 def _bends_back(tree: Tree, digit: Digit, joint: int, sign: float, behind: float, source: SourceModel) -> bool:
-    """As far as it bends forwards, or so far that its cord would hold it there. That stop is no open pose."""
+    """Whether a knuckle bends back as far as forwards, or so far that its cord would hold it there."""
     opened = tree.limits[joint, int(sign < 0)]
     if (
         behind < _DRAWN_CURLED
@@ -52,7 +52,7 @@ def _bends_back(tree: Tree, digit: Digit, joint: int, sign: float, behind: float
 
 
 def _follow_leaders(tree: Tree, digit: Digit, anatomy: Anatomy) -> None:
-    """A joint that mimics another is open and closed when that is."""
+    """Give each joint that mimics another the positions that it has when that one is open and closed."""
     leaders = [joint for joint in digit.joints if joint in anatomy.servos]
     joints = [*leaders, *tree.followers(leaders)]
     ends = np.tile(tree.rest[joints], (2, 1))

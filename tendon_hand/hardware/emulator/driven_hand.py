@@ -136,7 +136,7 @@ class DrivenHand:
                 friction = axis.joint.frictionloss + dry * axis.ratio
                 entries["joints"][name] = {"frictionloss": friction, "motor": {"damping": 0}}
         self.hand = Hand(extended(description, entries))
-        horns = {horn.servo.name: horn for horn in self.hand.description.plan.horns}
+        horns = self.hand.description.plan.horn_of
         self._shafts = [_Shaft(self.hand, replace(it, horn=horns.get(name)), motors[name]) for name, it in axes.items()]
         self._intact = {name: getattr(self.hand.model, name).copy() for name in _EDITED}
 
