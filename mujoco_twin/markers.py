@@ -23,7 +23,7 @@ _SHAPES = {"sphere": Marker.SPHERE, "box": Marker.CUBE, "cylinder": Marker.CYLIN
 
 
 class MarkerWriter:
-    """It reuses its messages: making a `Point` costs several times as much as filling one."""
+    """Writes a hand's markers. It reuses its messages, since making a `Point` costs far more than filling one."""
 
     def __init__(self, hand: Hand, frame: str) -> None:
         self._hand = hand
@@ -34,7 +34,7 @@ class MarkerWriter:
         self._points: dict[str, list[Point]] = {}
 
     def write(self, stamp: Time, estimate: EstimatedState | None = None) -> MarkerArray:
-        """With an `estimate`, the cords have its tensions, and its contacts are drawn among them."""
+        """Fill the markers. With an `estimate`, the cords show its tensions, and its contacts are drawn too."""
         world = self._hand.world
         markers = []
         readings = read_cords(world, self._hand)

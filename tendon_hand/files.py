@@ -64,7 +64,7 @@ def not_text(path: Path) -> InputError:
 
 
 def cache_folder() -> Path:
-    """For what can be made or fetched again. It may not exist yet."""
+    """The folder for what can be made or fetched again. It may not exist yet."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tendon_hand"
 
 

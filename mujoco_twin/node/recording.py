@@ -77,7 +77,7 @@ class Recording:
         self._note_rest()
 
     def _measure(self, max_age: float = math.inf) -> dict[str, float]:
-        """Of a real hand, only what it measured: its twin's estimates would tell calibration nothing."""
+        """A row's readings. A real hand's has only what it measured, since estimates tell calibration nothing."""
         if isinstance(self._hand, RealHand):
             state = self._hand.measure()
             return servo_columns(self._hand.description, state) if state.age <= max_age else {}

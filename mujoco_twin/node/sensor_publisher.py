@@ -78,7 +78,7 @@ class SensorPublisher:
         self._topics[name] = _Topic(self._endpoints.publisher(type(message), f"sensors/{name}", DEPTH), message, fill)
 
     def _message_of(self, sensor: Sensor) -> tuple[Any, str, _Fill]:
-        """Its message, the frame of that, and how to fill it."""
+        """A sensor's message, that message's frame, and how to fill it."""
         model = self._hand.model
         on_site = {each.kind: each for each in self._sensors if each.site == sensor.site and not each.is_relative}
         for kind, fields in _IN_SITE_FRAME.items():

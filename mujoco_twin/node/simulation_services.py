@@ -59,7 +59,7 @@ def offer_simulation_services(node: TwinNode) -> None:
 
 
 def _outcome(response: Any, own: Any) -> Any:
-    """From the response of one of the node's own services."""
+    """Fill a standard service's response from that of one of the node's own services."""
     if own.success:
         return _answer(response, Result.RESULT_OK)
     return _answer(response, Result.RESULT_OPERATION_FAILED, own.message)

@@ -39,7 +39,7 @@ class StatePublisher:
         self._next_check = 0.0
 
     def seconds_until(self, stamp: Time) -> float:
-        """From the latest state to a stamp. A stamp of zero means now."""
+        """The time from the latest state to a stamp. A stamp of zero means now."""
         nanoseconds = stamp.sec * SECOND + stamp.nanosec
         return (nanoseconds - self._latest) / SECOND if nanoseconds else 0.0
 

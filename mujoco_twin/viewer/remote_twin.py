@@ -149,7 +149,7 @@ class RemoteTwin(Backend):
         self._call("reset")
 
     def reload(self) -> None:
-        """It does not wait, since the node can take many seconds."""
+        """Ask the node to reload, without waiting, since that can take many seconds."""
         if not self._clients["reload"].service_is_ready():
             raise NoAnswerError(f"{self._name} does not answer.")
         self._reload_alert = Alert("note", "Reloading")

@@ -36,7 +36,7 @@ class TwinSample(NamedTuple):
 
 
 class StateSubscriber:
-    """It listens only while it is being asked, since the twin draws markers only while someone listens."""
+    """Keeps the twin's latest state. It subscribes only while it is asked, since markers cost the twin time."""
 
     def __init__(self, node: Node) -> None:
         self._node = node

@@ -59,7 +59,7 @@ class FingerFigures:
 
     @property
     def servo_margin(self) -> float | None:
-        """Of torque, for its weakest servo."""
+        """The torque margin of the finger's weakest servo."""
         return min((fit.torque_margin for fit in self.servos if fit.torque_margin is not None), default=None)
 
 

@@ -47,7 +47,7 @@ class TrialStep:
     cause: str = ""
 
     def line(self) -> str:
-        """For people to read."""
+        """The step as one line of text."""
         verdict = "ok" if self.ok else "FAILS"
         return f"{self.name}: closure {self.closure:z.2f}, {verdict}" + (self.cause and f": {self.cause}")
 
@@ -70,7 +70,7 @@ class FingerTrial:
         return all(step.ok for step in self.steps)
 
     def to_dict(self) -> dict[str, Any]:
-        """As plain data."""
+        """The trial as plain data."""
         return {"finger": self.finger, "works": self.works, "steps": [asdict(step) for step in self.steps]}
 
 
@@ -107,7 +107,7 @@ def _ignore_scene(hand: Hand) -> None:
 
 
 def try_finger(hand: Hand, finger: str) -> FingerTrial:
-    """It moves the hand, and leaves it reset."""
+    """Run a finger's trial. It moves the hand, and leaves it reset."""
     knuckles = hand.knuckles[finger]
     steps = []
     hand.reset()
@@ -166,7 +166,7 @@ def _try_poses(hand: Hand, finger: str) -> Iterator[TrialStep]:
 
 
 def _move_gradually(hand: Hand, pose: dict[str, float]) -> None:
-    """After a jump, a finger can fall into another pose that has the same lengths of cord."""
+    """Move in small steps. After a jump, a finger can fall into another pose with the same lengths of cord."""
     start = hand.state().angles
     with warnings.catch_warnings(action="ignore"), suppress(SimulationError):  # which `settle` then meets
         for share in np.linspace(0, 1, _INCREMENTS + 1)[1:].tolist():

@@ -104,6 +104,6 @@ def touching_links(hand: Hand, data: mujoco.MjData, among: Collection[int] = ())
 
 
 def _link_name(model: mujoco.MjModel, body: int) -> str:
-    """As the spec calls it: by its joint, whose name outlives an export."""
+    """A link's name in the spec, which is that of its joint, since a joint's name outlives an export."""
     joint = model.joint(model.body_jntadr[body]).name if model.body_jntnum[body] else ""
     return joint or model.body(body).name

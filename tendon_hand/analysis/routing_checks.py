@@ -101,7 +101,7 @@ def check_control(description: HandDescription) -> Iterator[Finding]:
 
 
 def _null_space(matrix: np.ndarray) -> np.ndarray:
-    """As orthonormal columns."""
+    """The null space as orthonormal columns, with an absolute tolerance."""
     _, sizes, directions = np.linalg.svd(np.vstack([matrix, np.zeros(matrix.shape[1])]))
     return directions[np.count_nonzero(sizes > _NEGLIGIBLE) :].T
 

@@ -94,7 +94,7 @@ class _Writer:
         return f'<?xml version="1.0"?>\n{ET.tostring(self._robot, encoding="unicode")}\n'
 
     def _add_sensor_frames(self) -> None:
-        """Of each site with a sensor, and each camera that is fixed to a link."""
+        """Add a frame for each site with a sensor, and each camera that is fixed to a link."""
         model = self._model
         frames = {}
         for sensor in sensors_of(model):
@@ -139,7 +139,7 @@ class _Writer:
         self._contents.fill(link, body, offset)
 
     def _motion_to_zero(self, index: int, joint: JointPlan) -> Array:
-        """From the CAD's zero to the published one."""
+        """The transform from a joint's zero in the CAD to its published zero."""
         axis = self._model.jnt_axis[index]
         amount = joint.zero - self._model.qpos0[self._model.jnt_qposadr[index]]
         if self._slides(index):

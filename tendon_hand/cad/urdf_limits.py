@@ -69,7 +69,7 @@ def _moment_arms(description: HandDescription) -> dict[str, Array]:
 
 
 def _stated_limits(mount: Mount) -> dict[str, Limits]:
-    """Those in an arm's URDF, of which the engine drops the speeds. MJCF has none."""
+    """The limits in an arm's URDF, read here since the engine drops the speeds. MJCF has none."""
     try:
         joints = ET.fromstring(mount.model.read_bytes().lstrip()).iterfind("joint[limit]")
         return {

@@ -106,7 +106,7 @@ def _ask(question: str) -> str:
 
 
 def _tell(doing: str) -> None:
-    """As plain lines, since questions come between them."""
+    """Show progress as plain lines, since questions come between them."""
     if sys.stderr.isatty():
         print(doing, file=sys.stderr)
 

@@ -97,7 +97,7 @@ def _by_name(words: list[str] | None, flag: str, form: str, convert: Callable[[s
 
 
 def numbers_by_name(flag: str, words: list[str] | None) -> dict[str, float]:
-    """Of each `--flag NAME=NUMBER`."""
+    """By name: the number of each `--flag NAME=NUMBER`."""
     numbers = _by_name(words, flag, "NAME=NUMBER", float)
     return {name: finite(number, f"{flag} {name}") for name, number in numbers.items()}
 
@@ -124,7 +124,7 @@ def flag_commands(**by_verb: list[str] | None) -> dict[str, dict[str, float]]:
 
 
 def timed_commands(path: Path, hand: "Hand") -> list["Command"]:
-    """Those of --commands."""
+    """The commands in the file that --commands names."""
     from tendon_hand.logs.commands import read_commands
 
     return read_commands(path, hand.description)

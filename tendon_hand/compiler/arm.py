@@ -137,7 +137,7 @@ def _joint_of(model: mujoco.MjModel, actuator: int) -> str | None:
 
 
 def _tied_joints(model: mujoco.MjModel) -> list[int]:
-    """Those that follow another joint, or that a tendon moves."""
+    """The joints that follow another joint, or that a tendon moves."""
     followers = model.eq_obj1id[model.eq_type == mujoco.mjtEq.mjEQ_JOINT.value]
     return [*followers.tolist(), *model.wrap_objid[model.wrap_type == mujoco.mjtWrap.mjWRAP_JOINT.value].tolist()]
 

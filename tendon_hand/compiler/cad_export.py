@@ -38,7 +38,7 @@ class CadExport:
 
     @property
     def as_drawn(self) -> "CadExport":
-        """Without the edits that `edited` gave it."""
+        """The export without the edits that `edited` gave it."""
         return self.edited(()) if self._edits else self
 
     def edited(self, edits: Sequence[Callable[[mujoco.MjSpec], None]]) -> "CadExport":

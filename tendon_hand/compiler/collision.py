@@ -53,7 +53,7 @@ def plan_exclusions(spec: HandSpec, cad: CadModel) -> tuple[tuple[str, str], ...
 
 
 def rounded(values: Array) -> Vector:
-    """To a micrometre, so that the last bits of arithmetic do not show in a built file."""
+    """Round to a micrometre, so that the last bits of arithmetic do not show in a built file."""
     return tuple((np.round(values, 6) + 0.0).tolist())
 
 

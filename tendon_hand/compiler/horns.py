@@ -120,7 +120,7 @@ def data_sheet(setting: MergedEntry[ServoEntry]) -> dict[str, Any]:
 
 
 def _payout(setting: MergedEntry[ServoEntry], cord: TendonDescription, plan: Plan, kinematics: Kinematics) -> float:
-    """As much cord as the joints can draw out; but none for a drive that alone curls one-way knuckles."""
+    """The cord that a servo can pay out: what the joints can draw out, or 0 if it alone curls one-way knuckles."""
     if setting.value.payout is not None:
         return setting.value.payout
     drawn = round(kinematics.max_drawn_out(cord.name), 6)

@@ -12,7 +12,7 @@ _MAX_ANGLE = 1e3  # rad, for a joint with no stops
 
 
 def add_motor(spec: mujoco.MjSpec, joint: JointPlan) -> None:
-    """Its control counts from the joint's home, so that a reset, which zeroes it, holds the open pose."""
+    """Add a joint's motor. Its control counts from the joint's home, so that a reset holds the open pose."""
     motor = joint.motor
     assert motor
     actuator = spec.add_actuator(name=motor.name, target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT)

@@ -77,7 +77,7 @@ class JointPlan:
 
     @property
     def sweep(self) -> tuple[float, float]:
-        """Its limits; or if it has none, a quarter turn or 5 cm each way, which serves to size things by."""
+        """The range to sample it over: its limits, or if it has none a quarter turn or 5 cm each way."""
         half = 0.05 if self.is_slider else math.pi / 2
         return self.limits if self.travel else (self.home - half, self.home + half)
 

@@ -90,7 +90,7 @@ def _is_moved(finger: MergedEntry[FingerEntry]) -> bool:
 
 
 def _move_finger(cad: CadModel, spec: HandSpec, finger: MergedEntry[FingerEntry]) -> Iterator[Edit]:
-    """With it go the guides on the palm that only its cords use, and a part named `<finger>_mount`."""
+    """Move a finger, with the guides on the palm that only its cords use, and a part named `<finger>_mount`."""
     model = cad.model
     knuckle = cad.joints[finger.value.knuckles[0]]
     first = int(knuckle.bodyid[0])

@@ -67,7 +67,7 @@ class RodDesign:
 
     @property
     def true_mass(self) -> float:
-        """Of one vertex."""
+        """The real mass of one vertex."""
         return self.entry.density * math.pi * self.cord.width**2 * self.length / self.elements
 
     def mass(self, timestep: float) -> float:
@@ -133,7 +133,7 @@ class RodDesign:
         return rod, home | {rod.slider: 0.0}
 
     def _path(self, data: mujoco.MjData) -> Array:
-        """Without repeated points, between which there is no direction: a guide may lie on a pulley's rim."""
+        """The cord's points, without repeats. A guide may lie on a pulley's rim, and a repeat has no direction."""
         line = strands(self.kinematics.model, data, self.kinematics.model.tendon(self.cord.name).id)[0]
         return line[np.append(True, np.linalg.norm(np.diff(line, axis=0), axis=1) > _SAME_POINT)]
 
@@ -146,7 +146,7 @@ class RodDesign:
         return np.column_stack([np.interp(wanted, along, coordinate) for coordinate in line.T])
 
     def _eyelet(self, guide: Point) -> Eyelet:
-        """It faces along the cord of the half-closed finger, and so is never far from facing along it."""
+        """A guide's eyelet. It faces along the cord of the half-closed finger, and so nearly along it in any pose."""
         kinematics = self.kinematics
         body = self.kinematics.body_of(guide.site)
 

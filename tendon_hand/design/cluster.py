@@ -40,7 +40,7 @@ def check_cluster(workers: int | None, scheduler: str | None) -> None:
 
 @contextmanager
 def connect(scheduler: str | None, workers: int | None, designs: int) -> Iterator["Client"]:
-    """With no scheduler, a local one, by default with a worker for each core. It is on loopback, under TLS."""
+    """Connect to a scheduler; or with none, start a local one on loopback under TLS, with a worker for each core."""
     import dask
     from dask.system import CPU_COUNT
     from distributed import Client, LocalCluster
@@ -101,7 +101,7 @@ def outcomes(
 def results(
     client: "Client", shared: Shared, jobs: Sequence[Callable[[Shared], Result]], note: Callable[[str], None]
 ) -> Iterator[Result]:
-    """Of each job, in order. What they share travels once."""
+    """Run the jobs, and yield their results in order. What they share is sent once."""
     with _cluster_faults():
         sent = client.submit(_same, shared, pure=False)
         if not client.nthreads():

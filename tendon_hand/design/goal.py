@@ -55,7 +55,7 @@ class DesignGoal:
         return frozenset([aim.score for aim in self.aims] + [bound.score for bound in self.bounds])
 
     def with_margins(self, before: Outcome) -> "DesignGoal":
-        """With bounds on closing and reopening, where it has none: no stricter than a working hand already keeps."""
+        """Add bounds on closing and reopening where it has none, no stricter than a working hand already keeps."""
         margins = [bound for bound in _MARGINS if bound.score not in {each.score for each in self.bounds}]
         for at, bound in enumerate(margins):
             if before["works"] and bound.violation(before):
@@ -71,7 +71,7 @@ class DesignGoal:
         return _FAR * missing + sum(bound.violation(outcome) for bound in self.bounds)
 
     def costs(self, outcome: Outcome) -> list[float]:
-        """For each aim. Less is better."""
+        """A cost for each aim. Less is better."""
         return [aim.sign * float(outcome[aim.score] or 0.0) for aim in self.aims]
 
     def front(self, outcomes: Sequence[Outcome]) -> list[int]:

@@ -68,7 +68,7 @@ class Journal:
             file.truncate(len(content) - len(lines[-1]))
 
     def add(self, number: int, outcome: Outcome, design: tuple[Any, ...] | None = None) -> None:
-        """It is on the disk when this returns. The scores that an untried design has are kept."""
+        """Record an outcome, which is on the disk when this returns. An untried design keeps the scores that it has."""
         outcome = outcome | self.untried.pop(number, {})
         self._append(_line({"design": number, **outcome} | ({} if design is None else {"values": design})))
         if design is not None:

@@ -167,7 +167,7 @@ class _Scorer:
         wanted: frozenset[str],
         record: Callable[[int, Outcome], None] = lambda at, outcome: None,
     ) -> list[Outcome]:
-        """In order. None stands for the unchanged hand. `record` gets each outcome as it comes, with its index."""
+        """Score designs in order. None is the unchanged hand. `record` gets each index and outcome as it comes."""
         scored = {}
         study = self.study.with_designs(designs, wanted)
         for at, outcome in outcomes(self.client, study, range(len(designs)), _warn) if designs else ():

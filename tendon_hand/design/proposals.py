@@ -103,7 +103,7 @@ def _spans(
 
 
 def _rounded(axis: SearchAxis, value: Any) -> Any:
-    """To about a thousandth of its range, which is finer than anybody builds."""
+    """Round a value to about a thousandth of its range, which is finer than anybody builds."""
     if not axis.span:
         return value
     low, high = sorted(axis.span)

@@ -111,7 +111,7 @@ def _range(key: ParameterPath, text: str) -> SearchAxis:
 
 
 def _listed(key: ParameterPath, text: str) -> tuple[Any, ...]:
-    """Each is written as in a spec, so it may be a word or a list."""
+    """Parse a list of values. Each is written as in a spec, so it may be a word or a list."""
     parser = YAML(typ="safe", pure=True)
     parser.max_depth = 8
     try:
@@ -126,7 +126,7 @@ def _listed(key: ParameterPath, text: str) -> tuple[Any, ...]:
 
 
 def _tidy(key: ParameterPath, numbers: list[float]) -> list[Any]:
-    """So that the table shows 0.03 and 0, and not 0.030000000000000002 and 2e-19."""
+    """Round numbers, so that the table shows 0.03 and 0, and not 0.030000000000000002 and 2e-19."""
     if key.is_whole_number:
         return [round(value) for value in numbers]
     digits = 9 - math.floor(math.log10(max(map(abs, numbers)) or 1))

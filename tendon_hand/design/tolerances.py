@@ -38,7 +38,7 @@ class ToleranceCost:
 def tolerance_costs(
     keys: Sequence[ParameterPath], design: Design, goal: DesignGoal, score: Callable[[list[Design]], list[Outcome]]
 ) -> list[ToleranceCost]:
-    """For each of the design's values that is a measure, and not a choice or a count."""
+    """What it costs to build each of a design's values a little off. Choices and counts are left out."""
     tolerances = {
         at: _tolerance(key, value)
         for at, (key, value) in enumerate(zip(keys, design, strict=True))

@@ -28,7 +28,7 @@ _SAME_RANGE = 3.0  # degrees
 
 
 def aero_entries(description: HandDescription) -> Entries:
-    """Its channels and pulleys, if this is an Aero Hand; or else nothing."""
+    """The servos' channels and pulleys, if this is an Aero Hand; or else nothing."""
     closers = description.closers
     abduction = [joint for joint in description.motors if joint.endswith("thumb_cmc_abd")]
     if not (abduction and [len(closers.get(name, ())) for name in ("thumb", *_AERO_FINGERS)] == [2, 1, 1, 1, 1]):

@@ -151,7 +151,7 @@ class _Bag:
                 )
 
     def add_trajectories(self, name: str, topic: BagTopic, end: float) -> None:
-        """After the other commands and the measured angles, since a trajectory sets off from those."""
+        """Add a topic's trajectories. Call it after the other commands and the angles, from which each sets off."""
         targets = position_targets(self._description)
         others = {entry: self._commands_to(target) for entry, target in targets.items()}
         place = f"{self._path}: {name}"

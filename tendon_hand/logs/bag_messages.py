@@ -157,7 +157,7 @@ class BagTopic:
         self._layouts[-1].try_add(raw, arrival)
 
     def trajectories(self, place: str) -> Iterator[TimedTrajectory]:
-        """Each is unpacked as it is needed, since that takes ten times its size. `place` is for messages."""
+        """Unpack its trajectories one at a time, since each then takes ten times its size. `place` is for messages."""
         if self._points > _MAX_TOPIC_POINTS:
             raise InputError(f"{place}: past the limit of {_MAX_TOPIC_POINTS:,} points. Split the bag.")
         for raw, arrival in self._trajectories:

@@ -67,7 +67,7 @@ class Renaming:
 
     @classmethod
     def of(cls, rename: Mapping[str, str] | None, angle_unit: str | None = None) -> "Renaming":
-        """From the `rename` and `angles` arguments of `read_log`."""
+        """The renaming that the `rename` and `angles` arguments of `read_log` give."""
         if angle_unit not in (None, "deg", "rad"):
             raise InputError(f"`angles=`: {unknown('unit', angle_unit, ['deg', 'rad'])}")
         rename = {} if rename is None else rename
@@ -84,7 +84,7 @@ class Renaming:
         return alias._replace(unit=alias.unit or unit)
 
     def with_unit_suffixes(self, known: Mapping[str, Meaning]) -> "Renaming":
-        """Also reads headings such as `time_ms`, `reel_index mm` and `index_mcp / deg`."""
+        """Add aliases for headings such as `time_ms`, `reel_index mm` and `index_mcp / deg`."""
         kinds = {TIME: TIME} | {name: meaning.kind for name, meaning in known.items()}
         suffixed = {
             heading: Alias(name, unit, 1.0)

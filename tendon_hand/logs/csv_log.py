@@ -137,7 +137,7 @@ def read_csv(
 def _with_usual_names(
     renaming: Renaming, table: CsvTable, known: dict[str, Meaning], description: HandDescription
 ) -> Renaming:
-    """Also reads other programs' names for the time, and topics with fields. The user's own renaming wins."""
+    """Add aliases for other programs' names for the time, and for topics with fields. The user's renaming wins."""
     names = [column.name for column in table.columns]
     usual = topic_aliases(names, known, description)
     taken = {renaming.alias(name).name for name in names if name in renaming.aliases}

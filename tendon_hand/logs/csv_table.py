@@ -331,7 +331,7 @@ class CsvTable:
 
 
 def _with_nan(line: str, separator: str) -> str:
-    """With "nan" in each empty cell but the first."""
+    """The line with "nan" in each empty cell but the first."""
     empty, filled = 2 * separator, f"{separator}nan{separator}"
     return (line + separator).replace(empty, filled).replace(empty, filled)[:-1]
 

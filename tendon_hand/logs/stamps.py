@@ -29,7 +29,7 @@ class ClockFault(NamedTuple):
 
 
 def seconds_of(date: str) -> float:
-    """Since 1970 for ISO 8601; for any other spelling, whose day and month may be either way round, since midnight.
+    """Seconds since 1970 for an ISO 8601 date. Any other may have day and month swapped, so it counts from midnight.
 
     Raises:
         ValueError: It holds no time.
@@ -89,7 +89,7 @@ def find_coarseness(times: Array, sensors: Sequence[Array]) -> ClockFault | None
 
 
 def find_other_unit(times: Array, has_sensors: bool) -> ClockFault | None:
-    """For times that state no unit."""
+    """A fault, if times that state no unit are unlikely to be seconds."""
     steps = np.diff(np.unique(times))
     is_odd = has_sensors and steps.size and not _MIN_INTERVAL <= np.median(steps) <= _MAX_INTERVAL
     if not (is_odd or times.max() > _LATEST_DATE):

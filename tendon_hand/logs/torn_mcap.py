@@ -61,7 +61,7 @@ class TornMcap:
 
 
 def _length_at(file: io.BufferedReader, start: int) -> int:
-    """Of the record that starts there, with its prefix. The library takes a short read for a whole record."""
+    """The length of the record at `start`, with its prefix. The library takes a short read for a whole record."""
     if not start:  # the magic and the header
         return 0
     here = file.tell()

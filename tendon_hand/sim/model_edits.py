@@ -33,7 +33,7 @@ EDITED_FIELDS = (
 
 
 def nothing(binding: Binding, path: ParameterPath, value: float) -> None:
-    """For a value that changes nothing in the simulation."""
+    """The edit for a value that changes nothing in the simulation."""
 
 
 def joint_attribute(binding: Binding, path: ParameterPath, value: float) -> None:
@@ -48,7 +48,7 @@ def joint_friction(binding: Binding, path: ParameterPath, value: float) -> None:
 
 
 def joint_preload(binding: Binding, path: ParameterPath, preload: float) -> None:
-    """In degrees, or in metres on a slider."""
+    """Set a spring's preload, in degrees, or in metres on a slider."""
     joint = binding.plan.joint(path.name)
     element = binding.compiled.model.joint(binding.prefix + path.name)
     element.qpos_spring = joint.position(joint.home * joint.two_way) - joint.sign * (
@@ -225,7 +225,7 @@ def _drive_of(binding: Binding, cord: str) -> Drive:
 
 
 def _set_coefficient(binding: Binding, cord: str, joint: str, coefficient: float) -> None:
-    """Of a fixed tendon. A spatial one has none."""
+    """Set a fixed tendon's coefficient on a joint. A spatial tendon has none."""
     model = binding.compiled.model
     at = binding.indices.cords[cord]
     joint_id = model.joint(binding.prefix + joint).id

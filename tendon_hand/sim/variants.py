@@ -34,7 +34,7 @@ class Variants:
         return hand
 
     def static_columns(self, finger: str | None = None) -> list[int]:
-        """Those that a finger's statics may depend on; by default, any finger's."""
+        """The columns of the values that a finger's statics may depend on; by default, any finger's."""
         closers = self._hand.closers
         apart = [name for name in closers if finger and set(closers[name]).isdisjoint(closers[finger])]
         others = {joint for name in apart for joint in self._hand.knuckles[name]}

@@ -104,11 +104,11 @@ class HandSpec:
             yield from model_files(self.mount_model)
 
     def extended(self, entries: Mapping[str, object], argument: str = "an override") -> "HandSpec":
-        """With the content of one more spec laid over it. `argument` names that in messages. No file is read."""
+        """The spec with more entries laid over it. `argument` names those in messages. No file is read."""
         return _merge([*self.files, _overlay(entries, argument)], self.paths, lambda: self.model_folder, self.meshes)
 
     def held_joints(self, joints: Collection[str]) -> set[str]:
-        """Of all the model's joints, those that a servo holds still, or that have a motor."""
+        """Those of `joints` that a servo holds still, or that have a motor."""
         return {
             name for name, each in self.joints.settings_among(joints).items() if each.value.hold or each.value.motor
         }
@@ -193,7 +193,7 @@ def _merge(
 
 
 def fidelities_in(text: str) -> dict[str, str] | None:
-    """From words such as "linear index=rod", as a flag or a ROS parameter gives them."""
+    """The fidelities by finger in words such as "linear index=rod", as a flag or a ROS parameter gives them."""
     return assignments(text.replace(",", " ").split(), "fidelity", "[FINGER=]NAME", default_name="*") or None
 
 

@@ -18,7 +18,7 @@ def own_key(hinge_key: str, is_slider: bool) -> str:
 
 
 def in_own_unit(position: float, is_slider: bool) -> float:
-    """From radians or metres to the unit of the joint's keys."""
+    """Convert a position from radians or metres to the unit of the joint's keys."""
     return position if is_slider else math.degrees(position)
 
 

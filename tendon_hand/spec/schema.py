@@ -221,7 +221,7 @@ class DriveEntry(Table):
 
     @property
     def fingers(self) -> list[str]:
-        """Those that it closes."""
+        """The fingers that it closes."""
         return [self.closes] if isinstance(self.closes, str) else self.closes or []
 
 

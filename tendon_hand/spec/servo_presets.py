@@ -41,7 +41,7 @@ class Preset(NamedTuple):
         stall_current: As it reports it [A], or 0 if that is not known.
         source: Of those figures.
         travel_deg: Of one turn, as it leaves the factory.
-        gears: They are the XL330's, scaled by the stall torque, unless `gears_are_measured`.
+        gears: Measured only for the XL330 and the 7.4 V STS3215. The others have theirs, scaled by the stall torque.
         amperes_per_count: Of its current, or 0 if it reports none.
         reports_supply_current: And not its motor's.
     """
@@ -55,7 +55,6 @@ class Preset(NamedTuple):
     source: str
     travel_deg: float = 360
     gears: Gears = Gears(0.0089 / 0.52, 0.122, 0.093)  # bam's model m3 of an XL330
-    gears_are_measured: bool = False
     amperes_per_count: float = 0.0
     reports_supply_current: bool = False
     backlash_deg: float = 1.0  # a guess: most of these data sheets give none
@@ -71,9 +70,9 @@ def _at_rpm(rpm: float) -> float:
 
 
 def _sts3215(volts: float, stall_torque: float, seconds_per_60_deg: float, stall_current: float) -> Preset:
-    """Its gears are bam's model m1 of the 7.4 V one, which has no part that grows with the load."""
+    """An STS3215's row. Its gears are bam's model m1 of the 7.4 V one, with no part that grows with the load."""
     sheet = _feetech("sts", (777,), volts, stall_torque, seconds_per_60_deg, stall_current, _FEETECH)
-    return sheet._replace(gears=Gears(0.052 / stall_torque, 0.0, 0.097), gears_are_measured=volts == 7.4)
+    return sheet._replace(gears=Gears(0.052 / stall_torque, 0.0, 0.097))
 
 
 def _feetech(
@@ -106,7 +105,7 @@ SERVO_PRESETS = {
     "hls3930": _feetech("hls", (4106,), 12, _kgf_cm(35), _at_rpm(45), 2.8, _LISTINGS),
     "sts3215": _sts3215(12, _kgf_cm(30), 0.222, 2.7),
     "sts3215-7.4v": _sts3215(7.4, _kgf_cm(19), _at_rpm(52), 0),
-    "xl330-m288": _dynamixel(1200, 5, 0.52, 103, 1.47, 1)._replace(gears_are_measured=True),
+    "xl330-m288": _dynamixel(1200, 5, 0.52, 103, 1.47, 1),
     "xc330-m288": _dynamixel(1240, 5, 0.93, 81, 1.8, 1),
     "xc330-t288": _dynamixel(1220, 11.1, 0.92, 65, 0.8, 1),
     "xc430-t240bb": _dynamixel(1080, 12, 1.9, 70, 0, 0),

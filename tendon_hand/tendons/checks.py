@@ -51,7 +51,7 @@ DRIVE_PROPERTIES: dict[str, _Check] = {
 
 
 def drive_of(tendon: TendonDescription) -> Drive:
-    """Its drive, or the one that it gets when first commanded. A cord only pulls; a sum of joints goes both ways."""
+    """A tendon's drive, or the one that it gets when first commanded. A cord only pulls; a joint sum goes both ways."""
     return tendon.drive or Drive(tendon.part("drive"), math.inf, 0.0, -math.inf if tendon.is_fixed else 0.0)
 
 

@@ -74,7 +74,8 @@ class ServoMotor:
 
 
 def compensated_share(stall_torque: float, no_load_speed: float, radius: float) -> float:
-    """For a servo so strong that a steady voltage would take many seconds to build a tension; else 0.
+    """The share of its inertia and losses that a servo compensates. It is 0 unless a tension would take seconds to
+    build.
 
     Such a servo holds a torque as a loop closed on that torque does, which hides most of its inertia and losses.
     """

@@ -16,7 +16,7 @@ LEARNING = "Hold your hand open, then make a fist and hold that"
 
 
 class Follower:
-    """From each frame's landmarks to what is commanded: closures by finger, or for a dexterous hand angles by joint.
+    """Turns each frame's landmarks into targets: closures by finger, or for a dexterous hand angles by joint.
 
     Attributes:
         verb: Of the hand protocol, which takes the targets: "flex" or "move".

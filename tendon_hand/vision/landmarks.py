@@ -67,13 +67,13 @@ def palm_length(points: Array) -> float:
 
 
 def pinch_gaps(points: Array) -> Array:
-    """From the thumb's tip to each of the other four, in palm lengths."""
+    """The distance from the thumb's tip to each of the other four, in palm lengths."""
     tips = points[CHAINS[:, -1]]
     return np.asarray(np.linalg.norm(tips[1:] - tips[0], axis=1) / palm_length(points))
 
 
 def in_palm_frame(points: Array) -> Array:
-    """From the wrist: along flat fingers, towards the thumb, and out of the palm, the way that fingers bend."""
+    """The points from the wrist, on axes along flat fingers, towards the thumb, and out of the palm."""
     points = points - points[WRIST]
     along, across = _PALM @ points
     along /= math.hypot(*along) or 1.0

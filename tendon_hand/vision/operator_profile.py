@@ -50,7 +50,7 @@ class OperatorProfile:
 
     @classmethod
     def fit(cls, bends: Sequence[Array]) -> Self:
-        """From frames in which the hand is open for a while, and a fist for a while."""
+        """Fit a profile to frames in which the hand is open for a while, and a fist for a while."""
         frames = np.array(bends)
         curl = frames[:, 1:].mean(axis=1)
         low, high = np.percentile(curl, [2, 98])

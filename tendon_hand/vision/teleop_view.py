@@ -65,7 +65,7 @@ def served(robot: SimulatedRobot | RealRobot, host: str, port: int | None) -> It
 
 
 def wait_for_a_browser(page: Page, stopped: Callable[[], bool]) -> None:
-    """For a minute at most, so that a run which nobody watches still ends."""
+    """Wait until a browser opens the page; for a minute at most, so that a run which nobody watches still ends."""
     deadline = time.monotonic() + _MAX_WAIT
     while not (page.is_watched or stopped()) and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -60,7 +60,7 @@ _read = lru_cache(maxsize=8)(read_mesh)
 
 
 def _pieces(path: Path, content: bytes) -> list[Array]:
-    """In the file's own unit."""
+    """The vertices of each convex piece, in the file's own unit."""
     mesh = _read(path, content)
     if mesh.is_watertight and abs(mesh.volume) >= _CONVEX * mesh.convex_hull.volume:
         return [np.array(mesh.convex_hull.vertices)]

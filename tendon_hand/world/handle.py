@@ -9,7 +9,7 @@ _Value = TypeVar("_Value")
 
 
 class Handle:
-    """It holds no state, so it stays good across edits for as long as its part is in the world."""
+    """Names a part of a world. It holds no state, so it stays valid across edits for as long as the part is there."""
 
     __slots__ = ("_key", "_label", "_sim")
 

@@ -205,7 +205,7 @@ class Solid:
         self.is_terrain = isinstance(shapes[0], Ground | HeightMap)
 
     def inertial(self) -> Inertial:
-        """At one density throughout."""
+        """Its mass properties, at one density throughout."""
         spec = mujoco.MjSpec()
         self.add_to(spec, spec.worldbody.add_body(name="solid"))
         with engine_errors_in(self._owner):

@@ -254,5 +254,5 @@ def description_of(tendon: Tendon) -> TendonDescription:
 
 
 def winch_of(tendon: Tendon) -> Winch:
-    """Its drive, which is added if it has none."""
+    """A tendon's winch, which is added if it has none."""
     return tendon._winch()

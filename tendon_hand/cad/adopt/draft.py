@@ -116,7 +116,7 @@ def _usual(entries: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _blanked(value: Any, finger: str) -> Any:
-    """With `<finger>` for that word in its names."""
+    """The value, with the finger's name replaced by `<finger>` in its names."""
     if isinstance(value, dict):
         return {key: _blanked(each, finger) for key, each in value.items()}
     if isinstance(value, list):

@@ -46,7 +46,7 @@ def draft_tendons(source: SourceModel) -> None:
 
 
 def _in_order(model: mujoco.MjModel, data: mujoco.MjData, sites: list[int]) -> list[int]:
-    """From the palm to the tip. Sites off that path, such as a servo horn's, are left out."""
+    """Sort sites from the palm to the tip. Sites off that path, such as a servo horn's, are left out."""
     above = {site: joints_above(model, model.site_bodyid[site]) for site in sites}
     # Of two paths that are as long, the finger's is the one that is not named for a servo.
     path = max(

@@ -75,7 +75,7 @@ class Shapes:
         return hand
 
     def _link_name(self, body: int, palm: int, names: list[str], knuckles: list[int]) -> str:
-        """In the spec a joint's name beats a site's, which beats a body's."""
+        """What the spec calls a link: by a joint if it has one, or else by a site, or else by its body."""
         model = self._model
         joints = [
             j for j in np.flatnonzero(model.jnt_bodyid == body) if model.jnt_type[j] != mujoco.mjtJoint.mjJNT_FREE.value

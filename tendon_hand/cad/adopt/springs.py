@@ -52,7 +52,7 @@ class KnuckleLoads:
     """The closure at which it is drawn."""
 
     def comes_back(self) -> bool:
-        """To its stop, or to where it is drawn if it can bend back from there."""
+        """Whether the knuckle reopens: to its stop, or to where it is drawn if it can bend back from there."""
         away = np.greater(_CLOSURES, (self.behind if self.behind < 0.5 else 0) + 0.05)
         return bool((self.steady[away] + self.friction < 0).all() and (self.springs[away] < 0).all())
 

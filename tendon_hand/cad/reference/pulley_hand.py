@@ -88,7 +88,7 @@ def _add_finger(assembly: Assembly, link: Link, name: str, finger: DigitEntry, a
 
 
 def _axis(hinge: HingeEntry, at: Pose) -> np.ndarray:
-    """In the frame of a link, which lies along x and curls towards y."""
+    """A hinge's axis in the frame of its link, which lies along x and curls towards y."""
     if hinge.axis == "oppose":
         return np.array([0.0, 0.0, 1.0 if at[1, 0] < 0 else -1.0]) @ at[:3, :3]
     return np.array([0.0, 0.0, 1.0] if hinge.axis == "curl" else [0.0, -1.0, 0.0])
@@ -117,7 +117,7 @@ def _link(finger: DigitEntry, length: float, curls: bool, is_last: bool) -> Mani
 def _add_spool(
     assembly: Assembly, table: Dimensions, drive: TableDrive, centre: np.ndarray, palm: Link, wrist: np.ndarray
 ) -> None:
-    """With the three guides that lead each of its cords to the finger."""
+    """Add a drive's spool, with the three guides that lead each of its cords to the finger."""
     radius = spool_radius(table, drive)
     at = pose(centre, (0, 0, 1), (0, -1, 0))
     stops = (0, SERVO_PRESETS[table.servo].travel_deg)

@@ -47,7 +47,7 @@ class CordMarks:
     range_cure: str
 
     def angle_to(self, position: float) -> float:
-        """From `taut`, towards closing [rad]."""
+        """The angle from `taut` to a position, positive towards closing [rad]."""
         return self.direction * (position - self.taut) / self.steps_per_radian
 
 

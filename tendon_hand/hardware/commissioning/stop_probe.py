@@ -36,7 +36,7 @@ def press(channel: ServoChannel, side: int) -> Motion[bool]:
 
 
 def measure_stop(channel: ServoChannel, side: int, gears: Gears, room: float) -> Motion[Stop]:
-    """From pressing on the stop: back off slowly while the cord unloads, and then press again.
+    """Back off a stop that the servo presses on, slowly while the cord unloads, and then press again.
 
     `room` is how far it may turn once the cord is slack [rad].
     """

@@ -267,7 +267,7 @@ class Emulator:
 
 
 def _wired(description: HandDescription, bus: str, orca: OrcaFiles) -> tuple[HandDescription, dict[str, ServoAxis]]:
-    """With what the spec leaves open filled in, and its servos. In a wired spec, a joint needs an id to have one."""
+    """The hand with its missing wiring filled in, and its servos. In a wired spec, a joint needs an id to have one."""
     axes = axes_of(description)
     has_ids = any(axis.setting.value.id is not None for axis in axes.values())
     known = orca_presets(description, bus)

@@ -66,7 +66,7 @@ class Motor:
         return self.is_cut_off or self.off_for > 0
 
     def lose_power(self) -> None:
-        """For a dip, or a reboot. It clears a latched alarm."""
+        """Start a dip in power, or a reboot. It clears a latched alarm."""
         self.off_for = _DIP_SECONDS
         self.has_torque = self.is_overloaded = False
 

@@ -44,7 +44,7 @@ class Detections:
 
 
 def detect_markers(film: Film, count: int, progress: Callable[[float], None]) -> Detections:
-    """Those with an id below `count`. One that is in a picture twice counts as unseen."""
+    """Find the markers with an id below `count` in each frame. One that is in a picture twice counts as unseen."""
     settings = cv2.aruco.DetectorParameters()
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
     settings.relativeCornerRefinmentWinSize = 0.6  # of a cell; the default is too small for a blurred corner
@@ -79,17 +79,17 @@ class Lens:
 
     @property
     def focal_length(self) -> float:
-        """In pixels."""
+        """The focal length in pixels."""
         return float(self.matrix[0, 0])
 
     def undistorted(self, corners: Array) -> Array:
-        """As a perfect lens would show them, from the optical axis [pixels]."""
+        """The corners as a perfect lens would show them, from the optical axis [pixels]."""
         ideal = cv2.undistortPoints(np.nan_to_num(corners).reshape(-1, 1, 2), self.matrix, self.distortion)
         return np.where(np.isnan(corners), np.nan, self.focal_length * ideal.reshape(corners.shape))
 
 
 def measure_lens(path: Path) -> Lens:
-    """From a film of the board, tilted in several ways."""
+    """Calibrate a lens from a film of the board, tilted in several ways."""
     film = Film(path)
     board = lens_board()
     detector = cv2.aruco.CharucoDetector(board)
