@@ -19,7 +19,7 @@ from tendon_hand.hardware.real_state import servo_columns
 from tendon_hand.logs.active_commands import ActiveCommands
 from tendon_hand.logs.column_names import angle_column, command_meanings, target_of, tension_column
 from tendon_hand.logs.log import PREFIXES, Command
-from tendon_hand.logs.recorder import Recorder, live_log, twin_columns
+from tendon_hand.logs.recorder import Recorder, live_log, measured_columns, twin_columns
 from tendon_hand.outputs import check_replaceable
 
 _MAX_AGE = 0.25  # s; an older reading is not logged as if it were of now
@@ -81,8 +81,7 @@ class Recording:
         if isinstance(self._hand, RealHand):
             state = self._hand.measure()
             return servo_columns(self._hand.description, state) if state.age <= max_age else {}
-        assert isinstance(self._hand, Hand)
-        return twin_columns(self._hand)
+        return twin_columns(self._hand) if isinstance(self._hand, Hand) else measured_columns(self._hand.state())
 
     def _time(self) -> float:
         if not self._is_of_hardware:
