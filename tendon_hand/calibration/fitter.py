@@ -24,7 +24,7 @@ _SETTLED_TIMESTEPS = (0.05, 0.025, *_TIMESTEPS[1:])
 _JACOBIAN_TIMESTEP = 0.004  # s; at this step a stiff cord's tension rings
 _TENSION_TIMESTEP = 0.005  # s; this one gets the discrete integrator, which does not ring
 _MISFIT_TIMESTEP = 0.01  # s
-_LOAD_TIMESTEP = 0.005  # s, of the Jacobians of a fit to loads; at twice that, gears with friction can chatter
+_ROUGH_TIMESTEP = 0.005  # s, of Jacobians that are not checked; at twice that, gears with friction can chatter
 _RIPPLES = 2.0  # standard deviations of the twin's tension around a reading, by which that reading may be off
 _SEARCH_ERROR = 0.02  # of the readings' range: by how much a long step may change them
 _JACOBIAN_ERROR = 0.01  # likewise, for the step of a Jacobian; unless the change is within `_UNFAITHFUL`
@@ -83,10 +83,10 @@ class Fitter:
         self._try_shortcuts(problems)
         self.choose_timesteps([each for each in problems if not each.dataset.has_only_motors])
 
-    def preview(self, problems: Problems, timestep: float) -> None:
+    def preview(self, problems: Problems) -> None:
         """Take the Jacobians that intervals need, roughly, for fingers that do not touch. Nothing is fitted."""
         self.evaluator.takes_shortcuts = True
-        self.search_timestep = self._jacobian_timestep = max(timestep, self.evaluator.timestep)
+        self.search_timestep = self._jacobian_timestep = max(_ROUGH_TIMESTEP, self.evaluator.timestep)
         for _ in range(2):
             while self._take_jacobians(problems, self._jacobian_timestep) is None:
                 self.search_timestep = self._jacobian_timestep = self._halved(self._jacobian_timestep)
@@ -103,7 +103,7 @@ class Fitter:
         shortest = max(_TENSION_TIMESTEP if has_tensions else _JACOBIAN_TIMESTEP, exact)
         steps = [step for step in (_SETTLED_TIMESTEPS if self.is_settled else _TIMESTEPS) if step > shortest]
         if not problems:
-            self.search_timestep = self._jacobian_timestep = max(_LOAD_TIMESTEP, exact)
+            self.search_timestep = self._jacobian_timestep = max(_ROUGH_TIMESTEP, exact)
             return
         self.search_timestep = next(filter(serves, steps), shortest)
         self._jacobian_timestep = self.search_timestep if self.is_settled else min(shortest, self._jacobian_timestep)
@@ -164,7 +164,7 @@ class Fitter:
 
     def refit_roughly(self, problems: Problems) -> None:
         """A few steps on the exact hand's residuals, with a Jacobian that takes a long time step and every shortcut."""
-        timestep = max(_LOAD_TIMESTEP, self.search_timestep * self.is_settled, self.evaluator.timestep)
+        timestep = max(_ROUGH_TIMESTEP, self.search_timestep * self.is_settled, self.evaluator.timestep)
         took_shortcuts, self.evaluator.takes_shortcuts = self.evaluator.takes_shortcuts, not self.is_settled
         while self._take_jacobians(problems, timestep) is None:
             timestep = self._halved(timestep)

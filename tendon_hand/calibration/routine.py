@@ -26,8 +26,6 @@ from tendon_hand.sim.parameters import Parameter
 SECONDS = 30.0
 PERIOD = 0.02
 ASSUMED_NOISE = math.radians(0.5)
-_SERVO_TIMESTEP = 0.02  # s, at which the routine is tried
-_WINCH_TIMESTEP = 0.005  # s; a winch's jumps are sharper
 _REACH = 0.9  # of a full closure
 # Each piece: whether it is by tension, its length in seconds, and the closures that it passes, in a ramp or in jumps.
 Piece = tuple[bool, float, str, tuple[float, ...]]
@@ -95,20 +93,25 @@ def _turn(horn: HornPlan, wound: float) -> float:
     return horn.zero + _rounded_down(min(max(wound / horn.radius, 0.0), horn.servo.travel))
 
 
-def write_routine(path: Path, description: HandDescription, *, force: bool = False) -> dict[str, Any]:
-    """Write it as a CSV. Returns its `seconds`, whether it is for `servos`, and what it leaves `undetermined`."""
+def write_routine(
+    path: Path, description: HandDescription, *, force: bool = False, check: bool = False
+) -> dict[str, Any]:
+    """Write it as a CSV. Returns its `seconds`, whether it is for `servos`, and with `check` what is `undetermined`."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"{path}: a routine is a CSV. Name a .csv file.")
     check_replaceable(path, source_files(description), force=force)
+    refuse_rods(description)
     commands = routine(description)
-    undetermined = {str(each.path): why for each, why in check_identifiability(description, commands).items()}
+    report: dict[str, Any] = {"seconds": commands[-1].time, "servos": bool(description.servos)}
+    if check:
+        reasons = check_identifiability(description, commands)
+        report["undetermined"] = {str(each.path): why for each, why in reasons.items()}
     write_commands(path, commands)
-    return {"seconds": commands[-1].time, "servos": bool(description.servos), "undetermined": undetermined}
+    return report
 
 
 def check_identifiability(description: HandDescription, commands: list[Command]) -> dict[Parameter, str]:
     """What a log of every knuckle's angle would leave undetermined, and why, if the hand is much like its twin."""
-    refuse_rods(description)
     times = np.arange(0, commands[-1].time, PERIOD)
     # The intervals depend on the readings' times and noise, and not on their values. So a ramp stands in for them.
     ramps = {joint: Series(times, times / times[-1]) for joints in description.knuckles.values() for joint in joints}
@@ -120,7 +123,7 @@ def check_identifiability(description: HandDescription, commands: list[Command])
         for problem in problems:
             problem.set_residuals(noise.normal(0, ASSUMED_NOISE, len(problem.dataset.values)))
         fitter = Fitter(description, episodes, problems)
-        fitter.preview(problems, _SERVO_TIMESTEP if description.servos else _WINCH_TIMESTEP)
+        fitter.preview(problems)
         for problem, with_unfitted in fitter.with_unfitted_terms(problems).items():
             confounded = in_series(description, problem.parameters, problem.dataset)
             is_unknown = standard_deviations(with_unfitted) > MAX_STD

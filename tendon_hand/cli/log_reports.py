@@ -1,7 +1,7 @@
 """The tables that `replay` and `calibrate` print, from their results' `to_dict()`."""
 
 import textwrap
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -83,32 +83,23 @@ def _result(fit: Mapping[str, Any]) -> str:
     return f"{'; '.join(_errors(fit, part) for part in fit['after'])}.{_VERDICTS.get(fit['outcome'], '')}"
 
 
-def print_routine(path: Path, report: Mapping[str, Any], details: bool = False) -> None:
-    """What was written, and the kinds of value that it leaves undetermined. With `details`, each of those values."""
+def print_routine(path: Path, report: Mapping[str, Any]) -> None:
     print(f"Wrote {path}: {report['seconds']:.0f} s of commands, for {'servos' if report['servos'] else 'winches'}.")
     if not report["servos"]:
         print("Do not play it on servos, which do not take `pull` as newtons. For those, give the hand's own --spec.")
+    if "undetermined" not in report:
+        print("--details also tries it on the twin, and lists the values that it cannot determine.")
+        return
     print("Tried on the twin, with each knuckle's angle logged at 50 Hz to 0.5°, it determines ", end="")
     print("all values but these." if report["undetermined"] else "every value.")
-    if details:
-        _print_undetermined(report["undetermined"])
-    elif report["undetermined"]:
-        for why, names in _by_reason(report["undetermined"]).items():
-            counts = Counter(name.rpartition(".")[2] for name in names)
-            kinds = ", ".join(f"{key} ({count})" for key, count in counts.items())
-            print(textwrap.fill(f"{kinds}: {why}.", 118, initial_indent="  ", subsequent_indent="    "))
-        print("--details lists them.")
-
-
-def _by_reason(reasons: Mapping[str, str]) -> dict[str, list[str]]:
-    names = defaultdict(list)
-    for name, why in reasons.items():
-        names[why].append(name)
-    return names
+    _print_undetermined(report["undetermined"])
 
 
 def _print_undetermined(reasons: Mapping[str, str]) -> None:
-    for why, names in _by_reason(reasons).items():
+    by_reason = defaultdict(list)
+    for name, why in reasons.items():
+        by_reason[why].append(name)
+    for why, names in by_reason.items():
         print(f"  These cannot be determined, and are left alone: {why}.", *names, sep="\n    ")
 
 

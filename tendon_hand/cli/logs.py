@@ -120,7 +120,9 @@ def calibrate(
     drive: Drive = None,
     names: Map = None,
     angles: Angles = None,
-    details: Annotated[bool, typer.Option("--details", help="List every value, with its interval.")] = False,
+    details: Annotated[
+        bool, typer.Option("--details", help="List every value and interval, or what a routine cannot determine.")
+    ] = False,
     as_json: AsJson = False,
     force: Force = False,
 ) -> None:
@@ -163,12 +165,12 @@ def calibrate(
 def _write_routine(path: Path, description: "HandDescription", details: bool, as_json: bool, force: bool) -> None:
     from tendon_hand.calibration.routine import write_routine
 
-    with spinner("Trying the routine on the twin"):
-        report = write_routine(path, description, force=force)
+    with spinner("Trying the routine on the twin" if details else "Writing"):
+        report = write_routine(path, description, force=force, check=details or as_json)
     if as_json:
         print_json(report)
     else:
-        print_routine(path, report, details)
+        print_routine(path, report)
 
 
 def _known_values(words: list[str] | None) -> dict[str, dict[str, float]]:
