@@ -40,17 +40,19 @@ def test_the_two_manifests_have_one_version():
 
 
 @pytest.mark.slow
-def test_make_runs_script_plays_the_routine_and_stays_up_until_ctrl_c(peer):
+@pytest.mark.parametrize(("hand", "curled"), [("hand", 1.2), ("dexterous", 1.0)])
+def test_make_runs_script_plays_the_routine_and_stays_up_until_ctrl_c(peer, hand, curled):
     # That script takes no namespace, and no other test uses the root one.
     from sensor_msgs.msg import JointState
 
     states = peer.listen(JointState, "/joint_states")
-    run = peer.run(ROOT / "scripts/run", env=on_path() | NO_DESKTOP | {"PORT": "0"}, start_new_session=True)
+    command = [ROOT / "scripts/run", "--ros-args", "-p", f"spec:={ROOT}/config/{hand}.yaml"]
+    run = peer.run(*command, env=on_path() | NO_DESKTOP | {"PORT": "0"}, start_new_session=True)
     peer.logged(run, "Ctrl-C stops it")
     assert_serves(peer, run)
     for joint in ("thumb_ip", "index_pip", "middle_pip", "ring_pip", "pinky_pip"):
         angles = [state.position[state.name.index(joint)] for state in states]
-        assert max(angles) > 1.2 and angles[-1] < 0.05
+        assert max(angles) > curled and angles[-1] < 0.05
     assert "fist" in run.log and run.process.poll() is None
     os.killpg(run.process.pid, signal.SIGINT)
     assert run.wait() == 0 and "Traceback" not in run.log

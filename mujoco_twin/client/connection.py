@@ -15,7 +15,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64, String
 
 from mujoco_twin.client.finger_joints import finger_joints
-from mujoco_twin.interface import PULL_PREFIX, STOPPED_TOPIC
+from mujoco_twin.interface import PULL_PREFIX, STOPPED_TOPIC, TARGET_TOPICS
 from mujoco_twin.rclpy_internals import LATCHED
 from tendon_hand.errors import InputError, TendonHandError, unknown
 
@@ -111,6 +111,13 @@ class Connection:
             publishers[finger].publish(Float64(data=float(tension)))
         self.check_running(tensions)
         return all(publisher.get_subscription_count() for publisher in publishers.values())
+
+    def flex(self, closures: Mapping[str, float]) -> bool:
+        """Publish closures by finger. Returns whether the twin has been discovered on their topic."""
+        publisher = self.publisher(JointState, TARGET_TOPICS["flex"])
+        publisher.publish(JointState(name=list(closures), position=list(map(float, closures.values()))))
+        self.check_running(closures)
+        return publisher.get_subscription_count() > 0
 
     def flush(self, timeout: float) -> bool:
         """Wait until all that was published has arrived. Returns whether it has."""

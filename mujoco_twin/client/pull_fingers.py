@@ -3,7 +3,8 @@
 import argparse
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -61,20 +62,21 @@ def _run(arguments: argparse.Namespace, stop: StopRequest) -> None:
     client.connect(arguments.timeout, stop, to_command=bool(arguments.pulls or arguments.demo))
     if stop:
         return
-    tensions = dict.fromkeys(client.fingers, 0.0) if arguments.demo else dict(arguments.pulls)
-    if tensions:
-        _pull_until_still(client, tensions, arguments.timeout, stop)
     if arguments.demo:
-        _play_routine(client, stop)
-    else:
-        print(_table(client, tensions))
+        opened = dict.fromkeys(_knuckles(client), 0.0)
+        _send_until_still(client, partial(client.flex, opened), arguments.timeout, stop)
+        _play_routine(client, opened, stop)
+        return
+    if tensions := dict(arguments.pulls):
+        _send_until_still(client, partial(client.pull, tensions), arguments.timeout, stop)
+    print(_table(client, "pull, N", tensions))
 
 
-def _pull_until_still(client: "Connection", tensions: Mapping[str, float], timeout: float, stop: StopRequest) -> None:
+def _send_until_still(client: "Connection", send: Callable[[], bool], timeout: float, stop: StopRequest) -> None:
     started = moved_at = time.monotonic()
     pose = client.state.position
     while not stop and (now := time.monotonic()) < min(moved_at + _STILL_FOR, started + _MAX_MOTION + timeout):
-        if not client.pull(tensions):
+        if not send():
             if now - client.heard_at > timeout:
                 raise TendonHandError("the twin went away before it took the pull. Start `mujoco_twin` again.")
             moved_at = now
@@ -84,21 +86,21 @@ def _pull_until_still(client: "Connection", tensions: Mapping[str, float], timeo
         client.listen(_PERIOD)
 
 
-def _play_routine(client: "Connection", stop: StopRequest) -> None:
+def _play_routine(client: "Connection", opened: dict[str, float], stop: StopRequest) -> None:
     console = Console()
-    released = tensions = dict.fromkeys(_knuckles(client), 0.0)
+    closures = opened
     with Live(console=console, auto_refresh=False) as live:
-        for move in routine(list(released)):
-            before = tensions
+        for move in routine(list(opened)):
+            before = closures
             started = time.monotonic()
             while not stop and (elapsed := time.monotonic() - started) < move.seconds:
-                client.pull(tensions := eased(before, move, elapsed))
+                client.flex(closures := eased(before, move, elapsed))
                 client.listen(_PERIOD)
                 if console.is_terminal:
-                    live.update(Text(f"{move.title}\n{_table(client, tensions)}"), refresh=True)
+                    live.update(Text(f"{move.title}\n{_table(client, 'closure', closures)}"), refresh=True)
             if not (console.is_terminal or stop):
-                print(f"{move.title}\n{_table(client, tensions)}\n", flush=True)
-    client.pull(released)
+                print(f"{move.title}\n{_table(client, 'closure', closures)}\n", flush=True)
+    client.flex(opened)
     client.listen(_PERIOD)
 
 
@@ -109,17 +111,17 @@ def _knuckles(client: "Connection") -> dict[str, list[int]]:
     return dict(sorted(found.items(), key=lambda item: item[1] or [len(names)]))
 
 
-def _table(client: "Connection", tensions: Mapping[str, float]) -> str:
+def _table(client: "Connection", heading: str, commands: Mapping[str, float]) -> str:
     knuckles = _knuckles(client)
     names = client.state.name
     degrees = [math.degrees(angle) for angle in client.state.position]
     width = max(map(len, [*knuckles, "finger"]))
-    lines = [f"{'finger':{width}}  pull, N  knuckles, degrees"]
+    lines = [f"{'finger':{width}}  {heading}  knuckles, degrees"]
     for finger, joints in knuckles.items():
-        pull = f"{tensions[finger]:7.1f}" if finger in tensions else f"{'-':>7}"
+        command = f"{commands[finger]:7.1f}" if finger in commands else f"{'-':>7}"
         angles = " ".join(f"{degrees[at]:z5.1f}" for at in joints)
         bar = "#" * round(sum(degrees[at] for at in joints) / max(len(joints), 1) / 4.5)
-        lines.append(f"{finger:{width}}  {pull}  {angles}  {bar}".rstrip())
+        lines.append(f"{finger:{width}}  {command}  {angles}  {bar}".rstrip())
     shown = {at for joints in knuckles.values() for at in joints}
     lines += [f"{names[at]}: {angle:.1f}" for at, angle in enumerate(degrees) if at not in shown and abs(angle) > 0.5]
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """`tendon-hand teleop`."""
 
 import sys
+import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
@@ -56,6 +57,8 @@ def teleop(
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             announce(url, open_browser)
 
+    # A person is followed as nearly as the hand can, so a pose beyond its servos' travel is no news.
+    warnings.filterwarnings("ignore", "move: the hand cannot hold")
     if view is None:
         view = open_browser or view_port is not None or camera_of(source) is not None
     with StopRequest() as stop, spinner("Starting") as progress:
