@@ -36,6 +36,7 @@ _MAX_REFITS = 3
 _FIRST_STEPS = 2  # with the first Jacobian of a polish, which is taken where the long step left the fit
 _LATER_STEPS = 4
 _CONVERGED = 4.0  # chi squared; a step that gains less has moved hardly anything by more than its interval
+_USUAL_DISCOUNT = 3.0  # readings that count as one, where the twin lacks nothing
 _SLOW = 0.03  # of the squared error: a gain that is worth no new Jacobian
 _HANDOVER = 0.4  # likewise, where the long step's own error would soon be all that is fitted
 _HARMLESS = 10.0  # chi squared
@@ -144,12 +145,16 @@ class Fitter:
             if not problems:
                 return
 
-    def polish(self, problems: Problems) -> None:
-        """Iterate on the exact hand's residuals, until every problem has converged or is down to its noise."""
+    def polish(self, problems: Problems, is_final: bool = True) -> None:
+        """Iterate on the exact hand's residuals, until every problem has converged or is down to its noise.
+
+        The shortcuts are checked again first, unless another polish follows.
+        """
         exact = self.evaluator.timestep
-        self.evaluator.takes_shortcuts = False
+        self.evaluator.takes_shortcuts &= not is_final
         self.evaluate(problems, exact)
-        self._try_shortcuts(problems)
+        if is_final:
+            self._try_shortcuts(problems)
         self._discount_ringing(problems)
         for problem in problems:
             problem.reset_trust_region()
@@ -198,7 +203,7 @@ class Fitter:
         for _ in range(steps):
             gains = self._step(problems, timestep)
             total |= {each: total[each] + gain for each, gain in gains.items()}
-            problems = [each for each in problems if gains[each] > _CONVERGED]
+            problems = [each for each in problems if gains[each] > self._worthwhile_gain(each)]
         return total
 
     def put_back_needless(self, problems: Problems) -> None:
@@ -242,6 +247,10 @@ class Fitter:
             problem.set_jacobian((moved - at_x).T / differences[problem][problem.is_active])
         self._direction *= -1
         return {problem: rows[0] for problem, rows in residuals.items()}
+
+    def _worthwhile_gain(self, problem: GaussNewton) -> float:
+        """In chi squared. Over time, residuals that are strongly correlated widen the intervals, and so raise it."""
+        return _CONVERGED * (1.0 if self.is_settled else max(1.0, problem.discount / _USUAL_DISCOUNT))
 
     def _halved(self, timestep: float) -> float:
         return max(timestep / 2, self.evaluator.timestep)

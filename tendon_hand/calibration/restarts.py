@@ -34,7 +34,7 @@ def search_further(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
     if not fitter.is_settled:  # over time, a long step's own error would hide what a term is worth
         timestep = fitter.evaluator.timestep
         finalists = {problem: [rival, *_servo_start(problem)] for problem, rival in best.items()}
-        fitter.polish([one for own in finalists.values() for one in own])
+        fitter.polish([one for own in finalists.values() for one in own], is_final=False)
         best = {problem: min(own, key=lambda one: one.training_error) for problem, own in finalists.items()}
     for keys in OPTIONAL_TERMS.values():
         _drop_unless_it_helps(fitter, list(best.values()), keys, timestep)
