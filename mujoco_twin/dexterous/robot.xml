@@ -3,7 +3,7 @@
 <!-- Onshape document_id: none: see dimensions.yaml -->
 <mujoco model="tendon_hand">
   <compiler angle="radian" meshdir="assets" autolimits="true"/>
-  <option timestep="0.001" integrator="implicitfast" cone="elliptic" impratio="100"/>
+  <option timestep="0.001" integrator="implicitfast" cone="elliptic" impratio="1000"/>
   <default>
     <default class="tendon_hand">
       <joint frictionloss="0.1" armature="0.005"/>
@@ -1189,6 +1189,6 @@
     <motor name="pinky_pip:antagonist" tendon="pinky_pip_extensor" ctrlrange="-50 50" ctrllimited="true" forcelimited="true" forcerange="-50 0"/>
   </actuator>
   <custom>
-    <text name="spec:stamp" data="version=1 sha256=7c43dbfc7a3efb94d9ec28c5d688e03f9498791c5b60a9d9a9f885a227491bf9"/>
+    <text name="spec:stamp" data="version=1 sha256=c887e16b8d003449243fb81520500a970b848bbe403eb66b3fc3cabbf4135d73"/>
   </custom>
 </mujoco>

@@ -3,7 +3,7 @@
 <!-- Onshape document_id: none: see dimensions.yaml -->
 <mujoco model="tendon_hand">
   <compiler angle="radian" meshdir="assets" autolimits="true"/>
-  <option timestep="0.001" integrator="implicitfast" cone="elliptic" impratio="100"/>
+  <option timestep="0.001" integrator="implicitfast" cone="elliptic" impratio="1000"/>
   <default>
     <default class="tendon_hand">
       <joint frictionloss="0.1" armature="0.005"/>
@@ -535,6 +535,6 @@
     <motor name="pull_pinky" tendon="tendon_flex_pinky" ctrlrange="-50 50" ctrllimited="true" forcelimited="true" forcerange="-50 0"/>
   </actuator>
   <custom>
-    <text name="spec:stamp" data="version=1 sha256=701a0b6294af00e9449da60f616d76c0bfda0cdf1b268e933078e1bd4179c283"/>
+    <text name="spec:stamp" data="version=1 sha256=962eab49ad5ddaa0e9c569738d7cae91dc60247e629debf7edd29dd620de0f35"/>
   </custom>
 </mujoco>

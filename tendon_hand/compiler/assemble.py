@@ -20,7 +20,7 @@ _STOP_IMPEDANCE = (0.999, 0.999, 0.001, 0.5, 2)
 # With the default contacts, a grasped object creeps out of the hand.
 _CONTACT_IMPEDANCE = (0.95, 0.99, 0.001, 0.5, 2)
 _CONTACT_TIME = 0.004
-_FRICTION_IMPEDANCE_RATIO = 100
+_FRICTION_IMPEDANCE_RATIO = 1000  # creep falls in proportion; at 100, a held ball can be lost in two minutes
 
 
 def assemble(spec: mujoco.MjSpec, plan: Plan) -> None:
