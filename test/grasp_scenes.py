@@ -11,6 +11,7 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.kinematics import Configuration
 
 BALL = {"radius": 0.03, "mass": 0.1, "position": [0.041, -0.002, 0.182], "pinned": True}
+BAR = {"shape": "box", "size": [0.02, 0.1, 0.02], "position": [0.045, 0, 0.245], "kind": "static"}
 _HALF_THICKNESS = 0.009  # m, of a link
 
 
@@ -25,22 +26,27 @@ def long_fingers(description):
 
 
 def differences(description, random, droop_deg):
-    """What calibration leaves: 4% in each spring, 0.2 mm of slack, and a fifth or more in friction and damping."""
-    knuckles = [joint for finger in description.plan.fingers for joint in finger.knuckles if not joint.motor]
-    joints = {
-        joint.name: {
-            "stiffness": joint.stiffness * random.normal(1, 0.04),
-            "frictionloss": joint.frictionloss * random.uniform(0.7, 1.4),
-            "damping": joint.damping * random.uniform(0.8, 1.25),
-        }
-        for joint in knuckles
-    }
+    """A hand as it is built: springs off by up to a third, and its own slack, cords, friction, damping and gears."""
+    plan = description.plan
+    joints = {}
+    for finger in plan.fingers:
+        springs = random.uniform(0.75, 1.3)
+        for joint in (each for each in finger.knuckles if not each.motor):
+            joints[joint.name] = {
+                "stiffness": joint.stiffness * springs * random.uniform(0.95, 1.05),
+                "frictionloss": joint.frictionloss * random.uniform(0.7, 1.4),
+                "damping": joint.damping * random.uniform(0.8, 1.25),
+            }
     cords = {
-        each.cord: {"slack": max(each.slack + random.normal(0, 3e-5 if each.antagonist else 2e-4), 0)}
+        each.cord: {
+            "slack": random.uniform(0, 5e-5) if each.antagonist else random.uniform(0.0005, 0.003),
+            "axial_stiffness": each.stiffness * random.uniform(0.6, 1),
+        }
         for each in description.drive_params.values()
     }
     servos = {
         name: {"friction": axis.gears.dry * axis.stall_torque * random.uniform(0.8, 1.25), "droop_deg": droop_deg}
+        | ({"radius": axis.horn.radius} if axis.horn else {})
         for name, axis in axes_of(description).items()
     }
     return {"joints": joints, "cords": cords, "servos": servos}
@@ -74,23 +80,27 @@ def thing_in_the_way(description, random):
     return shapes[random.integers(3)] | pose | {"kind": "static"}
 
 
-def scene(spec, random, droop_deg):
-    """The true hand's spec, with an object that the open hand does not touch; and that object."""
-    description = HandDescription.load(spec)
-    entries = differences(description, random, droop_deg)
+def scene(truth, random):
+    """The true hand's spec with an object that the open hand does not touch; and that object."""
+    description = HandDescription.load(truth)
     while True:
         thing = thing_in_the_way(description, random)
-        truth = overlay(spec, objects={"thing": thing}, **entries)
-        if not any(Hand.load(truth).state().touching.values()):
-            return truth, thing
+        with_thing = overlay(truth, "scene.yaml", objects={"thing": thing})
+        if not any(Hand.load(with_thing).state().touching.values()):
+            return with_thing, thing
 
 
 def close_slowly(hand, fingers, seconds=1.5, after_each=lambda: None):
+    """And go on for a second, or for as long as a slow servo takes."""
     steps = round(seconds / 0.02)
-    for step in range(1, steps + 51):
+    horns = []
+    for step in range(1, 1000):
         hand.flex(dict.fromkeys(fingers, min(step / steps, 1)))
         hand.advance(0.02)
         after_each()
+        horns.append(list(hand.measure().horn_angles.values()))
+        if step >= steps + 50 and np.abs(np.subtract(horns[-1], horns[-20])).max() < 0.03:
+            break
 
 
 def wander(hand, fingers, random, seconds, after_each=lambda: None):

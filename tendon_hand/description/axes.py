@@ -48,6 +48,10 @@ class ServoAxis:
         """Its angle in the open hand."""
         return (self.joint.home - self.zero) * self.ratio if self.joint else self.horn.servo.home if self.horn else 0.0
 
+    def command_at(self, angle: float) -> float:
+        """The `turn`, or its joint's `move`, that sends it to an angle."""
+        return self.zero + angle / self.ratio
+
     @property
     def droop(self) -> float:
         return math.radians(self.setting.value.droop_deg)

@@ -7,6 +7,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.description.closing_curves import ClosingCurve, Setpoints
+from tendon_hand.description.grips import Grips
 from tendon_hand.description.transmission import Request, Transmission
 from tendon_hand.tendons.elementwise import Values
 from tendon_hand.tendons.readings import Array
@@ -20,20 +21,18 @@ class Targets:
         closures: Each finger's last closure, where `is_flexed` says that this is newer than its joints' targets.
         cocontraction: Each finger's least tension [N].
         is_posed: For each drive: whether its last command was a pose, which it then keeps as a wrist moves.
-        grip_forces: For each drive: the contact force that it is to hold, or 0 if it does not grip [N].
-        grip_tensions: For each drive that grips: what it now pulls with [N].
-        grip_marks: Likewise: the tension at which it met something; or, until it has, minus its last tension [N].
+        grips: Of the drives that grip.
     """
 
     def __init__(self, plan: Plan, values: Array) -> None:
         self.values = values
-        ends = np.cumsum([len(plan.joints), *[len(plan.fingers)] * 3, *[len(plan.drives)] * 3])
-        self.angles, self.closures, self.is_flexed, self.cocontraction, *by_drive = np.split(values, ends)
-        self.is_posed, self.grip_forces, self.grip_tensions, self.grip_marks = by_drive
+        ends = np.cumsum([len(plan.joints), *[len(plan.fingers)] * 3, len(plan.drives)])
+        self.angles, self.closures, self.is_flexed, self.cocontraction, self.is_posed, grips = np.split(values, ends)
+        self.grips = Grips(grips)
 
     @staticmethod
     def size(plan: Plan) -> int:
-        return len(plan.joints) + 3 * len(plan.fingers) + 4 * len(plan.drives)
+        return len(plan.joints) + 3 * len(plan.fingers) + (1 + Grips.ROWS) * len(plan.drives)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Fault detection: a real finger's load and angles against its twin's."""
 
 import math
+from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ BROKEN = "cord broken"
 _SMOOTHING = 0.05  # s
 _DEBOUNCE = 0.12  # s that a verdict must last; and however sparse the observations are, it takes several
 _UNLOADED = 0.4  # of the load's tolerance
-_GIVE = 0.05  # rad
+_GIVE = 0.05  # rad by which a finger that has met something still closes, if it is not jammed
+_START = 0.2  # rad by which one that has started has closed, within the next
+_START_SECONDS = 0.3
+_TAUT = 0.15  # of `flex_tension`
 _STRAINING = 0.7  # of `flex_tension`
 _JAM_SECONDS = 0.2
 _BEYOND_SLACK = 0.2  # a closure that no slack would hide
@@ -59,11 +63,16 @@ class Observation(NamedTuple):
 
 
 class JamDetector:
-    """Tells a jam from a grasp. A finger that grasps gives way as its load rises, since its other links close on."""
+    """Tells a jam from a grasp: a jammed finger neither starts nor gives way, however hard it is pulled.
+
+    One that stops dead on its way is taken to grasp, since about one rigid grasp in fifteen reads just the same. If it
+    has jammed, it does not reopen, and so does not start when it is next pulled.
+    """
 
     def __init__(self) -> None:
-        self._stopped_at: Array | None = None
-        self._stuck_for = 0.0
+        self._free_steps: deque[tuple[float, Array]] = deque()  # the latest under load, each with its time
+        self._met_at: Array | None = None
+        self._free_for = self._stuck_for = 0.0
 
     @property
     def is_jammed(self) -> bool:
@@ -78,12 +87,17 @@ class JamDetector:
             efforts: Each one's load, as a share of its `flex_tension`.
             is_free: Whether the finger seems to touch nothing.
         """
-        if is_free:
-            self._stopped_at, self._stuck_for = None, 0.0
+        closed_by = (turns - (turns if self._met_at is None else self._met_at)) * np.sign(efforts)
+        if is_free or self._met_at is None:
+            self._met_at, self._stuck_for = turns, 0.0
+            self._free_for += seconds
+            self._free_steps.append((self._free_for, closed_by * (np.abs(efforts) > _TAUT)))
+            while self._free_steps[0][0] < self._free_for - _START_SECONDS:
+                self._free_steps.popleft()
             return
-        self._stopped_at = turns if self._stopped_at is None else self._stopped_at
-        gives_way = ((turns - self._stopped_at) * np.sign(efforts) > _GIVE).any()
-        self._stuck_for = self._stuck_for + seconds if (np.abs(efforts) > _STRAINING).any() and not gives_way else 0.0
+        has_started = (np.sum([step for _, step in self._free_steps], axis=0) > _START).any()
+        is_stuck = (np.abs(efforts) > _STRAINING).any() and not (has_started or (closed_by > _GIVE).any())
+        self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
 
 
 class FaultDetector:

@@ -11,6 +11,7 @@ import mujoco
 import numpy as np
 
 from tendon_hand.description.balance import Balance, Load
+from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.tendons.readings import Array
 
@@ -34,16 +35,21 @@ class Unit(NamedTuple):
 
 
 class PoseTerms(NamedTuple):
-    """Units by poses, and then by what is named."""
+    """Arrays start with the units and end with the poses. Those that give a motion have the joints before that.
+
+    Attributes:
+        passive: By joint: its torque.
+        travels: By channel.
+        errors: By equality: how far a step must go along its lever.
+        levers: The motion of each channel, and then of each equality.
+        links: The three motions of each link that `link_motions` gives.
+    """
 
     passive: Array
-    """Joints: their torques."""
     travels: Array
-    """Channels."""
     errors: Array
-    """Equalities: how far a step must go along each of their rows."""
-    rows: Array
-    """Channels' levers, then equalities, then how the links' near ends advance, their far ends, and how they slide."""
+    levers: Array
+    links: tuple[Array, Array, Array]
 
 
 class FingerModels:
@@ -74,31 +80,27 @@ class FingerModels:
         self._weights = np.array([self._fit(at) for at in range(len(self.units))])
 
     def at(self, angles: Array) -> PoseTerms:
-        """`angles` are units by poses by joints."""
-        values = self._features(angles) @ self._weights
-        joints, channels, equalities, _ = self.counts
-        passive, travels, errors, rows = np.split(values, np.cumsum([joints, channels, equalities]), axis=-1)
-        return PoseTerms(passive, travels, errors, rows.reshape(*angles.shape[:2], -1, joints))
+        """`angles` are units by joints by poses."""
+        values = self._weights @ self._features(angles)
+        joints, channels, equalities, links = self.counts
+        own = channels + equalities
+        rows = values[:, joints + own :].reshape(len(angles), -1, joints, angles.shape[2])
+        near, far, along = (rows[:, own + part * links :][:, :links] for part in range(3))
+        travels, errors = values[:, joints:][:, :channels], values[:, joints + channels :][:, :equalities]
+        return PoseTerms(values[:, :joints], travels, errors, rows[:, :own], (near, far, along))
 
     def carry(self, base: Array, angles: Array) -> None:
         """Allow for the wrist and the arm as `base` has them, near these angles of each unit."""
         self._base = base
         for at, own in enumerate(angles):
-            self._weights[at, 0] += self._sample(at, own) - self._features(own) @ self._weights[at]
-
-    def ends(self, link: Link) -> tuple[Array, Array]:
-        """Of a link, in the world frame, in the pose that the transmission's configuration has."""
-        configuration = self._transmission.configuration
-        anchors = configuration.data.xanchor[configuration.model.dof_jntid[configuration.indices.dofs]]
-        return anchors[link.joint], configuration.fingertip(link.finger) if link.next_joint is None else anchors[
-            link.next_joint
-        ]
+            self._weights[at, :, 0] += self._sample(at, own) - self._weights[at] @ self._features(own[:, None])[:, 0]
 
     def _features(self, angles: Array) -> Array:
-        factors = np.concatenate([np.ones((*angles.shape[:-1], 1)), angles], axis=-1)
-        features = factors.take(self._terms[0], -1)
+        """From joints by poses, to terms by poses."""
+        factors = np.concatenate([np.ones_like(angles[..., :1, :]), angles], axis=-2)
+        features = factors.take(self._terms[0], -2)
         for terms in self._terms[1:]:
-            features *= factors.take(terms, -1)
+            features *= factors.take(terms, -2)
         return features
 
     def _fit(self, at: int) -> Array:
@@ -106,9 +108,8 @@ class FingerModels:
         # Many lie on the stops, where fingers spend much of their time.
         shares = np.random.default_rng(0).uniform(-0.15, 1.15, (count, self.counts[0])).clip(0, 1)
         angles = self.ranges[0, at] + shares * (self.ranges[1, at] - self.ranges[0, at])
-        return np.linalg.lstsq(self._features(angles), [self._sample(at, each) for each in angles], rcond=1e-9)[
-            0
-        ].astype(float)
+        samples = [self._sample(at, each) for each in angles]
+        return np.linalg.lstsq(self._features(angles.T).T, samples, rcond=1e-9)[0].T.astype(float)
 
     def _sample(self, at: int, angles: Array) -> Array:
         balance, _, links = self.units[at]
@@ -127,27 +128,40 @@ class FingerModels:
             values[joints + channels :][:ties] = point.low[-ties:]
             rows[channels:][:ties, :count] = point.normals[-ties:]
         for number, link in enumerate(links):
-            advances = self._advances(link, _PAD * balance.torque / balance.force)[:, balance.joints] * (
-                balance.scales * balance.force / balance.torque
+            arm = balance.torque / balance.force
+            motions = link_motions(self._transmission.configuration, link, _PAD * arm)
+            rows[channels + equalities + number :: max_links, :count] = (
+                motions[:, balance.joints] * balance.scales / arm
             )
-            rows[channels + equalities + number :: max_links, :count] = advances
         return np.concatenate([values, rows.ravel()])
 
-    def _advances(self, link: Link, pad: float) -> Array:
-        """Three rows, by joint: how a link's ends advance as its knuckle closes, and how its face slides along it."""
-        configuration = self._transmission.configuration
-        model, indices = configuration.model, configuration.indices
-        near, far = self.ends(link)
-        jacobians = np.zeros((3, 3, model.nv))
-        body = model.dof_bodyid[indices.dofs[link.joint]]
-        mujoco.mj_jac(model, configuration.data, jacobians[0], None, near, body)
-        mujoco.mj_jac(model, configuration.data, jacobians[1], jacobians[2], far, body)
-        at_near, at_far, turning = jacobians[:, :, indices.dofs] * indices.signs
-        normal, along = (
-            each / np.maximum(np.linalg.norm(each), 1e-9)
-            for each in (at_far[:, link.joint] * np.sign(indices.spans[link.joint]), far - near)
-        )
-        return np.array([normal @ at_near, normal @ at_far, along @ at_far + pad * np.cross(normal, along) @ turning])
+
+def link_frame(configuration: Configuration, link: Link) -> tuple[Array, Array, Array]:
+    """A link's near end, its far end, and the way that its face moves as it closes, in the world frame."""
+    indices, data = configuration.indices, configuration.data
+    hinges = configuration.model.dof_jntid[indices.dofs]
+    near = data.xanchor[hinges[link.joint]].copy()
+    far = configuration.fingertip(link.finger) if link.next_joint is None else data.xanchor[hinges[link.next_joint]]
+    axis = data.xaxis[hinges[link.joint]] * indices.signs[link.joint] * np.sign(indices.spans[link.joint])
+    is_slider = configuration.model.jnt_type[hinges[link.joint]] == mujoco.mjtJoint.mjJNT_SLIDE.value
+    return near, far.copy(), axis if is_slider else _unit(np.cross(axis, far - near))
+
+
+def link_motions(configuration: Configuration, link: Link, pad: float) -> Array:
+    """Three rows, by joint: how a link's ends advance, and how its face slides along it, `pad` from its line [m]."""
+    model, indices = configuration.model, configuration.indices
+    near, far, normal = link_frame(configuration, link)
+    jacobians = np.zeros((3, 3, model.nv))
+    body = model.dof_bodyid[indices.dofs[link.joint]]
+    mujoco.mj_jac(model, configuration.data, jacobians[0], None, near, body)
+    mujoco.mj_jac(model, configuration.data, jacobians[1], jacobians[2], far, body)
+    at_near, at_far, turning = jacobians[:, :, indices.dofs] * indices.signs
+    along = _unit(far - near)
+    return np.array([normal @ at_near, normal @ at_far, along @ at_far + pad * np.cross(normal, along) @ turning])
+
+
+def _unit(vector: Array) -> Array:
+    return vector / max(float(np.linalg.norm(vector)), 1e-9)
 
 
 def _units(transmission: Transmission) -> list[Unit]:

@@ -11,10 +11,11 @@ from tendon_hand.spec.servo_presets import Gears
 from tendon_hand.tendons.readings import Array
 
 _FLICKER = 1.6 * math.tau / 4096  # rad; an encoder at rest wanders by less
+_ROUNDING = 1.0 * math.tau / 4096  # rad by which two equal steps of a horn can differ, as its encoder counts them
 _MOVING_SECONDS = 0.05  # after its last count, a horn is taken to be moving for so long
 # Standard deviations, as shares of the stall torque.
 _NOISE = 0.004
-_DRY_DOUBT = 0.3  # of the gears' dry friction
+_DRY_DOUBT = 0.15  # of the gears' dry friction
 _DRAG_DOUBT = 0.03  # of the torque that a speed costs along the torque-speed line
 _INERTIA_DOUBT = 0.7  # of the torque that an acceleration takes
 _RIPPLE_GROWTH = 0.02  # so that one contact is not taken for ripple
@@ -51,11 +52,6 @@ class Loads(NamedTuple):
     directions: Array
     still_for: Array
 
-    def without(self, frictions: Array) -> "Loads":
-        """Less what dry friction further on takes [N·m]."""
-        lost = frictions * self.directions
-        return self._replace(held=self.held - lost, low=self.low - lost, high=self.high - lost)
-
 
 class LoadGauge:
     """Unless `is_geared`, a reading is the load itself.
@@ -85,7 +81,9 @@ class LoadGauge:
         speeds = (angles - self._angles) / (seconds * self._top_speeds)
         marks = self._marks.clip(angles - _FLICKER, angles + _FLICKER)
         has_moved = marks != self._marks
-        inertia = self._spin_up * (speeds - self._speeds) / seconds * has_moved
+        rounding = _ROUNDING / (seconds * self._top_speeds)
+        gained = speeds - self._speeds
+        inertia = self._spin_up * (gained - gained.clip(-rounding, rounding)) / seconds * has_moved
         self._ways = np.where(has_moved, np.sign(marks - self._marks), self._ways)
         was_moving = self._still_for < _MOVING_SECONDS
         self._still_for = np.where(has_moved, 0.0, self._still_for + seconds)
@@ -99,9 +97,10 @@ class LoadGauge:
         held = np.where(has_moved, np.where(self._ways > 0, least, most), self._held.clip(least, most))
         # Goals that come in steps make a turning servo's torque ripple, which its own readings show.
         ripple = self._ripple * np.minimum(np.abs(speeds) / _RIPPLE_SPEED, 1.0) ** 2
-        change = np.minimum(np.abs(np.nan_to_num(held) - self._held), 2 * self._ripple + _RIPPLE_GROWTH)
+        known = np.where(np.isnan(held), 0.0, held)
+        change = np.minimum(np.abs(known - self._held), 2 * self._ripple + _RIPPLE_GROWTH)
         self._ripple = np.where(has_moved, self._ripple + _RIPPLE_RATE * (change - self._ripple), self._ripple)
-        self._held = np.nan_to_num(held)
+        self._held = known
         # Once a horn has stopped, its finger's drag dies away, which takes the load back from where it was.
         low = np.where(has_moved | (self._ways < 0), held, least)
         high = np.where(has_moved | (self._ways > 0), held, most)

@@ -11,9 +11,10 @@ from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.axes import axes_of, is_two_way
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.errors import InputError, finite, unknown
+from tendon_hand.estimation.diagnosis import Sample
 from tendon_hand.estimation.estimated_state import EstimatedState
 from tendon_hand.estimation.faults import Tolerances
-from tendon_hand.estimation.observer import Observer, Sample
+from tendon_hand.estimation.observer import Observer
 from tendon_hand.logs.column_names import servo_names
 from tendon_hand.logs.log import NO_READING
 from tendon_hand.sim.binding import Binding
@@ -186,7 +187,7 @@ class Mirror:
         self._angles = {name: each for name, each in self._angles.items() if now < each[1]}
         fresh = {name for name, heard in self._heard_at.items() if now < heard + _FRESH}
         return Sample(
-            {name: self._positions.get(name, axis.zero + axis.home / axis.ratio) for name, axis in self._axes.items()},
+            {name: self._positions.get(name, axis.command_at(axis.home)) for name, axis in self._axes.items()},
             {name: self._torques[name] for name in fresh},
             {name: angle for name, (angle, _) in self._angles.items()},
             {drive for drive, jumped in self._jump_times.items() if drive in fresh and now > jumped + _GRACE},

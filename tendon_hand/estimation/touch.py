@@ -9,20 +9,27 @@ import numpy as np
 from tendon_hand.description.axes import ServoAxis
 from tendon_hand.description.balance import Balance
 from tendon_hand.description.transmission import Transmission
-from tendon_hand.estimation.contact_filter import Channels, ContactFilter, Readings
-from tendon_hand.estimation.finger_models import FingerModels
+from tendon_hand.estimation.contact_filter import COMPLIANCE_DOUBT, Channels, ContactFilter, Readings
+from tendon_hand.estimation.finger_models import FingerModels, Link
 from tendon_hand.estimation.load_gauge import Loads
 from tendon_hand.tendons.readings import Array
 
 _TRAVEL_DOUBT = 0.00015  # m of cord
 _JOINT_DOUBT = 0.002  # rad, of a joint that a servo turns itself
 _MIN_NOISE = 0.015  # of a balance's unit of effort
-_FRICTION_DOUBT = 0.5  # of a joint's
+_STICK_SLIP = 0.6  # of a joint's friction: the noise that it adds to a load
+# By how much a built finger may differ from its spec, as shares of what that has.
+_SPRING_DOUBT = 0.2
+_GEARING_DOUBT = 0.04
+_FRICTION_DOUBT = 0.3
 _CARRIED = 0.02  # rad by which a wrist or an arm moves before the fingers' statics are looked up again
 _SURE = 0.95  # the chance at which a contact is reported, once it has lasted
 _SURE_FOR = 0.03  # s
 _UNSURE = 0.4  # the chance at which it no longer is
+_UNLIKELY = 0.1  # a chance at which no force is worked out
 _NOTICED = 3.0  # standard deviations of a load
+_MIN_NOTICED = 0.16  # of a balance's unit of effort
+_AVERAGED = 3.0  # by which the noise of one reading falls in the time that a touch takes to show
 _RESTS_AFTER = 1.0  # s with nothing changing
 _MINOR = 0.1  # of a finger's force; a link that has less is not listed
 
@@ -48,7 +55,7 @@ class Feeling(NamedTuple):
     least_force: float
     angles: dict[str, float]
     angle_doubts: dict[str, float]
-    contacts: list[tuple[int, int | None, str, float, float]]
+    contacts: list[tuple[Link, float, float]]
 
 
 class Touch:
@@ -68,7 +75,7 @@ class Touch:
         by_joint, by_channel = ((len(models.units), count) for count in models.counts[:2])
         self._axis_at = np.full(by_channel, len(axes))  # padding, and channels with no servo, read NaN
         self._to_travel, self._travel_zero, self._to_effort, self._from_metres = np.zeros((4, *by_channel))
-        self._channels = Channels(*np.zeros((4, *by_channel)))
+        self._channels = Channels(*np.zeros((len(Channels._fields), *by_channel)))
         self._joint_at = np.zeros(by_joint, int)
         self._scales = np.full(by_joint, np.inf)
         self._damping, self._friction = np.zeros((2, *by_joint))
@@ -107,8 +114,9 @@ class Touch:
         Returns:
             By each finger that has a load or a sensor.
         """
-        padded = np.column_stack([(angles, slacks, *loads[:4]), np.full(6, np.nan)])
-        turned, slack, *efforts = padded[:, self._axis_at]
+        speeds = np.maximum(np.abs(loads.speeds), 1e-6) * loads.directions
+        padded = np.column_stack([(angles, slacks, speeds, *loads[:4]), np.full(7, np.nan)])
+        turned, slack, speed, *efforts = padded[:, self._axis_at]
         twin = pose[self._joint_at] / self._scales
         self._filter = self._filter or ContactFilter(self._models, self._channels, twin, self._damping, self._friction)
         if np.abs(pose - self._base)[self._carriers].max(initial=0.0) > _CARRIED:
@@ -116,10 +124,12 @@ class Touch:
             self._models.carry(self._base, self._filter.mean(self._filter.particles.angles))
         travels = turned * self._to_travel - self._travel_zero - slack * self._from_metres
         if (np.isnan(travels) & (self._from_metres > 0)).any():  # a channel with no servo does as the twin's does
-            travels = np.where(np.isnan(travels), self._models.at(twin[:, None]).travels[:, 0], travels)
+            travels = np.where(np.isnan(travels), self._models.at(twin[..., None]).travels[..., 0], travels)
         seen = np.where(np.isinf(self._scales), np.nan, sensed[self._joint_at] / self._scales)
         held, low, high, doubts = (each * self._to_effort for each in efforts)
-        readings = Readings(np.nan_to_num(travels), held, low, high, doubts, seen)
+        readings = Readings(
+            np.nan_to_num(travels), np.nan_to_num(speed) * self._to_travel, held, low, high, doubts, seen
+        )
         if not self._is_resting(seconds, readings, loads):
             self._filter.update(seconds, readings)
             self._feelings = self._feel(self._filter, seconds, readings)
@@ -134,6 +144,7 @@ class Touch:
                 unit * scale
             )
         channels.stiffness[at], channels.least[at] = stiffness, -1e9 * (balance.least[at[1]] < 0)
+        channels.both_taut[at] = 2 * params.pretension / unit if params and channel.antagonist else np.inf
         self.moment_arms[channel.name] = 1 / scale
         self.frictions[channel.name] = float(self._friction[at[0]].mean() * unit)
         if axis := axes.get(channel.name):
@@ -143,7 +154,11 @@ class Touch:
             if axis.horn and params:
                 self._travel_zero[at] = (axis.horn.payout + params.slack) * scale
             noise = noises[self._axis_at[at]] * self._to_effort[at]
-            channels.noise[at] = noise = math.hypot(noise, _FRICTION_DOUBT * self._friction[at[0]].max(), _MIN_NOISE)
+            friction = self._friction[at[0]].max()
+            channels.noise[at] = noise = math.hypot(noise, _STICK_SLIP * friction, _MIN_NOISE)
+            gears = axis.gears.dry * axis.stall_torque * axis.ratio * self._to_effort[at]
+            channels.gain_doubt[at] = _GEARING_DOUBT if channels.least[at] else _SPRING_DOUBT
+            channels.friction_doubt[at] = _FRICTION_DOUBT * math.hypot(friction, gears)
             channels.coupling[at] = min(2 * noise / ((_TRAVEL_DOUBT if params else _JOINT_DOUBT) * scale), stiffness)
 
     def _is_resting(self, seconds: float, readings: Readings, loads: Loads) -> bool:
@@ -161,50 +176,54 @@ class Touch:
         self._quiet_for += seconds
         return self._quiet_for > _RESTS_AFTER
 
-    def _feel(self, stories: ContactFilter, seconds: float, readings: Readings) -> dict[str, Feeling]:
-        particles, weights = stories.particles, stories.weights
-        means = stories.mean(particles.angles)
-        spreads = np.sqrt(np.maximum(stories.mean(particles.angles**2) - means**2, 0.0))
-        link_forces = stories.mean(particles.forces)
-        places = stories.mean(particles.forces * particles.places) / np.maximum(link_forces, 1e-12)
-        _, count, _, links = self._models.counts
-        levers = np.abs(self._models.at(means[:, None]).rows[:, 0])
+    def _feel(self, guesses: ContactFilter, seconds: float, readings: Readings) -> dict[str, Feeling]:
+        particles, models = guesses.particles, self._models
+        pressed = particles.forces * guesses.errors.gains.mean(axis=1, keepdims=True)
+        means, link_forces = guesses.mean(particles.angles), guesses.mean(pressed)
+        # Few particles outlive a grasp, so their spread leaves out most of the doubt in the cords' stretch.
+        stretch = np.abs(guesses.mean(particles.efforts)) / np.maximum(self._channels.stiffness, 1e-9)
+        variances = np.maximum(guesses.mean(particles.angles**2) - means**2, 0.0)
+        spreads = np.sqrt(variances + (COMPLIANCE_DOUBT * stretch.max(axis=1, keepdims=True)) ** 2)
+        places = (guesses.mean(pressed * particles.places) / np.maximum(link_forces, 1e-12)).tolist()
         is_felt = ~np.isnan(readings.loads)
+        doubts = np.hypot(guesses.errors.doubts, np.fmax(readings.doubts, 0.0) / _AVERAGED)
+        noticed = np.maximum(_NOTICED * doubts, _MIN_NOTICED) * is_felt
+        terms = models.at(means[..., None])
         # The torque that the least noticed load has on any joint, over each link's lever.
-        noticed = _NOTICED * np.hypot(self._channels.noise, 0.05 * stories.mean(particles.efforts)) * is_felt
-        torques = (levers[:, :count] * noticed[..., None]).max(axis=(1, 2))
-        leasts = (torques[:, None] / np.maximum(levers[:, -2 * links : -links].max(axis=2), 1e-9)).tolist()
-        has_sensors = np.asarray(~np.isnan(readings.angles).all(axis=1))
+        torques = np.abs(terms.levers[:, : models.counts[1], :, 0] * noticed[..., None]).max(axis=(1, 2))
+        leasts = torques[:, None] / np.maximum(np.abs(terms.links[1]).max(axis=(2, 3)), 1e-9)
+        clearness = pressed / np.maximum(leasts, 1e-12)[..., None]
         # With no load on its servos, a finger that seems to be held may as well have a broken cord.
         is_loaded = np.asarray((np.abs(readings.loads) > noticed).any(axis=1) | ~is_felt.any(axis=1))
-        is_known = is_felt.any(axis=1) | has_sensors
+        is_known = is_felt.any(axis=1) | ~np.isnan(readings.angles).all(axis=1)
         names = self._transmission.indices.joint_names
         feelings = {}
-        for at, (balance, fingers, own) in enumerate(self._models.units):
+        for at in np.flatnonzero(is_known).tolist():
+            balance, fingers, links = models.units[at]
             joints = [names[each] for each in balance.joints.tolist()]
-            angles, doubts = (
+            angles, spread = (
                 dict(zip(joints, (each[at, : balance.count] * balance.scales).tolist(), strict=True))
                 for each in (means, spreads)
             )
-            for finger in fingers if is_known[at] else ():
-                mine = [number for number, link in enumerate(own) if link.finger == finger]
-                forces = particles.forces[at][:, mine].sum(axis=1) * balance.force
-                least = leasts[at][mine[-1]] * balance.force
-                chance = float(weights[at] @ (forces > least) * is_loaded[at])
-                order = forces.argsort()
-                low, force, high = forces[
-                    order[np.searchsorted(weights[at, order].cumsum(), (0.16, 0.5, 0.84))]
-                ].tolist()
-                shares = (link_forces[at, mine] / max(link_forces[at, mine].sum(), 1e-12)).tolist()
+            weights, shares = guesses.weights[at], link_forces[at].tolist()
+            for finger in fingers:
+                mine = [number for number, link in enumerate(links) if link.finger == finger]
+                own = slice(mine[0], mine[-1] + 1)
+                least = float(leasts[at, mine[-1]]) * balance.force
+                chance = float(weights @ (clearness[at, own].sum(axis=0) > 1) * is_loaded[at])
+                low = force = high = 0.0
+                if chance > _UNLIKELY:
+                    forces = pressed[at, own].sum(axis=0) * balance.force
+                    order = forces.argsort()
+                    low, force, high = forces[order[weights[order].cumsum().searchsorted((0.16, 0.5, 0.84))]].tolist()
+                total = sum(shares[own])
                 contacts = [
-                    (own[number].joint, own[number].next_joint, finger, float(places[at, number]), share * force)
-                    for number, share in zip(mine, shares, strict=True)
-                    if share > _MINOR
+                    (links[number], places[at][number], shares[number] / total * force)
+                    for number in mine
+                    if force and shares[number] > _MINOR * total
                 ]
-                is_touching = self._is_sure(finger, chance, seconds)
-                feelings[finger] = Feeling(
-                    chance, is_touching, force, (high - low) / 2, least, angles, doubts, contacts
-                )
+                touches = self._is_sure(finger, chance, seconds)
+                feelings[finger] = Feeling(chance, touches, force, (high - low) / 2, least, angles, spread, contacts)
         return feelings
 
     def _is_sure(self, key: str, chance: float, seconds: float) -> bool:

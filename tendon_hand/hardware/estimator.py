@@ -12,6 +12,7 @@ from tendon_hand.hardware.servo_channel import Measurement, ServoChannel
 from tendon_hand.hardware.servo_loop import HISTORY_SECONDS, ServoLoop
 
 _CHANGE = 0.005  # rad, or of the stall torque
+_FRESH = 0.1  # s; a grip that went by older readings would tighten on what it has already met
 _DOZES_AFTER = 2.0  # s with no change
 _DOZING_PERIOD = 0.25  # s
 
@@ -27,7 +28,7 @@ class Estimator:
     def __init__(
         self, mirror: Mirror, loop: ServoLoop, axes: Mapping[str, ServoAxis], after_sample: Callable[[float], None]
     ) -> None:
-        """`after_sample` is called with the seconds that each sample stands for."""
+        """`after_sample` is called with the seconds that each sample stands for, unless that sample is stale."""
         self.failure: Exception | None = None
         self._mirror = mirror
         self._loop = loop
@@ -66,7 +67,8 @@ class Estimator:
             self._mirror.update(*self._reading(measurements))
             self._mirror.advance(seconds)
         self.time = time
-        self._after_sample(seconds)
+        if self._loop.clock.now() - time < _FRESH:
+            self._after_sample(min(seconds, _FRESH))
 
     def _reading(self, measurements: Sequence[Measurement]) -> tuple[dict[str, float], dict[str, float]]:
         positions = {}
@@ -74,7 +76,7 @@ class Estimator:
         stopped = self._loop.stopped
         for (name, axis), measured in zip(self._axes.items(), measurements, strict=True):
             key = axis.horn.servo.joint if axis.horn else name  # a spool may have its joint's name
-            positions[key] = axis.zero + min(max(measured.angle, 0.0), axis.travel) / axis.ratio
+            positions[key] = axis.command_at(min(max(measured.angle, 0.0), axis.travel))
             if (channel := self._loop.channels[name]) not in stopped:
                 efforts[key] = motor_torque(axis, channel, measured)
         return positions, efforts

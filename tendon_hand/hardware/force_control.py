@@ -51,13 +51,13 @@ class GearAllowance:
         self._now = 0.0
         self._is_advancing = False
 
-    def update(self, now: float, speed: float, is_straining: bool, aim: float, effort: float) -> None:
+    def update(self, now: float, speed: float, may_have_struck: bool, aim: float, effort: float) -> None:
         """Take a reading, whose `speed` is towards the `aim` [rad/s]. `effort` is what is wanted."""
         self._now = now
         self._is_advancing = speed > 0
         if speed > _FAST:
             self._fast_at = now
-        elif is_straining and speed < _SLOW and now - self._fast_at < _STRIKE_SECONDS:
+        elif may_have_struck and speed < _SLOW and now - self._fast_at < _STRIKE_SECONDS:
             self._struck_at = now
             self._fast_at = -math.inf
         is_new = abs(aim - self._start[0]) > _NEW_AIM or effort != self._start[1]

@@ -1,7 +1,4 @@
-"""`RealHand`: a real hand on a serial bus, with its twin watching.
-
-The functions after it give the rest of the library what users do not need.
-"""
+"""`RealHand`: a real hand on a serial bus, with its twin watching."""
 
 import math
 import os
@@ -16,79 +13,32 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tendon_hand.compiler.motors import MotorControl
-from tendon_hand.compiler.plan import HornPlan
-from tendon_hand.description.axes import ServoAxis, axes_of
+from tendon_hand.description.axes import axes_of
 from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.hand_description import HandDescription, extended
 from tendon_hand.description.protocol import Commands
 from tendon_hand.description.targets import Planner, Targets
 from tendon_hand.errors import HardwareError, InputError, finite, shown, unknown
-from tendon_hand.estimation.cord_wear import TIGHTEN_AT, CordWear, save_wear
+from tendon_hand.estimation.cord_wear import TIGHTEN_AT, save_wear
 from tendon_hand.estimation.faults import BLOCKED
 from tendon_hand.estimation.mirror import Mirror, twin_of
+from tendon_hand.hardware.bus_drives import BusDrive, BusMotor
 from tendon_hand.hardware.connection import Port, line_of
 from tendon_hand.hardware.estimator import Estimator, motor_torque
 from tendon_hand.hardware.real_state import ESTIMATED, RealHandState
-from tendon_hand.hardware.servo_channel import ServoChannel, Target, pull_target
+from tendon_hand.hardware.servo_channel import Target
 from tendon_hand.hardware.servo_loop import ServoLoop
 from tendon_hand.hardware.wiring import COMMISSION, wiring_of
-from tendon_hand.sim.drives import Drives, ServoDrive
+from tendon_hand.sim.drives import Drives
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Overrides
 from tendon_hand.tendons import values
-from tendon_hand.tendons.elementwise import Values
 
 _OPENING_SECONDS = 3.0  # at most, once the horns are home
 _UNFELT_FORCE = 1e3  # N; so a grip eases while its servos report nothing
 _GRIP_GAIN = 4.0  # lower than the twin's, since an estimate lags and gears keep what overshoots
 _OBSERVED_SECONDS = 0.2
-_TAUT_BY = 0.001  # m of travel over which a command comes to allow for learnt slack
 _AT_REST = 0.01  # rad/s
-
-
-class _BusDrive(ServoDrive):
-    """The twin's drive law, whose last step sets a real servo's target."""
-
-    def __init__(
-        self, description: HandDescription, horn: HornPlan, channel: ServoChannel, wear: Mapping[str, CordWear]
-    ) -> None:
-        self.params = description.drive_params[horn.servo.name]
-        self.horn = horn
-        self._channel = channel
-        self._wear = wear
-
-    def reel(self, travel: Values, max_tension: Values) -> None:
-        """The open hand goes to where the spec has it, so that each closing shows where the cord comes taut."""
-        if wear := self._wear.get(self.horn.servo.name):
-            travel += wear.slack * min(max((travel - self.params.slack) / _TAUT_BY, 0.0), 1.0)
-        super().reel(travel, max_tension)
-
-    def turn(self, angle: Values, max_tension: Values) -> None:
-        self._channel.target = Target(angle - self.horn.zero, max_tension / self._channel.wiring.stall_load)
-
-    def pull(self, tension: Values) -> None:
-        self._channel.target = pull_target(self._channel.wiring, tension)
-
-
-class _BusMotor(MotorControl):
-    """Likewise, for a joint's own servo."""
-
-    def __init__(self, axis: ServoAxis, channel: ServoChannel) -> None:
-        assert axis.joint
-        self.joint = axis.joint
-        self._axis = axis
-        self._channel = channel
-
-    @property
-    def target(self) -> Values:
-        return self._axis.zero + self._channel.aim / self._axis.ratio
-
-    def move(self, angle: Values) -> None:
-        self._channel.target = Target((angle - self._axis.zero) * self._axis.ratio, self._channel.wiring.flex_effort)
-
-    def hold(self, angle: Values, torque: Values) -> None:
-        self.move(angle)
 
 
 class RealHand:
@@ -118,8 +68,8 @@ class RealHand:
             self._curves.curve(finger)
         self._loop = ServoLoop(line, wiring, description.spec.hardware)
         channels, wear = self._loop.channels, self._mirror.observer.wear
-        drives = {name: _BusDrive(twin, it.horn, channels[name], wear) for name, it in self._axes.items() if it.horn}
-        motors = {name: _BusMotor(it, channels[name]) for name, it in self._axes.items() if it.joint}
+        drives = {name: BusDrive(twin, it.horn, channels[name], wear) for name, it in self._axes.items() if it.horn}
+        motors = {name: BusMotor(it, channels[name]) for name, it in self._axes.items() if it.joint}
         self._drives = Drives(twin, drives, motors, self._checker, np.zeros(Targets.size(self._curves.plan)))
         self._start = self._loop.clock.now()
         self._warned: set[str] = set()
@@ -254,7 +204,10 @@ class RealHand:
                     f"grip: {finger} cannot feel so small a force, and will press harder. See `state().least_forces`.",
                     stacklevel=2,
                 )
-        self._command(partial(self._drives.grip, tensions=state.tensions, planner=Planner(self._curves)), checked)
+        self._command(
+            partial(self._drives.grip, tensions=state.tensions, closures=state.closures, planner=Planner(self._curves)),
+            checked,
+        )
 
     def advance(self, seconds: float) -> None:
         """Wait. Like each command, it warns once of a servo that has eased or dropped out.
@@ -335,7 +288,7 @@ class RealHand:
         axes = self._axes
         latest = dict(zip(axes, loop.history[-1][1], strict=True))
         torques = {name: motor_torque(axis, loop.channels[name], latest[name]) for name, axis in axes.items()}
-        angles = {name: axes[name].zero + each.angle / axes[name].ratio for name, each in latest.items()}
+        angles = {name: axes[name].command_at(each.angle) for name, each in latest.items()}
         return RealHandState(
             time=now - self._start,
             age=max(now - min(each.time for each in latest.values()), 0.0),
@@ -343,7 +296,7 @@ class RealHand:
             currents=_reported({name: each.current for name, each in latest.items()}),
             motor_torques=_reported(torques),
             temperatures=_reported({name: each.temperature for name, each in latest.items()}),
-            goals={name: axis.zero + loop.channels[name].aim / axis.ratio for name, axis in axes.items()},
+            goals={name: axis.command_at(loop.channels[name].aim) for name, axis in axes.items()},
             warnings=self._warnings(),
             fault=loop.fault,
             stopped=tuple(channel.name for channel in loop.stopped),
@@ -419,15 +372,16 @@ class RealHand:
 
     def _regulate(self, seconds: float) -> None:
         """After each sample, in the estimator's thread."""
-        if self._drives.targets.grip_forces.any():
+        gripping = self._drives.gripping
+        for name, channel in self._loop.channels.items():
+            channel.is_gripping = name in gripping
+        if gripping:
             forces = dict.fromkeys(self._description.fingers, _UNFELT_FORCE)
-            # The gears keep each rise in tension and few falls, so it goes by the upper end of the estimate.
-            forces |= {
-                finger: (each.force + each.force_doubt) * (each.chance > 0.5)
-                for finger, each in self._mirror.observer.feelings.items()
-            }
+            forces |= {finger: it.force * (it.chance > 0.5) for finger, it in self._mirror.observer.feelings.items()}
+            with self._mirror.lock:
+                closures = self._mirror.hand.state().closures
             with self._commanding:
-                self._drives.regulate(seconds, forces, _GRIP_GAIN)
+                self._drives.regulate(seconds, forces, closures, _GRIP_GAIN)
 
     def _warnings(self) -> dict[str, str]:
         stopped = self._loop.stopped

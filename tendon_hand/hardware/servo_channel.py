@@ -117,6 +117,7 @@ class ServoChannel:
         may_have_torque: It has not confirmed that its torque is off.
         missed: It has answered again, after a reading was lost.
         dropped_out: Likewise, after a silence as long as a restart.
+        is_gripping: A grip sets its tension. That closes slowly, so the servo does not let go when it meets something.
     """
 
     def __init__(self, name: str, wiring: Wiring, limits: Hardware, bus: Bus, now: float) -> None:
@@ -131,6 +132,7 @@ class ServoChannel:
         self.may_have_torque = True
         self.missed = False
         self.dropped_out = False
+        self.is_gripping = False
         self.has_feedback = servo.limiter is not Limiter.NONE
         self._stall_seconds = limits.stall_seconds
         self._supply = wiring.supply(servo)
@@ -154,6 +156,7 @@ class ServoChannel:
         self._polarity = 0.0
         self._idle_effort = 0.0
         self._effort = self._limit = 0.0  # as last sent, without and with the allowance for speed
+        self._goal = wiring.home  # as last sent
         self._asked = 0.0  # the effort before any allowance
         self._allowance = GearAllowance(wiring.gears, wiring.max_effort, wiring.max_load / wiring.stall_load)
         self._straining = Timer()
@@ -252,6 +255,7 @@ class ServoChannel:
             self._limit = min(duty_limit(self._effort, towards_goal), wiring.max_effort)
         if self._trim.offset:
             goal = min(max(goal + self._trim.offset, min(goal, 0.0)), max(goal, self.travel))
+        self._goal = goal
         position = self.position_at(goal) + (self._turns.shift if self._turns else 0)
         return Goal(
             position, min(self._limit / self._supply, self.servo.max_effort, 1.0), target.speed if target else None
@@ -279,7 +283,8 @@ class ServoChannel:
                 effort = abs(latest.effort)
                 fault = fault or self.guard.check_motion(now, latest.angle, error, effort, self._effort, is_still)
                 onwards = latest.speed * math.copysign(1, self.aim - latest.angle)
-                self._allowance.update(now, onwards, effort > self._at_limit, self.aim, self._asked)
+                may_have_struck = effort > self._at_limit and not self.is_gripping
+                self._allowance.update(now, onwards, may_have_struck, self.aim, self._asked)
                 self._update_trim(latest, effort > self._at_limit)
                 if self.servo.limiter is Limiter.DRIVER:
                     load = effort - abs(latest.speed) / self.wiring.no_load_speed
@@ -341,7 +346,7 @@ class ServoChannel:
             angle = self._turns.place(now, angle, was_silent)
         is_pushing = has_torque and abs(angle - self.latest.angle) < _STILL and abs(feedback.effort) > _MIN_EFFORT
         if is_pushing and not wiring.is_on_bench:  # commissioning needs one sign throughout, whichever it is
-            self._learn_polarity(feedback.effort, min(self.setpoint, self._load_loop.ceiling) - angle)
+            self._learn_polarity(feedback.effort, self._goal - angle)
         sign = -wiring.direction if self._polarity < -1 else wiring.direction
         effort = sign * feedback.effort * self._supply
         speed, creep = (each.update(self.latest, angle, now) for each in self._speedometers)

@@ -15,6 +15,7 @@ from tendon_hand.compiler.plan import DriveParams, HornPlan, antagonist_winch
 from tendon_hand.description.balance import antagonist_tension
 from tendon_hand.description.closing_curves import Setpoints
 from tendon_hand.description.commands import CommandChecker
+from tendon_hand.description.grips import GAIN
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.targets import Planner, PoseCommand, Targets
 from tendon_hand.tendons.elementwise import Values, clip
@@ -23,12 +24,6 @@ from tendon_hand.tendons.servo import control_for
 from tendon_hand.tendons.winch import Winch
 
 MAX_TRAVEL = 10.0  # m
-GRIP_PERIOD = 0.02  # s between two corrections of a grip
-_MIN_GRIP = 0.05  # N
-_APPROACH_SECONDS = 2.5  # in which a free finger's tension would reach `flex_tension`
-_BACK_FROM = 0.8  # of the tension at which it met something; the rest was its drag
-_BACK_SPEED = 0.25  # of that of its first approach
-_GRIP_GAIN = 6.0  # N/s of tension, for each newton that the contact lacks
 _HEADROOM = 1.25  # a pose that takes more than `flex_tension` may pull this many times what it takes
 
 
@@ -133,6 +128,7 @@ class ServoDrive:
 
 
 Drive = WinchDrive | ServoDrive
+ByName = Mapping[str, Values]
 
 
 class Drives:
@@ -181,26 +177,26 @@ class Drives:
                 drive.start()
                 self.targets.is_posed[self._drive_at[name]] = 1.0
 
-    def pull(self, tensions: Mapping[str, Values]) -> None:
+    def pull(self, tensions: ByName) -> None:
         for target, tension in tensions.items():
             for drive, at in self._drives[target]:
                 drive.pull(tension)
                 self._take_over(at, is_posed=False)
 
-    def reel(self, travels: Mapping[str, Values]) -> None:
+    def reel(self, travels: ByName) -> None:
         for target, travel in travels.items():
             for drive, at in self._drives[target]:
                 drive.reel(clip(travel, -MAX_TRAVEL, MAX_TRAVEL), drive.params.max_tension)
                 self._take_over(at, is_posed=False)
 
-    def turn(self, angles: Mapping[str, Values]) -> None:
+    def turn(self, angles: ByName) -> None:
         for target, angle in angles.items():
             for drive, at in self._drives[target]:
                 assert isinstance(drive, ServoDrive)
                 drive.turn(angle, drive.params.max_tension)
                 self._take_over(at, is_posed=False)
 
-    def flex(self, closures: Mapping[str, Values], planner: Planner) -> None:
+    def flex(self, closures: ByName, planner: Planner) -> None:
         """A drive that closes several of these fingers takes the mean of what they ask of it."""
         targets = self.targets
         solved = {target: planner.closure(self._finger_of[target], closure) for target, closure in closures.items()}
@@ -234,7 +230,7 @@ class Drives:
         if as_poses:
             self._send(planner.pose(targets, PoseCommand(fingers=tuple(as_poses)))[0])
 
-    def move(self, angles: Mapping[str, Values], planner: Callable[[], Planner]) -> None:
+    def move(self, angles: ByName, planner: Callable[[], Planner]) -> None:
         """A wrist's motor allows for its load only while cords hold a pose. `planner` is called only then."""
         for joint in self._carrying.keys() & angles.keys():
             (motor := self.motors[joint]).move(angles[joint])
@@ -242,53 +238,51 @@ class Drives:
         if angles.keys() - self._carrying.keys() or self.targets.is_posed.any():
             self._hold(PoseCommand(angles=angles), "move", planner())
 
-    def reach(self, positions: Mapping[str, Values], planner: Planner) -> None:
+    def reach(self, positions: ByName, planner: Planner) -> None:
         self._hold(PoseCommand(fingertips=positions), "reach", planner)
 
-    def cocontract(self, tensions: Mapping[str, Values], planner: Planner) -> None:
+    def cocontract(self, tensions: ByName, planner: Planner) -> None:
         for finger, tension in tensions.items():
             self.targets.cocontraction[self._finger_at[finger]] = clip(tension, 0.0, np.inf)
         self._hold(PoseCommand(fingers=tuple(tensions)), "cocontract", planner)
 
-    def grip(self, forces: Mapping[str, Values], tensions: Mapping[str, Values], planner: Planner) -> None:
-        """Close fingers by tension, which `regulate` then corrects. `tensions` are the cords' present ones.
+    def grip(self, forces: ByName, tensions: ByName, closures: ByName, planner: Planner) -> None:
+        """Close fingers by tension, which `regulate` then corrects. `tensions` and `closures` are the present ones.
 
         A finger's other drives go to its closed pose, so that they give way. A grasp keeps its tension to begin with.
         """
-        targets = self.targets
+        grips = self.targets.grips
         for finger, force in forces.items():
-            before = targets.grip_forces.copy()
+            before = grips.forces.copy()
             if not all(before[at].all() for _, at in self._drives[finger]):
                 self.flex({finger: np.ones_like(force)[()]}, planner)
             for drive, at in self._drives[finger]:
                 params = drive.params
                 present = tensions[params.cord] - (tensions[params.antagonist] if params.antagonist else 0.0)
-                present = clip(np.nan_to_num(present), 0.0, params.max_tension)
-                targets.grip_tensions[at] = np.where(before[at] > 0, targets.grip_tensions[at], present)
-                targets.grip_marks[at] *= before[at] > 0
-                targets.grip_forces[at] = clip(force, _MIN_GRIP, np.inf)
-                drive.pull(targets.grip_tensions[at])
+                grips.forces[at] = before[at]
+                grips.ask(at, force, clip(np.nan_to_num(present), 0.0, params.max_tension), closures[finger])
+                drive.pull(grips.tensions[at])
 
-    def regulate(self, seconds: float, contact_forces: Mapping[str, Values], gain: float = _GRIP_GAIN) -> None:
-        """Move each grip's tension towards the force that it is to hold. A shared cord goes by its hardest finger."""
-        targets = self.targets
-        for name, drive in self._channels.items():
-            at, params = self._drive_at[name], drive.params
-            if (wanted := targets.grip_forces[at]).any():
-                force = np.nan_to_num(np.max([contact_forces[finger] for finger in self._closed_by[name]], axis=0))
-                tension, mark, most = targets.grip_tensions[at], targets.grip_marks[at], params.flex_tension
-                # An impact can wedge a finger harder than was asked. It then lets go, and comes back slowly.
-                is_back = (mark > 0) & (tension < mark)
-                step = seconds * most / _APPROACH_SECONDS
-                closing = np.where(is_back, np.maximum(tension, _BACK_FROM * mark) + _BACK_SPEED * step, tension + step)
-                pressing = clip(tension + seconds * clip(gain * (wanted - force), -most, most), 0.0, params.max_tension)
-                targets.grip_marks[at] = np.where((force > 0) | is_back, abs(mark), -tension)
-                targets.grip_tensions[at] = np.where(force > 0, pressing, np.minimum(closing, most)) * (wanted > 0)
-                drive.pull(targets.grip_tensions[at])
+    @property
+    def gripping(self) -> list[str]:
+        """The drives that grip, in any hand of a batch."""
+        forces = self.targets.grips.forces
+        return [name for name in self._channels if forces[self._drive_at[name]].any()] if forces.any() else []
+
+    def regulate(self, seconds: float, forces: ByName, closures: ByName, gain: float = GAIN) -> None:
+        """Correct each grip's tension, from the fingers' contact `forces`. A shared cord goes by its hardest finger."""
+        grips = self.targets.grips
+        for name in self.gripping:
+            drive, at = self._channels[name], self._drive_at[name]
+            own = np.nan_to_num([(forces[finger], closures[finger]) for finger in self._closed_by[name]])
+            grips.correct(at, drive.params, seconds, own[:, 0].max(0), own[:, 1].mean(0), gain)
+            if isinstance(drive, ServoDrive):  # past its stall, the integral would only wind up
+                grips.tensions[at] = np.minimum(grips.tensions[at], drive.horn.servo.stall_torque / drive.horn.radius)
+            drive.pull(grips.tensions[at])
 
     def _take_over(self, at: int, *, is_posed: bool) -> None:
         self.targets.is_posed[at] = is_posed
-        self.targets.grip_forces[at] = 0.0
+        self.targets.grips.forces[at] = 0.0
 
     def _hold(self, command: PoseCommand, verb: str, planner: Planner) -> None:
         setpoints, missed = planner.pose(self.targets, command)

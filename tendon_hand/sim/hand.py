@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from tendon_hand.compiler.objects import add_objects, place_body, press_site
 from tendon_hand.compiler.plan import Plan
 from tendon_hand.compiler.whole_model import hand_alone, hand_in_scene
+from tendon_hand.description.grips import GRIP_PERIOD
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.description.protocol import Commands
@@ -23,7 +24,6 @@ from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.mjcf.assets import make_paths_absolute
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.contacts import is_grasped
-from tendon_hand.sim.drives import GRIP_PERIOD
 from tendon_hand.sim.lazy_state import lazy_state
 from tendon_hand.sim.rattle import rattle_notes
 from tendon_hand.spec.hand_spec import SpecPath
@@ -266,7 +266,8 @@ class Hand:
         """
         binding = self.binding
         if checked := binding.checker.check("grip", forces, more):
-            binding.drives.grip(checked, self.state().tensions, self._planner())
+            state = self.state()
+            binding.drives.grip(checked, state.tensions, state.closures, self._planner())
             self._sim.close_loop(binding.prefix, self._regulate, GRIP_PERIOD)
 
     def press(self, forces: Mapping[str, ArrayLike] | None = None, /, **more: ArrayLike) -> None:
@@ -357,8 +358,9 @@ class Hand:
     def _regulate(self, seconds: float) -> bool:
         with suppress(InputError):  # the hand has been taken out of its world
             drives = self.binding.drives
-            drives.regulate(seconds, self.state().contact_forces)
-            return bool(drives.targets.grip_forces.any())
+            state = self.state()
+            drives.regulate(seconds, state.contact_forces, state.closures)
+            return bool(drives.gripping)
         return False
 
     def _planner(self) -> Planner:

@@ -90,10 +90,6 @@ class Hands:
         self.joints = description.joints
         self.cords = description.cords
         self._name_values()
-        indices = self._rollouts.indices
-        self._to_closures = np.zeros((len(self.joints), len(self.fingers)))
-        for column, knuckles in enumerate(indices.knuckles.values()):
-            self._to_closures[knuckles, column] = (curls := indices.spans[knuckles] != 0) / curls.sum()
 
     @classmethod
     def load(
@@ -328,7 +324,7 @@ class Hands:
     @_explains_memory
     def closures(self) -> Array:
         """Hands by `fingers`, from 0 (open) to 1 (closed)."""
-        return _read_only((self.angles - self._rollouts.indices.homes) / self._rollouts.spans() @ self._to_closures)
+        return self._flagged(self._rollouts.closures())
 
     @property
     @_explains_memory

@@ -10,11 +10,12 @@ from mujoco.batch import MODEL_FIELDS, Batch, SimulationError
 from numpy.typing import ArrayLike, NDArray
 
 from tendon_hand.compiler.motors import MotorControl
+from tendon_hand.description.grips import GRIP_PERIOD
 from tendon_hand.sim.batch_objects import BatchObjects
 from tendon_hand.sim.batch_planner import BatchPlanner
 from tendon_hand.sim.batch_views import BatchData, BatchModel, sparing, stack
 from tendon_hand.sim.binding import Binding
-from tendon_hand.sim.drives import GRIP_PERIOD, Drive, Drives, ServoDrive, WinchDrive
+from tendon_hand.sim.drives import Drive, Drives, ServoDrive, WinchDrive
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.model_edits import EDITED_FIELDS
 from tendon_hand.sim.parameters import Parameter
@@ -49,6 +50,9 @@ class Rollouts:
         self.indices = binding.indices
         self.checker = binding.checker
         self.names = {"angles": list(self.indices.joint_names), "tensions": list(self.indices.cords)}
+        self._to_closures = np.zeros((len(self.indices.joint_names), len(self.indices.knuckles)))
+        for column, knuckles in enumerate(self.indices.knuckles.values()):
+            self._to_closures[knuckles, column] = (curls := self.indices.spans[knuckles] != 0) / curls.sum()
         can_sleep = bool(hand.model.opt.enableflags & mujoco.mjtEnableBit.mjENBL_SLEEP.value)
         self.batch = Batch(hand.model, len(self._values), threads, persistent=can_sleep)
         self._description = hand.description
@@ -138,7 +142,8 @@ class Rollouts:
         self._drives.cocontract(tensions, self._planner)
 
     def grip(self, forces: Commands) -> None:
-        self._drives.grip(forces, dict(zip(self.indices.cords, self.tensions().T, strict=True)), self._planner)
+        tensions = dict(zip(self.indices.cords, self.tensions().T, strict=True))
+        self._drives.grip(forces, tensions, self._by_finger(self.closures()), self._planner)
 
     def flex(self, closures: Commands) -> None:
         """The first call for a finger solves its statics, once for each hand in which they differ."""
@@ -153,14 +158,17 @@ class Rollouts:
         """Step every hand, or those of a mask."""
         every = steps_in(GRIP_PERIOD, self.timestep, at_least=1)
         while n:
-            is_gripping = self._drives.targets.grip_forces.any()
+            is_gripping = bool(self._drives.gripping)
             steps = min(n, every - self._steps % every) if is_gripping else n
             self._step(steps, chosen)
             n -= steps
             self._steps += steps
             if is_gripping and not self._steps % every:
-                forces = dict(zip(self._description.fingers, self.contact_forces().T, strict=True))
-                self._drives.regulate(every * self.timestep, forces)
+                forces, closures = self._by_finger(self.contact_forces()), self._by_finger(self.closures())
+                self._drives.regulate(every * self.timestep, forces, closures)
+
+    def _by_finger(self, columns: Array) -> dict[str, Array]:
+        return dict(zip(self._description.fingers, columns.T, strict=True))
 
     def _step(self, n: int, chosen: NDArray[np.bool_] | None) -> None:
         points, sites = map(self.batch.bind, ("flexvert_xpos", "site_xpos")) if self._eyelets.rods else (None, None)
@@ -175,6 +183,10 @@ class Rollouts:
     def angles(self) -> Array:
         """A column for each joint, in the order of a hand's `state().angles` [rad]."""
         return self.indices.read(self._positions)
+
+    def closures(self) -> Array:
+        """A column for each finger."""
+        return (self.angles() - self.indices.homes) / self.spans() @ self._to_closures
 
     def spans(self) -> Array:
         """Each joint's angle from open to closed, or 1 if it has none. Hands whose stops differ have a row each."""

@@ -48,7 +48,7 @@ def test_free_motion_is_tracked_with_no_alarm(mirror, every, bound):
 def test_a_fault_is_named_with_its_finger(mirror, fault, verdict, sensors, seconds):
     hardware = Hardware(**sensors)
     hardware.hand.turn(ring=1.3, index=1.0)
-    assert follow(mirror, hardware, 0.6)[0][-1] == ALL_OK
+    assert follow(mirror, hardware, 0.9)[0][-1] == ALL_OK
     getattr(hardware, fault)("ring")
     assert follow(mirror, hardware, seconds)[0][-1] == ALL_OK | {"ring": verdict}
 

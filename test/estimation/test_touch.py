@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
-from grasp_scenes import BALL, close_slowly, overlay, wander
+from grasp_scenes import BALL, BAR, close_slowly, overlay, wander
 from hardware_support import connected, emulated, wired
 
 from support import FINGERS
@@ -83,12 +83,39 @@ def test_a_push_from_outside_is_felt_until_it_ends(tmp_path):
 def test_a_jam_is_an_error(tmp_path, closure):
     with connected(wired(tmp_path)) as (emulator, real):
         real.flex(dict.fromkeys(LONG, closure))
-        real.advance(0.4)
+        real.advance(0.7)
         for finger in LONG:
             emulator.add_fault("blocked", finger)
         real.flex(dict.fromkeys(LONG, 0.8))
         real.advance(0.8)
         assert real.state().diagnoses == dict.fromkeys(LONG, "blocked") | {"thumb": "ok"}
+
+
+def test_a_finger_that_jams_on_its_way_is_an_error_when_it_is_next_pulled(tmp_path):
+    with connected(wired(tmp_path)) as (emulator, real):
+        real.flex(index=1)
+        real.advance(0.2)
+        emulator.add_fault("blocked", "index")
+        real.advance(0.6)
+        assert real.state().touching["index"] and real.state().diagnoses["index"] == "ok"
+        real.flex(index=0)
+        real.advance(1)
+        close_slowly(real, ["index"])
+        assert real.state().diagnoses["index"] == "blocked"
+
+
+@pytest.mark.parametrize("springs", [0.7, 1.35])
+def test_springs_that_differ_from_the_spec_are_no_touch_and_hide_none(tmp_path, springs):
+    spec = wired(tmp_path)
+    truth = overlay(spec, joints={"*_*p": {"stiffness": 0.042 * springs}}, objects={"bar": BAR})
+    pairs = []
+    with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
+        close_slowly(real, LONG, 2, lambda: pairs.append((real.state(), emulator.state())))
+        pressed, errors = errors_of(*pairs[-1], real)
+    assert len(pressed) > 2 and rms_deg(errors) < 12
+    for finger in pressed:
+        felt, met = (next(at for at, pair in enumerate(pairs) if pair[side].touching[finger]) for side in (0, 1))
+        assert 0 <= felt - met < 25
 
 
 def test_free_motion_is_no_touch(tmp_path):

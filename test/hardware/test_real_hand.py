@@ -2,7 +2,9 @@
 
 import math
 
+import numpy as np
 import pytest
+from grasp_scenes import overlay
 from hardware_support import KINDS, connected, emulated, has_torque, holds, wired
 
 from tendon_hand import Hand, HardwareError, InputError, RealHand
@@ -26,6 +28,18 @@ def test_a_load_is_positive_whichever_way_the_servo_counts_it_and_however_it_has
         for finger in ("index", "ring"):
             tension = emulator.state().tensions[f"tendon_flex_{finger}"]
             assert holds(tension, real.state().motor_torques[f"pull_{finger}"] / 0.017)
+
+
+def test_a_load_keeps_its_sign_while_a_soft_servo_s_goal_is_trimmed(tmp_path):
+    spec = wired(tmp_path, hardware={"rate": 100})
+    truth = overlay(spec, servos={"pull_index": {"droop_deg": 25}})
+    with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
+        for closure in np.linspace(0, 0.3, 60):  # the trim grows on the way, and then leaves the horn past its setpoint
+            real.flex(index=closure)
+            real.advance(0.02)
+        for _ in range(10):
+            real.advance(0.1)
+            assert holds(emulator.state().tensions[CORD], real.measure().motor_torques["pull_index"] / 0.017)
 
 
 @pytest.mark.parametrize("kind", KINDS)

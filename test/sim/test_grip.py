@@ -17,14 +17,14 @@ def spec(tmp_path):
 @pytest.mark.parametrize("drive", ["force", "servo"])
 def test_a_grip_presses_as_asked_and_can_be_eased(spec, drive):
     hand = Hand.load(spec, drive=drive)
-    hand.grip(index=4, middle=1)
+    hand.grip(index=2.4, middle=1)  # an SG90 stalls at 2.6 N
     hand.advance(4)
-    assert [hand.state().contact_forces[each] for each in ("index", "middle")] == pytest.approx([4, 1], rel=0.1)
+    assert [hand.state().contact_forces[each] for each in ("index", "middle")] == pytest.approx([2.4, 1], rel=0.1)
     assert hand.state().touching["index"] and not hand.state().touching["thumb"]
-    hand.grip(index=2)
+    hand.grip(index=1.5)
     hand.flex(middle=0)
     hand.advance(2)
-    assert [hand.state().contact_forces[each] for each in ("index", "middle")] == pytest.approx([2, 0], rel=0.1)
+    assert [hand.state().contact_forces[each] for each in ("index", "middle")] == pytest.approx([1.5, 0], rel=0.1)
 
 
 def test_it_goes_by_time_outlives_a_checkpoint_and_ends_at_a_reset(spec):
