@@ -105,10 +105,14 @@ class TrackerNode:
     def _publish(self, is_attended: bool) -> None:
         self._is_attended = is_attended
         targets = self._follower.targets
-        if targets and self._limit and self._twin_angles:
+        if targets and self._limit:
             for _ in range(2):  # a message of each topic
                 self._executor.spin_once(timeout_sec=0)
-            calls = self._limit.commands(self._follower.verb, targets, self._twin_angles, self._forces)
+            if not self._twin_angles:  # no limit can be kept until the hand is heard
+                return
+            calls = self._limit.commands(
+                time.monotonic(), self._follower.verb, targets, self._twin_angles, self._forces
+            )
             targets = calls.get(self._follower.verb)
             if grips := calls.get("grip"):
                 self._grips.publish(JointState(name=list(grips), position=list(grips.values())))

@@ -38,7 +38,7 @@ def teleop(
         typer.Option(metavar="SECONDS", min=0, help="How long to run. Default: until the source ends, or Ctrl-C."),
     ] = None,
     max_grip: Annotated[
-        float | None, typer.Option(metavar="NEWTONS", help="A finger that presses harder eases to this.")
+        float | None, typer.Option(metavar="NEWTONS", help="Close more slowly, and press with this.")
     ] = None,
     view: Annotated[
         bool | None, typer.Option("--view/--no-view", help="Serve the live view. Default: for a camera.")

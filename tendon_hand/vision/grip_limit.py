@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, finite
 
-_RELEASE = 0.03  # of closure, by which the operator must open past the finger to take it back
+_MARGIN = 0.03  # of closure, by which the operator must close past a finger to grip, or open past it to take it back
+_SPEED = 0.2  # of closure a second, for each newton; a faster finger strikes harder than the limit
+_MAX_INTERVAL = 0.2  # s
 
 
 class GripLimit:
-    """Hands a finger that presses too hard over to `grip`, until the operator opens it."""
+    """Slows each finger as it closes, and hands it over to `grip` once it touches, until the operator opens it."""
 
     def __init__(self, description: HandDescription, max_force: float) -> None:
         if finite(max_force, "`max_grip=`") <= 0:
@@ -17,21 +19,39 @@ class GripLimit:
         self._description = description
         self._max_force = max_force
         self._gripping: set[str] = set()
+        self._sent: dict[str, float] = {}
+        self._time: float | None = None
 
     def commands(
-        self, verb: str, targets: Mapping[str, float], angles: Mapping[str, float], forces: Mapping[str, float]
+        self,
+        time: float,
+        verb: str,
+        targets: Mapping[str, float],
+        angles: Mapping[str, float],
+        forces: Mapping[str, float],
     ) -> dict[str, dict[str, float]]:
         """By verb: what to send for the operator's `flex` or `move`, given the hand's angles and contact forces."""
-        description = self._description
+        description, is_flex = self._description, verb == "flex"
+        seconds = 0.0 if self._time is None else min(max(time - self._time, 0.0), _MAX_INTERVAL)
+        self._time = time
         present = description.closures(angles)
-        wanted = targets if verb == "flex" else description.closures({**angles, **targets})
-        pressing = {finger for finger, force in forces.items() if force > self._max_force}
-        self._gripping = {
-            finger for finger in self._gripping | pressing if wanted.get(finger, 0.0) > present[finger] - _RELEASE
+        last = {
+            name: self._sent.get(name, (present if is_flex else angles).get(name, at)) for name, at in targets.items()
         }
-        held = {name for each in self._gripping for name in ((each,) if verb == "flex" else description.knuckles[each])}
-        commands = {
-            verb: {name: value for name, value in targets.items() if name not in held},
-            "grip": {finger: self._max_force for finger in description.fingers if finger in self._gripping},
-        }
-        return {verb: values for verb, values in commands.items() if values}
+        before, wanted = (each if is_flex else description.closures({**angles, **each}) for each in (last, targets))
+        self._sent = dict(targets)
+        for finger in description.fingers:
+            names = targets.keys() & ((finger,) if is_flex else description.knuckles[finger])
+            force, lead = forces.get(finger, 0.0), wanted.get(finger, 0.0) - present[finger]
+            if force > self._max_force or (force > 0 and lead > _MARGIN):
+                self._gripping.add(finger)
+            if lead < -_MARGIN:
+                self._gripping.discard(finger)
+            closing, most = wanted.get(finger, 0.0) - before.get(finger, 0.0), _SPEED * self._max_force * seconds
+            for name in names:
+                if finger in self._gripping:
+                    del self._sent[name]
+                elif closing > most:
+                    self._sent[name] = last[name] + most / closing * (targets[name] - last[name])
+        grips = {finger: self._max_force for finger in description.fingers if finger in self._gripping}
+        return {verb: values for verb, values in ((verb, dict(self._sent)), ("grip", grips)) if values}

@@ -92,7 +92,8 @@ def teleop(
         model: MediaPipe's `hand_landmarker.task`. Default: Google's, downloaded once.
         sha256: The checksum of `model`, if it is not Google's file.
         seconds: End after this long.
-        max_grip: A finger that presses harder than this [N] eases to it. A real hand needs servos that report a load.
+        max_grip: The force to press with [N]. The lower it is, the more slowly fingers close, so that they do not
+            strike harder. A real hand needs servos that report a load.
         view: If given, the live view is served, and this is called with its address. A file then waits for a browser,
             for a minute at most.
         view_host: The address that the view listens on. Default: this machine alone.
@@ -169,7 +170,7 @@ def teleop(
                 calls = {follower.verb: dict(targets)} if targets else {}
                 if targets and limit:
                     state = robot.hand.state()
-                    calls = limit.commands(follower.verb, targets, state.angles, state.contact_forces)
+                    calls = limit.commands(now, follower.verb, targets, state.angles, state.contact_forces)
                 if observation.points is None:
                     robot.lose_operator()
                 for verb, values in calls.items():
