@@ -1,9 +1,10 @@
 """The sense of touch against the emulator's true state.
 
-python benchmarks/touch.py [--grasps 100] [--free 600] [--wear 600] [--grips 25] SPEC:SERVO...
+python benchmarks/touch.py [--grasps 100] [--free 600] [--wear 600] [--grips 25] [--keep FOLDER] SPEC:SERVO...
 
 SERVO is xl330, hls or sts. The emulated hand differs from the spec as `test/grasp_scenes.py` has it, and its servos
-are as soft as at their factory's gains. A grasp is one finger that ends up pressing with over 0.5 N.
+are as soft as at their factory's gains. It is commissioned, plays the routine, and is calibrated from that log.
+A grasp is one finger that ends up pressing with over 0.5 N. Each scene is a new connection, so nothing has been learnt.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import tempfile
 import time
 import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +22,11 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 from grasp_scenes import close_slowly, differences, long_fingers, overlay, scene, wander
 from hardware_support import emulated
 
-from tendon_hand import Hand, HandDescription, HandState, RealHand, RealHandState
+from tendon_hand import Hand, HandDescription, HandState, RealHand, RealHandState, calibrate, commission, play
+from tendon_hand.calibration.routine import routine
 from tendon_hand.description.axes import axes_of
 from tendon_hand.hardware.estimator import Estimator
+from tendon_hand.logs.commands import write_commands
 
 # The bus, the preset, and the error at which the servo gives its stall torque [°].
 SERVOS = {
@@ -30,6 +34,13 @@ SERVOS = {
     "hls": ("feetech", "hls3606m", 10),
     "sts": ("feetech", "sts3215", 10),
 }
+
+
+class Bench(NamedTuple):
+    """The driver's `spec`, and the emulator's."""
+
+    spec: Path
+    truth: Path
 
 
 def wired(base: str, servo: str, folder: Path) -> Path:
@@ -40,6 +51,24 @@ def wired(base: str, servo: str, folder: Path) -> Path:
     entries = {"version": 2, "extends": str(Path(base).resolve()), "drive": "servo"}
     (path := folder / "hand.yaml").write_text(json.dumps(entries | {"hardware": hardware, "servos": servos}))
     return path
+
+
+def calibrated(base: str, servo: str, folder: Path, *, fits: bool) -> Bench:
+    bench = Bench(folder / ("calibrated.yaml" if fits else "mine.yaml"), folder / "true.yaml")
+    if not bench.spec.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        description = HandDescription.load(start := wired(base, servo, folder))
+        overlay(start, **differences(description, np.random.default_rng(0), SERVOS[servo][2]))
+        mine, moves, log = (folder / name for name in ("mine.yaml", "routine.csv", "run.csv"))
+        with emulated(bench.truth) as emulator:
+            ways = dict.fromkeys(axes_of(description), "up")
+            commission(start, port=emulator.port, closes=ways, fingers=long_fingers(description), out=mine, force=True)
+            if not fits:
+                return bench
+            write_commands(moves, routine(HandDescription.load(mine)))
+            play(moves, spec=mine, port=emulator.port, record=log, force=True)
+        calibrate(log, spec=mine).save(bench.spec)
+    return bench
 
 
 def rms_deg(errors: list[float]) -> float:
@@ -58,14 +87,15 @@ def grasp(spec: Path, truth: Path, seconds: float) -> tuple[list[tuple[RealHandS
     return pairs, free.state()
 
 
-def grasps(spec: Path, droop: float, count: int) -> dict[str, float]:
+def grasps(bench: Bench, count: int) -> dict[str, float]:
+    spec = bench.spec
     description = HandDescription.load(spec)
-    angles, free_angles, known, forces, inside, delays, leasts, verdicts, missed = ([] for _ in range(9))
+    angles, free_angles, known, forces, inside, delays, leasts, verdicts, missed, shapes = ([] for _ in range(10))
     for seed in range(10 * count):
         if len(forces) >= count:
             break
         random = np.random.default_rng([1, seed])
-        truth, thing = scene(spec, random, droop)
+        truth, thing = scene(bench.truth, random)
         pairs, free = grasp(spec, truth, seconds := random.uniform(1, 2.5))
         estimate, true = pairs[-1]
         pressed = [finger for finger in long_fingers(description) if true.contact_forces[finger] > 0.5]
@@ -83,6 +113,7 @@ def grasps(spec: Path, droop: float, count: int) -> dict[str, float]:
             met = next(at for at, (_, each) in enumerate(pairs) if each.contact_forces[finger] > 0.5)
             felt = next((at for at, (each, _) in enumerate(pairs) if at >= met and each.touching[finger]), np.inf)
             delays.append(0.02 * (felt - met))
+        shapes += len(pressed) * [thing["shape"]]
         if not seed % 4:
             estimate, true = grasp(overlay(spec, "known.yaml", objects={"thing": thing}), truth, seconds)[0][-1]
             known += [
@@ -94,6 +125,7 @@ def grasps(spec: Path, droop: float, count: int) -> dict[str, float]:
         "as a free finger": rms_deg(free_angles),
         "object known": rms_deg(known or [np.nan]),
         "force, median error": round(np.median(forces), 2),
+        "on bars and boxes": round(np.median(np.compress(np.array(shapes) != "sphere", forces)), 2),
         "noticed, median s": round(np.median(delays), 2),
         "unfelt": sum(missed),
         "called faults": sum(verdicts),
@@ -102,9 +134,9 @@ def grasps(spec: Path, droop: float, count: int) -> dict[str, float]:
     }
 
 
-def free_motion(spec: Path, droop: float, seconds: float) -> dict[str, float]:
+def free_motion(bench: Bench, seconds: float) -> dict[str, float]:
     random = np.random.default_rng(2)
-    truth = overlay(spec, **differences(HandDescription.load(spec), random, droop))
+    spec, truth = bench
     touches, spent, tick = [], [], Estimator._tick
 
     def timed(estimator: Estimator) -> None:
@@ -128,15 +160,19 @@ def free_motion(spec: Path, droop: float, seconds: float) -> dict[str, float]:
     return {"false touches": false, "in s": round(0.02 * len(felt)), "share of a core": round(np.mean(spent) / 0.02, 2)}
 
 
-def grips(spec: Path, droop: float, count: int) -> dict[str, float]:
-    errors = []
+def grips(bench: Bench, count: int) -> dict[str, float]:
+    spec, errors = bench.spec, []
     for seed in range(count):
         random = np.random.default_rng([3, seed])
-        truth, _ = scene(spec, random, droop)
+        truth, _ = scene(bench.truth, random)
         with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
             wanted = {finger: random.uniform(1, 5) for finger in long_fingers(real.description)}
             real.grip(wanted)
             real.advance(4)
+            for _ in range(12):  # a slow servo may still be on its way
+                real.advance(1)
+                if all(abs(speed) < 0.05 for speed in emulator.state().speeds.values()):
+                    break
             forces = emulator.state().contact_forces
         errors += [abs(forces[finger] / force - 1) for finger, force in wanted.items() if forces[finger]]
     return {
@@ -146,11 +182,11 @@ def grips(spec: Path, droop: float, count: int) -> dict[str, float]:
     }
 
 
-def wear(spec: Path, droop: float, seconds: float) -> dict[str, float]:
+def wear(bench: Bench, seconds: float) -> dict[str, float]:
     """The index's cord lengthens by 3 mm meanwhile."""
     random = np.random.default_rng(4)
     errors = []
-    truth = overlay(spec, **differences(HandDescription.load(spec), random, droop))
+    spec, truth = bench
     rounds = round(seconds / 12)
     with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
         for done in range(rounds):
@@ -169,15 +205,18 @@ def main() -> None:
     sizes = {grasps: ("grasps", 100), free_motion: ("free", 600), grips: ("grips", 25), wear: ("wear", 600)}
     for flag, default in sizes.values():
         parser.add_argument(f"--{flag}", type=int, default=default)
+    parser.add_argument("--keep", type=Path, help="keep the calibrated hands here, and use those that are there")
+    parser.add_argument("--no-fit", action="store_true", help="only commission each hand, which saves minutes")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     for hand in arguments.hands:
         base, _, servo = hand.rpartition(":")
         with tempfile.TemporaryDirectory() as folder:
-            spec = wired(base, servo, Path(folder))
+            own = (arguments.keep or Path(folder)) / f"{Path(base).resolve().parent.name}_{servo}"
+            bench = calibrated(base, servo, own, fits=not arguments.no_fit)
             for measure, (flag, _) in sizes.items():
                 if size := getattr(arguments, flag):
-                    figures = measure(spec, SERVOS[servo][2], size)
+                    figures = measure(bench, size)
                     print(hand, "; ".join(f"{name}: {value}" for name, value in figures.items()), flush=True)
 
 
