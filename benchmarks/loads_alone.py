@@ -3,7 +3,7 @@
     python benchmarks/loads_alone.py [--seeds 0 1 ...] [--out FOLDER]
 
 Each finger is judged by the emulator's true angles, on motion that is not in the log. It exits 1 if a finger gets
-more than 0.5° worse, or a saved spec fails a check of `verify` that the hand passed before. It runs in lock-step, so
+more than 0.5° worse, or a saved spec fails a check of `verify` that it passed before the fit. It runs in lock-step, so
 it does not depend on the machine.
 """
 
@@ -46,7 +46,7 @@ def judge(seed: int, out: Path) -> tuple[float, bool]:
     result.save(folder / "fit.yaml", force=True)
     before, after = (replayed_error_deg(folder / "unseen.csv", folder / name) for name in ("mine.yaml", "fit.yaml"))
     found = verify(folder / "fit.yaml").failures
-    inherited = {finding.message for finding in verify(base).failures} if found else set()
+    inherited = {finding.message for finding in verify(folder / "mine.yaml").failures} if found else set()
     failures = [finding for finding in found if finding.message not in inherited]
     print(f"seed {seed}, {base.parent.name}, {kind}: {len(found)} failures of verify, {len(failures)} of them new")
     for finger, fit in result.to_dict()["fingers"].items():

@@ -27,7 +27,7 @@ from table import Row, print_table
 from tendon_hand import Hand
 
 COMMAND_RATE = 10.0  # Hz, for each finger
-WARM_UP = 5.0
+WARM_UP = 3.0
 ROUNDS = 3
 TWIN = ["-m", "mujoco_twin.node.main"]
 CLOCKED_TWIN = [*TWIN, "--ros-args", "-p", "publish_clock:=true"]  # its stamps are simulated time
@@ -113,7 +113,7 @@ def rows(seconds: float = 30.0, soak: float = 0.0) -> list[Row]:
     load = Load()
     rounds = [(load.measure(TWIN, seconds / ROUNDS), load.measure(FLOOR, seconds / ROUNDS)) for _ in range(ROUNDS)]
     twin, floor = (sum(usage.cpu for usage in side) / ROUNDS for side in zip(*rounds, strict=True))
-    paced = load.measure(CLOCKED_TWIN, soak or seconds)
+    paced = load.measure(CLOCKED_TWIN, soak or seconds / ROUNDS)
     found = [
         Row(
             "the node's CPU", "a loop that steps and publishes", twin / floor, 1.3, detail=f"{twin:.1%} and {floor:.1%}"
