@@ -23,6 +23,7 @@ from tendon_hand.logs.recorder import Recorder, live_log, measured_columns, twin
 from tendon_hand.outputs import check_replaceable
 
 _MAX_AGE = 0.25  # s; an older reading is not logged as if it were of now
+_AS_GIVEN = (*POSE_VERBS, "grip")  # their columns are by finger or joint, and not by drive
 
 
 class Recording:
@@ -70,7 +71,7 @@ class Recording:
             self._flexed = {name: name for finger, drives in closers.items() for name in (finger, *drives)}
             self._flexed |= {d: self._targets[d] for f in closers if scopes.has_only_closers(f) for d in closers[f]}
             keys += [("flex", target) for target in self._flexed.values()]
-            keys += [key for key in command_meanings(description).values() if key.kind in POSE_VERBS]
+            keys += [key for key in command_meanings(description).values() if key.kind in _AS_GIVEN]
         commands = list(dict.fromkeys(f"{PREFIXES[verb]}_{target}" for verb, target in keys))
         self._file = ExitStack()
         self._recorder: Recorder | None = self._file.enter_context(live_log(path, commands, measured))
@@ -94,7 +95,7 @@ class Recording:
         """One call that the hand has taken."""
         if verb == "flex":
             values = {self._flexed[name]: value for name, value in values.items()}
-        elif verb not in POSE_VERBS:
+        elif verb not in _AS_GIVEN:
             closers = self._hand.description.closers
             values = {self._targets[d]: value for name, value in values.items() for d in closers.get(name, [name])}
         if earlier := self._in_force.note([Command(0.0, verb, *each) for each in values.items()]):

@@ -11,6 +11,7 @@ from routed_hands import one_finger, spooled_finger
 from sensor_msgs.msg import JointState
 
 from support import report, slow
+from tendon_hand import replay
 
 JOINTS = ["index1", "index2"]
 
@@ -59,3 +60,15 @@ def test_a_timeout_relaxes_the_antagonist_too_and_a_pull_ends_its_group_s_trajec
     peer.until(lambda: min(cords[-1].effort) > 3)
     assert peer.set_parameter("command_timeout", 0.1).successful
     peer.until(lambda: max(cords[-1].effort) == 0)
+
+
+def test_a_grip_is_recorded_and_replays(peer, tmp_path):
+    twin = peer.twin(record=tmp_path / "log.csv", start_paused=True, step_duration=0.1)
+    peer.until(
+        lambda: peer.angle("index_pip") > 15,
+        lambda: (peer.send("hand/target_grips", JointState(name=["index"], position=[3.0])), peer.call("step")),
+    )
+    twin.process.terminate()
+    assert twin.wait() == 0
+    track = replay(tmp_path / "log.csv").angles["index_pip"]
+    assert track.measured.max() > 0.1 and track.simulated == pytest.approx(track.measured, abs=1e-3)
