@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>tendon_hand</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>A ROS 2 digital twin of a tendon-driven hand, on MuJoCo</description>
   <maintainer email="maintainers@example.org">tendon_hand maintainers</maintainer>
   <license>Apache-2.0</license>

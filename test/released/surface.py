@@ -1,4 +1,7 @@
-"""The public surface of the tendon_hand that is imported. Run at a release, it prints that release's `surface.json`."""
+"""The public surface of the tendon_hand that is imported. Run at a release, it prints that release's `surface.json`.
+
+Members whose docstring starts with "Internal:" are no part of it.
+"""
 
 import inspect
 import json
@@ -34,8 +37,9 @@ def names():
         found[name] = None if name in NOT_CONSTRUCTED else arguments(thing)
         if inspect.isclass(thing) and not issubclass(thing, Exception):
             for member in dir(instances.get(name, thing)):
-                if not member.startswith("_"):
-                    found[f"{name}.{member}"] = arguments(getattr(thing, member, None))
+                value = getattr(thing, member, None)
+                if not member.startswith("_") and not (inspect.getdoc(value) or "").startswith("Internal:"):
+                    found[f"{name}.{member}"] = arguments(value)
     return found
 
 
