@@ -95,7 +95,8 @@ def test_lerobot_finds_the_plugin_and_records_a_hand_on_an_arm_with_the_twins_ca
 @needs_recordings
 def test_teleoperate_follows_a_film(lerobot, tmp_path):
     model = [f"--teleop.{name}={value}" for name, value in model_in(tmp_path).items()]
-    seen = lerobot("teleoperate", *operated(FILM), *model, f"--robot.spec={DEXTEROUS}", "--teleop_time_s=5")
+    hand = [f"--robot.spec={DEXTEROUS}", "--robot.twin_cameras=[]"]  # drawing would leave too few actions in 5 s
+    seen = lerobot("teleoperate", *operated(FILM), *model, *hand, "--teleop_time_s=5")
     assert max(each["middle_pip.pos"] for each in seen) > 0.5
 
 
