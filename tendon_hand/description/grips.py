@@ -12,7 +12,6 @@ from tendon_hand.tendons.readings import Array
 
 GRIP_PERIOD = 0.02  # s between two corrections
 GAIN = 6.0  # N/s of tension, for each newton that the contact lacks
-_MIN_FORCE = 0.05  # N
 _SPEED = 0.18  # of closure a second, for each newton that is asked for
 _SPEEDS = (0.36, 1.0)
 _FREE_RATES = (0.4, 0.8)  # of `flex_tension`, a second: the range in which a free finger's tension rises from rest
@@ -40,7 +39,8 @@ class Grips:
         self.tensions[at] = np.where(is_new, tension, self.tensions[at])
         self._closures[at] = np.where(is_new, closure, self._closures[at])
         self._slowness[at] *= ~is_new
-        self.forces[at] = clip(force, _MIN_FORCE, np.inf)
+        self.forces[at] = clip(force, 0.0, np.inf)
+        self.tensions[at] *= self.forces[at] > 0
 
     def correct(
         self, at: int, params: DriveParams, seconds: float, force: Values, closure: Values, gain: float

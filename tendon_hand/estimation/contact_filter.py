@@ -154,11 +154,14 @@ class ContactFilter:
             self._stops[:, at, : balance.count, 0] = balance.stops / balance.scales
             self._same_finger[at, : len(own), : len(own)] = [[a.finger == b.finger for b in own] for a in own]
         self._is_link = self._same_finger.any(axis=2, keepdims=True)
-        near, far, _ = models.at(angles[..., None]).links
+        start = models.at(angles[..., None])
+        near, far, _ = start.links
         self._lengths = np.maximum(np.abs(far - near).max(axis=2), 1e-9)
         self._metres = np.array([each.balance.torque / each.balance.force for each in models.units])[:, None, None]
         self._newtons = np.array([each.balance.force for each in models.units])[:, None, None]
-        self._from_behind = _FROM_BEHIND * (self._channels.least < 0).any(axis=1, keepdims=True)
+        levers = start.levers[:, :count]
+        has_antagonists = (levers.min(axis=1) * levers.max(axis=1) < -0.01).any(axis=1, keepdims=True)
+        self._from_behind = _FROM_BEHIND * (has_antagonists | (self._channels.least < 0).any(axis=1, keepdims=True))
         self.particles = Particles(
             *(np.zeros((units, size, PARTICLES)) for size in [joints] * 3 + [count] * 2 + [links] * 7)
         )
@@ -244,8 +247,12 @@ class ContactFilter:
         is_new = can_meet & (chance < drawn)
         odds = np.where(is_new, likely / drawn, np.where(can_meet, (1 - likely) / (1 - drawn), 1.0)).prod(axis=1)
         stays = ~is_met | ((particles.gaps * self._metres < _LEFT_BEHIND) & (chance > _LEAVES * seconds))
-        is_ahead = chance * either_way < drawn * forwards
-        particles.ways = np.where(is_new, 2.0 * is_ahead - 1, particles.ways * stays)
+        # A finger is touched from one side. Opposed contacts could squeeze it with any force, which no cord would feel.
+        sides = np.sign(self._same_finger @ particles.ways)
+        is_ahead = self._random.random(sides[:, :1].shape) * either_way.sum(1, keepdims=True) < forwards.sum(
+            1, keepdims=True
+        )
+        particles.ways = np.where(is_new, np.where(sides, sides, 2.0 * is_ahead - 1), particles.ways * stays)
         particles.places = np.where(is_new, _NEAREST + (1 - _NEAREST) * place, particles.places)
         soft, hard = np.log(_OBJECT_STIFFNESS)
         hardness = np.exp(soft + (hard - soft) * firmness) * (self._metres / self._newtons)

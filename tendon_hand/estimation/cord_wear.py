@@ -1,4 +1,4 @@
-"""Following a cord's slack and friction from day to day, while its finger moves freely.
+"""Following a cord's slack from day to day, while its finger moves freely.
 
 A free finger's load is its closing curve, moved along by the slack, plus friction and drag. The load shows the slack
 best where the cord comes taut. Each candidate slack gets a linear fit of the rest, and the evidence picks among them.
@@ -48,12 +48,11 @@ class CordWear:
 
     Attributes:
         slack: Beyond the spec's [m].
-        friction: Beyond the spec's [N].
     """
 
     def __init__(self, params: DriveParams, curve: ClosingCurve, friction: float) -> None:
         """`friction` is what the spec's joints and cord already have, at the cord [N]."""
-        self.slack = self.friction = 0.0
+        self.slack = 0.0
         self._known_friction = friction
         self._tensions, travels = curve.table[:, 0].T
         self._travels = np.maximum.accumulate(params.reel_for(travels, self._tensions))
@@ -104,20 +103,12 @@ class CordWear:
         is_seen = 0 < best < len(_SLACKS) - 1 and self._take_ups[best] > _MIN_TAKE_UPS
         if is_seen and math.sqrt(weights @ (_SLACKS - slack) ** 2) < _SURE:
             self.slack = slack if abs(slack) > _DEAD_BAND else 0.0
-            friction, variance = weights @ values[:, 2], weights @ np.linalg.inv(normal)[:, 2, 2]
-            self.friction = float(friction) if friction**2 > 9 * variance else 0.0
 
 
 def save_wear(path: Path, description: HandDescription, wear: Mapping[str, CordWear], *, force: bool) -> None:
-    """Write a spec that extends the description's, with each cord's slack and friction as they now are."""
+    """Write a spec that extends the description's, with each cord's slack as it now is."""
     spec = description.spec
-    settings = {each.name: each for each in spec.cords}
-    cords = {}
-    for drive, found in wear.items():
-        params = description.drive_params[drive]
-        if found.slack or found.friction:
-            friction = settings[params.cord].value.frictionloss + found.friction
-            values = {"slack": params.slack + found.slack, "frictionloss": friction}
-            cords[params.cord] = {key: round(max(value, 0.0), 5) for key, value in values.items()}
-    title = "The cords' slack and friction, as found while the fingers moved freely."
+    slacks = {description.drive_params[drive]: found.slack for drive, found in wear.items() if found.slack}
+    cords = {params.cord: {"slack": round(max(params.slack + more, 0.0), 5)} for params, more in slacks.items()}
+    title = "The cords' slack, as found while the fingers moved freely."
     write_overlay(path, spec.paths[-1], {"cords": cords}, title, merge=merged, force=force)

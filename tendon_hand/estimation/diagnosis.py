@@ -62,21 +62,23 @@ class Diagnosis:
     def verdict(self, *, is_touching: bool, is_expected: bool) -> str:
         """A touch `is_expected` if the twin has it too."""
         verdict = next((each.verdict for each in self._detectors if each.verdict != OK), OK)
-        if is_touching and verdict != BROKEN:
+        # A push slackens some of a finger's cords as it loads the others.
+        if is_touching and (verdict != BROKEN or len(self.drives) > 1):
             return BLOCKED if self._jam.is_jammed and not is_expected else OK
         return verdict
 
     def look_for_jam(
         self, seconds: float, angles: Array, loads: Loads, moment_arms: Mapping[str, float], *, is_free: bool
     ) -> None:
-        turns, efforts = np.zeros((2, len(self.drives)))
+        turns, stretches, efforts = np.zeros((3, len(self.drives)))
         for column, (at, params, (drive, horn)) in enumerate(
             zip(self._at, self._params, self._horns.items(), strict=True)
         ):
             load = loads.held[at] / horn.radius
-            turns[column] = (angles[at] * horn.radius - load / params.stiffness) / moment_arms[drive]
+            turns[column] = angles[at] * horn.radius / moment_arms[drive]
+            stretches[column] = load / params.stiffness / moment_arms[drive]
             efforts[column] = load / params.flex_tension
-        self._jam.update(seconds, turns, efforts, is_free=is_free)
+        self._jam.update(seconds, turns, stretches, efforts, is_free=is_free)
 
     def compare(
         self,

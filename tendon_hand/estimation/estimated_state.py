@@ -24,7 +24,7 @@ class EstimatedState(HandState):
     Attributes:
         angle_doubts: By knuckle [rad].
         force_doubts: By finger, of its `contact_forces` [N].
-        least_forces: By finger: the least force at its tip that its servos can feel in this pose [N].
+        least_forces: By each finger with a load: the least force at its tip that its servos can feel in this pose [N].
         contacts: By finger: each link's that is likely to touch.
         diagnoses: By finger: "ok", "blocked", "gone slack" or "cord broken". A finger that grasps is "ok".
     """

@@ -20,6 +20,7 @@ _UNLOADED = 0.4  # of the load's tolerance
 _GIVE = 0.05  # rad by which a finger that has met something still closes, if it is not jammed
 _START = 0.2  # rad by which one that has started has closed, within the next
 _START_SECONDS = 0.3
+_WOUND = 0.015  # rad
 _TAUT = 0.15  # of `flex_tension`
 _STRAINING = 0.7  # of `flex_tension`
 _JAM_SECONDS = 0.2
@@ -62,6 +63,14 @@ class Observation(NamedTuple):
     expected_angles: Array
 
 
+class _Step(NamedTuple):
+    """Of a free finger's drives: where they were, and by how much they had closed it since the last [rad]."""
+
+    time: float
+    turns: Array
+    under_load: Array
+
+
 class JamDetector:
     """Tells a jam from a grasp: a jammed finger neither starts nor gives way, however hard it is pulled.
 
@@ -70,7 +79,7 @@ class JamDetector:
     """
 
     def __init__(self) -> None:
-        self._free_steps: deque[tuple[float, Array]] = deque()  # the latest under load, each with its time
+        self._free_steps: deque[_Step] = deque()
         self._met_at: Array | None = None
         self._free_for = self._stuck_for = 0.0
 
@@ -78,25 +87,30 @@ class JamDetector:
     def is_jammed(self) -> bool:
         return self._stuck_for > _JAM_SECONDS
 
-    def update(self, seconds: float, turns: Array, efforts: Array, *, is_free: bool) -> None:
+    def update(self, seconds: float, turns: Array, stretches: Array, efforts: Array, *, is_free: bool) -> None:
         """Take a sample of a finger's drives.
 
         Args:
             seconds: Since the last.
-            turns: Each one's travel, less its cord's stretch, over its moment arm [rad].
+            turns: Each one's travel, over its moment arm [rad].
+            stretches: Of each one's cord, likewise.
             efforts: Each one's load, as a share of its `flex_tension`.
             is_free: Whether the finger seems to touch nothing.
         """
-        closed_by = (turns - (turns if self._met_at is None else self._met_at)) * np.sign(efforts)
+        reached, ways = turns - stretches, np.sign(efforts)
+        closed_by = (reached - (reached if self._met_at is None else self._met_at)) * ways
         if is_free or self._met_at is None:
-            self._met_at, self._stuck_for = turns, 0.0
+            self._met_at, self._stuck_for = reached, 0.0
             self._free_for += seconds
-            self._free_steps.append((self._free_for, closed_by * (np.abs(efforts) > _TAUT)))
-            while self._free_steps[0][0] < self._free_for - _START_SECONDS:
+            self._free_steps.append(_Step(self._free_for, turns, closed_by * (np.abs(efforts) > _TAUT)))
+            while self._free_steps[0].time < self._free_for - _START_SECONDS:
                 self._free_steps.popleft()
             return
-        has_started = (np.sum([step for _, step in self._free_steps], axis=0) > _START).any()
-        is_stuck = (np.abs(efforts) > _STRAINING).any() and not (has_started or (closed_by > _GIVE).any())
+        has_started = (np.sum([each.under_load for each in self._free_steps], axis=0) > _START).any()
+        # A push from outside loads a cord too, but does not wind it in.
+        before = self._free_steps[len(self._free_steps) // 2].turns
+        is_pulled = ((np.abs(efforts) > _STRAINING) & ((turns - before) * ways > _WOUND)).any()
+        is_stuck = is_pulled and not (has_started or (closed_by > _GIVE).any())
         self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
 
 

@@ -31,6 +31,7 @@ _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
 _FREE_ANGLE_DOUBT = 0.045  # rad
 _TOUCH_ANGLE_DOUBT = 0.085
 _FORCE_DOUBT = 0.45  # of the force
+_LEAST_SEEN = 1.0  # N: a guess at the force that knuckles' sensors alone can miss
 
 
 class Observer:
@@ -133,9 +134,11 @@ class Observer:
         for finger, feeling in self.feelings.items():
             force = feeling.force * feeling.is_touching
             state.contact_forces[finger] = force
-            state.force_doubts[finger] = math.hypot(feeling.force_doubt, _FORCE_DOUBT * force, feeling.least_force / 2)
-            state.least_forces[finger] = feeling.least_force
-            state.contacts[finger] = self._contacts(feeling, state) if feeling.is_touching else ()
+            least = feeling.least_force or _LEAST_SEEN
+            state.force_doubts[finger] = math.hypot(feeling.force_doubt, _FORCE_DOUBT * force, least / 2)
+            if feeling.least_force:
+                state.least_forces[finger] = least
+            state.contacts[finger] = self._contacts(finger, state) if feeling.is_touching else ()
             floor = _TOUCH_ANGLE_DOUBT if feeling.is_touching and finger not in self._known else _FREE_ANGLE_DOUBT
             for name in self._twin.knuckles[finger]:
                 unseen = feeling.angles.get(name, state.angles[name]) - state.angles[name]
@@ -174,11 +177,19 @@ class Observer:
             wear.take(WearSample(self._time, travel, speed, load, doubt))
         wear.learn(self._time)
 
-    def _contacts(self, feeling: Feeling, state: HandState) -> tuple[LinkContact, ...]:
+    def _contacts(self, finger: str, state: HandState) -> tuple[LinkContact, ...]:
         configuration = self._transmission.configuration
         configuration.update(np.array([state.angles[name] for name in configuration.indices.joint_names]))
-        frames = [(link_frame(configuration, link), place, force) for link, place, force in feeling.contacts]
-        return tuple(LinkContact(near + at * (far - near), force * normal) for (near, far, normal), at, force in frames)
+        # The twin may be mounted, so its fingertip gives the way from the hand's own frame to the world's.
+        own = configuration.data.site(configuration.indices.tips[finger])
+        twins = self._twin.binding.compiled.observe().site(self._twin.indices.tips[finger])
+        turn = twins.xmat.reshape(3, 3) @ own.xmat.reshape(3, 3).T
+        contacts = []
+        for link, place, force in self.feelings[finger].contacts:
+            near, far, normal = link_frame(configuration, link)
+            position = twins.xpos + turn @ (near + place * (far - near) - own.xpos)
+            contacts.append(LinkContact(position, force * turn @ normal))
+        return tuple(contacts)
 
     def _correct_tensions(self, drive: str, state: HandState, *, is_held: bool) -> None:
         """A cord's tension is from its servo's load, unless that load leaves room for the twin's."""

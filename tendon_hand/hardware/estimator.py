@@ -13,6 +13,7 @@ from tendon_hand.hardware.servo_loop import HISTORY_SECONDS, ServoLoop
 
 _CHANGE = 0.005  # rad, or of the stall torque
 _FRESH = 0.1  # s; a grip that went by older readings would tighten on what it has already met
+_BEHIND = 1.0  # s
 _DOZES_AFTER = 2.0  # s with no change
 _DOZING_PERIOD = 0.25  # s
 
@@ -35,12 +36,18 @@ class Estimator:
         self._axes = axes
         self._after_sample = after_sample
         self.time, first = loop.history[-1]
+        self._fresh_at = self.time
         self._changed = (self.time, np.zeros((len(first), 2)))
         mirror.settle(self._reading(first)[0])
         mirror.update(*self._reading(first))
         mirror.advance(PERIOD)
         # A thread that is still in the engine when Python exits crashes it.
         loop.on_close.append(loop.clock.repeat(self._tick, PERIOD))
+
+    @property
+    def is_behind(self) -> bool:
+        """The servos answer, but it has had no fresh sample of them for a while."""
+        return self._loop.history[-1][0] - self._fresh_at > _BEHIND
 
     def wake(self) -> None:
         """Something other than the servos' readings has changed."""
@@ -68,6 +75,7 @@ class Estimator:
             self._mirror.advance(seconds)
         self.time = time
         if self._loop.clock.now() - time < _FRESH:
+            self._fresh_at = time
             self._after_sample(min(seconds, _FRESH))
 
     def _reading(self, measurements: Sequence[Measurement]) -> tuple[dict[str, float], dict[str, float]]:

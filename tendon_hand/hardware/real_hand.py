@@ -187,7 +187,7 @@ class RealHand:
         """Close fingers until they touch something, and then press on it with a force.
 
         Args:
-            forces: By finger: the sum of its contacts' normal forces [N].
+            forces: By finger: the sum of its contacts' normal forces [N]. 0 opens it.
             **more: The same, as keywords.
 
         Raises:
@@ -199,7 +199,7 @@ class RealHand:
         for finger, force in checked.items():
             if not state.motor_torques:
                 raise InputError(f"grip: the servos of {finger} report no load, so it cannot feel a touch. Use flex.")
-            if force < state.least_forces.get(finger, 0.0):
+            if 0 < force < state.least_forces.get(finger, 0.0):
                 warnings.warn(
                     f"grip: {finger} cannot feel so small a force, and will press harder. See `state().least_forces`.",
                     stacklevel=2,
@@ -273,7 +273,7 @@ class RealHand:
         self._estimator.wake()
 
     def save_calibration(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write a spec that extends this hand's, with the slack and friction that its cords have been found to have.
+        """Write a spec that extends this hand's, with the slack that its cords have been found to have.
 
         Args:
             path: A YAML file.
@@ -342,6 +342,7 @@ class RealHand:
         """
         with self._commanding:
             self._drives.targets.values[:] = 0.0
+            self._mark_grips()
         commanded = []
         if self._loop.fault:
             self._loop.restart()
@@ -367,15 +368,18 @@ class RealHand:
         self._loop.check(whole_hand_only=True)
         with self._commanding:
             send(commands)
+            self._mark_grips()
         self._warn()
         self._loop.check()
 
-    def _regulate(self, seconds: float) -> None:
-        """After each sample, in the estimator's thread."""
+    def _mark_grips(self) -> None:
         gripping = self._drives.gripping
         for name, channel in self._loop.channels.items():
             channel.is_gripping = name in gripping
-        if gripping:
+
+    def _regulate(self, seconds: float) -> None:
+        """After each sample, in the estimator's thread."""
+        if self._drives.gripping:
             forces = dict.fromkeys(self._description.fingers, _UNFELT_FORCE)
             forces |= {finger: it.force * (it.chance > 0.5) for finger, it in self._mirror.observer.feelings.items()}
             with self._mirror.lock:
@@ -390,9 +394,15 @@ class RealHand:
             for drive, wear in list(self._mirror.observer.wear.items())
             if wear.slack > TIGHTEN_AT
         }
-        return loose | {
-            name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped
+        waiting = {
+            drive: f"the grip of {drive} waits, since this machine is too busy to keep the estimates fresh."
+            for drive in (self._drives.gripping if self._estimator.is_behind else ())
         }
+        return (
+            loose
+            | waiting
+            | {name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped}
+        )
 
     def _warn(self) -> None:
         present = self._warnings()

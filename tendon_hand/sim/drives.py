@@ -250,13 +250,15 @@ class Drives:
         """Close fingers by tension, which `regulate` then corrects. `tensions` and `closures` are the present ones.
 
         A finger's other drives go to its closed pose, so that they give way. A grasp keeps its tension to begin with.
+        A force of 0 opens the finger.
         """
         grips = self.targets.grips
         for finger, force in forces.items():
             before = grips.forces.copy()
-            if not all(before[at].all() for _, at in self._drives[finger]):
-                self.flex({finger: np.ones_like(force)[()]}, planner)
-            for drive, at in self._drives[finger]:
+            is_asked = np.greater(force, 0)
+            if not (is_asked.all() and all(before[at].all() for _, at in self._drives[finger])):
+                self.flex({finger: 1.0 * is_asked}, planner)
+            for drive, at in self._drives[finger] if is_asked.any() else ():
                 params = drive.params
                 present = tensions[params.cord] - (tensions[params.antagonist] if params.antagonist else 0.0)
                 grips.forces[at] = before[at]

@@ -261,7 +261,7 @@ class Hand:
         """Close fingers until they touch something, and then press on it with a force.
 
         Args:
-            forces: By finger: the sum of its contacts' normal forces [N].
+            forces: By finger: the sum of its contacts' normal forces [N]. 0 opens it.
             **more: The same, as keywords.
         """
         binding = self.binding

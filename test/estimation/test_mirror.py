@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from calibration_support import Hardware, wandering
+from grasp_scenes import BALL
 
-from support import FINGERS
+from support import FINGERS, ROOT
 from tendon_hand import Hand, InputError, World
 from tendon_hand.estimation.mirror import Mirror
 
@@ -138,3 +139,34 @@ def test_it_keeps_tracking_when_its_world_changes(change):
     follow(mirror, hardware, 0.5)
     hardware.cut("ring")
     assert follow(mirror, hardware, 0.5)[0][-1]["ring"] == "cord broken"
+
+
+def feed(mirror, truth, seconds, command):
+    for tick in range(round(seconds / 0.02)):
+        command(0.02 * tick)
+        truth.advance(0.02)
+        state = truth.state()
+        horns = [name for name in state.angles if name.startswith("servo")]
+        mirror.update({name: state.angles[name] for name in horns}, {name: state.torques[name] for name in horns})
+        mirror.advance(0.02)
+    return mirror.state()
+
+
+def test_a_mounted_hand_s_contacts_are_in_the_world_frame():
+    truth = Hand.load(drive="servo", overrides={f"objects.ball.{key}": value for key, value in BALL.items()})
+    world = World(timestep=truth.world.timestep, gravity=truth.model.opt.gravity)
+    twin = Hand.load(drive="servo").mount(world, prefix="left_", position=(0, 1, 0), orientation=(0, 0, 0, 1))
+    contacts = feed(Mirror(twin), truth, 1.3, lambda time: truth.flex(middle=min(time, 1))).contacts["middle"]
+    hardest = max(contacts, key=lambda contact: np.linalg.norm(contact.force))
+    towards = np.multiply(BALL["position"], (-1, -1, 1)) + (0, 1, 0) - hardest.position
+    assert np.linalg.norm(towards) < 0.055 and towards @ hardest.force > 0
+
+
+@pytest.mark.parametrize("newtons", [-2, 2])
+def test_a_push_on_a_finger_with_antagonists_is_a_touch_and_no_fault(newtons):
+    truth, twin = (Hand.load(ROOT / "examples/routings/pairs.yaml", drive="servo") for _ in range(2))
+    mirror = Mirror(twin)
+    truth.cocontract(index=5.0)
+    feed(mirror, truth, 0.5, lambda time: truth.flex(index=min(time, 0.2)))
+    state = feed(mirror, truth, 0.8, lambda time: truth.press(index=[newtons * min(4 * time, 1), 0, 0]))
+    assert state.touching["index"] and state.diagnoses["index"] == "ok"

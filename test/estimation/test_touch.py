@@ -11,6 +11,7 @@ from hardware_support import connected, emulated, wired
 from support import FINGERS
 from tendon_hand import HandDescription, InputError, RealHand, play, replay
 from tendon_hand.estimation.from_log import write_estimates
+from tendon_hand.hardware import estimator
 from tendon_hand.view.live.remote_hand import RemoteHandView
 
 LONG = FINGERS[1:]
@@ -162,6 +163,17 @@ def test_a_real_grip_presses_as_asked_until_the_next_command(tmp_path):
         real.flex(index=0)
         real.advance(1)
         assert emulator.state().closures["index"] < 0.1
+
+
+def test_a_grip_does_not_tighten_on_stale_estimates_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(estimator, "_FRESH", -1)
+    with connected(wired(tmp_path)) as (emulator, real):
+        real.grip(index=2)
+        with pytest.warns(UserWarning, match="grip of pull_index waits"):
+            real.advance(1.2)
+        assert emulator.state().tensions["tendon_flex_index"] < 1
+        real.flex(index=0.5)
+        assert not real.servo_loop.channels["pull_index"].is_gripping
 
 
 def test_a_cord_that_has_lengthened_is_allowed_for_reported_and_saved(tmp_path):

@@ -203,6 +203,5 @@ def test_a_bus_hands_wiring_and_its_cords_wear_are_read(stored):
     spec = load_spec(stored / "worn.yaml")
     (ring,) = (each.value for each in spec.servos.settings_among(["pull_ring"]).values())
     assert (spec.hardware.bus, ring.id, ring.open_position, ring.reversed) == ("dynamixel", 3, 2987, True)
-    with warnings.catch_warnings(action="ignore"):  # a horn cannot express the cord's friction
-        drives = HandDescription.load(stored / "worn.yaml").drive_params
+    drives = HandDescription.load(stored / "worn.yaml").drive_params
     assert (drives["pull_index"].slack, drives["pull_middle"].slack) == (0.00292, 0.00081)

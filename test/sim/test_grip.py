@@ -3,6 +3,7 @@ import pytest
 from grasp_scenes import BALL, overlay
 from hardware_support import write_spec
 
+from support import ROOT
 from tendon_hand import Hand, Hands, InputError
 from tendon_hand.logs.commands import read_commands
 from tendon_hand.logs.log import Command
@@ -62,6 +63,24 @@ def test_a_log_keeps_it(spec, tmp_path):
     first = simulate(hand, commands, seconds=1, out=tmp_path / "log.csv").state
     again = simulate(hand, read_commands(tmp_path / "log.csv", hand.description), seconds=1).state
     assert first.closures["index"] > 0.03 and again.angles == pytest.approx(first.angles, abs=1e-6)
+
+
+def test_a_force_of_zero_opens_the_finger(spec):
+    hand = Hand.load(spec)
+    for force in (3, 0):
+        hand.grip(index=force)
+        hand.advance(1.2)
+        assert (hand.state().closures["index"] > 0.02) == bool(force)
+
+
+def test_a_hand_that_is_reset_holds_its_spools_while_another_grips():
+    hands = Hands.load(ROOT / "examples/routings/spools.yaml", count=2)
+    hands.grip(index=2.0)
+    hands.advance(0.1)
+    hands.reset([0])
+    hands.advance(0.5)
+    untouched = Hands.load(ROOT / "examples/routings/spools.yaml", count=1).rollouts.batch.bind("ctrl")[0]
+    assert hands.rollouts.batch.bind("ctrl")[0] == pytest.approx(untouched) and hands.closures[1, 0] > 0.05
 
 
 def test_it_takes_a_finger(spec):
