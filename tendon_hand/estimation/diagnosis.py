@@ -68,7 +68,14 @@ class Diagnosis:
         return verdict
 
     def look_for_jam(
-        self, seconds: float, angles: Array, loads: Loads, moment_arms: Mapping[str, float], *, is_free: bool
+        self,
+        seconds: float,
+        angles: Array,
+        loads: Loads,
+        moment_arms: Mapping[str, float],
+        closure: float,
+        *,
+        is_free: bool,
     ) -> None:
         turns, stretches, efforts = np.zeros((3, len(self.drives)))
         for column, (at, params, (drive, horn)) in enumerate(
@@ -78,7 +85,7 @@ class Diagnosis:
             turns[column] = angles[at] * horn.radius / moment_arms[drive]
             stretches[column] = load / params.stiffness / moment_arms[drive]
             efforts[column] = load / params.flex_tension
-        self._jam.update(seconds, turns, stretches, efforts, is_free=is_free)
+        self._jam.update(seconds, turns, stretches, efforts, closure, is_free=is_free)
 
     def compare(
         self,

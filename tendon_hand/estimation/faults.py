@@ -20,6 +20,7 @@ _UNLOADED = 0.4  # of the load's tolerance
 _GIVE = 0.05  # rad by which a finger that has met something still closes, if it is not jammed
 _START = 0.2  # rad by which one that has started has closed, within the next
 _START_SECONDS = 0.3
+_NEARLY_CLOSED = 0.75  # closure
 _WOUND = 0.015  # rad
 _TAUT = 0.15  # of `flex_tension`
 _STRAINING = 0.7  # of `flex_tension`
@@ -75,7 +76,8 @@ class JamDetector:
     """Tells a jam from a grasp: a jammed finger neither starts nor gives way, however hard it is pulled.
 
     One that stops dead on its way is taken to grasp, since about one rigid grasp in fifteen reads just the same. If it
-    has jammed, it does not reopen, and so does not start when it is next pulled.
+    has jammed, it does not reopen, and so does not start when it is next pulled. One that stops dead when nearly
+    closed has likelier met its own stops, because its servo's zero is wrong.
     """
 
     def __init__(self) -> None:
@@ -87,7 +89,9 @@ class JamDetector:
     def is_jammed(self) -> bool:
         return self._stuck_for > _JAM_SECONDS
 
-    def update(self, seconds: float, turns: Array, stretches: Array, efforts: Array, *, is_free: bool) -> None:
+    def update(
+        self, seconds: float, turns: Array, stretches: Array, efforts: Array, closure: float, *, is_free: bool
+    ) -> None:
         """Take a sample of a finger's drives.
 
         Args:
@@ -95,6 +99,7 @@ class JamDetector:
             turns: Each one's travel, over its moment arm [rad].
             stretches: Of each one's cord, likewise.
             efforts: Each one's load, as a share of its `flex_tension`.
+            closure: The twin's.
             is_free: Whether the finger seems to touch nothing.
         """
         reached, ways = turns - stretches, np.sign(efforts)
@@ -110,7 +115,7 @@ class JamDetector:
         # A push from outside loads a cord too, but does not wind it in.
         before = next(each.turns for each in self._free_steps if each.time > self._free_for - _START_SECONDS / 2)
         is_pulled = ((np.abs(efforts) > _STRAINING) & ((turns - before) * ways > _WOUND)).any()
-        is_stuck = is_pulled and not (has_started or (closed_by > _GIVE).any())
+        is_stuck = is_pulled and not ((has_started and closure < _NEARLY_CLOSED) or (closed_by > _GIVE).any())
         self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
 
 

@@ -102,7 +102,10 @@ class Observer:
         self.feelings = touch.update(seconds, angles, loads, slacks, pose, seen)
         for finger, diagnosis in self._diagnoses.items():
             if feeling := self.feelings.get(finger):
-                diagnosis.look_for_jam(seconds, angles, loads, touch.moment_arms, is_free=feeling.chance < _SUSPECTED)
+                is_free = feeling.chance < _SUSPECTED
+                diagnosis.look_for_jam(
+                    seconds, angles, loads, touch.moment_arms, state.closures[finger], is_free=is_free
+                )
             if diagnosis.drives and diagnosis.drives[0] in self.wear:
                 self._follow_wear(finger, diagnosis.drives[0], angles, state)
 

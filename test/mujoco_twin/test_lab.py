@@ -131,9 +131,12 @@ def test_a_ball_is_placed_grasped_felt_let_go_and_put_back(lab):
     pin = lab.node.create_client(SetBool, "objects/ball/pin")
     lab.until(pin.service_is_ready)
     lab.until(pin.call_async(SetBool.Request(data=False)).done)
-    step(lab)
-    lab.until(lambda: nanoseconds(wrists[-1].header.stamp) == nanoseconds(lab.states[-1].header.stamp))
-    assert grasps[-1].data and wrists[-1].wrench.force.z - unloaded == pytest.approx(0.981, abs=0.05)
+    weights = []
+    for _ in range(5):  # a light contact that comes and goes jolts a single reading
+        step(lab)
+        lab.until(lambda: nanoseconds(wrists[-1].header.stamp) == nanoseconds(lab.states[-1].header.stamp))
+        weights.append(wrists[-1].wrench.force.z - unloaded)
+    assert grasps[-1].data and sorted(weights)[2] == pytest.approx(0.981, abs=0.05)
     send(lab, "joint_trajectory", path(["thumb", "index", "middle", "ring", "pinky"], (20, 1, 1, 1, 1, 1)))
     step(lab)
     assert grasps[-1].data and poses[-1].pose.position.z > 0.22, "a trajectory sets off from the grip's targets"
