@@ -135,7 +135,7 @@ def grasps(bench: Bench, count: int) -> dict[str, float]:
 
 
 def free_motion(bench: Bench, seconds: float) -> dict[str, float]:
-    random = np.random.default_rng(2)
+    random = np.random.default_rng(20)
     spec, truth = bench
     touches, spent, tick = [], [], Estimator._tick
 

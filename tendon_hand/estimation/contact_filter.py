@@ -274,7 +274,9 @@ class ContactFilter:
         particles = self.particles
         joints, channels, _, links = self._models.counts
         normal, shear, diagonal = slice(-2 * links, -links), slice(-links, None), np.arange(joints)
-        drag, stiction = self._damping / seconds, self._friction / _STICTION
+        is_slack = ~particles.efforts.any(axis=1, keepdims=True)
+        drag = self._damping / seconds * np.where(is_slack, self.errors.drag_ratios[:, :1], 1.0)
+        stiction = self._friction / _STICTION
         least, most = np.full(idle.shape, -_UNBOUNDED), np.full(idle.shape, _UNBOUNDED)
         least[:, :channels], least[:, normal] = self._channels.least, 0.0
         most[:, shear] = particles.roughness * particles.forces

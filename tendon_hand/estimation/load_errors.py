@@ -13,11 +13,11 @@ from tendon_hand.tendons.readings import Array
 _DRAG_DOUBT = 0.3  # of the model's
 _WANDER_OF_LOAD = 0.05
 _WANDER_OF_DRAG = 0.2
-_MAX_WANDER = 3.0  # standard deviations
-_GAINS = (0.4, 2.5)
+_MAX_ERROR = 3.0  # standard deviations, for each term
 _STEADY = 0.5  # of a speed: the most by which it differs from the last
 _STEADY_SECONDS = 0.07
 _SMOOTHING = 0.05  # s
+_MIN_DRAG_RATIO = 0.3
 _MEMORY = 120.0  # s of motion, in which the first three terms may change as much as they could differ at first
 
 
@@ -47,6 +47,11 @@ class LoadErrors:
     def gains(self) -> Array:
         """The real load over the model's."""
         return 1 + self.means[:, :, 0]
+
+    @property
+    def drag_ratios(self) -> Array:
+        """How much more slowly than the model's the real finger reopens, while its cord is slack."""
+        return np.maximum(1 + self.means[:, :, 1] / self.gains, _MIN_DRAG_RATIO)
 
     @property
     def offsets(self) -> Array:
@@ -82,7 +87,8 @@ class LoadErrors:
         self._covariance[..., 3, :] *= kept[..., None]
         self._covariance[..., :, 3] *= kept[..., None]
         self._covariance[..., 3, 3] += (1 - kept**2) * self._wander()
-        self._covariance += self._prior * (seconds / _MEMORY * (speeds != 0))[..., None, None]
+        forgotten = (seconds / _MEMORY * (speeds != 0))[..., None, None]
+        self._covariance += forgotten * (self._prior - self._covariance)
 
     def learn(self, surprises: Array, variances: Array, is_free: NDArray[np.bool_]) -> Array:
         """Take what the loads exceed the corrected model by. Returns its square, in units of its variance.
@@ -96,9 +102,10 @@ class LoadErrors:
         gains = shared / total
         gains[..., :3] *= (is_free & (self._steady_for > _STEADY_SECONDS))[..., None]
         self.means += gains[..., None] * surprises[:, :, None]
-        most = _MAX_WANDER * np.sqrt(self._wander())[..., None]
-        self.means[:, :, 3] = np.minimum(np.maximum(self.means[:, :, 3], -most), most)
-        self.means[:, :, 0] = np.minimum(np.maximum(self.means[:, :, 0], _GAINS[0] - 1), _GAINS[1] - 1)
+        most = _MAX_ERROR * np.sqrt(
+            np.diagonal(self._prior, axis1=2, axis2=3) + self._wander()[..., None] * (0, 0, 0, 1)
+        )
+        self.means = np.minimum(np.maximum(self.means, -most[..., None]), most[..., None])
         # Joseph's form, which holds for gains that are not the best ones.
         taken = gains[..., None] * (shared - gains * total / 2)[..., None, :]
         self._covariance -= taken + taken.swapaxes(2, 3)

@@ -29,6 +29,7 @@ _UNSURE = 0.4  # the chance at which it no longer is
 _UNLIKELY = 0.1  # a chance at which no force is worked out
 _NOTICED = 3.0  # standard deviations of a load
 _MIN_NOTICED = 0.16  # of a balance's unit of effort
+_MIN_FORCE = 0.07  # of a balance's unit of force
 _AVERAGED = 3.0  # by which the noise of one reading falls in the time that a touch takes to show
 _RESTS_AFTER = 1.0  # s with nothing changing
 _MINOR = 0.1  # of a finger's force; a link that has less is not listed
@@ -192,6 +193,7 @@ class Touch:
         # The torque that the least noticed load has on any joint, over each link's lever.
         torques = np.abs(terms.levers[:, : models.counts[1], :, 0] * noticed[..., None]).max(axis=(1, 2))
         leasts = torques[:, None] / np.maximum(np.abs(terms.links[1]).max(axis=(2, 3)), 1e-9)
+        leasts = np.maximum(leasts, _MIN_FORCE * is_felt.any(axis=1, keepdims=True))
         clearness = pressed / np.maximum(leasts, 1e-12)[..., None]
         # With no load on its servos, a finger that seems to be held may as well have a broken cord.
         is_loaded = np.asarray((np.abs(readings.loads) > noticed).any(axis=1) | ~is_felt.any(axis=1))
