@@ -20,6 +20,7 @@ _MAX_CLOSURE_GAP = 0.1
 _MAX_HALVINGS = 14  # a finger that snaps shut has a true jump, which no halving removes
 _DRIVEN_STEPS = 32
 _NEAR_END = 0.1  # a closure this near to 0 or 1 counts as open or closed
+_SAG = 0.15  # of its range, by which one knuckle of an open finger may hang
 _IDLE_SLACK = 2e-4  # m, in an antagonist that the springs do the work of
 _MAX_CACHED = 256
 
@@ -167,7 +168,10 @@ class FingerSolver:
         if len(channels) == self._closers:
             return True
         closed = self.solve(self.max_tension)
-        return closed.closure > 1 - _NEAR_END and abs(self.solve(0.0, closed.pose).closure) < _NEAR_END
+        reopened, indices = self.solve(0.0, closed.pose), self._balance.configuration.indices
+        spans = np.abs(indices.spans[self._knuckles])
+        is_open = np.abs(reopened.angles - indices.homes[self._knuckles])[spans > 0] < _SAG * spans[spans > 0]
+        return closed.closure > 1 - _NEAR_END and abs(reopened.closure) < _NEAR_END and bool(is_open.all())
 
     def _drive_to(self, closure: float) -> CurvePoint:
         """The point at a closure, with the knuckles as evenly curled as the routing allows."""

@@ -41,7 +41,7 @@ class SearchAxis:
 
 def split_assignments(words: Sequence[str]) -> dict[str, str]:
     """The `vary` argument that words such as `joints.*.damping=0.01:0.05:5` stand for."""
-    return assignments(words, "`vary=`", "PATH=VALUES")
+    return assignments(words, "`vary=`", "PATH=VALUES", split=str.partition)
 
 
 def axes_of(vary: Mapping[str, Any]) -> list[SearchAxis]:

@@ -202,7 +202,7 @@ def test_any_hand_of_the_protocol_is_shown_and_commanded_until_it_falls_silent(b
         now = hand.state()
         return HandState(time=now.time, angles=now.angles, lengths=now.lengths, tensions=now.tensions)
 
-    members = ("description", "pull", "reel", "flex", "turn", "move", "reach", "cocontract", "advance", "reset")
+    members = ("description", "pull", "reel", "flex", "turn", "move", "reach", "cocontract", "grip", "advance", "reset")
     other = SimpleNamespace(state=state, **{name: getattr(hand, name) for name in members})
     with LiveView(other, port=0) as view:
         browser.open(view.url)
