@@ -167,9 +167,8 @@ def rest_under(
     """Command these fingers, and step until they are still, or just briefly. Returns closures."""
     command(values)
     knuckles = [joint for finger in values for joint in hand.knuckles[finger]]
-    if instability := settle(
-        hand, knuckles, MAX_DURATION if wait else _CHECK_PERIOD, period=_CHECK_PERIOD, still_for=0.0
-    ).instability:
+    settled = settle(hand, knuckles, MAX_DURATION if wait else _CHECK_PERIOD, period=_CHECK_PERIOD, still_for=0.0)
+    if settled.instability and not settled.only_shakes:
         asked = " and ".join(f"{finger}={value:.3g}" for finger, value in values.items())
-        raise SimulationError(f"under {command.__name__}({asked}), {instability}")
+        raise SimulationError(f"under {command.__name__}({asked}), {settled.instability}")
     return dict(hand.state().closures)

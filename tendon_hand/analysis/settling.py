@@ -16,6 +16,7 @@ _STILL_SPEED = 0.013  # of a joint's range, per second
 _SHAKING_SPEED = 0.64
 _MAX_REVERSALS = 4  # in the second half of the longest wait
 _MAX_OVERTRAVEL = 0.15  # of a joint's range
+_SHAKES = "a knuckle keeps shaking, with"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Settled:
     angles: dict[str, float]
     is_still: bool
     instability: str = ""
+
+    @property
+    def only_shakes(self) -> bool:
+        """As a finger with no damping does under a steady pull."""
+        return self.instability.startswith(_SHAKES)
 
 
 def settle(
@@ -87,4 +93,4 @@ def settle(
         drift = abs(shares[fastest] - shares_before[fastest]) / period
         is_shaking = abs(speed) > _SHAKING_SPEED and (speed * speeds_before[fastest] < 0 or drift < abs(speed) / 2)
         reversals += is_shaking and hand.time - start > MAX_DURATION / 2
-    return outcome(False, "a knuckle keeps shaking, with" if reversals > _MAX_REVERSALS else "", fastest)
+    return outcome(False, _SHAKES if reversals > _MAX_REVERSALS else "", fastest)
