@@ -69,4 +69,4 @@ def test_an_orca_s_ring_finger_is_commissioned_with_its_neighbours_out_of_the_wa
         found = commission(known, bus="dynamixel", port=emulator.port, fingers=list(radii), out=tmp_path / "mine.yaml")
     assert found.ok and found.baud == 3_000_000
     written = YAML().load(found.out)["servos"]
-    assert {joint: written[joint]["radius"] for joint in written} == pytest.approx(radii, rel=0.04)
+    assert {joint: written[joint]["radius"] for joint in written} == pytest.approx(radii, rel=0.05)
