@@ -114,7 +114,8 @@ class JamDetector:
         has_started = (np.sum([each.under_load for each in self._free_steps], axis=0) > _START).any()
         # A push from outside loads a cord too, but does not wind it in.
         before = next(each.turns for each in self._free_steps if each.time > self._free_for - _START_SECONDS / 2)
-        is_pulled = ((np.abs(efforts) > _STRAINING) & ((turns - before) * ways > _WOUND)).any()
+        is_wound = ((turns - before) * ways > _WOUND) | (self._free_for < _START_SECONDS / 2)  # or it began so
+        is_pulled = ((np.abs(efforts) > _STRAINING) & is_wound).any()
         is_stuck = is_pulled and not ((has_started and closure < _NEARLY_CLOSED) or (closed_by > _GIVE).any())
         self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
 

@@ -52,7 +52,7 @@ def test_a_sample_is_seeded_and_covers_each_stretch_once(half, seed):
         (["joints.damping=1"], "joints.NAME.KEY"),
         (["model=a,b"], "unknown section"),
         (["timestep[0]=1"], "Leave out the index"),
-        (["timestep"], "write PATH=VALUES"),
+        (["timestep"], "needs = and its values"),
         (["timestep=1", "timestep=2"], "twice"),
         (["timestep=1:2"], "needs a count"),
         (["timestep=0:1:0.1"], "not a step"),

@@ -63,6 +63,17 @@ def test_a_held_knuckle_is_a_touch_that_knuckle_sensors_alone_show(mirror):
     assert mirror.state().touching == dict.fromkeys(FINGERS, False) | {"ring": True}
 
 
+def test_a_finger_that_is_jammed_before_the_mirror_starts_is_named(mirror):
+    hardware = Hardware()
+    hardware.block("ring")
+    hardware.advance(1)
+    reading = hardware.reading()
+    for _ in range(60):
+        mirror.update(*reading)
+        mirror.step(10)
+    assert mirror.verdicts["ring"] == "blocked"
+
+
 def test_a_verdict_clears_once_the_finger_is_free(mirror):
     hardware = Hardware()
     hardware.block("ring")

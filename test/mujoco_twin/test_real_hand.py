@@ -84,7 +84,7 @@ def test_the_log_keeps_the_clock_s_time_and_one_servo_s_trouble_leaves_the_other
         twin.process.send_signal(signal.SIGCONT)
         emulator.add_fault("hot", "thumb", 90)
         peer.until(lambda: peer.diagnostic("hardware")["stopped"] == "pull_thumb")
-        assert "The other servos still have torque" in peer.diagnostic("hardware")["message"]
+        peer.until(lambda: "The other servos still have torque" in peer.diagnostic("hardware")["message"])
         peer.send("joint_commands", JointState(name=["thumb", "servo_index"], position=[0.5, 1.5]))
         peer.send("joint_trajectory", path(["thumb", "ring"], (0.5, 0.5, 0.5)))
         peer.until(lambda: min(emulator.state().closures[finger] for finger in ("index", "ring")) > 0.3)
