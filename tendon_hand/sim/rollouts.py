@@ -165,7 +165,7 @@ class Rollouts:
             self._steps += steps
             if is_gripping and not self._steps % every:
                 forces, closures = self._by_finger(self.contact_forces()), self._by_finger(self.closures())
-                with sparing(self.batch, ~self._drives.targets.grips.forces.any(axis=0)):
+                with sparing(self.batch, self._drives.targets.grips.forces.max(axis=0) == 0):
                     self._drives.regulate(every * self.timestep, forces, closures)
 
     def _by_finger(self, columns: Array) -> dict[str, Array]:
