@@ -1,5 +1,6 @@
 """Whether a hand works, and whether its files say what its spec says."""
 
+import json
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -58,7 +59,7 @@ class Verification:
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand verify --json` prints."""
-        return {"ok": self.ok, **asdict(self)}
+        return {"ok": self.ok, **json.loads(json.dumps(asdict(self)))}  # in which tuples are lists
 
 
 def verify(spec: SpecPath = None) -> Verification:

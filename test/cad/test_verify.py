@@ -4,6 +4,7 @@ import pytest
 from cad_support import named, rewrite, setting
 
 from support import cli, overlay, refusal, replace_in, report
+from tendon_hand import verify
 
 
 def failures(spec):
@@ -56,3 +57,7 @@ def test_an_overlay_is_swept_as_it_runs(spec):
 def test_a_file_that_does_not_load_is_a_failure_in_json_too(spec, file):
     (spec.parent / "model" / file).write_text("<broken")
     assert file.removeprefix("assets/") in failures(spec)
+
+
+def test_its_data_is_what_the_verb_prints(spec):
+    assert verify(spec).to_dict() == report("verify", "--spec", spec)
