@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from tendon_hand.estimation.finger_models import FingerModels
 from tendon_hand.estimation.load_errors import LoadErrors
+from tendon_hand.tendons.elementwise import clip
 from tendon_hand.tendons.readings import Array
 
 PARTICLES = 192
@@ -191,7 +192,7 @@ class ContactFilter:
 
         def nearest_loads() -> Array:
             """Of those that the readings allow."""
-            return np.minimum(np.maximum(particles.efforts, low), high)
+            return clip(particles.efforts, low, high)
 
         surprises = felt * np.abs(particles.efforts - nearest_loads())
         surprises /= np.hypot(channels.noise + 1e-9, doubts[..., None] / 2)
@@ -204,7 +205,7 @@ class ContactFilter:
         centres = felt * np.where(is_held, loads, nearest_loads())
         coupling = np.where(felt, channels.coupling, np.minimum(channels.stiffness, 10))
         tensions = gains * centres + felt * offsets
-        stretch = 2 * tensions - _within(tensions, -channels.both_taut, channels.both_taut)
+        stretch = 2 * tensions - clip(tensions, -channels.both_taut, channels.both_taut)
         stretch *= np.exp(COMPLIANCE_DOUBT * particles.compliances) / np.maximum(channels.stiffness, 1e-9)
         pulls = centres + coupling * (readings.travels[..., None] - stretch - terms.travels)
         normals = (near + particles.places[:, :, None] * (far - near)) * -particles.ways[:, :, None]
@@ -284,12 +285,12 @@ class ContactFilter:
         step = particles.steps * ~particles.hardness.any(axis=1, keepdims=True)
         for _ in range(_NEWTON_STEPS):
             trial = idle - stiffness * _along(rows, step)
-            forces = _within(trial, least, most)
+            forces = clip(trial, least, most)
             frictions = particles.frictions - stiction * step
             angles = particles.angles + step
-            beyond = angles - _within(angles, *self._stops)
+            beyond = angles - clip(angles, *self._stops)
             left = passive + np.einsum("urjp,urp->ujp", rows, forces) - drag * step - _STOP * beyond
-            left += _within(frictions, -self._friction, self._friction)
+            left += clip(frictions, -self._friction, self._friction)
             slopes = stiffness * (forces == trial)
             # A sliding contact has its secant, with which Newton's method does not leap from one limit to the other.
             limit = most[:, shear]
@@ -300,18 +301,18 @@ class ContactFilter:
             )
             step = step + _solve(matrix, left)
         low, high = self._stops
-        angles = _within(particles.angles + _within(step, -_MAX_STEP, _MAX_STEP), low - 0.01, high + 0.01)
+        angles = clip(particles.angles + clip(step, -_MAX_STEP, _MAX_STEP), low - 0.01, high + 0.01)
         particles.steps, particles.angles = angles - particles.angles, angles
-        particles.frictions = _within(particles.frictions - stiction * particles.steps, -self._friction, self._friction)
+        particles.frictions = clip(particles.frictions - stiction * particles.steps, -self._friction, self._friction)
         moves = _along(rows, particles.steps)
-        forces = _within(idle - stiffness * moves, least, most)
+        forces = clip(idle - stiffness * moves, least, most)
         particles.efforts, particles.forces, particles.shears = (
             forces[:, :channels],
             forces[:, normal],
             forces[:, shear],
         )
         particles.gaps += moves[:, normal]
-        particles.places = _within(particles.places - moves[:, shear] / self._lengths, _NEAREST, 1.0)
+        particles.places = clip(particles.places - moves[:, shear] / self._lengths, _NEAREST, 1.0)
 
     def _weigh(self, seconds: float, fits: Array) -> None:
         """Take each particle's log-likelihood."""
@@ -338,15 +339,11 @@ class ContactFilter:
         self._shares[is_spent] = 1 / size
         # Exact copies of one particle would never find a better one.
         place, gap, grain = self._random.standard_normal((3, *marks.shape, particles.places.shape[1]))
-        particles.places[own] = _within(particles.places[own] + _SHAKE * place, _NEAREST, 1.0)
-        particles.roughness[own] = _within(particles.roughness[own] + 2 * _SHAKE * grain, *_FRICTION)
+        particles.places[own] = clip(particles.places[own] + _SHAKE * place, _NEAREST, 1.0)
+        particles.roughness[own] = clip(particles.roughness[own] + 2 * _SHAKE * grain, *_FRICTION)
         particles.gaps[own] += _SHAKEN_GAP / self._metres[units[:, 0]] * gap
         kept = np.sqrt(1 - _REDRAWN**2) * particles.compliances[own]
         particles.compliances[own] = kept + _REDRAWN * self._random.standard_normal(kept.shape)
-
-
-def _within(values: Array, low: Array | float, high: Array | float) -> Array:
-    return np.minimum(np.maximum(values, low), high)  # several times as fast as `clip`
 
 
 def _along(rows: Array, steps: Array) -> Array:

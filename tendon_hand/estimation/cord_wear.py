@@ -107,8 +107,7 @@ class CordWear:
 
 def save_wear(path: Path, description: HandDescription, wear: Mapping[str, CordWear], *, force: bool) -> None:
     """Write a spec that extends the description's, with each cord's slack as it now is."""
-    spec = description.spec
-    slacks = {description.drive_params[drive]: found.slack for drive, found in wear.items() if found.slack}
-    cords = {params.cord: {"slack": round(max(params.slack + more, 0.0), 5)} for params, more in slacks.items()}
+    worn = [(description.drive_params[drive], found.slack) for drive, found in wear.items() if found.slack]
+    cords = {params.cord: {"slack": round(max(params.slack + more, 0.0), 5)} for params, more in worn}
     title = "The cords' slack, as found while the fingers moved freely."
-    write_overlay(path, spec.paths[-1], {"cords": cords}, title, merge=merged, force=force)
+    write_overlay(path, description.spec.paths[-1], {"cords": cords}, title, merge=merged, force=force)

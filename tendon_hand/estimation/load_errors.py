@@ -8,6 +8,7 @@ A Kalman filter follows them. Each particle has its own means, and they share th
 import numpy as np
 from numpy.typing import NDArray
 
+from tendon_hand.tendons.elementwise import clip
 from tendon_hand.tendons.readings import Array
 
 _DRAG_DOUBT = 0.3  # of the model's
@@ -105,7 +106,7 @@ class LoadErrors:
         most = _MAX_ERROR * np.sqrt(
             np.diagonal(self._prior, axis1=2, axis2=3) + self._wander()[..., None] * (0, 0, 0, 1)
         )
-        self.means = np.minimum(np.maximum(self.means, -most[..., None]), most[..., None])
+        self.means = clip(self.means, -most[..., None], most[..., None])
         # Joseph's form, which holds for gains that are not the best ones.
         taken = gains[..., None] * (shared - gains * total / 2)[..., None, :]
         self._covariance -= taken + taken.swapaxes(2, 3)

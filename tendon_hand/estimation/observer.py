@@ -134,6 +134,9 @@ class Observer:
         state = EstimatedState(**{part.name: getattr(twin, part.name) for part in fields(HandState)})
         state.diagnoses = self.verdicts
         state.touching = {finger: each.is_touching for finger, each in self.feelings.items()}
+        if any(state.touching.values()):
+            configuration = self._transmission.configuration
+            configuration.update(np.array([state.angles[name] for name in configuration.indices.joint_names]))
         for finger, feeling in self.feelings.items():
             force = feeling.force * feeling.is_touching
             state.contact_forces[finger] = force
@@ -141,7 +144,7 @@ class Observer:
             state.force_doubts[finger] = math.hypot(feeling.force_doubt, _FORCE_DOUBT * force, least / 2)
             if feeling.least_force:
                 state.least_forces[finger] = least
-            state.contacts[finger] = self._contacts(finger, state) if feeling.is_touching else ()
+            state.contacts[finger] = self._contacts(finger) if feeling.is_touching else ()
             floor = _TOUCH_ANGLE_DOUBT if feeling.is_touching and finger not in self._known else _FREE_ANGLE_DOUBT
             for name in self._twin.knuckles[finger]:
                 unseen = feeling.angles.get(name, state.angles[name]) - state.angles[name]
@@ -180,9 +183,9 @@ class Observer:
             wear.take(WearSample(self._time, travel, speed, load, doubt))
         wear.learn(self._time)
 
-    def _contacts(self, finger: str, state: HandState) -> tuple[LinkContact, ...]:
+    def _contacts(self, finger: str) -> tuple[LinkContact, ...]:
+        """In the pose that the transmission's configuration has."""
         configuration = self._transmission.configuration
-        configuration.update(np.array([state.angles[name] for name in configuration.indices.joint_names]))
         # The twin may be mounted, so its fingertip gives the way from the hand's own frame to the world's.
         own = configuration.data.site(configuration.indices.tips[finger])
         twins = self._twin.binding.compiled.observe().site(self._twin.indices.tips[finger])
