@@ -106,7 +106,7 @@ class JamDetector:
         closed_by = (reached - (reached if self._met_at is None else self._met_at)) * ways
         if is_free or self._met_at is None:
             self._met_at, self._stuck_for = reached, 0.0
-            self._free_for += seconds
+            self._free_for += seconds * is_free  # the wait for a first reading was no free motion
             self._free_steps.append(_Step(self._free_for, turns, closed_by * (np.abs(efforts) > _TAUT)))
             while self._free_steps[0].time < self._free_for - _START_SECONDS:
                 self._free_steps.popleft()

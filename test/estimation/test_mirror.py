@@ -63,15 +63,20 @@ def test_a_held_knuckle_is_a_touch_that_knuckle_sensors_alone_show(mirror):
     assert mirror.state().touching == dict.fromkeys(FINGERS, False) | {"ring": True}
 
 
-def test_a_finger_that_is_jammed_before_the_mirror_starts_is_named(mirror):
+@pytest.mark.parametrize("seed", range(6))
+def test_faults_from_before_the_first_reading_are_named_however_the_readings_are_timed(mirror, seed):
     hardware = Hardware()
+    hardware.hand.turn(index=1.5)
+    hardware.cut("index")
     hardware.block("ring")
     hardware.advance(1)
-    reading = hardware.reading()
-    for _ in range(60):
+    reading, random = hardware.reading(), np.random.default_rng(seed)
+    mirror.step(300 * seed)
+    for _ in range(40):
         mirror.update(*reading)
-        mirror.step(10)
-    assert mirror.verdicts["ring"] == "blocked"
+        for steps in random.integers(5, 20, random.integers(1, 9)).tolist():
+            mirror.step(steps)
+    assert mirror.verdicts == ALL_OK | {"index": "cord broken", "ring": "blocked"}
 
 
 def test_a_verdict_clears_once_the_finger_is_free(mirror):
