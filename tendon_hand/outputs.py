@@ -5,13 +5,15 @@ format stays as other programs expect it, and its mark is in a hidden file besid
 A recording of a real hand cannot be made again, so it gets no mark.
 """
 
+import json
 import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tendon_hand.errors import InputError
 from tendon_hand.files import atomic_writer, is_write_protected, write_atomically
@@ -94,6 +96,11 @@ def output_writer(path: Path) -> Iterator[BinaryIO]:
         # The earlier mark stays, so that the earlier file is still ours if the process dies before the rename.
         marks = dict.fromkeys([*_marks_beside(path)[-1:], checksum])
         write_atomically(mark_file(path), "".join(f"{_mark(each)}\n" for each in marks).encode())
+
+
+def as_plain_data(result: Any) -> dict[str, Any]:
+    """A dataclass as its JSON reads back: tuples are lists, and paths are text."""
+    return json.loads(json.dumps(asdict(result), default=str))
 
 
 def mark_file(path: Path) -> Path:

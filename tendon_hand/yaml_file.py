@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 from ruamel.yaml import YAML
-from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.composer import Composer, MaxDepthExceededError
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.scalarbool import ScalarBoolean
@@ -19,6 +19,7 @@ from tendon_hand.files import read_text
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 16
+MAX_WRITTEN = 20_000  # keys and values. Each takes 0.1 ms to parse, and a hand of 43 muscles has 2,100
 MAX_VALUES = 50_000  # counted with aliases expanded
 
 Keys = tuple[str | int, ...]
@@ -119,10 +120,27 @@ def validated(data: Mapping[str, Any], model: type[Model], top: Place) -> Model:
         raise InputError("\n".join(messages)) from None
 
 
+class _TooLongError(MarkedYAMLError):
+    pass
+
+
+class _CountingComposer(Composer):
+    """Stops at the limit, so that a long file is refused without being parsed to its end."""
+
+    _count = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._count += 1
+        if self._count > MAX_WRITTEN:
+            raise _TooLongError(problem_mark=self.parser.peek_event().start_mark)
+        return super().compose_node(parent, index)
+
+
 @lru_cache(maxsize=32)  # parsing is a third of loading a hand, and most verbs load a spec several times
 def _parse(text: str) -> Any:
     """The round-trip tree, which knows its lines. It is shared, so it must not be changed."""
     parser = YAML()
+    parser.Composer = _CountingComposer
     parser.max_depth = MAX_DEPTH
     return parser.load(text)
 
@@ -130,6 +148,8 @@ def _parse(text: str) -> Any:
 def _syntax_advice(error: MarkedYAMLError, line: str) -> str:
     if isinstance(error, MaxDepthExceededError):
         return f"nested deeper than the limit of {MAX_DEPTH} levels."
+    if isinstance(error, _TooLongError):
+        return f"past the limit of {MAX_WRITTEN:,} keys and values. Is this the right file?"
     if isinstance(error, DuplicateKeyError):
         return f"{str(error.problem).split(' with value')[0]}. Keep one of the two, or merge them."
     if "\t" in line:

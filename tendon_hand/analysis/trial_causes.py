@@ -153,7 +153,7 @@ def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
         horn = plan.horn_of.get(drive)
         if horn and state.angles[horn.servo.joint] > _SATURATED * horn.servo.travel:
             tension, travels = curves.at(finger, target)
-            return Cause("travel", short_of_travel(horn, params.reel_for(travels[drive], tension)))
+            return Cause("travel", short_of_travel(plan, horn, params.reel_for(travels[drive], tension)))
         limit = horn.servo.stall_torque / horn.radius if horn else params.flex_tension
         if state.tensions[params.cord] < _SATURATED * limit:
             continue
@@ -163,7 +163,7 @@ def _drive_limit(hand: Hand, finger: str, target: float) -> Cause | None:
             stronger = f"servos.{drive}.stall_torque" if horn else f"drives.{drive}.flex_tension"
             return Cause("friction", f"{lost}. Lower {_friction_keys(hand, finger) or 'it'}, or raise {stronger}.")
         if horn:
-            return Cause("torque", short_of_torque(horn, curves.at(finger, target)[0]))
+            return Cause("torque", short_of_torque(plan, horn, curves.at(finger, target)[0]))
         key = "max_tension" if limit >= params.max_tension else "flex_tension"
         needs = "more" if is_beyond else f"{curves.at(finger, target)[0]:.3g} N"
         cure = f"Raise drives.{drive}.{key}, lower the knuckles' stiffness, or lengthen their moment arms."

@@ -1,6 +1,6 @@
 """Applying the spec to the model's files."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.mjcf.differences import differences
 from tendon_hand.mjcf.stamp import stamped_digest
-from tendon_hand.outputs import check_not_protected
+from tendon_hand.outputs import as_plain_data, check_not_protected
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath, load_spec
 
@@ -42,7 +42,7 @@ class BuildResult:
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand build --json` prints."""
-        return asdict(self) | {"written": list(map(str, self.written))}
+        return as_plain_data(self)
 
 
 def build(

@@ -4,7 +4,7 @@ import os
 import re
 import xml.etree.ElementTree as ET
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from tendon_hand.compiler.plan import antagonist_winch
 from tendon_hand.description.hand_description import HandDescription, source_files
-from tendon_hand.outputs import XML_COMMENT, check_replaceable
+from tendon_hand.outputs import XML_COMMENT, as_plain_data, check_replaceable
 from tendon_hand.sim.hand import Hand
 from tendon_hand.spec.hand_spec import SpecPath
 from tendon_hand.spec.overrides import Fidelity, Overrides
@@ -39,7 +39,7 @@ class MjcfResult:
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand mjcf --json` prints."""
-        return asdict(self) | {"out": str(self.out)}
+        return as_plain_data(self)
 
 
 def export_mjcf(

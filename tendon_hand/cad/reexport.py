@@ -1,11 +1,10 @@
 """Taking in a new CAD export: check that nothing would be lost, export, apply the spec, verify, and swap in."""
 
-import json
 import os
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +29,7 @@ from tendon_hand.compiler.resolve import compile_plan
 from tendon_hand.errors import InputError, finite
 from tendon_hand.mjcf.differences import differences
 from tendon_hand.mjcf.xml_file import read_xml
-from tendon_hand.outputs import check_not_protected
+from tendon_hand.outputs import as_plain_data, check_not_protected
 from tendon_hand.spec.hand_spec import HandSpec, SpecPath, load_spec
 from tendon_hand.tendons.description import Point
 
@@ -63,7 +62,7 @@ class ReexportResult:
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand reexport --json` prints."""
-        return json.loads(json.dumps(asdict(self), default=str))
+        return as_plain_data(self)
 
 
 def reexport(

@@ -1,9 +1,8 @@
 """Whether a hand works, and whether its files say what its spec says."""
 
-import json
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 import mujoco
@@ -24,6 +23,7 @@ from tendon_hand.compiler.reshaping import has_own_dimensions
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError
 from tendon_hand.mjcf.assets import asset_files
+from tendon_hand.outputs import as_plain_data
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rattle import rattle_notes
 from tendon_hand.spec.hand_spec import SpecPath, load_spec
@@ -59,7 +59,7 @@ class Verification:
 
     def to_dict(self) -> dict[str, Any]:
         """What `tendon-hand verify --json` prints."""
-        return {"ok": self.ok, **json.loads(json.dumps(asdict(self)))}  # in which tuples are lists
+        return {"ok": self.ok, **as_plain_data(self)}
 
 
 def verify(spec: SpecPath = None) -> Verification:

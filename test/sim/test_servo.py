@@ -142,3 +142,19 @@ def test_a_cord_is_steady_on_its_horn_or_said_to_chatter(spec):
 def test_a_travel_that_the_horns_hinge_cuts_short_is_said(spec):
     with pytest.warns(UserWarning, match="pull_index turns only 180°.*servo_index"):
         Hand.load(overlay(spec, "servos: {pull_index: {travel_deg: 300}}"), drive="servo")
+
+
+@pytest.mark.parametrize(
+    ("wired", "bus", "travel_cure", "torque_cure"),
+    [
+        (False, "aero", "Raise servos.pull_index.radius", "stronger preset"),
+        (True, "feetech", "fit a larger horn", "fit a stronger servo"),
+        (True, "aero", "tighten its cord", "a cord that rubs"),
+    ],
+)
+def test_a_servo_that_falls_short_gets_a_cure_that_its_owner_can_apply(wired, bus, travel_cure, torque_cure):
+    servo = {"travel_deg": 60, "stall_torque": 0.02} | ({"id": 3, "open_position": 0} if wired else {})
+    overrides = {f"servos.pull_index.{key}": value for key, value in servo.items()} | {"hardware.bus": bus}
+    torque, travel = (note for note in Hand.load(drive="servo", overrides=overrides).notes if "index does not" in note)
+    assert travel_cure in travel and torque_cure in torque
+    assert ("calibrate" in travel) == wired and ("radius" in travel) != (wired and bus == "aero")

@@ -88,10 +88,11 @@ def test_specs_cannot_extend_each_other_in_a_circle(spec):
         ("", "version: 2"),
         ("a: " + "[" * 5000 + "]" * 5000, "16 levels"),
         ("a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}1]\n" for n in range(12)), "aliases"),
+        ("a: [" + "1," * 120_000 + "}", "20,000 keys and values"),  # its end is never reached
         ("#" * 300_000, "256 KiB"),
         ("\0\1\2", "not a text file"),
     ],
-    ids=["empty", "deep", "aliases", "large", "binary"],
+    ids=["empty", "deep", "aliases", "long", "large", "binary"],
 )
 def test_a_file_past_the_limits_is_refused(tmp_path, text, said):
     (tmp_path / "hand.yaml").write_text(text)
