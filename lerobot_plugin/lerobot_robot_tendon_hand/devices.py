@@ -1,5 +1,6 @@
 """What is behind the robot: the twin, which takes one step for each action, or a real hand."""
 
+import time
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -7,13 +8,14 @@ import mujoco
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lerobot_robot_tendon_hand.features import HandFeatures, by_verb, key_of
+from lerobot_robot_tendon_hand.commander import Commander
+from lerobot_robot_tendon_hand.features import HandFeatures, key_of
 from tendon_hand import Hand, HandDescription, InputError, RealHand
 from tendon_hand.description.sensors import cameras_of
 from tendon_hand.errors import unknown
 from tendon_hand.hardware.wiring import wiring_of
 from tendon_hand.logs.lerobot_dataset import OBJECT_PREFIX, SUFFIX
-from tendon_hand.logs.log import AXES, give
+from tendon_hand.logs.log import AXES
 from tendon_hand.logs.timeline import LEAD_IN
 from tendon_hand.view.render.camera_process import CameraProcess
 from tendon_hand.vision.robots import SimulatedRobot
@@ -36,11 +38,17 @@ class TwinDevice:
     """
 
     def __init__(
-        self, description: HandDescription, observe: Collection[str], cameras: Collection[str] | None, fps: float
+        self,
+        description: HandDescription,
+        observe: Collection[str],
+        cameras: Collection[str] | None,
+        fps: float,
+        max_grip: float | None,
     ) -> None:
         """`cameras` are among the model's own. None is all of them."""
         self._description = description
         self._fps = fps
+        self._max_grip = max_grip
         self._features = HandFeatures(description, observe)
         mount = description.plan.mount
         self._arm = {key_of("move", each): each for each in description.motors if mount and each in mount.joints}
@@ -66,6 +74,7 @@ class TwinDevice:
         for name, position in objects.items():
             self.hand.place(name, position)
         self._robot = SimulatedRobot(self.hand, real_time=False)
+        self._commander = Commander(self.hand, self.actions, self._max_grip)
         self._frames = 0
         opened = self.hand.state()
         pose = self._features.values(opened) | {key: opened.angles[joint] for key, joint in self._arm.items()}
@@ -85,33 +94,39 @@ class TwinDevice:
                 values[camera.name] = np.frombuffer(pixels, np.uint8).reshape(self.observations[camera.name])
         return values
 
-    def send(self, action: Mapping[str, float], is_attended: bool) -> None:
+    def send(self, action: Mapping[str, float], is_attended: bool) -> dict[str, float]:
         self._robot.advance_to(self.hand.time + self.hand.world.timestep)  # as a replay has it
         self._frames += 1
-        self._run(action)
+        return self._run(action)
 
     def close(self) -> None:
         if self._process:
             self._process.close()
 
-    def _run(self, action: Mapping[str, float]) -> None:
-        for verb, values in by_verb(self.actions, action).items():
-            give(self.hand, verb, values)
+    def _run(self, action: Mapping[str, float]) -> dict[str, float]:
+        sent = self._commander.send(action, self._frames / self._fps)
         self._robot.advance_to(LEAD_IN + self._frames / self._fps)
+        return sent
 
 
 class RealDevice:
     """The same for a real hand. The arm and the objects of its spec are no part of it."""
 
-    def __init__(self, description: HandDescription, observe: Collection[str], port: str) -> None:
+    def __init__(
+        self, description: HandDescription, observe: Collection[str], port: str, max_grip: float | None
+    ) -> None:
         self._description = description
         self._port = port
+        self._max_grip = max_grip
         self._features = HandFeatures(description, observe, set(description.motors) - wiring_of(description).keys())
         self.actions = self._features.actions
         self.observations: dict[str, Any] = dict.fromkeys(self._features.observations, float)
 
     def connect(self) -> None:
         self.hand = RealHand(self._description, self._port)
+        if self._max_grip and not self.hand.measure().motor_torques:
+            self.hand.close()
+            raise InputError("--robot.max_grip needs servos that report their load, and these do not. Leave it out.")
         self._hold_here()
 
     def reset(self, objects: Mapping[str, ArrayLike]) -> None:
@@ -123,17 +138,16 @@ class RealDevice:
     def observe(self) -> dict[str, Any]:
         return self._features.values(self.hand.state())
 
-    def send(self, action: Mapping[str, float], is_attended: bool) -> None:
-        if is_attended:
-            for verb, values in by_verb(self.actions, action).items():
-                give(self.hand, verb, values)
-        else:
+    def send(self, action: Mapping[str, float], is_attended: bool) -> dict[str, float]:
+        if not is_attended:
             self.hand.unattended()
             self.hand.advance(0)  # which raises if a servo has been switched off
+        return self._commander.send(action, time.monotonic(), only_grips=not is_attended)
 
     def close(self) -> None:
         self.hand.close()
 
     def _hold_here(self) -> None:
+        self._commander = Commander(self.hand, self.actions, self._max_grip)
         pose = self.observe()
         self.held = {key: pose[key] for key in self.actions}

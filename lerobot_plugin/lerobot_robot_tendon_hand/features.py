@@ -1,6 +1,6 @@
 """The names of a hand's actions and observations in LeRobot, and their values in a state."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from tendon_hand import HandDescription, HandState, InputError
 from tendon_hand.description.pose_space import is_dexterous
@@ -63,11 +63,3 @@ class HandFeatures:
         if isinstance(state, RealHandState):
             values |= {name: value for name, value in servo_columns(description, state).items() if name in values}
         return {name + SUFFIX: float(value) for name, value in values.items()}
-
-
-def by_verb(commands: Mapping[str, tuple[str, str]], action: Mapping[str, float]) -> dict[str, dict[str, float]]:
-    """The calls that an action stands for, with `move` first so that `flex` allows for it."""
-    calls: dict[str, dict[str, float]] = {"move": {}, "flex": {}}
-    for key, (verb, name) in commands.items():
-        calls[verb][name] = action[key]
-    return {verb: values for verb, values in calls.items() if values}

@@ -55,6 +55,8 @@ class TendonHandConfig(RobotConfig):
     twin_cameras: list[str] | None = None
     # The twin runs for 1/fps seconds at each action. Default: the rate of the command that runs it, or 30.
     fps: float | None = None
+    # Fingers close slowly, and press with this force once they touch, in newtons. Default: no limit.
+    max_grip: float | None = None
 
 
 class TendonHand(Robot):
@@ -74,14 +76,16 @@ class TendonHand(Robot):
         self._stack: ExitStack | None = None
         super().__init__(config)
         self.config = config
+        if config.max_grip is not None and not finite(config.max_grip, "--robot.max_grip") > 0:
+            raise InputError(f"--robot.max_grip must be above 0 N, and is {config.max_grip:g}")
         description = HandDescription.load(config.spec, drive="servo" if config.port else None)
         self.device: RealDevice | TwinDevice
         if config.port:
-            self.device = RealDevice(description, config.observe, config.port)
+            self.device = RealDevice(description, config.observe, config.port, config.max_grip)
         else:
             if not (fps := finite(_command_rate() if config.fps is None else config.fps, "--robot.fps")) > 0:
                 raise InputError(f"--robot.fps must be above 0, and is {fps:g}")
-            self.device = TwinDevice(description, config.observe, config.twin_cameras, fps)
+            self.device = TwinDevice(description, config.observe, config.twin_cameras, fps, config.max_grip)
             self.robot_type = TWIN_ROBOT
         self.arm = make_robot_from_config(config.arm) if config.arm else None
         self._arm_actions = self.arm.action_features if self.arm else {}
@@ -156,15 +160,15 @@ class TendonHand(Robot):
         if not given and UNATTENDED not in action:
             raise InputError(f"the action has none of this robot's keys, such as {next(iter(known))}.")
         held = self.device.held | {key: given[key] for key in self.device.actions if key in given}
-        self.device.send(held, is_attended=not action.get(UNATTENDED))
+        taken = self.device.send(held, is_attended=not action.get(UNATTENDED))
         self.device.held = held
         if self.arm:
             self._arm_held |= {key: given[key] for key in self._arm_actions if key in given}
             stopped = dict.fromkeys(self._arm_actions, 0.0)  # a speed is not held
             sent = stopped | self._arm_held
             self._arm_held = {key: value for key, value in sent.items() if key.endswith(SUFFIX)}
-            return held | sent | self.arm.send_action(sent)
-        return dict(held)
+            return taken | sent | self.arm.send_action(sent)
+        return taken
 
     @check_if_not_connected
     def disconnect(self) -> None:

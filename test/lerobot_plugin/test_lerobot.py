@@ -9,7 +9,8 @@ import time
 
 import numpy as np
 import pytest
-from hardware_support import wired
+from grasp_scenes import BAR, overlay
+from hardware_support import wired, write_spec
 from vision_support import FILM, model_in, needs_recordings, synthetic_landmarks, write_landmarks
 
 from support import ROOT
@@ -136,9 +137,39 @@ def test_missing_keys_are_held_and_wrong_ones_refused():
         for action in ({"closure_indx.pos": 0.1}, {"closure_index.pos": np.nan}, {"index_pip.pos": 0.1}):
             with pytest.raises(InputError):
                 robot.send_action(action)
-    for wrong in ({"observe": ["smell"]}, {"twin_cameras": ["top"]}, {"fps": 0}):
+    for wrong in ({"observe": ["smell"]}, {"twin_cameras": ["top"]}, {"fps": 0}, {"max_grip": 0}):
         with pytest.raises(InputError, match=f"--robot.{min(wrong)}"):
             plugin.TendonHand(plugin.TendonHandConfig(**wrong))
+
+
+def test_max_grip_limits_the_force_and_what_was_sent_replays_to_the_same_motion(tmp_path):
+    spec = overlay(write_spec(tmp_path / "hand.yaml"), objects={"bar": BAR})
+
+    def run(max_grip, actions):
+        with plugin.TendonHand(plugin.TendonHandConfig(spec=str(spec), twin_cameras=[], max_grip=max_grip)) as robot:
+            return [robot.send_action(each) for each in actions], robot.get_observation()
+
+    sent, limited = run(2.0, 120 * [{"closure_index.pos": 1}])
+    assert limited["force_index.pos"] == pytest.approx(2, rel=0.15) and run(None, sent)[1]["force_index.pos"] > 2.5
+    assert run(2.0, sent)[1] == pytest.approx(limited, abs=1e-3)
+
+
+def test_max_grip_slows_the_joints_of_a_dexterous_hand():
+    with plugin.TendonHand(plugin.TendonHandConfig(spec=str(DEXTEROUS), twin_cameras=[], max_grip=2)) as robot:
+        sent = [robot.send_action({"index_mcp.pos": 0.8})["index_mcp.pos"] for _ in range(45)]
+        assert sent[3] < 0.3 and robot.get_observation()["index_mcp.pos"] == pytest.approx(0.8, abs=0.05)
+
+
+def test_max_grip_slows_a_real_hand_and_is_refused_where_no_load_is_felt(tmp_path):
+    spec = wired(tmp_path)
+    with (
+        Emulator(spec) as emulator,
+        plugin.TendonHand(plugin.TendonHandConfig(spec=str(spec), port=emulator.port, max_grip=1)) as robot,
+    ):
+        assert max(robot.send_action({"closure_index.pos": 1})["closure_index.pos"] for _ in range(3)) < 0.2
+    spec = wired(tmp_path, "firmata")
+    with Emulator(spec) as emulator, pytest.raises(InputError, match="report their load"):
+        plugin.TendonHand(plugin.TendonHandConfig(spec=str(spec), port=emulator.port, max_grip=1)).connect()
 
 
 def test_one_of_lerobots_arms_and_the_hand_are_one_robot():
