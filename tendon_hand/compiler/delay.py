@@ -1,19 +1,25 @@
 """A drive's command delay, which the engine keeps as a ring of past controls."""
 
-import math
-from typing import NamedTuple
-
 import mujoco
 import numpy as np
 
 from tendon_hand.tendons.elementwise import Values
-from tendon_hand.tendons.readings import Array
+
+
+def delay_steps(seconds: Values, timestep: float) -> Values:
+    """A delay is rounded up to whole steps."""
+    return np.ceil(seconds / timestep - 1e-6)
+
+
+def engine_delay(seconds: float, timestep: float) -> float:
+    """Half a step short, since rounding in the engine's clock would now and then add a step to a whole number."""
+    return max(float(delay_steps(seconds, timestep)) - 0.5, 0.0) * timestep
 
 
 def add_delay(spec: mujoco.MjSpec, actuator: str, seconds: float) -> None:
     motor = spec.actuator(actuator)
-    motor.delay = seconds
-    motor.nsample = math.ceil(seconds / spec.option.timestep) + 1
+    motor.delay = engine_delay(seconds, spec.option.timestep)
+    motor.nsample = int(delay_steps(seconds, spec.option.timestep)) + 1
 
 
 def controls_of(model: mujoco.MjModel, actuator: int) -> slice:
@@ -29,18 +35,9 @@ def past_controls_of(model: mujoco.MjModel, actuator: int) -> slice:
     return slice(first, first + samples * int(model.actuator_ctrlnum[actuator]))
 
 
-class DelayLine(NamedTuple):
-    now: Array
-    past: Array
-
-    def flush(self, changed: Values) -> None:
-        """Let the latest command act at once where the law has `changed`, or a waiting tension would be a length."""
-        np.copyto(self.past, self.now, where=changed)
-
-
-def delay_line(model: mujoco.MjModel, data: mujoco.MjData, actuator: str) -> DelayLine | None:
+def skip_delay(model: mujoco.MjModel, data: mujoco.MjData, actuator: str) -> None:
+    """Let an actuator's present control act at once."""
     at = model.actuator(actuator).id
-    if not model.actuator_history[at, 0]:
-        return None
-    now = data.ctrl[controls_of(model, at)]
-    return DelayLine(now, data.history[past_controls_of(model, at)].reshape(-1, *now.shape))
+    if model.actuator_history[at, 0]:
+        now = data.ctrl[controls_of(model, at)]
+        data.history[past_controls_of(model, at)].reshape(-1, *now.shape)[:] = now

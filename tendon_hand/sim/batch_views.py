@@ -22,7 +22,7 @@ class BatchModel:
         self._batch = batch
 
     def __getattr__(self, name: str) -> Any:
-        if name.removeprefix("actuator_") not in _LAW_FIELDS:
+        if name.removeprefix("actuator_") not in (*_LAW_FIELDS, "delay"):
             return getattr(self._batch.model, name)
         view = self.__dict__[name] = np.moveaxis(self._batch.expand(name), 0, -1)
         return view

@@ -14,6 +14,7 @@ from tendon_hand.description.targets import Targets
 from tendon_hand.description.transmission import Transmission
 from tendon_hand.errors import InputError
 from tendon_hand.sim.drives import Drive, Drives, ServoDrive, WinchDrive
+from tendon_hand.sim.switches import Switches
 from tendon_hand.world.simulation import Simulation
 
 _POSE_DIGITS = 4  # so that an arm at rest does not have its statics solved again
@@ -49,14 +50,15 @@ class Binding:
             raise InputError("this hand, or one of its links, is no longer in its world. Load it again.") from None
 
         horns = plan.horn_of
+        self.switches = Switches(model, sim.records.switches)
         drives: dict[str, Drive] = {}
         seconds = {antagonist_winch(name): params for name, params in plan.antagonists.items()}
         for name, params in (plan.drives | seconds).items():
             if params.cord in cords and name in horns:
-                drives[name] = ServoDrive(params, horns[name], prefix, model, data)
+                drives[name] = ServoDrive(params, horns[name], prefix, model, data, self.switches)
             elif params.cord in cords and (winch := cords[params.cord].winch):
                 open_length = self.indices.open_lengths[self.indices.cords[params.cord]]
-                drives[name] = WinchDrive(params, winch, open_length, model, data)
+                drives[name] = WinchDrive(params, winch, open_length, model, data, self.switches)
         self.checker = CommandChecker(description, missing=plan.drives.keys() - drives.keys())
         motors = {name: MotorControl(joint, model, data, prefix) for name, joint in plan.motor_joints.items()}
         targets = sim.records.targets.setdefault(prefix, np.zeros(Targets.size(description.ideal.plan)))

@@ -5,11 +5,12 @@ The same classes command one hand with floats, and a batch with arrays: see `bat
 
 import warnings
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import mujoco
 import numpy as np
 
-from tendon_hand.compiler.delay import delay_line
+from tendon_hand.compiler.delay import skip_delay
 from tendon_hand.compiler.motors import MotorControl
 from tendon_hand.compiler.plan import DriveParams, HornPlan, antagonist_winch
 from tendon_hand.description.balance import antagonist_tension
@@ -18,10 +19,11 @@ from tendon_hand.description.commands import CommandChecker
 from tendon_hand.description.grips import GAIN
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.targets import Planner, PoseCommand, Targets
-from tendon_hand.tendons.elementwise import Values, clip
+from tendon_hand.sim.switches import Switches
+from tendon_hand.tendons.elementwise import Values, clip, where
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.servo import control_for
-from tendon_hand.tendons.winch import Winch
+from tendon_hand.tendons.winch import PULLING, Winch
 
 MAX_TRAVEL = 10.0  # m
 _HEADROOM = 1.25  # a pose that takes more than `flex_tension` may pull this many times what it takes
@@ -31,29 +33,46 @@ class WinchDrive:
     """An ideal winch. `open_length` is its cord's length in the open hand [m]."""
 
     def __init__(
-        self, params: DriveParams, winch: Winch, open_length: Values, model: mujoco.MjModel, data: mujoco.MjData
+        self,
+        params: DriveParams,
+        winch: Winch,
+        open_length: Values,
+        model: mujoco.MjModel,
+        data: mujoco.MjData,
+        switches: Switches,
     ) -> None:
         self.params = params
         self.winch = winch
         self.open_length = open_length
-        self._delay_line = delay_line(model, data, winch.drive.name)
-        self.pull: Callable[[Values], None] = self._pull_delayed if self._delay_line else winch.pull
+        self._skip_delay = partial(skip_delay, model, data, winch.drive.name)
+        self._switches = switches
+        self._is_delayed = switches.add(winch.drive.name, winch.law, winch.set_law)
+        self.pull: Callable[[Values], None] = self._pull_delayed if self._is_delayed else winch.pull
 
     def reel(self, travel: Values, max_tension: Values) -> None:
-        was_pulling = self._delay_line and self.winch.holds_tension()
         length = self.open_length + self.params.slack - travel
-        self.winch.hold_length(length, max_tension)
-        if self._delay_line:
-            self._delay_line.flush(was_pulling)
+        if self._is_delayed and self._defers(clip(max_tension, 0.0, self.winch.drive.max_tension)):
+            self.winch.set_control(length, is_tension=False)
+        else:
+            self.winch.hold_length(length, max_tension)
+
+    def start_at(self, travel: Values, max_tension: Values) -> None:
+        """As `reel`, with no delay."""
+        self.winch.hold_length(self.open_length + self.params.slack - travel, max_tension)
+        self._skip_delay()
 
     def lost_motion(self, tension: Values) -> Values:
         return 0.0
 
     def _pull_delayed(self, tension: Values) -> None:
-        assert self._delay_line
-        was_reeling = ~self.winch.holds_tension()
-        self.winch.pull(tension)
-        self._delay_line.flush(was_reeling)
+        if self._defers(PULLING):
+            self.winch.set_control(tension, is_tension=True)
+        else:
+            self.winch.pull(tension)
+
+    def _defers(self, law: Values) -> bool:
+        """With an activation time, a length is not in the control, and so cannot wait."""
+        return not self.winch.drive.activation_time and self._switches.defer(self.winch.drive.name, law)
 
 
 class WinchSpool:
@@ -82,20 +101,29 @@ class WinchSpool:
         return 0.0
 
     def start(self) -> None:
-        self.reel(0.0, self.params.max_tension)
+        for each in (self._first, self._second):
+            each.start_at(each.params.pretension / each.params.stiffness, self.params.max_tension)
 
 
 class ServoDrive:
     """A servo that winds the cord on its horn. `prefix` is before the hand's names in the model."""
 
     def __init__(
-        self, params: DriveParams, horn: HornPlan, prefix: str, model: mujoco.MjModel, data: mujoco.MjData
+        self,
+        params: DriveParams,
+        horn: HornPlan,
+        prefix: str,
+        model: mujoco.MjModel,
+        data: mujoco.MjData,
+        switches: Switches,
     ) -> None:
         self.params = params
         self.horn = horn
         self._control = control_for(horn.servo, model, data, prefix)
-        lines = (delay_line(model, data, prefix + actuator) for actuator in horn.servo.actuators)
-        self._delay_lines = [line for line in lines if line]
+        self._skip_delays = [partial(skip_delay, model, data, prefix + actuator) for actuator in horn.servo.actuators]
+        self._switches = switches
+        self._actuator = prefix + horn.servo.name
+        self._is_delayed = switches.add(self._actuator, self._control.holds_torque, self._control.set_mode)
 
     def change_horn(self, horn: HornPlan) -> None:
         self.horn = horn
@@ -117,14 +145,19 @@ class ServoDrive:
 
     def start(self) -> None:
         self._control.start()
-        for line in self._delay_lines:
-            line.flush(True)
+        for skip in self._skip_delays:
+            skip()
 
     def _command(self, command: Callable[..., None], *values: Values) -> None:
-        held_torque = self._delay_lines and self._control.holds_torque()
+        if not self._is_delayed:
+            return command(*values)
+        control = self._control
+        held_torque, before = control.holds_torque(), [view[0].copy() for view in control.mode_state]
         command(*values)
-        for line in self._delay_lines:
-            line.flush(held_torque != self._control.holds_torque())
+        asks_torque = control.asks_torque()
+        for view, earlier in zip(control.mode_state, before, strict=True):  # a change of mode has to wait
+            view[0] = where(held_torque | asks_torque, earlier, view[0])
+        self._switches.defer(self._actuator, asks_torque)
 
 
 Drive = WinchDrive | ServoDrive

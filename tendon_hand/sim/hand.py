@@ -347,6 +347,8 @@ class Hand:
         keys = self._sim.records.tendons.keys
         cord_keys = {cord: keys[prefix + cord] for cord in self._description.cords}
         self._binding = Binding(self._description, self._sim, prefix, cord_keys)
+        if any(params.delay for params in self._description.drive_params.values()):
+            self._sim.while_switching.append(self._count_step)
         if self._description.plan.antagonists:
             self._sim.after_reset.append(self._start)
             self._start()
@@ -354,6 +356,10 @@ class Hand:
     def _start(self) -> None:
         with suppress(InputError):  # the hand has been taken out of its world
             self.binding.drives.start()
+
+    def _count_step(self) -> None:
+        with suppress(InputError):  # the hand has been taken out of its world
+            self.binding.switches.elapse(1)
 
     def _regulate(self, seconds: float) -> bool:
         with suppress(InputError):  # the hand has been taken out of its world

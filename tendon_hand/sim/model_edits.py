@@ -14,6 +14,7 @@ import numpy as np
 
 from tendon_hand.compiler.bounding_boxes import rotation
 from tendon_hand.compiler.cad_export import OURS
+from tendon_hand.compiler.delay import engine_delay
 from tendon_hand.sim.binding import Binding
 from tendon_hand.sim.drives import Drive, ServoDrive, WinchDrive
 from tendon_hand.spec.hand_spec import HandSpec
@@ -113,7 +114,7 @@ def cord_arm(binding: Binding, path: ParameterPath, arm: float) -> None:
 def drive_delay(binding: Binding, path: ParameterPath, seconds: float) -> None:
     model = binding.compiled.model
     for actuator in binding.plan.actuators_of(path.name):
-        model.actuator_delay[model.actuator(binding.prefix + actuator).id] = seconds
+        model.actuator_delay[model.actuator(binding.prefix + actuator).id] = engine_delay(seconds, model.opt.timestep)
 
 
 def horn_zero(binding: Binding, path: ParameterPath, degrees: float) -> None:

@@ -1,7 +1,7 @@
 """Copies of one hand, each with its own parameter values, stepped together on the engine's threads."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, cast
 
 import mujoco
@@ -19,6 +19,7 @@ from tendon_hand.sim.drives import Drive, Drives, ServoDrive, WinchDrive
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.model_edits import EDITED_FIELDS
 from tendon_hand.sim.parameters import Parameter
+from tendon_hand.sim.switches import Switches
 from tendon_hand.sim.variants import Variants
 from tendon_hand.tendons.batch_readings import BatchTensionReader
 from tendon_hand.tendons.readings import Array
@@ -69,8 +70,9 @@ class Rollouts:
         self._planner = BatchPlanner(self._variants, self._values)
         model = cast(mujoco.MjModel, BatchModel(self.batch))
         data = cast(mujoco.MjData, BatchData(self.batch))
+        self._switches = Switches(model, {})
         drives = {
-            name: _batched(drive, binding.prefix, [each[name] for each in constants], model, data)
+            name: _batched(drive, binding.prefix, [each[name] for each in constants], model, data, self._switches)
             for name, drive in binding.drives.by_name.items()
         }
         motors = {
@@ -79,6 +81,7 @@ class Rollouts:
         }
         targets = np.zeros((len(binding.drives.targets.values), len(self._values)))
         self._drives = Drives(hand.description, drives, motors, binding.checker, targets)
+        self._winches = [drive.winch for drive in drives.values() if isinstance(drive, WinchDrive)]
         self._has_spools = bool(binding.plan.antagonists)
         self._tensions = BatchTensionReader(self.batch, list(self.indices.cords.values()))
         self._positions = self.batch.bind("qpos")
@@ -100,14 +103,12 @@ class Rollouts:
             self._steps = 0
         self.objects.reset(hands)
         self._drives.targets.values[:, hands] = 0.0
-        winches = [drive.winch for drive in self._drives.by_name.values() if isinstance(drive, WinchDrive)]
-        for winch in winches:
+        self._switches.cancel(True if chosen is None else chosen)
+        for winch in self._winches:
             winch.release(hands)
         if self._has_spools:
-            with sparing(self.batch, np.zeros(len(self._values), bool) if chosen is None else ~chosen):
+            with self._sparing(np.zeros(len(self._values), bool) if chosen is None else ~chosen):
                 self._drives.start()
-            for winch in winches:
-                winch.release(slice(0))  # the spared hands have other laws than it last wrote
 
     def set_values(self, chosen: NDArray[np.bool_], values: Array) -> None:
         """Give the hands of a mask a new row of values each. Reset them afterwards."""
@@ -160,13 +161,28 @@ class Rollouts:
         while n:
             is_gripping = bool(self._drives.gripping)
             steps = min(n, every - self._steps % every) if is_gripping else n
-            self._step(steps, chosen)
+            if self._switches.waiting:
+                stepped = True if chosen is None else chosen
+                steps = int(min(steps, self._switches.steps_to_next(stepped)))
+                self._step(steps, chosen)
+                self._switches.elapse(steps * stepped)
+            else:
+                self._step(steps, chosen)
             n -= steps
             self._steps += steps
             if is_gripping and not self._steps % every:
                 forces, closures = self._by_finger(self.contact_forces()), self._by_finger(self.closures())
-                with sparing(self.batch, self._drives.targets.grips.forces.max(axis=0) == 0):
+                with self._sparing(self._drives.targets.grips.forces.max(axis=0) == 0):
                     self._drives.regulate(every * self.timestep, forces, closures)
+
+    @contextmanager
+    def _sparing(self, spared: NDArray[np.bool_]) -> Iterator[None]:
+        self._switches.commanded = ~spared
+        with sparing(self.batch, spared):
+            yield
+        self._switches.commanded = True
+        for winch in self._winches if spared.any() else ():
+            winch.release(slice(0))  # the spared hands have other laws than it last wrote
 
     def _by_finger(self, columns: Array) -> dict[str, Array]:
         return dict(zip(self._description.fingers, columns.T, strict=True))
@@ -259,15 +275,20 @@ def _stacked(constants: list[tuple[Any, ...]]) -> list[Any]:
 
 
 def _batched(
-    drive: Drive, prefix: str, constants: list[tuple[Any, ...]], model: mujoco.MjModel, data: mujoco.MjData
+    drive: Drive,
+    prefix: str,
+    constants: list[tuple[Any, ...]],
+    model: mujoco.MjModel,
+    data: mujoco.MjData,
+    switches: Switches,
 ) -> Drive:
     """The same drive in every hand at once."""
     params, *others = _stacked(constants)
     if isinstance(drive, ServoDrive):
-        return ServoDrive(params, others[0], prefix, model, data)
+        return ServoDrive(params, others[0], prefix, model, data, switches)
     winch = Winch(others[0], enabled=drive.winch.enabled)
     winch.bind(model, data, before_edit=lambda: None)
-    return WinchDrive(params, winch, others[1], model, data)
+    return WinchDrive(params, winch, others[1], model, data, switches)
 
 
 def _drive_constants(binding: Binding) -> dict[str, tuple[Any, ...]]:

@@ -217,7 +217,7 @@ class DriveEntry(Table):
     A hobby servo cannot keep it.
     """
     delay: Annotated[float, Field(ge=0, le=1), NoTruthValue] = 0
-    """Seconds from a command until the drive acts on it. A change between a tension and a length is not delayed."""
+    """Seconds from a command until the drive acts on it. It is rounded up to whole time steps."""
 
     @property
     def fingers(self) -> list[str]:

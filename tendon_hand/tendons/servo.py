@@ -178,6 +178,8 @@ class ServoControl:
         self._inputs = data.ctrl[model.actuator_ctrladr[at] :][:2]
         self._setpoint = data.act[model.actuator_actadr[at] :][:1]
         self._shaft = data.qpos[model.joint(prefix + servo.shaft).qposadr[0] :][:1]
+        self.mode_state = [self._setpoint]
+        """The views of the engine's state that a change between an angle and a torque writes."""
         self._allowance = None
         if servo.limits_torque:
             self._allowance = data.ctrl[model.actuator_ctrladr[model.actuator(prefix + servo.actuators[-1]).id] :][:1]
@@ -215,18 +217,29 @@ class ServoControl:
         """Hold its home, where it is after a reset."""
         self._setpoint[0] = self._inputs[0] = self.servo.home
 
-    def holds_torque(self) -> Values:
+    def asks_torque(self) -> Values:
         """Whether the last command was a torque."""
         return self._inputs[0] == _FAR
+
+    def holds_torque(self) -> Values:
+        """Whether `mode_state` is that of a torque."""
+        return self._setpoint[0] > _FAR / 2
+
+    def set_mode(self, holds_torque: Values) -> None:
+        """Write `mode_state`, and leave the controls as they are."""
+        self._setpoint[0] = where(holds_torque, _FAR, where(self.holds_torque(), self._near_shaft(), self._setpoint[0]))
 
     def _setpoint_for(self, goal: Values) -> Values:
         """A new goal starts from near the shaft, since a blocked servo's setpoint has run on ahead of it.
 
         The same goal changes nothing, so the motion does not depend on how often a command is repeated.
         """
+        return where(goal == self._inputs[0], self._setpoint[0], self._near_shaft())
+
+    def _near_shaft(self) -> Values:
         now = self.servo.sign * self._shaft[0]
         lead = 4 * self.servo.droop
-        return where(goal == self._inputs[0], self._setpoint[0], clip(self._setpoint[0], now - lead, now + lead))
+        return clip(self._setpoint[0], now - lead, now + lead)
 
 
 class _CompensatedControl(ServoControl):
@@ -243,6 +256,7 @@ class _CompensatedControl(ServoControl):
             (data.qpos[rotor.qposadr[0] :][:1], data.qpos[slip.qposadr[0] :][:1]),
             (data.qvel[rotor.dofadr[0] :][:1], data.qvel[slip.dofadr[0] :][:1]),
         ]
+        self.mode_state += [self._is_engaged, *(view for pair in self._rotor_and_slip for view in pair)]
 
     def turn(self, angle: Values, max_torque: Values = math.inf) -> None:
         self._set_clutch(True)
@@ -254,8 +268,16 @@ class _CompensatedControl(ServoControl):
         self._torque[0] = clip(torque, 0.0, self.servo.stall_torque)
         super().turn(self.servo.home)
 
+    def asks_torque(self) -> Values:
+        return self._torque[0] > 0
+
     def holds_torque(self) -> Values:
         return self._is_engaged[0] == 0
+
+    def set_mode(self, holds_torque: Values) -> None:
+        changes = holds_torque != self.holds_torque()
+        self._set_clutch(np.logical_not(holds_torque))
+        self._setpoint[0] = where(changes, self._near_shaft(), self._setpoint[0])
 
     def _set_clutch(self, is_engaged: Values) -> None:
         """As it engages, the rotor takes up the horn's angle and speed."""

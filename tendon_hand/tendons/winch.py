@@ -9,10 +9,12 @@ import mujoco
 import numpy as np
 
 from tendon_hand.tendons.description import Drive
-from tendon_hand.tendons.elementwise import Values, clip
+from tendon_hand.tendons.elementwise import Values, clip, where
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.values import UNBOUNDED
 
+PULLING = -1.0
+"""In the place of a length's greatest tension: the winch holds a tension."""
 _NO_BIAS = mujoco.mjtBias.mjBIAS_NONE.value
 
 
@@ -89,7 +91,7 @@ class Winch:
     def pull(self, tension: Values) -> None:
         """Hold a tension, clamped to what the drive can give."""
         self.target = tension
-        if self.servo is None and (live := self._live):
+        if self.servo is None and not self.unsent and (live := self._live):
             live.ctrl[live.ctrl_index] = -clip(tension, self.drive.min_tension, self.drive.max_tension)
         else:
             self._switch(None)
@@ -110,16 +112,40 @@ class Winch:
         self._holding = law, self.drive
         self._switch(law)
 
-    def holds_tension(self) -> Values:
-        """Whether the law in the model is that of `pull`; in a batch, for each simulation."""
+    def law(self) -> Values:
+        """The one in the model: the `max_tension` of `hold_length`, or `PULLING`. In a batch, for each simulation."""
         assert self._live
-        return self._live.model.actuator_biastype[self._live.actuator] == _NO_BIAS
+        model, at = self._live.model, self._live.actuator
+        return where(model.actuator_biastype[at] == _NO_BIAS, PULLING, -model.actuator_forcerange[at, 0])
+
+    def set_law(self, law: Values) -> None:
+        """Change the law, and leave the control as it is."""
+        assert self._live
+        control = self._live.ctrl[self._live.ctrl_index].copy()
+        if np.all(is_pulling := law == PULLING):
+            self.pull(-control)
+        else:
+            self.hold_length(control, where(is_pulling, self.drive.max_tension, law))
+            if np.any(is_pulling):
+                self.release(is_pulling)
+        self._live.ctrl[self._live.ctrl_index] = control
+
+    def set_control(self, target: Values, *, is_tension: bool) -> None:
+        """Change the control, and leave the law as it is."""
+        assert self._live
+        self.target = target
+        control = -clip(target, self.drive.min_tension, self.drive.max_tension) if is_tension else target
+        self._live.ctrl[self._live.ctrl_index] = control
 
     def release(self, simulations: np.ndarray | slice) -> None:
-        """Return some simulations of a batch, whose controls were just reset, to no tension. The rest hold on."""
+        """Return some simulations of a batch to the law of `pull`. The rest hold on."""
         assert self._live
-        self._live.model.actuator_biastype[self._live.actuator, simulations] = _NO_BIAS
-        self._holding = None  # so the next command writes its law in full
+        model, at = self._live.model, self._live.actuator
+        model.actuator_biastype[at, simulations] = _NO_BIAS
+        model.actuator_gainprm[at, 0, simulations] = self.enabled
+        strongest = model.actuator_forcerange[at, 0]
+        strongest[simulations] = np.broadcast_to(_ranges(self.drive)[1][0], strongest.shape)[simulations]
+        self._holding, self.unsent = None, True  # so the next command writes its law in full
 
     def follow(self, length: float, servo: Servo) -> None:
         self.target = length

@@ -35,6 +35,8 @@ def exported_root(sim: Simulation, path: Path, inline_all_meshes: bool = False) 
     """The world as it is now. A mesh with texture coordinates stays a file, unless `inline_all_meshes` drops those."""
     compiled = sim.ready()
     compiled.raise_on_fault()
+    if sim.records.switches:
+        raise InputError(f"{path}: a command to {min(sim.records.switches)} is on its way. Advance by its delay first.")
     model = compiled.model
     data = compiled.data
     spec = sim.spec.copy()

@@ -45,6 +45,8 @@ class Records:
     """By the prefix of each hand: the pose that it was last sent to. A reset zeroes it."""
     loops: dict[str, tuple[Callable[[float], bool], float]] = field(default_factory=dict)
     """The feedback loops that run, each with its period [s]."""
+    switches: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+    """By actuator: the changes of law that wait out its delay."""
 
     def copy(self) -> "Records":
         tables: dict[str, Any] = {name: dict(part) for name, part in vars(self).items() if isinstance(part, dict)}
@@ -72,6 +74,8 @@ class Simulation:
         self.saved_state = NamedState()
         self.after_reset: list[Callable[[], None]] = []
         """Gives the commands that are in force at time 0."""
+        self.while_switching: list[Callable[[], None]] = []
+        """Called after each step while there are `records.switches`."""
 
     def ready(self) -> CompiledModel:
         if self.compiled is None:
@@ -116,17 +120,19 @@ class Simulation:
     def step(self, n: int) -> None:
         if type(n) is not int or not 0 <= n <= _MAX_STEPS:
             n = step_count(n)
-        while self.records.loops and n:
-            n -= self._step_to_correction(n)
+        while (self.records.loops or self.records.switches) and n:
+            n -= self._step_to_correction(1 if self.records.switches else n)
         self._step(n)
 
     def _step_to_correction(self, most: int) -> int:
         """Returns the steps taken. Corrections go by the world's time, however the steps are asked for."""
         compiled, loops = self.ready(), self.records.loops
         timestep = compiled.model.opt.timestep
-        every = steps_in(min(period for _, period in loops.values()), timestep, at_least=1)
+        every = steps_in(min((period for _, period in loops.values()), default=timestep), timestep, at_least=1)
         due = every - round(compiled.data.time / timestep) % every
         self._step(min(due, most))
+        for count in self.while_switching if self.records.switches else ():
+            count()
         if due <= most:
             self.records.loops = {name: loop for name, loop in loops.items() if loop[0](every * timestep)}
         return min(due, most)
@@ -160,6 +166,7 @@ class Simulation:
             winch.pull(0.0)
         for targets in self.records.targets.values():
             targets[:] = 0.0
+        self.records.switches.clear()
         for command in self.after_reset:
             command()
         self.records.loops = {}
