@@ -66,7 +66,7 @@ class HandTopics:
         if twin := mirror.hand if mirror else hand if isinstance(hand, Hand) else None:
             if twin.objects:
                 place = hand.place if isinstance(hand, RealHand) else partial(twin.place, pinned=bool(mirror) or None)
-                objects = ObjectTopics(endpoints, twin, states.stamp, place)
+                objects = ObjectTopics(endpoints, twin, states.stamp, place, self.recording)
                 self._publishers.append(objects.publish)
                 self.subscriber.take_poses(twin.objects, objects.set_pose)
             if twin is hand:

@@ -9,6 +9,7 @@ from std_msgs.msg import Bool
 
 from mujoco_twin.node.endpoints import Endpoints
 from mujoco_twin.node.joint_state_publisher import DEPTH
+from mujoco_twin.node.recording import Recording
 from tendon_hand import Body, Hand, InputError
 from tendon_hand.cad.urdf import root_frame
 
@@ -16,7 +17,15 @@ from tendon_hand.cad.urdf import root_frame
 class ObjectTopics:
     """Publishes `objects/<name>/pose` always, and `objects/<name>/grasped` while it has a subscriber."""
 
-    def __init__(self, endpoints: Endpoints, hand: Hand, stamp: Callable[[], Time], place: Callable[..., None]) -> None:
+    def __init__(
+        self,
+        endpoints: Endpoints,
+        hand: Hand,
+        stamp: Callable[[], Time],
+        place: Callable[..., None],
+        recording: Recording | None,
+    ) -> None:
+        self._recording = recording
         self._place = place
         self._hand = hand
         self._stamp = stamp
@@ -43,7 +52,10 @@ class ObjectTopics:
             raise InputError(f"its frame is {message.header.frame_id!r}. Give the pose in {self._frame}.")
         at = message.pose.position
         turn = message.pose.orientation
-        self._place(name, (at.x, at.y, at.z), (turn.w, turn.x, turn.y, turn.z))
+        pose = (at.x, at.y, at.z, turn.w, turn.x, turn.y, turn.z)
+        self._place(name, pose[:3], pose[3:])
+        if self._recording:
+            self._recording.note_placed(name, pose)
 
     def _pose(self, body: Body) -> PoseStamped:
         message = PoseStamped()

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,7 +17,15 @@ from tendon_hand.description.scopes import POSE_VERBS, Scopes
 from tendon_hand.estimation.mirror import Reading
 from tendon_hand.hardware.real_state import servo_columns
 from tendon_hand.logs.active_commands import ActiveCommands
-from tendon_hand.logs.column_names import angle_column, command_meanings, target_of, tension_column
+from tendon_hand.logs.column_names import (
+    PINNED_PREFIX,
+    angle_column,
+    command_meanings,
+    free_objects,
+    pose_columns,
+    target_of,
+    tension_column,
+)
 from tendon_hand.logs.log import PREFIXES, Command
 from tendon_hand.logs.recorder import Recorder, live_log, measured_columns, twin_columns
 from tendon_hand.outputs import check_replaceable
@@ -73,6 +81,10 @@ class Recording:
             keys += [("flex", target) for target in self._flexed.values()]
             keys += [key for key in command_meanings(description).values() if key.kind in _AS_GIVEN]
         commands = list(dict.fromkeys(f"{PREFIXES[verb]}_{target}" for verb, target in keys))
+        self._placed: dict[str, float] = {}
+        poses = [column for name in free_objects(description) for column in pose_columns(name)]
+        pins = [PINNED_PREFIX + name for name in free_objects(description) if self._is_of_hardware]
+        measured = [*poses, *pins, *measured]
         self._file = ExitStack()
         self._recorder: Recorder | None = self._file.enter_context(live_log(path, commands, measured))
         self._note_rest()
@@ -101,8 +113,15 @@ class Recording:
         if earlier := self._in_force.note([Command(0.0, verb, *each) for each in values.items()]):
             self._write(lambda recorder: recorder.write(self._time(), earlier, {}))
 
+    def note_placed(self, name: str, pose: Sequence[float]) -> None:
+        """An object's new position and quaternion, for the next row. Beside hardware, it is taken to stay there."""
+        self._placed |= dict(zip(pose_columns(name), pose, strict=True))
+        if self._is_of_hardware:
+            self._placed[PINNED_PREFIX + name] = 1.0
+
     def note_reset(self) -> None:
         self._in_force.clear()
+        self._placed.clear()
         self._note_rest()
         if isinstance(self._hand, RealHand):  # whose log has no resets
             wired = self._hand.measure().goals.keys() & self._hand.description.motors
@@ -132,8 +151,9 @@ class Recording:
     def step(self, n: int) -> None:
         if n and self._recorder:
             measured = self._measure(_MAX_AGE) if self._heard is None else self._heard
-            self._write(lambda recorder: recorder.write(self._time(), self._in_force.row(), measured))
+            self._write(lambda recorder: recorder.write(self._time(), self._in_force.row(), measured | self._placed))
             measured.clear()
+            self._placed.clear()
         self._steps += n
         self._step(n)
 

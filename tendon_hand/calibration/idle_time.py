@@ -22,14 +22,17 @@ def without_idle_time(description: HandDescription, log: Log, fingers: Collectio
     """Only these fingers' commands and readings, so that fingers which moved in turn move at once.
 
     Every reading is kept, in its order. Those of an idle stretch share one time. It holds only for fingers that do
-    not affect each other. A log is returned as it is if it has resets or grips, or moves a wrist or a shared cord.
+    not affect each other. A log is returned as it is if it has resets, grips or objects, or moves a wrist or a
+    shared cord.
     """
     jitters = _jitters(log)
     changes = {key: list(_times_of_changes(series, jitters[key])) for key, series in log.commands.items()}
     scopes = Scopes(description)
     moved = {key: _fingers_moved(description, scopes.channels(*key)) for key in log.commands}
     held = [key for key in log.commands if not moved[key] and len(changes[key]) == 1]
-    if log.resets or any(key[0] == "grip" or len(moved[key]) != 1 for key in log.commands.keys() - held):
+    if log.resets or log.pinned or log.placed:
+        return log
+    if any(key[0] == "grip" or len(moved[key]) != 1 for key in log.commands.keys() - held):
         return log
     commands = {key: Series(log.commands[key].times[:1], log.commands[key].values[:1]) for key in held}
     measured: dict[Signal, Series] = {}

@@ -11,7 +11,7 @@ from tendon_hand.compiler.plan import HornPlan
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.indices import ModelIndices
 from tendon_hand.logs.log import AXES, Log, Signal
-from tendon_hand.logs.playback import Player, pin_as_logged
+from tendon_hand.logs.playback import Player, set_objects
 from tendon_hand.logs.timeline import schedule, with_lead_in
 from tendon_hand.sim.hand import Hand
 from tendon_hand.sim.rollouts import Rollouts
@@ -111,10 +111,10 @@ class _Sampler:
     def run(self, hand: Hand | Rollouts) -> Iterator[int]:
         """Yields the number of each stop, once the commands of that step are given."""
         player = Player(hand, schedule(self._log), self._timestep, resets=self._log.resets)
+        since = -np.inf
         for row, time in enumerate(self.times.tolist()):
             player.advance_to(time)
-            if isinstance(hand, Hand):
-                pin_as_logged(hand, self._log, time)
+            set_objects(hand, self._log, since, since := time + self._timestep / 2)
             yield row
 
     def read(self, signal: Signal, by_stop: Array) -> Array:

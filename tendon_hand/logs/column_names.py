@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, shown, unknown
 from tendon_hand.logs.csv_table import TIME, folded, name_and_unit
-from tendon_hand.logs.log import AXES, PREFIXES
+from tendon_hand.logs.log import AXES, POSE_PARTS, PREFIXES
 
 LOG_VERSION = 1
 VERSION_COLUMN = "log_version"
@@ -17,6 +17,7 @@ ANGLE_PREFIX = "angle_"
 TENSION_PREFIX = "tension_"
 LENGTH_PREFIX = "length_"
 PINNED_PREFIX = "pinned_"
+PLACED_PREFIX = "placed_"
 TIP_PREFIX = "tip_"
 CURRENT_PREFIX = "current_"
 TORQUE_PREFIX = "torque_"
@@ -41,6 +42,7 @@ UNITS = {
     "fingertips": _LENGTH,
     "currents": {"a": 1.0, "ma": 1e-3},
     "pinned": {},
+    "placed": {},
     "torques": dict.fromkeys(("nm", "n·m", "n.m", "n m"), 1.0),
 }
 
@@ -132,7 +134,20 @@ def meanings(description: HandDescription) -> dict[str, Meaning]:
         for name in (drive, target_of(description, drive))
     }
     pins = {folded(PINNED_PREFIX + name): Meaning("pinned", name) for name in description.objects}
-    return pins | tips | efforts | measured | command_meanings(description)
+    places = {
+        folded(name): Meaning("placed", name) for each in free_objects(description) for name in pose_columns(each)
+    }
+    return places | pins | tips | efforts | measured | command_meanings(description)
+
+
+def free_objects(description: HandDescription) -> list[str]:
+    """Those that can be placed."""
+    return [each.name for each in description.plan.objects if each.value.kind == "dynamic"]
+
+
+def pose_columns(name: str) -> list[str]:
+    """The headings for where an object was put."""
+    return [f"{PLACED_PREFIX}{name}_{part}" for part in POSE_PARTS]
 
 
 def angle_column(joint: str) -> str:

@@ -17,6 +17,7 @@ NO_READING = 1e30  # some drivers send the largest float for "unknown"
 PARTS = ("angles", "tensions", "fingertips", "currents", "torques")
 """The kinds of measurement."""
 AXES = "xyz"
+POSE_PARTS = (*AXES, "qw", "qx", "qy", "qz")
 
 Signal = tuple[str, str]  # one of PARTS, and a name in it
 
@@ -97,6 +98,7 @@ class Log:
         resets: The times at which the twin that recorded it was reset [s].
         followed: The drives whose `turn` commands are their horns' measured angles, as a replay may make them.
         pinned: By object of the twin that recorded it: 1 while it was pinned, and 0 while it was free.
+        placed: By object: the times at which it was put somewhere, each with its position [m] and its quaternion.
     """
 
     name: str
@@ -116,6 +118,7 @@ class Log:
     resets: tuple[float, ...] = ()
     followed: frozenset[str] = frozenset()
     pinned: dict[str, Series] = field(default_factory=dict)
+    placed: dict[str, Series] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Log {self.name}: {len(self.commands)} commanded and {len(self.measured)} measured series>"

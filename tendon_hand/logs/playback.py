@@ -96,12 +96,20 @@ class Player:
             self._now = time
 
 
-def pin_as_logged(hand: Hand, log: Log, time: float) -> None:
-    """Pin or free each object, as it was at `time` [s] in the twin that recorded the log."""
+def set_objects(hand: Hand | Rollouts, log: Log, since: float, until: float) -> None:
+    """Put the objects where the log placed them between two times [s], and pin or free each as it was at the later."""
+    for name, (times, poses) in log.placed.items():
+        for pose in poses[slice(*np.searchsorted(times, (since, until)))][-1:]:
+            if isinstance(hand, Hand):
+                hand.place(name, pose[:3], pose[3:])
+            else:
+                hand.objects.place(name, pose[:3], pose[3:], slice(None))
     for name, (times, values) in log.pinned.items():
-        row = np.searchsorted(times, time + hand.world.timestep / 2) - 1
-        if row >= 0 and bool(values[row]) != hand.world.bodies[name].pinned:
-            hand.place(name, pinned=bool(values[row]))
+        for value in values[: np.searchsorted(times, until)][-1:]:
+            if not isinstance(hand, Hand):
+                hand.objects.pin(name, bool(value), slice(None))
+            elif bool(value) != hand.world.bodies[name].pinned:
+                hand.place(name, pinned=bool(value))
 
 
 def calls_of(commands: Iterable[Command]) -> list[list[Command]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.errors import InputError, unknown
-from tendon_hand.logs.column_names import UNITS, Meaning, Renaming
+from tendon_hand.logs.column_names import UNITS, Meaning, Renaming, free_objects, pose_columns
 from tendon_hand.logs.command_changes import command_changes
 from tendon_hand.logs.log import NO_READING, PARTS, PREFIXES, Log, Series, with_measured
 from tendon_hand.logs.plausibility import (
@@ -72,7 +72,19 @@ def log_of(
     given = {meaning: series for meaning, series in whole.items() if meaning.kind in PREFIXES}
     commands = command_changes(given, description, resets, {each.meaning for each in raw_series if each.is_trusted})
     pinned = {target: series for (kind, target), series in whole.items() if kind == "pinned"}
-    return with_measured(Log(name, commands, ignored=tuple(ignored), resets=resets, pinned=pinned), measured)
+    placed = {each: poses for each in free_objects(description) if (poses := _poses(name, each, whole))}
+    log = Log(name, commands, ignored=tuple(ignored), resets=resets, pinned=pinned, placed=placed)
+    return with_measured(log, measured)
+
+
+def _poses(file: str, name: str, whole: dict[Meaning, Series]) -> Series | None:
+    """An object's placings, with a row of values for each."""
+    columns = pose_columns(name)
+    if not (parts := [whole[key] for column in columns if (key := Meaning("placed", column)) in whole]):
+        return None
+    if len(parts) < len(columns) or not all(np.array_equal(each.times, parts[0].times) for each in parts):
+        raise InputError(f"{file}: a row that places {name} needs all of {', '.join(columns)}.")
+    return Series(parts[0].times, np.column_stack([each.values for each in parts]))
 
 
 def _merged(parts: list[Series]) -> Series:

@@ -46,8 +46,8 @@ def shifted(log: Log, seconds: float) -> Log:
         return Series(series.times + seconds, series.values)
 
     resets = tuple(time + seconds for time in log.resets if time + seconds > 0)
-    commands, pinned = _each(log.commands, shift), _each(log.pinned, shift)
-    later = replace(log, commands=commands, pinned=pinned, origin=log.origin - seconds, resets=resets)
+    commands, pinned, placed = (_each(part, shift) for part in (log.commands, log.pinned, log.placed))
+    later = replace(log, commands=commands, pinned=pinned, placed=placed, origin=log.origin - seconds, resets=resets)
     return with_measured(later, _each(log.measured, shift))
 
 

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ from std_msgs.msg import Bool
 from std_srvs.srv import SetBool
 
 from support import ROOT, overlay
-from tendon_hand import Hand, InputError, replay
+from tendon_hand import Hand, Hands, InputError, read_log, replay
+from tendon_hand.calibration.prediction import predict_batch
 from tendon_hand.logs.bag_messages import TRAJECTORY, BagTopic
 from tendon_hand.logs.trajectory import ErrorCode, Trajectory
 
@@ -172,6 +174,30 @@ def test_a_recording_of_an_arm_in_motion_replays_exactly(tmp_path):
         twin.process.kill()
         twin.wait()
     assert replay(log, spec=SPEC).rms["angles"] < 1e-6
+
+
+def test_a_recording_has_where_an_object_was_put(spec, tmp_path):
+    scene = overlay(spec, "objects: {ball: {radius: 0.03, mass: 1, position: [1, 0, 1], pinned: true}}")
+    place = PoseStamped()
+    place.pose.position.x, place.pose.position.z = 0.041, 0.18
+    with Peer() as peer:
+        twin = peer.twin(spec=scene, start_paused=True, step_duration=0.3, record=(log := tmp_path / "log.csv"))
+        for is_undone in (True, False):
+            step(peer)
+            send(peer, "objects/ball/set_pose", place)
+            assert not is_undone or peer.call("reset").success
+        send(peer, "joint_commands", JointState(name=["index"], position=[1.0]))
+        step(peer, 2)
+        twin.process.kill()
+        twin.wait()
+    track = replay(log, spec=scene).angles["index_mcp"]
+    assert track.simulated == pytest.approx(track.measured, abs=1e-4)
+    read = read_log(log, spec=scene)
+    assert read.placed["ball"].values.tolist() == [[0.041, 0, 0.18, 1, 0, 0, 0]]
+    assert replay(replace(read, placed={}), spec=scene).rms["angles"] > 0.01
+    batch = Hands.load(scene, count=1)
+    fitted = predict_batch(batch.description, batch.rollouts, read)["angles", "index_mcp"]
+    assert fitted[0] == pytest.approx(track.measured, abs=1e-4)
 
 
 def test_a_reload_keeps_the_clock_and_a_bad_one_keeps_the_hand(spec):
