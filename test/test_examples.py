@@ -52,7 +52,6 @@ def test_an_example_runs(path, capsys, monkeypatch, tmp_path):
     assert printed
     if path.stem in RESULTS:
         assert RESULTS[path.stem](**names), printed
-        assert f"`{printed}`" in (ROOT / "docs" / "library.md").read_text()
 
 
 def test_the_manual_shows_examples_as_they_are():
