@@ -38,30 +38,27 @@ def optimize(
     from tendon_hand.design.search_space import split_assignments
 
     check_cluster_flags(workers, scheduler)
-    try:
-        with progress_bar("Searching designs") as progress:
-            result = run_search(
-                split_assignments(vary),
-                out=out,
-                maximize=maximize or (),
-                minimize=minimize or (),
-                require=require or (),
-                spec=spec,
-                designs=designs,
-                seed=seed,
-                fingers=finger or (),
-                objects=objects or (),
-                trials=trials,
-                fidelity=chosen_fidelity(fidelity),
-                drive=drive,
-                batch=batch,
-                workers=workers,
-                scheduler=scheduler,
-                force=force,
-                progress=progress,
-            )
-    except KeyboardInterrupt:
-        raise typer.Exit(130) from None
+    with progress_bar("Searching designs") as progress:
+        result = run_search(
+            split_assignments(vary),
+            out=out,
+            maximize=maximize or (),
+            minimize=minimize or (),
+            require=require or (),
+            spec=spec,
+            designs=designs,
+            seed=seed,
+            fingers=finger or (),
+            objects=objects or (),
+            trials=trials,
+            fidelity=chosen_fidelity(fidelity),
+            drive=drive,
+            batch=batch,
+            workers=workers,
+            scheduler=scheduler,
+            force=force,
+            progress=progress,
+        )
     (print_json if as_json else _print_summary)(result.to_dict())
 
 

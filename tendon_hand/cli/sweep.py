@@ -51,27 +51,24 @@ def sweep(
     from tendon_hand.design.sweep import sweep as run_sweep
 
     check_cluster_flags(workers, scheduler)
-    try:
-        with progress_bar("Scoring designs") as progress:
-            result = run_sweep(
-                split_assignments(vary),
-                out=out,
-                spec=spec,
-                samples=samples,
-                seed=seed,
-                fingers=finger or (),
-                objects=objects or (),
-                trials=trials,
-                fidelity=chosen_fidelity(fidelity),
-                drive=drive,
-                workers=workers,
-                scheduler=scheduler,
-                keep=keep or (),
-                force=force,
-                progress=progress,
-            )
-    except KeyboardInterrupt:
-        raise typer.Exit(130) from None
+    with progress_bar("Scoring designs") as progress:
+        result = run_sweep(
+            split_assignments(vary),
+            out=out,
+            spec=spec,
+            samples=samples,
+            seed=seed,
+            fingers=finger or (),
+            objects=objects or (),
+            trials=trials,
+            fidelity=chosen_fidelity(fidelity),
+            drive=drive,
+            workers=workers,
+            scheduler=scheduler,
+            keep=keep or (),
+            force=force,
+            progress=progress,
+        )
     (print_json if as_json else _print_summary)(result.to_dict())
     if all(row["error"] for row in result.rows):
         raise InputError(f"every design failed. The first: {result.rows[0]['error']}")

@@ -20,7 +20,7 @@ from tendon_hand.description.grips import GAIN
 from tendon_hand.description.hand_description import HandDescription
 from tendon_hand.description.targets import Planner, PoseCommand, Targets
 from tendon_hand.sim.switches import Switches
-from tendon_hand.tendons.elementwise import Values, clip, where
+from tendon_hand.tendons.elementwise import Values, clip
 from tendon_hand.tendons.readings import Array
 from tendon_hand.tendons.servo import control_for
 from tendon_hand.tendons.winch import PULLING, Winch
@@ -46,7 +46,7 @@ class WinchDrive:
         self.open_length = open_length
         self._skip_delay = partial(skip_delay, model, data, winch.drive.name)
         self._switches = switches
-        self._is_delayed = switches.add(winch.drive.name, winch.law, winch.set_law)
+        self._is_delayed = switches.add(winch.drive.name, winch.law, lambda law, _: winch.set_law(law))
         self.pull: Callable[[Values], None] = self._pull_delayed if self._is_delayed else winch.pull
 
     def reel(self, travel: Values, max_tension: Values) -> None:
@@ -152,12 +152,13 @@ class ServoDrive:
         if not self._is_delayed:
             return command(*values)
         control = self._control
-        held_torque, before = control.holds_torque(), [view[0].copy() for view in control.mode_state]
+        before = [view[0].copy() for view in control.mode_state]
         command(*values)
-        asks_torque = control.asks_torque()
-        for view, earlier in zip(control.mode_state, before, strict=True):  # a change of mode has to wait
-            view[0] = where(held_torque | asks_torque, earlier, view[0])
-        self._switches.defer(self._actuator, asks_torque)
+        # A new goal also brings back the setpoint of a blocked servo, and that has to wait as a change of mode does.
+        restarts = control.mode_state[0][0] != before[0]
+        for view, earlier in zip(control.mode_state, before, strict=True):
+            view[0] = earlier
+        self._switches.defer(self._actuator, control.asks_torque(), again=restarts)
 
 
 Drive = WinchDrive | ServoDrive

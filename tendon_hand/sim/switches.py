@@ -24,7 +24,8 @@ class Switch(NamedTuple):
 
 class _Law(NamedTuple):
     read: Callable[[], Values]
-    write: Callable[[Values], None]
+    write: Callable[[Values, Values], None]
+    """Takes each hand's law, and a mask of those for which it is due."""
     actuator: int
 
 
@@ -42,20 +43,20 @@ class Switches:
         self.waiting = waiting
         self.commanded: Values = True
 
-    def add(self, actuator: str, read: Callable[[], Values], write: Callable[[Values], None]) -> bool:
+    def add(self, actuator: str, read: Callable[[], Values], write: Callable[[Values, Values], None]) -> bool:
         """Take on an actuator, whose law is a number. Returns False if it has no delay."""
         at = self._model.actuator(actuator).id
         if is_delayed := bool(self._model.actuator_history[at, 0]):
             self._laws[actuator] = _Law(read, write, at)
         return is_delayed
 
-    def defer(self, actuator: str, law: Values) -> bool:
-        """Send a law on its way. Returns False if it is in force, with no other to come."""
+    def defer(self, actuator: str, law: Values, again: Values = False) -> bool:
+        """Send a law on its way, if it is new or due `again`. Returns False if it is in force, with none to come."""
         own, waiting = self._laws[actuator], self.waiting.get(actuator, ())
         last = own.read()
         for each in waiting:
             last = where(each.steps < math.inf, each.law, last)
-        if not np.any(is_new := (last != law) & self.commanded):
+        if not np.any(is_new := ((last != law) | again) & self.commanded):
             return bool(waiting)
         steps = delay_steps(self._model.actuator_delay[own.actuator], self._model.opt.timestep)
         self.waiting[actuator] = (*waiting, Switch(where(is_new, steps, math.inf), law))
@@ -73,7 +74,7 @@ class Switches:
             own, left = self._laws[actuator], []
             for each in self.waiting.pop(actuator):
                 if np.any(is_due := each.steps <= steps):
-                    own.write(where(is_due, each.law, own.read()))
+                    own.write(where(is_due, each.law, own.read()), is_due)
                 if np.min(later := where(is_due, math.inf, each.steps - steps)) < math.inf:
                     left.append(Switch(later, each.law))
             if left:

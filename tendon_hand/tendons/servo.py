@@ -179,7 +179,7 @@ class ServoControl:
         self._setpoint = data.act[model.actuator_actadr[at] :][:1]
         self._shaft = data.qpos[model.joint(prefix + servo.shaft).qposadr[0] :][:1]
         self.mode_state = [self._setpoint]
-        """The views of the engine's state that a change between an angle and a torque writes."""
+        """The views of the engine's state, besides the controls, that a command writes. The setpoint is first."""
         self._allowance = None
         if servo.limits_torque:
             self._allowance = data.ctrl[model.actuator_ctrladr[model.actuator(prefix + servo.actuators[-1]).id] :][:1]
@@ -225,9 +225,9 @@ class ServoControl:
         """Whether `mode_state` is that of a torque."""
         return self._setpoint[0] > _FAR / 2
 
-    def set_mode(self, holds_torque: Values) -> None:
-        """Write `mode_state`, and leave the controls as they are."""
-        self._setpoint[0] = where(holds_torque, _FAR, where(self.holds_torque(), self._near_shaft(), self._setpoint[0]))
+    def set_mode(self, holds_torque: Values, is_due: Values) -> None:
+        """Write `mode_state` as a new command does, where one `is_due`. The controls stay as they are."""
+        self._setpoint[0] = where(holds_torque, _FAR, where(is_due, self._near_shaft(), self._setpoint[0]))
 
     def _setpoint_for(self, goal: Values) -> Values:
         """A new goal starts from near the shaft, since a blocked servo's setpoint has run on ahead of it.
@@ -274,10 +274,9 @@ class _CompensatedControl(ServoControl):
     def holds_torque(self) -> Values:
         return self._is_engaged[0] == 0
 
-    def set_mode(self, holds_torque: Values) -> None:
-        changes = holds_torque != self.holds_torque()
+    def set_mode(self, holds_torque: Values, is_due: Values) -> None:
         self._set_clutch(np.logical_not(holds_torque))
-        self._setpoint[0] = where(changes, self._near_shaft(), self._setpoint[0])
+        self._setpoint[0] = where(is_due, self._near_shaft(), self._setpoint[0])
 
     def _set_clutch(self, is_engaged: Values) -> None:
         """As it engages, the rotor takes up the horn's angle and speed."""

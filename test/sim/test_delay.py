@@ -104,3 +104,18 @@ def test_a_delay_stays_a_whole_number_of_steps_as_the_clock_runs():
         for steps, has_arrived in ((19, False), (1, True), (7, True)):
             hand.step(steps)
             assert (hand.state().tensions["tendon_flex_index"] == pytest.approx(tension, abs=1e-3)) == has_arrived
+
+
+@pytest.mark.parametrize("kind", ["sg90", "sts3215"])
+def test_a_blocked_servo_lets_go_one_delay_later(kind):
+    ball = {"objects.ball.radius": 0.03, "objects.ball.kind": "static", "objects.ball.position": [0.041, 0.02, 0.18]}
+
+    def steps_to_let_go(seconds):
+        hand = Hand.load(overrides=DRIVES[kind] | ball | {"drives.pull_index.delay": seconds})
+        hand.flex(index=1)
+        hand.advance(3)
+        blocked = hand.state().angles["servo_index"]
+        hand.flex(index=0)
+        return next(n for n in range(500) if hand.step() or hand.state().angles["servo_index"] < blocked - 0.02)
+
+    assert steps_to_let_go(0.05) - steps_to_let_go(0) == pytest.approx(50, abs=1)
