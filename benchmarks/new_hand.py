@@ -1,4 +1,4 @@
-"""New hands' figures. Run `python benchmarks/new_hand.py table|push|grasp|optimize|heavier [SPEC]`."""
+"""New hands' figures. Run `python benchmarks/new_hand.py table|push|grasp|optimize [SPEC]`."""
 
 import argparse
 import math
@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from mujoco.batch import Batch
 
-from tendon_hand import Box, Cylinder, Hand, HandDescription, Sphere, grasp, optimize, reexport, verify
+from tendon_hand import Hand, HandDescription, grasp, optimize, reexport, verify
 from tendon_hand.analysis import dexterity
-from tendon_hand.analysis.grasp_objects import EVERYDAY, Graspable
-from tendon_hand.analysis.grasp_trials import GraspBench, measure_grasp
+from tendon_hand.analysis.grasp_objects import EVERYDAY
+from tendon_hand.analysis.grasp_trials import GraspBench
 from tendon_hand.cad.project import init
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -116,25 +116,10 @@ def search(options: argparse.Namespace, folder: Path) -> None:
         print(
             f"unseen: {result.success:.2f}", {name: each["held"] for name, each in result.objects.items()}, flush=True
         )
-    heavier(argparse.Namespace(specs=[None, best.spec]), folder)
-
-
-def heavier(options: argparse.Namespace, folder: Path) -> None:
-    """20 trials each of eight seeded balls, boxes and cylinders: 25 to 60 mm across, and of 150 to 400 g."""
-    random = np.random.default_rng(0)
-    things = []
-    for number in range(8):
-        across, length, mass = random.uniform((0.025, 0.07, 0.15), (0.06, 0.12, 0.4)).round(3).tolist()
-        size = (across, across, across if number % 3 == 2 else length)
-        shape = (Cylinder(across / 2, length), Box(size), Sphere(across / 2))[number % 3]
-        things.append(Graspable(f"heavy{number}", size, mass, (shape,)))
-    for spec in options.specs:
-        held = [measure_grasp(HandDescription.load(spec), thing, 20, 1, pull=False).held for thing in things]
-        print(f"heavier, {spec}: {sum(held)} of {20 * len(held)}", held, flush=True)
 
 
 if __name__ == "__main__":
-    parts = {"table": table, "push": push, "grasp": grasps, "optimize": search, "heavier": heavier}
+    parts = {"table": table, "push": push, "grasp": grasps, "optimize": search}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("specs", nargs="*")
