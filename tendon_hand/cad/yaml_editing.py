@@ -40,9 +40,9 @@ def _set(text: str, mapping: MappingNode, keys: Sequence[str], value: Any) -> st
             return _set(text, node, keys[1:], value)
         if isinstance(value, list) and isinstance(node, SequenceNode) and node.value:
             return _set_items(text, node, value)
-        return _replace(text, node, _nested(keys[1:], value))
+        return _overwrite(text, node, _nested(keys[1:], value))
     if not mapping.value:
-        return _replace(text, mapping, _nested(keys, value))
+        return _overwrite(text, mapping, _nested(keys, value))
     entry = f"{_written(keys[0])}: {_written(_nested(keys[1:], value))}"
     return _insert(text, mapping, _end(text, node, key), entry)
 
@@ -58,11 +58,11 @@ def _set_items(text: str, sequence: SequenceNode, items: list[Any]) -> str:
             after = _end(text, nodes[last - 1]) if last else None
             text = _insert(text, sequence, after, f"{'' if sequence.flow_style else '- '}{_written(item)}")
         for at, node in reversed(list(enumerate(changed))):
-            text = _replace(text, node, new[at]) if at < len(new) else _remove(text, sequence, node)
+            text = _overwrite(text, node, new[at]) if at < len(new) else _remove(text, sequence, node)
     return text
 
 
-def _replace(text: str, node: Node, value: Any) -> str:
+def _overwrite(text: str, node: Node, value: Any) -> str:
     return text[: node.start_mark.index] + _written(value) + text[_end(text, node) :]
 
 
