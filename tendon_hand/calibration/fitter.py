@@ -23,6 +23,7 @@ _TIMESTEPS = (0.02, 0.01, 0.005)  # s
 _SETTLED_TIMESTEPS = (0.05, 0.025, *_TIMESTEPS[1:])
 _JACOBIAN_TIMESTEP = 0.004  # s; at this step a stiff cord's tension rings
 _TENSION_TIMESTEP = 0.005  # s; this one gets the discrete integrator, which does not ring
+_JOLT_TIMESTEP = 0.002  # s, where that one moves the jolts of a stiff winch's commands onto the readings
 _MISFIT_TIMESTEP = 0.01  # s
 _ROUGH_TIMESTEP = 0.005  # s, of Jacobians that are not checked; at twice that, gears with friction can chatter
 _RIPPLES = 2.0  # standard deviations of the twin's tension around a reading, by which that reading may be off
@@ -96,16 +97,18 @@ class Fitter:
         """The longest that serve near these problems' `x`. Their residuals must be the exact hand's."""
         exact = self.evaluator.timestep
 
-        def serves(timestep: float) -> bool:
+        def serves(timestep: float, with_tensions: bool = False) -> bool:
             residuals = self.evaluator.residuals({each: [each.x] for each in problems}, timestep)
-            return all(_relative_change(each, residuals[each][0]) < _SEARCH_ERROR for each in problems)
+            return all(_relative_change(each, residuals[each][0], with_tensions) < _SEARCH_ERROR for each in problems)
 
-        has_tensions = any(episode.tensions for episode in self.evaluator.episodes)
-        shortest = max(_TENSION_TIMESTEP if has_tensions else _JACOBIAN_TIMESTEP, exact)
-        steps = [step for step in (_SETTLED_TIMESTEPS if self.is_settled else _TIMESTEPS) if step > shortest]
         if not problems:
             self.search_timestep = self._jacobian_timestep = max(_ROUGH_TIMESTEP, exact)
             return
+        has_tensions = any(episode.tensions for episode in self.evaluator.episodes)
+        shortest = max(_TENSION_TIMESTEP if has_tensions else _JACOBIAN_TIMESTEP, exact)
+        if any(each.dataset.can_ring.any() for each in problems) and not serves(shortest, with_tensions=True):
+            shortest = max(_JOLT_TIMESTEP, exact)
+        steps = [step for step in (_SETTLED_TIMESTEPS if self.is_settled else _TIMESTEPS) if step > shortest]
         self.search_timestep = next(filter(serves, steps), shortest)
         self._jacobian_timestep = self.search_timestep if self.is_settled else min(shortest, self._jacobian_timestep)
 
@@ -341,10 +344,10 @@ def _change_over_noise(problem: GaussNewton, residuals: Array, with_tensions: bo
     return rms(np.clip(changes[problem.dataset.is_training] / problem.noise_std, -3, 3))
 
 
-def _relative_change(problem: GaussNewton, residuals: Array) -> float:
-    """The mean difference from its own residuals, over the readings' range, for the worst kind that is searched."""
+def _relative_change(problem: GaussNewton, residuals: Array, with_tensions: bool = False) -> float:
+    """The mean difference from its own residuals, over the readings' range, for the worst kind of reading."""
     dataset = problem.dataset
-    changes = np.where(dataset.can_ring, 0.0, np.abs(residuals - problem.residuals))
+    changes = np.where(dataset.can_ring & (not with_tensions), 0.0, np.abs(residuals - problem.residuals))
     simulated = problem.residuals + dataset.values
     shares = []
     for part in np.unique(dataset.parts):

@@ -22,11 +22,7 @@ def test_the_fidelities_agree_on_the_index_finger_and_a_fit_can_be_kept(spec):
     linear, spatial = (result["fidelities"][name] for name in ("linear", "spatial"))
     assert (result["finger"], result["period"]) == ("index", 3)
     assert spatial["after"]["angle_deg"] < 3 and result["linear_from_spatial"]["after"]["angle_deg"] < 5
-    assert all(spatial["after"][key] < spatial["before"][key] for key in spatial["after"])
-    assert linear["after"]["angle_deg"] < linear["before"]["angle_deg"]
-    assert all(
-        linear["after"][key] < 1.05 * linear["before"][key] for key in linear["after"]
-    )  # its tension is no better
+    assert all(each["after"][key] < each["before"][key] for each in (linear, spatial) for key in each["after"])
     arms = Hand.load(spec.with_name("fit.yaml"), drive="force").world.tendons["tendon_flex_index"].moment_arms
     for joint, arm in linear["fitted"]["cords"]["tendon_flex_index"]["linear_arms"].items():
         assert abs(arms[joint]) == pytest.approx(arm)
