@@ -1,7 +1,7 @@
 """Stepping a hand until some of its joints are still, and noticing if they never are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,6 @@ _STILL_SPEED = 0.013  # of a joint's range, per second
 _SHAKING_SPEED = 0.64
 _MAX_REVERSALS = 4  # in the second half of the longest wait
 _MAX_OVERTRAVEL = 0.15  # of a joint's range
-_SHAKES = "a knuckle keeps shaking, with"
 
 
 @dataclass(frozen=True)
@@ -27,16 +26,13 @@ class Settled:
         angles: By joint, as last seen [rad].
         is_still: Whether they came to rest in `MAX_DURATION` seconds.
         instability: What went wrong, and at which joint; empty if nothing did.
+        only_shakes: Whether all that went wrong is that it shakes, as a finger with no damping does under a pull.
     """
 
     angles: dict[str, float]
     is_still: bool
     instability: str = ""
-
-    @property
-    def only_shakes(self) -> bool:
-        """As a finger with no damping does under a steady pull."""
-        return self.instability.startswith(_SHAKES)
+    only_shakes: bool = False
 
 
 def settle(
@@ -93,4 +89,6 @@ def settle(
         drift = abs(shares[fastest] - shares_before[fastest]) / period
         is_shaking = abs(speed) > _SHAKING_SPEED and (speed * speeds_before[fastest] < 0 or drift < abs(speed) / 2)
         reversals += is_shaking and hand.time - start > MAX_DURATION / 2
-    return outcome(False, _SHAKES if reversals > _MAX_REVERSALS else "", fastest)
+    if reversals > _MAX_REVERSALS:
+        return replace(outcome(False, "a knuckle keeps shaking, with", fastest), only_shakes=True)
+    return outcome(False)

@@ -45,7 +45,9 @@ class Evaluator:
         episodes: What is played.
         timestep: The hand's own [s].
         takes_shortcuts: Whether, at any time step, it leaves out the fingers that have no trial, the time in which a
-            finger is idle, and contacts between fingers; and solves constraints roughly. `Fitter` checks that it may.
+            finger is idle, and contacts; and solves constraints roughly. `Fitter` checks that it may.
+        keeps_contacts: Whether the shortcuts keep those contacts that are not between fingers.
+        corrections: By dataset: what is added to residuals that took the shortcuts.
     """
 
     def __init__(
@@ -64,7 +66,8 @@ class Evaluator:
         self._as_run = {log.name: known.applied(self._description, log) for log in episodes}
         self._exact = Hand(self._description)
         self.timestep = self._exact.world.timestep
-        self.takes_shortcuts = False
+        self.takes_shortcuts = self.keeps_contacts = False
+        self.corrections: dict[Dataset, Array | float] = defaultdict(float)
         self._is_slow = all(episode.settled for episode in episodes) and not description.servos
         self._coarse: dict[frozenset[str], Hand] = {}  # by the fingers that are frozen in it
 
@@ -87,6 +90,7 @@ class Evaluator:
         predictions = list(self._predict(self.episodes, columns, timestep, by_finger))
         residuals = {
             dataset: dataset.residuals(predictions, partial(_as_sensed, tables[dataset], timestep))
+            + self.takes_shortcuts * self.corrections[dataset]
             for dataset in by_finger
         }
         return {problem: residuals[problem.dataset][span] for problem, span in spans.items()}
@@ -154,6 +158,8 @@ class Evaluator:
         hand = self._coarse[frozen]
         options, exact = hand.model.opt, self._exact.model.opt
         options.timestep = timestep
+        has_no_contacts = self.takes_shortcuts and not self.keeps_contacts
+        options.disableflags = exact.disableflags | has_no_contacts * mujoco.mjtDisableBit.mjDSBL_CONTACT.value
         is_long = timestep > max(_LONG_STEP, self.timestep)
         options.integrator = mujoco.mjtIntegrator.mjINT_DISCRETE if is_long else exact.integrator
         # Gauss-Seidel is twice as quick as Newton. Under the discrete integrator, it is as good only for slow motion.

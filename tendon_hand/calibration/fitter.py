@@ -35,11 +35,11 @@ _DIFFERENCE = 0.08  # normalised; wide, since stops and dry friction make the re
 _MAX_ITERATIONS = 12
 _MAX_REFITS = 3
 _FIRST_STEPS = 2  # with the first Jacobian of a polish, which is taken where the long step left the fit
-_LATER_STEPS = 4
+_LATER_STEPS = 6
 _CONVERGED = 4.0  # chi squared; a step that gains less has moved hardly anything by more than its interval
 _USUAL_DISCOUNT = 3.0  # readings that count as one, where the twin lacks nothing
 _SLOW = 0.03  # of the squared error: a gain that is worth no new Jacobian
-_HANDOVER = 0.4  # likewise, where the long step's own error would soon be all that is fitted
+_HANDOVER = 0.4  # likewise, where a finer stage of the fit follows
 _HARMLESS = 10.0  # chi squared
 _UNFITTED_STD = 0.5  # normalised: a term that was not fitted is taken to be within one large change of the spec's
 _UNFITTED_STEP = 0.2  # normalised
@@ -71,7 +71,6 @@ class Fitter:
         self._iteration = 0
         self._direction = 1.0
         self._jacobian_timestep = np.inf
-        self._may_take_shortcuts = not any(episode.settled for episode in episodes)
 
     def start(self, problems: Problems) -> None:
         """Take the first residuals, from the exact hand, and choose the shortcuts and time steps.
@@ -79,10 +78,12 @@ class Fitter:
         Raises:
             SimulationError: The twin diverges under the episodes' commands.
         """
+        self.evaluator.takes_shortcuts = not any(episode.settled for episode in self.evaluator.episodes)
         self.evaluate(problems, self.evaluator.timestep)
+        if self.evaluator.takes_shortcuts:
+            self._check_shortcuts(problems)
         if any(np.isnan(problem.residuals).any() for problem in problems):
             raise SimulationError("the twin diverges under these commands. Replay the log to see where.")
-        self._try_shortcuts(problems)
         self.choose_timesteps([each for each in problems if not each.dataset.has_only_motors])
 
     def preview(self, problems: Problems) -> None:
@@ -98,8 +99,8 @@ class Fitter:
         exact = self.evaluator.timestep
 
         def serves(timestep: float, with_tensions: bool = False) -> bool:
-            residuals = self.evaluator.residuals({each: [each.x] for each in problems}, timestep)
-            return all(_relative_change(each, residuals[each][0], with_tensions) < _SEARCH_ERROR for each in problems)
+            residuals = self._residuals_at_x(problems, timestep)
+            return all(_relative_change(each, residuals[each], with_tensions) < _SEARCH_ERROR for each in problems)
 
         if not problems:
             self.search_timestep = self._jacobian_timestep = max(_ROUGH_TIMESTEP, exact)
@@ -116,14 +117,14 @@ class Fitter:
         """Where the twin lacks something, a longer step's own error may be lost in the residuals."""
         if self.is_settled or not self._jacobian_timestep < _MISFIT_TIMESTEP <= self.search_timestep:
             return
-        residuals = self.evaluator.residuals({each: [each.x] for each in problems}, _MISFIT_TIMESTEP)
-        if all(_change_over_noise(each, residuals[each][0], with_tensions=True) < _UNFAITHFUL for each in problems):
+        residuals = self._residuals_at_x(problems, _MISFIT_TIMESTEP)
+        if all(_change_over_noise(each, residuals[each], with_tensions=True) < _UNFAITHFUL for each in problems):
             self._jacobian_timestep = _MISFIT_TIMESTEP
 
     def evaluate(self, problems: Problems, timestep: float) -> None:
         """Take each problem's residuals at its `x`."""
-        for problem, residuals in self.evaluator.residuals({each: [each.x] for each in problems}, timestep).items():
-            problem.set_residuals(residuals[0])
+        for problem, residuals in self._residuals_at_x(problems, timestep).items():
+            problem.set_residuals(residuals)
 
     def start_from_best(self, starts: Mapping[GaussNewton, list[Array]]) -> None:
         """Move each problem to the best of its `starts`, if that beats where it is."""
@@ -151,21 +152,21 @@ class Fitter:
     def polish(self, problems: Problems, is_final: bool = True) -> None:
         """Iterate on the exact hand's residuals, until every problem has converged or is down to its noise.
 
-        The shortcuts are checked again first, unless another polish follows.
+        A final polish checks the shortcuts after its first steps, near where the fit ends. Any other stops sooner.
         """
+        share = _SLOW if is_final else _HANDOVER
         exact = self.evaluator.timestep
-        self.evaluator.takes_shortcuts &= not is_final
         self.evaluate(problems, exact)
-        if is_final:
-            self._try_shortcuts(problems)
         self._discount_ringing(problems)
         for problem in problems:
             problem.reset_trust_region()
         for iteration, (timestep, is_pair) in enumerate(self._jacobian_timesteps()):
             self._update_jacobians(problems)
             gains = self.refit(problems, exact, _LATER_STEPS if iteration else _FIRST_STEPS)
+            if is_final and not iteration and self.evaluator.takes_shortcuts:
+                self._check_shortcuts(problems)
             if is_pair:
-                may_gain = [each for each in gains if gains[each] > _share_of_readings(each, _SLOW)]
+                may_gain = [each for each in gains if gains[each] > _share_of_readings(each, share)]
                 problems = list(filter(is_misfit, problems if self._jacobian_timestep < timestep else may_gain))
             if not problems:
                 return
@@ -258,17 +259,29 @@ class Fitter:
     def _halved(self, timestep: float) -> float:
         return max(timestep / 2, self.evaluator.timestep)
 
-    def _try_shortcuts(self, problems: Problems) -> None:
-        """Take the evaluator's shortcuts if they hardly change these problems' residuals, which must be exact."""
-        if not self._may_take_shortcuts:
-            return
-        self.evaluator.takes_shortcuts = True
-        quick = self.evaluator.residuals({each: [each.x] for each in problems}, self.evaluator.timestep)
-        if all(_change_over_noise(each, quick[each][0], with_tensions=True) < _NEGLIGIBLE for each in problems):
-            for problem in problems:
-                problem.set_residuals(quick[problem][0])
-        else:
-            self._may_take_shortcuts = self.evaluator.takes_shortcuts = False
+    def _check_shortcuts(self, problems: Problems) -> None:
+        """Replace residuals that took the shortcuts by exact ones. Keep the shortcuts if they hardly changed those.
+
+        What they did change, as where two fingers brush, is corrected for from now on, and so biases no value.
+        """
+        evaluator = self.evaluator
+        quick = {each: each.residuals for each in problems}
+
+        def are_faithful() -> bool:
+            return all(_change_over_noise(each, quick[each], with_tensions=True) < _NEGLIGIBLE for each in problems)
+
+        evaluator.takes_shortcuts = False
+        self.evaluate(problems, evaluator.timestep)
+        if not are_faithful() and not evaluator.keeps_contacts:
+            evaluator.takes_shortcuts = evaluator.keeps_contacts = True
+            quick = self._residuals_at_x(problems, evaluator.timestep)
+        evaluator.takes_shortcuts = are_faithful()
+        for each in problems if evaluator.takes_shortcuts else ():
+            evaluator.corrections[each.dataset] += each.residuals - quick[each]
+
+    def _residuals_at_x(self, problems: Problems, timestep: float) -> dict[GaussNewton, Array]:
+        residuals = self.evaluator.residuals({each: [each.x] for each in problems}, timestep)
+        return {each: rows[0] for each, rows in residuals.items()}
 
     def _jacobian_timesteps(self) -> Iterator[tuple[float, bool]]:
         """For each iteration: its Jacobian's time step, and whether the last one had the same.

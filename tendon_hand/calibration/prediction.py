@@ -51,19 +51,22 @@ def predict_batch(description: HandDescription, hands: Rollouts, log: Log) -> Pr
     tips = list(hands.indices.tips.values())
     names = hands.names | {part: [horn.servo.name for horn in horns] for part in ("currents", "torques")}
     names["fingertips"] = [f"{finger}_{axis}" for finger in hands.indices.tips for axis in AXES]
+    qpos = hands.batch.bind("qpos")
     readers: dict[str, Callable[[], Array]] = {
-        "angles": hands.angles,
+        "angles": qpos.copy,  # turned into angles all at once
         "tensions": hands.tensions,
         "fingertips": lambda: hands.placed("site_xpos")[:, tips].reshape(-1, len(names["fingertips"])),
         **dict.fromkeys(("currents", "torques"), lambda: hands.tensions() @ pulls * radii),
     }
     readings: dict[str, list[Array]] = {part: [] for part, _ in sampler.rows}
     hands.reset()
-    sampler.set_starting_pose(hands.indices, hands.batch.bind("qpos"))
+    sampler.set_starting_pose(hands.indices, qpos)
     for _ in sampler.run(hands):
         for part, rows in readings.items():
             rows.append(readers[part]())
     tables = {part: np.where(hands.failed[:, None], np.nan, each) for part, each in readings.items()}
+    if "angles" in tables:
+        tables["angles"] = hands.indices.read(tables["angles"])
     return {
         (part, name): sampler.read((part, name), tables[part][:, :, names[part].index(name)]).T
         for part, name in sampler.rows

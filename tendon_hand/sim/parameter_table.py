@@ -154,8 +154,7 @@ def _driven_cords(description: HandDescription, section: str) -> list[str]:
 
 def _is_held(entry: Entry) -> str:
     """The model has one spring and one damper for a joint's own and its hold's."""
-    held = entry.description.spec.held_joints(entry.description.joints)
-    return "a servo holds this joint" if entry.path.name in held else ""
+    return "a servo holds this joint" if entry.description.spec.held_joints([entry.path.name]) else ""
 
 
 def _is_rod(entry: Entry) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from calibration_support import SMALL_HAND
 from routed_hands import routed_hand
 
@@ -11,6 +12,7 @@ from tendon_hand.calibration.calibrate import set_up_fits
 from tendon_hand.calibration.fitter import Fitter
 from tendon_hand.calibration.idle_time import without_idle_time
 from tendon_hand.calibration.prediction import predict
+from tendon_hand.description.hand_description import extended
 from tendon_hand.logs.log import Log, Series
 
 TIMES = np.arange(300) * 0.04
@@ -62,3 +64,19 @@ def test_no_time_is_skipped_for_a_finger_that_is_slow_to_come_to_rest():
         problems = list(set_up_fits(description, episodes)[1].values())
         (fitter := Fitter(description, episodes, problems)).start(problems)
         assert fitter.evaluator.takes_shortcuts is takes_shortcuts
+
+
+@pytest.mark.parametrize("is_in_the_way", [False, True])
+def test_shortcuts_keep_the_contacts_that_matter_and_bias_no_residual(is_in_the_way):
+    free = HandDescription.load(SMALL_HAND)
+    tip = free.fingertips(dict.fromkeys(free.knuckles[free.fingers[0]], 0.6))[free.fingers[0]]
+    ball = {"shape": "sphere", "radius": 0.005, "position": (tip + (not is_in_the_way)).tolist(), "pinned": True}
+    description = extended(free, {"objects": {"ball": ball}})
+    episodes = [in_turn(description)]
+    problems = list(set_up_fits(description, episodes)[1].values())
+    (fitter := Fitter(description, episodes, problems)).start(problems)
+    assert fitter.evaluator.takes_shortcuts and fitter.evaluator.keeps_contacts is is_in_the_way
+    fitter.evaluate(problems, fitter.evaluator.timestep)
+    whole = predict(Hand(description), episodes[0])
+    for problem in problems:
+        np.testing.assert_allclose(problem.residuals, problem.dataset.residuals([whole]), atol=1e-7)
