@@ -51,7 +51,7 @@ def push(options: argparse.Namespace, folder: Path) -> None:
         hand = touching_nothing(Hand.load(spec, drive=options.drive))
         for finger in options.fingers or hand.fingers:
             pose = dexterity.half_closed(hand.description, finger)
-            forces = dexterity.tip_forces(hand.description, finger, pose)
+            forces = list(dexterity.tip_forces(hand.description, finger, pose))
             for name, way, force in (
                 ("pad", pose.axes[0], forces[0]),
                 ("back", -pose.axes[0], forces[12]),

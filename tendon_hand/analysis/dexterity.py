@@ -1,6 +1,7 @@
 """What a routing lets each finger do, by statics alone: its workspace, force and stiffness, and meeting the thumb."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -99,7 +100,7 @@ def finger_dexterity(description: HandDescription, finger: str) -> FingerDexteri
         for cord, row in description.moment_arms(pose.angles).items()
     }
     arms = {cord: row for cord, row in arms.items() if cord in driven and max(map(abs, row.values())) > 1e-5}
-    forces = tip_forces(description, finger, pose)
+    forces = np.fromiter(tip_forces(description, finger, pose), float)
     return FingerDexterity(
         finger_groups(description, finger),
         is_fully_driven(description, finger),
@@ -190,12 +191,11 @@ def _free_knuckles(transmission: Transmission, finger: str) -> list[int]:
     return free
 
 
-def tip_forces(description: HandDescription, finger: str, pose: HalfClosed) -> Array:
+def tip_forces(description: HandDescription, finger: str, pose: HalfClosed) -> Iterator[float]:
+    """As `FingerDexterity.forces` has them. Each is solved when it is asked for."""
     turns = np.arange(DIRECTIONS) * math.tau / DIRECTIONS
     around = np.column_stack([np.cos(turns), np.sin(turns)]) @ pose.axes[:2]
-    return np.array(
-        [description.statics.max_force(finger, pose.angles, way) for way in (*around, pose.axes[2], -pose.axes[2])]
-    )
+    return (description.statics.max_force(finger, pose.angles, way) for way in (*around, pose.axes[2], -pose.axes[2]))
 
 
 def tip_stiffness(description: HandDescription, finger: str, pose: HalfClosed) -> Array:

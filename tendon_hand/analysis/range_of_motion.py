@@ -9,7 +9,7 @@ import numpy as np
 
 from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.routing import Channel
-from tendon_hand.sim.hand import Hand
+from tendon_hand.sim.hand import Hand, ideal_hand
 from tendon_hand.tendons.readings import Array
 
 SAMPLES = 91
@@ -82,7 +82,7 @@ def channels_of(hand: Hand, finger: str) -> list[Channel]:
 
 def is_driven(hand: Hand, finger: str) -> bool:
     """Whether the finger needs antagonists, spools or motors to open, so that it is not open while idle."""
-    return hand.statics.transmission.curve(finger).is_driven
+    return ideal_hand(hand).binding.transmission.curve(finger).is_driven  # a wrist that sags takes no new curve
 
 
 def closing_cords(hand: Hand, finger: str) -> list[str]:

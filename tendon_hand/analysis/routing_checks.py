@@ -53,7 +53,7 @@ def group_freedoms(description: HandDescription) -> list[GroupFreedom]:
         idle = np.zeros(len(group.channels))
         ties = terms.normals[terms.is_equality]
         levers = np.hstack([balance.actuation(terms, idle)[0], ties.T])
-        springs = balance.stiffness(pose, load, terms, idle, np.zeros(len(terms.low)))
+        springs = balance.stiffness(balance.nudged(pose, load, terms), idle, np.zeros(len(terms.low)))
         unreached = _null_space(levers.T).T  # torques that no effort gives
         motions = _null_space(np.vstack([_unit_rows(unreached @ springs, unreached), ties]))
         names = [indices.joint_names[at] for at in balance.joints]

@@ -115,7 +115,9 @@ class Balance:
             np.array([self._channel_limits(plan, each) for each in channels]).reshape(-1, 4).T
         )
         self.limited = np.flatnonzero(model.tendon_limited & (arms.sum(axis=1) > 1e-9))
-        self._equalities = EqualityConstraints(model, configuration.data, indices.dofs[at], indices.dofs[at])
+        self._dofs, self._per_unit = indices.dofs[at], indices.signs[at] * self.scales
+        self._limited_entries = model.nv * self.limited[:, None] + self._dofs
+        self._equalities = EqualityConstraints(model, configuration.data, self._dofs, self._dofs)
         self.equality_count = self._equalities.count
         self.identity = np.eye(self.count)
 
@@ -143,23 +145,24 @@ class Balance:
 
     def constraints(self, pose: Array) -> tuple[Array, Array, Array]:
         """Move the configuration to a pose. Returns its `normals`, `low` and `high`, as in `BalanceTerms`."""
-        configuration, at = self.configuration, self.joints
+        configuration = self.configuration
         configuration.update(pose)
-        normals, (low, high) = self.identity, (self.stops - pose[at]) / self.scales
+        bounds = (self.stops - pose[self.joints]) / self.scales
+        if not self.limited.size and not self.equality_count:
+            return self.identity, bounds[0], bounds[1]
+        normals, gaps = [self.identity], [bounds]
         if self.limited.size:
-            gaps = configuration.model.tendon_range[self.limited].T - configuration.data.ten_length[self.limited]
-            normals = np.vstack(
-                [normals, configuration.moment_arms()[self.limited][:, at] * (self.scales / -self._arm)]
-            )
-            low, high = np.hstack([(low, high), (gaps / self._arm).clip(-_NO_LIMIT, _NO_LIMIT)])
+            normals.append(configuration.slopes().take(self._limited_entries) * (self._per_unit / self._arm))
+            spare = configuration.model.tendon_range[self.limited].T - configuration.data.ten_length[self.limited]
+            gaps.append(np.minimum(np.maximum(spare / self._arm, -_NO_LIMIT), _NO_LIMIT))
         if self.equality_count:
             errors, jacobian = self._equalities.errors()
-            indices = configuration.indices
-            rows = jacobian[:, indices.dofs[at]] * indices.signs[at] * self.scales
-            size = np.linalg.norm(rows, axis=1).clip(1e-9)
-            normals = np.vstack([normals, rows / size[:, None]])
-            low, high = np.append(low, -errors / size), np.append(high, -errors / size)
-        return normals, low, high
+            rows = jacobian.take(self._dofs, 1) * self._per_unit
+            size = np.maximum(np.sqrt((rows * rows).sum(axis=1)), 1e-9)
+            normals.append(rows / size[:, None])
+            gaps.append(np.array([-errors / size] * 2))
+        bounds = np.concatenate(gaps, axis=1)
+        return np.concatenate(normals), bounds[0], bounds[1]
 
     def linearise(self, pose: Array, load: Load) -> BalanceTerms:
         configuration, at = self.configuration, self.joints
@@ -202,16 +205,20 @@ class Balance:
         matrix, offset = self.actuation(terms, efforts)
         return offset + matrix @ efforts + reactions @ terms.normals
 
-    def stiffness(self, pose: Array, load: Load, terms: BalanceTerms, efforts: Array, reactions: Array) -> Array:
-        """The joint stiffness matrix at steady efforts, by finite differences. `terms` are those at `pose`."""
-        here = self.torques(terms, efforts, reactions)
-        columns = []
+    def nudged(self, pose: Array, load: Load, terms: BalanceTerms) -> list[BalanceTerms]:
+        """`terms`, which are those at `pose`; and then those after a tiny move of each joint."""
+        found = [terms]
         for joint, scale in zip(self.joints, self.scales, strict=True):
-            nudged = pose.copy()
-            nudged[joint] += _DIFFERENCE_STEP * scale
-            columns.append(here - self.torques(self.linearise(nudged, load), efforts, reactions))
+            moved = pose.copy()
+            moved[joint] += _DIFFERENCE_STEP * scale
+            found.append(self.linearise(moved, load))
         self.configuration.update(pose)
-        return np.transpose(columns) / _DIFFERENCE_STEP
+        return found
+
+    def stiffness(self, nudged: list[BalanceTerms], efforts: Array, reactions: Array) -> Array:
+        """The joint stiffness matrix at steady efforts, by finite differences between the `nudged` terms."""
+        torques = np.transpose([self.torques(terms, efforts, reactions) for terms in nudged])
+        return (torques[:, :1] - torques[:, 1:]) / _DIFFERENCE_STEP
 
     def holding_stiffness(self, terms: BalanceTerms, efforts: Array) -> Array:
         """What the channels add to `stiffness` while they hold their travels. A slack cord adds nothing."""

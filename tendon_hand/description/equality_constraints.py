@@ -32,8 +32,7 @@ class EqualityConstraints:
 
     def errors(self) -> tuple[Array, Array]:
         """How far the present pose is from each equation, in about radians, and the Jacobian of that."""
-        errors, jacobian = _equalities(self._model, self._data)
-        return self._mix @ errors, self._mix @ jacobian
+        return _equalities(self._model, self._data, self._mix)
 
 
 def equality_ties(configuration: Configuration) -> list[list[int]]:
@@ -42,9 +41,12 @@ def equality_ties(configuration: Configuration) -> list[list[int]]:
     return [np.flatnonzero(np.abs(row) > _MIN_SLOPE).tolist() for row in jacobian]
 
 
-def _equalities(model: mujoco.MjModel, data: mujoco.MjData) -> tuple[Array, Array]:
+def _equalities(model: mujoco.MjModel, data: mujoco.MjData, mix: Array | None = None) -> tuple[Array, Array]:
+    """The errors and the Jacobian of the model's equations; or of the sums of them that the rows of `mix` weigh."""
     mujoco.mj_makeConstraint(model, data)
-    jacobian = np.zeros((data.ne, model.nv))
-    for row, unit in zip(jacobian, np.eye(data.ne, data.nefc), strict=True):
-        mujoco.mj_mulJacTVec(model, data, row, unit)
-    return data.efc_pos[: data.ne].copy(), jacobian
+    mix = np.eye(data.ne) if mix is None else mix
+    weights, jacobian = np.zeros(data.nefc), np.zeros((len(mix), model.nv))
+    for at in range(len(mix)):
+        weights[: mix.shape[1]] = mix[at]
+        mujoco.mj_mulJacTVec(model, data, jacobian[at], weights)
+    return mix @ data.efc_pos[: mix.shape[1]], jacobian

@@ -5,18 +5,18 @@ import math
 import numpy as np
 
 from tendon_hand.compiler.plan import Plan
+from tendon_hand.description.quadratic_programs import linear_program
 from tendon_hand.description.solver import held_stiffness, reaction_bounds
 from tendon_hand.description.transmission import HeldPose, Request
 from tendon_hand.tendons.readings import Array
 
 _RIGID = 1e7  # N/m, of links and bearings
+_TOLERANCE = 1e-6  # N
 _NO_LIMIT = 1e6  # in the balance's units of force
 
 
 def max_force(plan: Plan, parts: list[HeldPose], request: Request, finger: str, direction: Array) -> float:
     """The greatest force along the unit vector `direction` [N], by a linear program in efforts and reactions."""
-    from scipy.optimize import linprog  # half a second to import
-
     pose = parts[-1].found.pose.copy()
     pose[list(request.named)] = request.angles[list(request.named)]
     least, most = 0.0, math.inf
@@ -29,20 +29,20 @@ def max_force(plan: Plan, parts: list[HeldPose], request: Request, finger: str, 
             if joint.is_held or balance.springs[column]:
                 limit = joint.motor.max_torque * balance.scales[column] / balance.torque if joint.motor else math.inf
                 low[column], high[column] = min(low[column], -limit), max(high[column], limit)
-        bounds = np.column_stack([[*balance.least, *low, 0.0], [*balance.most, *high, _NO_LIMIT]])
+        low, high = np.array([[*balance.least, *low, 0.0], [*balance.most, *high, _NO_LIMIT]])
         ends = []
         for sense in (1.0, -1.0):
             efforts = found.efforts
             for _ in range(3 if balance.spools.size else 1):  # a spool's law changes where a cord goes slack
                 matrix, offset = balance.actuation(terms, efforts)
                 rows = np.column_stack([matrix, terms.normals.T, -push * balance.force / balance.torque])
-                best = linprog(sense * np.eye(len(bounds))[-1], A_eq=rows, b_eq=-offset, bounds=bounds)
-                if best.x is None:
+                best = linear_program(sense * np.eye(len(low))[-1], rows, -offset, low, high)
+                if best is None:
                     return 0.0
-                efforts = best.x[: len(efforts)]
-            ends.append(math.inf if best.x[-1] > _NO_LIMIT / 10 else float(best.x[-1]) * balance.force)
+                efforts = best[: len(efforts)]
+            ends.append(math.inf if best[-1] > _NO_LIMIT / 10 else float(best[-1]) * balance.force)
         least, most = max(least, ends[0]), min(most, ends[1])
-    return most + 0.0 if least <= most else 0.0
+    return max(most, 0.0) + 0.0 if least <= most + _TOLERANCE else 0.0
 
 
 def tip_stiffness(parts: list[HeldPose], finger: str) -> Array:

@@ -45,11 +45,15 @@ class Configuration:
         """How much shorter each tendon of the model is than in the open hand [m]."""
         return self._open_lengths - self._lengths
 
-    def moment_arms(self) -> Array:
-        """A row for each tendon of the model [m]: the torque on each joint for one newton of tension."""
+    def slopes(self) -> Array:
+        """Of each tendon's length, by the engine's degrees of freedom. The array is good until the next call."""
         if self._slopes.size:
             mujoco.mju_sparse2dense(self._slopes, *self._sparse)
-        return self._slopes.take(self.indices.dofs, 1) * -self.indices.signs
+        return self._slopes
+
+    def moment_arms(self) -> Array:
+        """A row for each tendon of the model [m]: the torque on each joint for one newton of tension."""
+        return self.slopes().take(self.indices.dofs, 1) * -self.indices.signs
 
     def fingertip(self, finger: str) -> Array:
         """Its position in the world frame [m]."""

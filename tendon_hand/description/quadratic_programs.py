@@ -1,4 +1,4 @@
-"""The two kinds of quadratic program that the statics solver takes its steps with, solved by DAQP."""
+"""The quadratic programs that the statics solver takes its steps with, and a linear one. DAQP solves them."""
 
 from itertools import accumulate
 
@@ -8,6 +8,7 @@ import numpy as np
 from tendon_hand.tendons.readings import Array
 
 _DAQP_EQUALITY = 5  # DAQP's `sense` for a row that is an equality
+_UNBOUNDED = 1e30
 _ZERO = np.zeros(1)
 Rows = tuple[Array, Array, Array]  # a matrix, and the least and greatest value of each row
 
@@ -39,6 +40,14 @@ def prioritised_qp(low: Array, high: Array, levels: list[Rows]) -> Array:
     sense = np.zeros(len(lower), np.intc)
     found = daqp.solve(None, None, padded, upper, lower, sense, break_points=ends, primal_tol=1e-9, rho_soft=1e-8)[0]
     return np.minimum(np.maximum(found[1:], low), high)
+
+
+def linear_program(costs: Array, rows: Array, sums: Array, low: Array, high: Array) -> Array | None:
+    """The cheapest vector within bounds for which `rows` give `sums`; or None if there is none."""
+    lower, upper = np.concatenate([low, sums]).clip(-_UNBOUNDED), np.concatenate([high, sums]).clip(None, _UNBOUNDED)
+    sense = np.where(lower < upper, 0, _DAQP_EQUALITY).astype(np.intc)
+    found, _, flag, _ = daqp.solve(None, *_dense(costs, rows, upper, lower), sense, primal_tol=1e-7, eps_prox=1)
+    return np.asarray(found) if flag > 0 else None
 
 
 def _dense(*arrays: Array) -> list[Array]:

@@ -15,6 +15,8 @@ from tendon_hand.description.quadratic_programs import Rows, newton_step, priori
 from tendon_hand.tendons.readings import Array
 
 _MAX_STEPS = 60
+_USUAL_STEPS = 6  # a search that takes more is crawling, and keeps its derivatives while it stays `_NEARBY`
+_NEARBY = 0.03  # in scaled angles
 _TRUST_RADIUS = 0.6  # the longest step at first, in scaled angles
 _STOP_GAP = 1e-6  # a joint that is this near to a stop touches it
 _TORQUE_TOLERANCE = 1e-4  # a net torque below this counts as balanced
@@ -66,7 +68,7 @@ def forward_statics(balance: Balance, load: Load, efforts: Array, start: Array) 
         terms = balance.linearise(pose, load)
         if not curvature.size:
             reactions = reactions if reactions.size else np.zeros(len(terms.low))
-            stiffness = balance.stiffness(pose, load, terms, efforts, reactions)
+            stiffness = balance.stiffness(balance.nudged(pose, load, terms), efforts, reactions)
             values, vectors = np.linalg.eigh((stiffness + stiffness.T) / 2)
             curvature = (vectors * np.maximum(np.abs(values), _MIN_STIFFNESS)) @ vectors.T  # always downhill
         move, reactions = newton_step(
@@ -105,7 +107,7 @@ def held_stiffness(balance: Balance, load: Load, found: Equilibrium) -> tuple[Ar
     binding = terms.normals[(np.abs(found.reactions) > _TORQUE_TOLERANCE) | terms.is_equality]
     _, sizes, directions = np.linalg.svd(binding) if len(binding) else (None, np.zeros(0), np.eye(balance.count))
     motions = directions[(sizes > 1e-6).sum() :].T
-    stiffness = balance.stiffness(found.pose, load, terms, found.efforts, found.reactions)
+    stiffness = balance.stiffness(balance.nudged(found.pose, load, terms), found.efforts, found.reactions)
     stiffness = (stiffness + stiffness.T) / 2 + balance.holding_stiffness(terms, found.efforts)
     return motions, motions.T @ stiffness @ motions
 
@@ -193,12 +195,17 @@ def _nearest_holdable(balance: Balance, load: Load, goal: Objective, first: Equi
     """Move the pose and the efforts together, from a pose that cannot be held to the best that can."""
     count, channels = balance.count, len(goal.floors)
     efforts, reactions = first.efforts, first.reactions
+    nudged: list[BalanceTerms] = []
+    nudged_at, steps = first.pose, 0
 
     def step(pose: Array, radius: float) -> Array:
-        nonlocal efforts, reactions
+        nonlocal efforts, reactions, nudged, nudged_at, steps
         terms = balance.linearise(pose, load)
         matrix, offset = balance.actuation(terms, efforts)
-        stiffness = balance.stiffness(pose, load, terms, efforts, reactions)
+        steps += 1
+        if steps <= _USUAL_STEPS or (np.abs(pose - nudged_at)[balance.joints] > _NEARBY * balance.scales).any():
+            nudged, nudged_at = balance.nudged(pose, load, terms), pose.copy()
+        stiffness = balance.stiffness(nudged, efforts, reactions)
         torques = np.hstack([-stiffness, matrix, _REACTION_SCALE * terms.normals.T])
         width = torques.shape[1]
         physics = [(torques, -offset, -offset), (terms.normals[count:], terms.low[count:], terms.high[count:])]

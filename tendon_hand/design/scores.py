@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean
 from typing import Any
 
@@ -175,8 +176,12 @@ def _dexterity_scores(context: ScoringContext, hand: Hand) -> Outcome:
             min(dexterity.workspace(description, finger).share for finger in poses) if can_hold else 0.0
         )
     if wanted & {"pad_force", "weakest_force"}:
-        forces = np.array([dexterity.tip_forces(description, *each) for each in poses.items()])
-        least = {"pad_force": float(forces[:, 0].min()), "weakest_force": float(forces.min())}
+        forces = [dexterity.tip_forces(description, *each) for each in poses.items()]
+        pad = weakest = min(map(next, forces))
+        others = chain(*forces)
+        while weakest and (force := next(others, None)) is not None:  # none is less than 0
+            weakest = min(weakest, force)
+        least = {"pad_force": pad, "weakest_force": weakest}
         scores |= {name: force if math.isfinite(force) else None for name, force in least.items()}
     if "tip_stiffness" in wanted:
         softest = (np.linalg.eigvalsh(dexterity.tip_stiffness(description, *each))[0] for each in poses.items())

@@ -45,8 +45,10 @@ def finish(
             [_rating(hand, finger) for finger in DriveEntry(**drive).fingers], default=_RATINGS[0]
         )
     source.note("The source sets no limit on tension, so max_tension is a guess", unrated)
-    trials = [_stiffened(trial, draft, guessed, write) for trial in try_fingers(HandDescription.load(write()))]
-    description = HandDescription.load(write())
+    description, joints = HandDescription.load(write()), dict(draft.joints)
+    trials = [_stiffened(trial, draft, guessed, write) for trial in try_fingers(description)]
+    if draft.joints != joints:
+        description = HandDescription.load(write())
     comparisons = [] if source.is_draft else compare(Hand(description))
     sliders = {joint.name for joint in description.plan.joints if joint.is_slider}
 
