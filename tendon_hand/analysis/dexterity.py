@@ -102,7 +102,7 @@ def finger_dexterity(description: HandDescription, finger: str) -> FingerDexteri
     arms = {cord: row for cord, row in arms.items() if cord in driven and max(map(abs, row.values())) > 1e-5}
     forces = np.fromiter(tip_forces(description, finger, pose), float)
     return FingerDexterity(
-        finger_groups(description, finger),
+        group_freedoms(description, finger),
         is_fully_driven(description, finger),
         arms,
         pose,
@@ -113,12 +113,8 @@ def finger_dexterity(description: HandDescription, finger: str) -> FingerDexteri
     )
 
 
-def finger_groups(description: HandDescription, finger: str) -> list[GroupFreedom]:
-    return [each for each in group_freedoms(description) if set(each.joints) & set(description.knuckles[finger])]
-
-
 def freedoms(description: HandDescription, finger: str) -> int:
-    return sum(group.freedoms for group in finger_groups(description, finger))
+    return sum(group.freedoms for group in group_freedoms(description, finger))
 
 
 def half_closed(description: HandDescription, finger: str) -> HalfClosed:

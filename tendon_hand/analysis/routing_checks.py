@@ -41,13 +41,15 @@ class GroupFreedom:
         return "; ".join(parts)
 
 
-def group_freedoms(description: HandDescription) -> list[GroupFreedom]:
-    """By the moment arms, springs and equalities of the half-closed hand."""
+def group_freedoms(description: HandDescription, finger: str | None = None) -> list[GroupFreedom]:
+    """By the moment arms, springs and equalities of the half-closed hand. With a `finger`, only of its groups."""
     transmission = description.statics.transmission
     indices = transmission.indices
     pose = indices.curled(0.5)
     freedoms = []
     for group in transmission.routing.groups:
+        if finger and not group.joints & transmission.routing.knuckles[finger]:
+            continue
         balance = Balance(transmission.plan, transmission.configuration, group.joints, group.channels)
         terms = balance.linearise(pose, load := Load(pose, {}))
         idle = np.zeros(len(group.channels))

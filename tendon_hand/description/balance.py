@@ -114,9 +114,14 @@ class Balance:
         self.units, self.least, self.most, self.rigidities = (
             np.array([self._channel_limits(plan, each) for each in channels]).reshape(-1, 4).T
         )
+        self._torque_per_arm, self._per_torque = self.units / self.torque, self.scales / self.torque
         self.limited = np.flatnonzero(model.tendon_limited & (arms.sum(axis=1) > 1e-9))
         self._dofs, self._per_unit = indices.dofs[at], indices.signs[at] * self.scales
-        self._limited_entries = model.nv * self.limited[:, None] + self._dofs
+        self._arm_entries, self._limited_entries = (
+            model.nv * tendons[:, None] + self._dofs for tendons in (self._rows, self.limited)
+        )
+        self._motor_slopes = np.zeros((len(self._motors), model.nv))
+        self._motor_slopes[:, indices.dofs] = -self._motors * indices.signs
         self._equalities = EqualityConstraints(model, configuration.data, self._dofs, self._dofs)
         self.equality_count = self._equalities.count
         self.identity = np.eye(self.count)
@@ -173,11 +178,12 @@ class Balance:
         torques = torques[at]
         if self._has_springs:
             torques += self.springs * (load.setpoints - pose)[at]
-        arms, taken_in = configuration.moment_arms(), configuration.taken_in()
+        slopes, taken_in = configuration.slopes(), configuration.taken_in()
         if len(self._motors):
-            arms, taken_in = np.concatenate([arms, self._motors]), np.concatenate([taken_in, self._motors @ pose])
-        arms = arms.take(self._rows, 0).take(at, 1) * self.scales
-        return BalanceTerms(torques * (self.scales / self.torque), arms, taken_in[self._rows], *constraints)
+            slopes = np.concatenate([slopes, self._motor_slopes])
+            taken_in = np.concatenate([taken_in, self._motors @ pose])
+        arms = slopes.take(self._arm_entries) * -self._per_unit
+        return BalanceTerms(torques * self._per_torque, arms, taken_in[self._rows], *constraints)
 
     def antagonist_tensions(self, terms: BalanceTerms, efforts: Array) -> Array:
         """The tension in each spool's antagonist [N]."""
@@ -187,7 +193,7 @@ class Balance:
     def actuation(self, terms: BalanceTerms, efforts: Array) -> tuple[Array, Array]:
         """The joint torques, without the reactions, as `matrix @ efforts + offset`. It holds near these efforts."""
         count = len(self.channels)
-        matrix = terms.arms[:count].T * (self.units / self.torque)
+        matrix = terms.arms[:count].T * self._torque_per_arm
         if not self.spools.size:
             return matrix, terms.passive
         both = terms.arms.take(self.spools, 0) + terms.arms[count:]

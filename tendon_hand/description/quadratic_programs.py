@@ -7,7 +7,7 @@ import numpy as np
 
 from tendon_hand.tendons.readings import Array
 
-_DAQP_EQUALITY = 5  # DAQP's `sense` for a row that is an equality
+_DAQP_EQUALITY = np.intc(5)  # DAQP's `sense` for a row that is an equality
 _UNBOUNDED = 1e30
 _ZERO = np.zeros(1)
 Rows = tuple[Array, Array, Array]  # a matrix, and the least and greatest value of each row
@@ -15,7 +15,7 @@ Rows = tuple[Array, Array, Array]  # a matrix, and the least and greatest value 
 
 def newton_step(curvature: Array, slope: Array, rows: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """The step to a quadratic's minimum, and the reactions there. The bounds are on the step, and then on `rows`."""
-    sense = np.where(low < high, 0, _DAQP_EQUALITY).astype(np.intc)
+    sense = (low >= high) * _DAQP_EQUALITY
     move, _, flag, found = daqp.solve(*_dense(curvature, slope, rows, high, low), sense, primal_tol=1e-10)
     if flag < 0:  # the stops and equalities cannot all be met from here
         count = len(slope)
@@ -45,11 +45,11 @@ def prioritised_qp(low: Array, high: Array, levels: list[Rows]) -> Array:
 def linear_program(costs: Array, rows: Array, sums: Array, low: Array, high: Array) -> Array | None:
     """The cheapest vector within bounds for which `rows` give `sums`; or None if there is none."""
     lower, upper = np.concatenate([low, sums]).clip(-_UNBOUNDED), np.concatenate([high, sums]).clip(None, _UNBOUNDED)
-    sense = np.where(lower < upper, 0, _DAQP_EQUALITY).astype(np.intc)
+    sense = (lower >= upper) * _DAQP_EQUALITY
     found, _, flag, _ = daqp.solve(None, *_dense(costs, rows, upper, lower), sense, primal_tol=1e-7, eps_prox=1)
     return np.asarray(found) if flag > 0 else None
 
 
 def _dense(*arrays: Array) -> list[Array]:
     """DAQP ignores strides, and reads any other layout wrongly."""
-    return [np.ascontiguousarray(each) for each in arrays]
+    return list(map(np.ascontiguousarray, arrays))

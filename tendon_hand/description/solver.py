@@ -71,8 +71,9 @@ def forward_statics(balance: Balance, load: Load, efforts: Array, start: Array) 
             stiffness = balance.stiffness(balance.nudged(pose, load, terms), efforts, reactions)
             values, vectors = np.linalg.eigh((stiffness + stiffness.T) / 2)
             curvature = (vectors * np.maximum(np.abs(values), _MIN_STIFFNESS)) @ vectors.T  # always downhill
+        matrix, offset = balance.actuation(terms, efforts)
         move, reactions = newton_step(
-            curvature, -balance.torques(terms, efforts, 0 * reactions), terms.normals[count:], terms.low, terms.high
+            curvature, -offset - matrix @ efforts, terms.normals[count:], terms.low, terms.high
         )
         size = np.abs(move).max()
         if size > min(last / 4, 0.2):
@@ -134,7 +135,7 @@ def _descend(balance: Balance, start: Array, step: Callable[[Array, float], Arra
         size = float(np.abs(move).max())
         if move @ last < 0 and size > np.abs(last).max() / 2:
             radius = min(radius, size) / 2
-        last = move * min(radius / size, 1.0) if size else move
+        last = move * (radius / size) if size > radius else move
         pose[balance.joints] = balance.within_stops(pose[balance.joints] + last * balance.scales)
         if min(size, radius) < tolerance:
             break
