@@ -4,6 +4,7 @@ from weakref import WeakSet
 
 import mujoco
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from tendon_hand.tendons.friction import EyeletMonitor
 from tendon_hand.tendons.readings import Array, TendonReader, TendonReadings
@@ -26,12 +27,15 @@ class CompiledModel:
         self._state_size = mujoco.mj_stateSize(model, _WHOLE_STATE)
         self._snapshots: WeakSet[Snapshot] = WeakSet()
         # On divergence the engine resets itself and only counts a warning. The count stays until our reset.
-        self.warnings = self.data.warning.number
+        # These bytes run from the first count to the last. A view with gaps would take ten times as long to read.
+        counts = self.data.warning.number
+        span = (len(counts) - 1) * counts.strides[0] // counts.itemsize + 1
+        self.warnings = as_strided(counts, (span,), (counts.itemsize,)).data
         self.no_warnings = bytes(self.warnings.nbytes)
         self.eyelets = EyeletMonitor(model, self.data)
 
     def raise_on_fault(self) -> None:
-        if self.warnings.tobytes() != self.no_warnings:
+        if self.warnings.tobytes() != self.no_warnings and self.data.warning.number.any():
             raise fault(self.data)
         if self.eyelets.has_failed:
             self.eyelets.check()

@@ -15,7 +15,7 @@ import mujoco
 from tendon_hand.errors import InputError, SimulationError, finite, shown
 from tendon_hand.tendons.readings import Array
 from tendon_hand.world.compiled_model import CompiledModel
-from tendon_hand.world.engine_errors import engine_errors_in, fault
+from tendon_hand.world.engine_errors import engine_errors_in
 from tendon_hand.world.kinematic import prepare_kinematic
 from tendon_hand.world.named_state import NamedState
 from tendon_hand.world.pinning import Pin, cancel_weight
@@ -117,12 +117,25 @@ class Simulation:
         """Between steps, call `correct` with the seconds since its last turn, until it returns False or a reset."""
         self.records.loops[name] = correct, period
 
-    def step(self, n: int) -> None:
+    def step(self, n: int, corrects: bool = True) -> None:
+        """Unless it `corrects`, no loop or switch gets a turn."""
         if type(n) is not int or not 0 <= n <= _MAX_STEPS:
             n = step_count(n)
-        while (self.records.loops or self.records.switches) and n:
-            n -= self._step_to_correction(1 if self.records.switches else n)
-        self._step(n)
+        records = self.records
+        while (records.loops or records.switches) and corrects and n:
+            n -= self._step_to_correction(1 if records.switches else n)
+        compiled = self.compiled or self.ready()
+        try:
+            if records.pushes and n:
+                self._step_pushed(compiled)
+                n -= 1
+            mujoco.mj_step(compiled.model, compiled.data, n)
+        except mujoco.FatalError as error:
+            raise SimulationError(f"the simulation failed. MuJoCo says: {error}") from None
+        if compiled.warnings.tobytes() != compiled.no_warnings:  # a call would cost 1% of a small step
+            compiled.raise_on_fault()
+        if compiled.eyelets.rods:
+            compiled.eyelets.check()
 
     def _step_to_correction(self, most: int) -> int:
         """Returns the steps taken. Corrections go by the world's time, however the steps are asked for."""
@@ -130,26 +143,12 @@ class Simulation:
         timestep = compiled.model.opt.timestep
         every = steps_in(min((period for _, period in loops.values()), default=timestep), timestep, at_least=1)
         due = every - round(compiled.data.time / timestep) % every
-        self._step(min(due, most))
+        self.step(min(due, most), corrects=False)
         for count in self.while_switching if self.records.switches else ():
             count()
         if due <= most:
             self.records.loops = {name: loop for name, loop in loops.items() if loop[0](every * timestep)}
         return min(due, most)
-
-    def _step(self, n: int) -> None:
-        compiled = self.compiled or self.ready()
-        try:
-            if self.records.pushes and n:
-                self._step_pushed(compiled)
-                n -= 1
-            mujoco.mj_step(compiled.model, compiled.data, n)
-        except mujoco.FatalError as error:
-            raise SimulationError(f"the simulation failed. MuJoCo says: {error}") from None
-        if compiled.warnings.tobytes() != compiled.no_warnings:  # a call would cost 1% of a small step
-            raise fault(compiled.data)
-        if compiled.eyelets.rods:
-            compiled.eyelets.check()
 
     def advance(self, seconds: float) -> None:
         timestep = self.ready().model.opt.timestep
