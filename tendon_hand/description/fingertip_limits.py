@@ -39,8 +39,8 @@ def max_force(plan: Plan, parts: list[HeldPose], request: Request, finger: str, 
                 best = linear_program(sense * np.eye(len(low))[-1], rows, -offset, low, high)
                 if best is None:
                     return 0.0
-                efforts = best[: len(efforts)]
-            ends.append(math.inf if best[-1] > _NO_LIMIT / 10 else float(best[-1]) * balance.force)
+                efforts, force = best[: len(efforts)], float(best[-1])
+            ends.append(math.inf if force > _NO_LIMIT / 10 else force * balance.force)
         least, most = max(least, ends[0]), min(most, ends[1])
     return max(most, 0.0) + 0.0 if least <= most + _TOLERANCE else 0.0
 
