@@ -23,7 +23,7 @@ _TIMESTEPS = (0.02, 0.01, 0.005)  # s
 _SETTLED_TIMESTEPS = (0.05, 0.025, *_TIMESTEPS[1:])
 _JACOBIAN_TIMESTEP = 0.004  # s; at this step a stiff cord's tension rings
 _TENSION_TIMESTEP = 0.005  # s; this one gets the discrete integrator, which does not ring
-_JOLT_TIMESTEP = 0.002  # s, where that one moves the jolts of a stiff winch's commands onto the readings
+_FINE_TIMESTEP = 0.002  # s; for where that one moves the jolts of a stiff winch's commands onto the readings
 _MISFIT_TIMESTEP = 0.01  # s
 _ROUGH_TIMESTEP = 0.005  # s, of Jacobians that are not checked; at twice that, gears with friction can chatter
 _RIPPLES = 2.0  # standard deviations of the twin's tension around a reading, by which that reading may be off
@@ -108,18 +108,27 @@ class Fitter:
         has_tensions = any(episode.tensions for episode in self.evaluator.episodes)
         shortest = max(_TENSION_TIMESTEP if has_tensions else _JACOBIAN_TIMESTEP, exact)
         if any(each.dataset.can_ring.any() for each in problems) and not serves(shortest, with_tensions=True):
-            shortest = max(_JOLT_TIMESTEP, exact)
+            shortest = max(_FINE_TIMESTEP, exact)
         steps = [step for step in (_SETTLED_TIMESTEPS if self.is_settled else _TIMESTEPS) if step > shortest]
         self.search_timestep = next(filter(serves, steps), shortest)
         self._jacobian_timestep = self.search_timestep if self.is_settled else min(shortest, self._jacobian_timestep)
 
-    def lengthen_jacobian_timestep(self, problems: Problems) -> None:
-        """Where the twin lacks something, a longer step's own error may be lost in the residuals."""
-        if self.is_settled or not self._jacobian_timestep < _MISFIT_TIMESTEP <= self.search_timestep:
-            return
-        residuals = self._residuals_at_x(problems, _MISFIT_TIMESTEP)
-        if all(_change_over_noise(each, residuals[each], with_tensions=True) < _UNFAITHFUL for each in problems):
+    def lengthen_timesteps(self, problems: Problems) -> float:
+        """Where the twin lacks something, a longer step's own error may be lost in the residuals.
+
+        Returns a time step whose residuals can stand in for the exact hand's.
+        """
+
+        def serves(timestep: float, tolerance: float) -> bool:
+            residuals = self._residuals_at_x(problems, timestep)
+            return all(_change_over_noise(each, residuals[each], with_tensions=True) < tolerance for each in problems)
+
+        if self.is_settled:
+            return self.search_timestep
+        exact = self.evaluator.timestep
+        if self._jacobian_timestep < _MISFIT_TIMESTEP <= self.search_timestep and serves(_MISFIT_TIMESTEP, _UNFAITHFUL):
             self._jacobian_timestep = _MISFIT_TIMESTEP
+        return _FINE_TIMESTEP if exact < _FINE_TIMESTEP and serves(_FINE_TIMESTEP, _NEGLIGIBLE) else exact
 
     def evaluate(self, problems: Problems, timestep: float) -> None:
         """Take each problem's residuals at its `x`."""
@@ -149,26 +158,31 @@ class Fitter:
             if not problems:
                 return
 
-    def polish(self, problems: Problems, is_final: bool = True) -> None:
+    def polish(self, problems: Problems) -> None:
         """Iterate on the exact hand's residuals, until every problem has converged or is down to its noise.
 
-        A final polish checks the shortcuts after its first steps, near where the fit ends. Any other stops sooner.
+        The shortcuts are checked again after the first steps, near where the fit ends.
         """
-        share = _SLOW if is_final else _HANDOVER
         exact = self.evaluator.timestep
-        self.evaluate(problems, exact)
-        self._discount_ringing(problems)
-        for problem in problems:
-            problem.reset_trust_region()
+        self._restart(problems, exact)
         for iteration, (timestep, is_pair) in enumerate(self._jacobian_timesteps()):
             self._update_jacobians(problems)
             gains = self.refit(problems, exact, _LATER_STEPS if iteration else _FIRST_STEPS)
-            if is_final and not iteration and self.evaluator.takes_shortcuts:
+            if not iteration and self.evaluator.takes_shortcuts:
                 self._check_shortcuts(problems)
             if is_pair:
-                may_gain = [each for each in gains if gains[each] > _share_of_readings(each, share)]
+                may_gain = [each for each in gains if gains[each] > _share_of_readings(each, _SLOW)]
                 problems = list(filter(is_misfit, problems if self._jacobian_timestep < timestep else may_gain))
             if not problems:
+                return
+
+    def polish_roughly(self, problems: Problems, timestep: float) -> None:
+        """Iterate on the residuals of a short time step, until progress is slow. `polish` must follow."""
+        self._restart(problems, timestep)
+        for _ in range(_MAX_ITERATIONS):
+            self._update_jacobians(problems)
+            gains = self.refit(problems, timestep, _LATER_STEPS)
+            if not (problems := [each for each in problems if gains[each] > _share_of_readings(each, _HANDOVER)]):
                 return
 
     def refit_roughly(self, problems: Problems) -> None:
@@ -294,6 +308,12 @@ class Fitter:
             yield timestep, timestep == last
             last = timestep
 
+    def _restart(self, problems: Problems, timestep: float) -> None:
+        self.evaluate(problems, timestep)
+        self._discount_ringing(problems)
+        for problem in problems:
+            problem.reset_trust_region()
+
     def _discount_ringing(self, problems: Problems) -> None:
         """Trust a tension less where the twin's rings or jumps. There it hangs on a millisecond, and misleads a fit."""
         if ringing := [each for each in problems if each.dataset.can_ring.any()]:
@@ -318,12 +338,12 @@ class Fitter:
     def _step(self, problems: Problems, timestep: float) -> dict[GaussNewton, float]:
         """One step for each problem that is promised a gain, and a shorter one if that fails."""
         gains = dict.fromkeys(problems, 0.0)
-        is_exact = timestep == self.evaluator.timestep != self.search_timestep
+        is_costly = timestep < self.search_timestep
         for attempt in range(2):
             candidates = {each: each.candidates() for each in problems if not gains[each]}
-            # An exact rollout is costly, so the full step is tried alone, and then the damped one.
+            # At a short time step the full step is tried alone, and then the damped one.
             trials = {
-                each: [own[attempt]] if is_exact and each.is_feasible else own
+                each: [own[attempt]] if is_costly and each.is_feasible else own
                 for each, own in candidates.items()
                 if each.predicted_gain > _CONVERGED * (1 + 3 * attempt) or not each.is_feasible
             }

@@ -17,6 +17,7 @@ _STICKY = ("frictionloss", "capstan", "slack")  # a stuck joint has no gradient,
 # Each round: how many starts go into it, and its iterations. A table of poses is quick to play, and rougher.
 _ROUNDS = ((3, 4), (1, 8))
 _SETTLED_ROUNDS = ((8, 4), (3, 5), (1, 8))
+_HOPELESS = 4.0  # times the error of the fit so far: a random start that is worse will not catch up
 _SAMPLES = 6  # drawn for each start; the best are taken
 
 
@@ -24,17 +25,15 @@ def search_further(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
     """Fit every term from several starts. Keep the terms, and the result, that help on the held-out readings."""
     rounds = _SETTLED_ROUNDS if fitter.is_settled else _ROUNDS
     fitter.choose_timesteps(problems)
-    fitter.lengthen_jacobian_timestep(problems)
+    timestep = fitter.lengthen_timesteps(problems)
     rivals = _starts(fitter, problems, rounds[0][0])
     for count, iterations in rounds:
         rivals = {each: sorted(own, key=lambda one: one.training_error)[:count] for each, own in rivals.items()}
         fitter.search([one for own in rivals.values() for one in own], iterations)
     best = {problem: own[0] for problem, own in rivals.items()}
-    timestep = fitter.search_timestep
     if not fitter.is_settled:  # over time, a long step's own error would hide what a term is worth
-        timestep = fitter.evaluator.timestep
         finalists = {problem: [rival, *_servo_start(problem)] for problem, rival in best.items()}
-        fitter.polish([one for own in finalists.values() for one in own], is_final=False)
+        fitter.polish_roughly([one for own in finalists.values() for one in own], timestep)
         best = {problem: min(own, key=lambda one: one.training_error) for problem, own in finalists.items()}
     for keys in OPTIONAL_TERMS.values():
         _drop_unless_it_helps(fitter, list(best.values()), keys, timestep)
@@ -62,6 +61,9 @@ def _starts(fitter: Fitter, problems: Sequence[GaussNewton], count: int) -> dict
         drawn[problem] = [problem.variant(x, everything) for x in points]
     fitter.evaluate([one for each in problems for one in known[each] + drawn[each]], fitter.search_timestep)
     ranked = {each: sorted(own, key=lambda one: one.training_error) for each, own in drawn.items()}
+    if not fitter.is_settled:  # where each start costs seconds
+        limits = {each: _HOPELESS * own[0].training_error for each, own in known.items()}
+        ranked = {each: [one for one in own if one.training_error < limits[each]] for each, own in ranked.items()}
     return {each: (known[each] + ranked[each])[:count] for each in problems}
 
 
