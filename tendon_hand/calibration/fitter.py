@@ -161,14 +161,15 @@ class Fitter:
     def polish(self, problems: Problems) -> None:
         """Iterate on the exact hand's residuals, until every problem has converged or is down to its noise.
 
-        The shortcuts are checked again after the first steps, near where the fit ends.
+        With one problem for each finger, the shortcuts are checked after the first steps, near where the fit ends.
         """
+        has_rivals = len({each.dataset for each in problems}) < len(problems)
         exact = self.evaluator.timestep
         self._restart(problems, exact)
         for iteration, (timestep, is_pair) in enumerate(self._jacobian_timesteps()):
             self._update_jacobians(problems)
             gains = self.refit(problems, exact, _LATER_STEPS if iteration else _FIRST_STEPS)
-            if not iteration and self.evaluator.takes_shortcuts:
+            if not iteration and not has_rivals and self.evaluator.takes_shortcuts:
                 self._check_shortcuts(problems)
             if is_pair:
                 may_gain = [each for each in gains if gains[each] > _share_of_readings(each, _SLOW)]

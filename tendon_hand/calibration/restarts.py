@@ -33,7 +33,11 @@ def search_further(fitter: Fitter, problems: Sequence[GaussNewton]) -> None:
     best = {problem: own[0] for problem, own in rivals.items()}
     if not fitter.is_settled:  # over time, a long step's own error would hide what a term is worth
         finalists = {problem: [rival, *_servo_start(problem)] for problem, rival in best.items()}
-        fitter.polish_roughly([one for own in finalists.values() for one in own], timestep)
+        if any(len(own) > 1 for own in finalists.values()):  # a slow servo beats damping only once both have converged
+            timestep = fitter.evaluator.timestep
+            fitter.polish([one for own in finalists.values() for one in own])
+        else:
+            fitter.polish_roughly(list(best.values()), timestep)
         best = {problem: min(own, key=lambda one: one.training_error) for problem, own in finalists.items()}
     for keys in OPTIONAL_TERMS.values():
         _drop_unless_it_helps(fitter, list(best.values()), keys, timestep)

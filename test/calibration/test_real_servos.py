@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from calibration_support import SMALL_HAND, replayed_error_deg, write_columns
+from calibration_support import SMALL_HAND, replayed_error_deg, write_columns, write_log
 
 from support import refusal, succeeds
 from tendon_hand import Hand, HandDescription, Hands, InputError, calibrate, replay, verify
@@ -174,3 +174,12 @@ def test_the_routine_is_never_clamped_on_the_spec_that_it_was_written_for(tmp_pa
     commands = read_commands(path, description)
     assert list(clamped_commands(commands, description)) == []
     assert {each.verb for each in commands} == ({"turn"} if description.servos else {"pull", "reel"})
+
+
+@pytest.mark.slow
+def test_a_slow_servo_is_not_taken_for_a_damped_finger(tmp_path):
+    truth = {"servos.pull_index.seconds_per_60_deg": 0.18, "servos.pull_index.spin_up_time": 0.05}
+    commands = [each for each in routine(HandDescription.load(drive="servo")) if each.target == "index"]
+    log = write_log(tmp_path / "log.csv", Hand.load(drive="servo", overrides=truth), commands, 30.0, ["index"])
+    values = calibrate(log, drive="servo").values
+    assert {path: values.get(path) for path in truth} == pytest.approx(truth, rel=0.1)
