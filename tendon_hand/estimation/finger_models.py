@@ -7,31 +7,15 @@ scales are those of each unit's `Balance`.
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-import mujoco
 import numpy as np
 
 from tendon_hand.description.balance import Balance, Load
-from tendon_hand.description.kinematics import Configuration
 from tendon_hand.description.transmission import Transmission
+from tendon_hand.estimation.link_chains import FLOAT, Link, Unit
 from tendon_hand.tendons.readings import Array
 
 _MAX_CUBIC = 6  # joints in a unit; a larger one is taken to be linear
 _SAMPLES_A_TERM = 3
-_PAD = 1.0  # moment arms, from the line through its knuckles to the face that touches
-
-
-class Link(NamedTuple):
-    """What one curling knuckle moves. Its far end is the next such knuckle, or else the fingertip."""
-
-    finger: str
-    joint: int
-    next_joint: int | None
-
-
-class Unit(NamedTuple):
-    balance: Balance
-    fingers: list[str]
-    links: list[Link]
 
 
 class PoseTerms(NamedTuple):
@@ -42,14 +26,12 @@ class PoseTerms(NamedTuple):
         travels: By channel.
         errors: By equality: how far a step must go along its lever.
         levers: The motion of each channel, and then of each equality.
-        links: The three motions of each link that `link_motions` gives.
     """
 
     passive: Array
     travels: Array
     errors: Array
     levers: Array
-    links: tuple[Array, Array, Array]
 
 
 class FingerModels:
@@ -77,17 +59,16 @@ class FingerModels:
                 np.transpose([plan.joints[each].sweep for each in balance.joints]) / balance.scales
             )
         self._base = transmission.base.copy()
-        self._weights = np.array([self._fit(at) for at in range(len(self.units))])
+        self._weights = np.array([self._fit(at) for at in range(len(self.units))], FLOAT)
 
     def at(self, angles: Array) -> PoseTerms:
         """`angles` are units by joints by poses."""
         values = self._weights @ self._features(angles)
-        joints, channels, equalities, links = self.counts
+        joints, channels, equalities, _ = self.counts
         own = channels + equalities
         rows = values[:, joints + own :].reshape(len(angles), -1, joints, angles.shape[2])
-        near, far, along = (rows[:, own + part * links :][:, :links] for part in range(3))
         travels, errors = values[:, joints:][:, :channels], values[:, joints + channels :][:, :equalities]
-        return PoseTerms(values[:, :joints], travels, errors, rows[:, :own], (near, far, along))
+        return PoseTerms(values[:, :joints], travels, errors, rows)
 
     def carry(self, base: Array, angles: Array) -> None:
         """Allow for the wrist and the arm as `base` has them, near these angles of each unit."""
@@ -112,56 +93,22 @@ class FingerModels:
         return np.linalg.lstsq(self._features(angles.T).T, samples, rcond=1e-9)[0].T.astype(float)
 
     def _sample(self, at: int, angles: Array) -> Array:
-        balance, _, links = self.units[at]
-        joints, channels, equalities, max_links = self.counts
+        balance = self.units[at].balance
+        joints, channels, equalities, _ = self.counts
         count, own = balance.count, len(balance.channels)
         pose = self._base.copy()
         pose[balance.joints] = angles[:count] * balance.scales
         point = balance.linearise(pose, Load(self._base, {}))
         levers, passive = balance.actuation(point, np.zeros(own))
         values = np.zeros(joints + channels + equalities)
-        rows = np.zeros((channels + equalities + 3 * max_links, joints))
+        rows = np.zeros((channels + equalities, joints))
         values[:count] = passive
         values[joints:][:own] = point.taken_in[:own] * balance.units / balance.torque
         rows[:own, :count] = levers.T
         if ties := balance.equality_count:
             values[joints + channels :][:ties] = point.low[-ties:]
             rows[channels:][:ties, :count] = point.normals[-ties:]
-        for number, link in enumerate(links):
-            arm = balance.torque / balance.force
-            motions = link_motions(self._transmission.configuration, link, _PAD * arm)
-            rows[channels + equalities + number :: max_links, :count] = (
-                motions[:, balance.joints] * balance.scales / arm
-            )
         return np.concatenate([values, rows.ravel()])
-
-
-def link_frame(configuration: Configuration, link: Link) -> tuple[Array, Array, Array]:
-    """A link's near end, its far end, and the way that its face moves as it closes, in the world frame."""
-    indices, data = configuration.indices, configuration.data
-    hinges = configuration.model.dof_jntid[indices.dofs]
-    near = data.xanchor[hinges[link.joint]].copy()
-    far = configuration.fingertip(link.finger) if link.next_joint is None else data.xanchor[hinges[link.next_joint]]
-    axis = data.xaxis[hinges[link.joint]] * indices.signs[link.joint] * np.sign(indices.spans[link.joint])
-    is_slider = configuration.model.jnt_type[hinges[link.joint]] == mujoco.mjtJoint.mjJNT_SLIDE.value
-    return near, far.copy(), axis if is_slider else _unit(np.cross(axis, far - near))
-
-
-def link_motions(configuration: Configuration, link: Link, pad: float) -> Array:
-    """Three rows, by joint: how a link's ends advance, and how its face slides along it, `pad` from its line [m]."""
-    model, indices = configuration.model, configuration.indices
-    near, far, normal = link_frame(configuration, link)
-    jacobians = np.zeros((3, 3, model.nv))
-    body = model.dof_bodyid[indices.dofs[link.joint]]
-    mujoco.mj_jac(model, configuration.data, jacobians[0], None, near, body)
-    mujoco.mj_jac(model, configuration.data, jacobians[1], jacobians[2], far, body)
-    at_near, at_far, turning = jacobians[:, :, indices.dofs] * indices.signs
-    along = _unit(far - near)
-    return np.array([normal @ at_near, normal @ at_far, along @ at_far + pad * np.cross(normal, along) @ turning])
-
-
-def _unit(vector: Array) -> Array:
-    return vector / max(float(np.linalg.norm(vector)), 1e-9)
 
 
 def _units(transmission: Transmission) -> list[Unit]:

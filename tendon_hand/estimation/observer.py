@@ -17,9 +17,9 @@ from tendon_hand.estimation.cord_wear import CordWear, WearSample
 from tendon_hand.estimation.diagnosis import Diagnosis, Sample
 from tendon_hand.estimation.estimated_state import EstimatedState, LinkContact
 from tendon_hand.estimation.faults import Tolerances
-from tendon_hand.estimation.finger_models import link_frame
+from tendon_hand.estimation.link_chains import link_frame
 from tendon_hand.estimation.load_gauge import LoadGauge, Loads
-from tendon_hand.estimation.touch import Feeling, Touch
+from tendon_hand.estimation.touch import MODEL_DOUBT, Feeling, Touch
 from tendon_hand.sim.hand import Hand
 from tendon_hand.tendons.readings import Array
 
@@ -29,7 +29,6 @@ _MEETING = 0.3  # s that the twin's finger gets to meet one of its own objects
 _SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
 # The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
 _FREE_ANGLE_DOUBT = 0.045  # rad
-_TOUCH_ANGLE_DOUBT = 0.085
 _FORCE_DOUBT = 0.45  # of the force
 _LEAST_SEEN = 1.0  # N: a guess at the force that knuckles' sensors alone can miss
 
@@ -145,7 +144,7 @@ class Observer:
             if feeling.least_force:
                 state.least_forces[finger] = least
             state.contacts[finger] = self._contacts(finger) if feeling.is_touching else ()
-            floor = _TOUCH_ANGLE_DOUBT if feeling.is_touching and finger not in self._known else _FREE_ANGLE_DOUBT
+            floor = MODEL_DOUBT if feeling.is_touching and finger not in self._known else _FREE_ANGLE_DOUBT
             for name in self._twin.knuckles[finger]:
                 unseen = feeling.angles.get(name, state.angles[name]) - state.angles[name]
                 state.angle_doubts[name] = math.hypot(feeling.angle_doubts.get(name, 0.0), floor, unseen / 2)
@@ -191,10 +190,9 @@ class Observer:
         twins = self._twin.binding.compiled.observe().site(self._twin.indices.tips[finger])
         turn = twins.xmat.reshape(3, 3) @ own.xmat.reshape(3, 3).T
         contacts = []
-        for link, place, force in self.feelings[finger].contacts:
-            near, far, normal = link_frame(configuration, link)
-            position = twins.xpos + turn @ (near + place * (far - near) - own.xpos)
-            contacts.append(LinkContact(position, force * turn @ normal))
+        for link, point, force in self.feelings[finger].contacts:
+            near, axes, _ = link_frame(configuration, link)
+            contacts.append(LinkContact(twins.xpos + turn @ (near + point @ axes - own.xpos), turn @ (force @ axes)))
         return tuple(contacts)
 
     def _correct_tensions(self, drive: str, state: HandState, *, is_held: bool) -> None:

@@ -9,11 +9,13 @@ import numpy as np
 from tendon_hand.description.axes import ServoAxis
 from tendon_hand.description.balance import Balance
 from tendon_hand.description.transmission import Transmission
-from tendon_hand.estimation.contact_filter import COMPLIANCE_DOUBT, Channels, ContactFilter, Readings
-from tendon_hand.estimation.finger_models import FingerModels, Link
+from tendon_hand.estimation.contact_filter import COMPLIANCE_DOUBT, SENSOR_DOUBT, Channels, ContactFilter, Readings
+from tendon_hand.estimation.finger_models import FingerModels
+from tendon_hand.estimation.link_chains import Link, LinkChains
 from tendon_hand.estimation.load_gauge import Loads
 from tendon_hand.tendons.readings import Array
 
+MODEL_DOUBT = 0.07  # rad: the error in a touching finger's angles that the particles' spread leaves out
 _TRAVEL_DOUBT = 0.00015  # m of cord
 _JOINT_DOUBT = 0.002  # rad, of a joint that a servo turns itself
 _MIN_NOISE = 0.015  # of a balance's unit of effort
@@ -23,9 +25,11 @@ _SPRING_DOUBT = 0.2
 _GEARING_DOUBT = 0.04
 _FRICTION_DOUBT = 0.3
 _CARRIED = 0.02  # rad by which a wrist or an arm moves before the fingers' statics are looked up again
-_SURE = 0.95  # the chance at which a contact is reported, once it has lasted
+_NEAR = 0.15  # rad within which a finger keeps the moment arms that were last worked out
+_SURE = 0.85  # the chance at which a contact is reported, once it has lasted
 _SURE_FOR = 0.03  # s
 _UNSURE = 0.4  # the chance at which it no longer is
+_STILL_FELT = 0.4  # of the least force that is noticed: a touch that has been felt lasts down to this
 _UNLIKELY = 0.1  # a chance at which no force is worked out
 _NOTICED = 3.0  # standard deviations of a load
 _MIN_NOTICED = 0.16  # of a balance's unit of effort
@@ -46,7 +50,7 @@ class Feeling(NamedTuple):
         least_force: At its tip, that its servos can feel [N].
         angles: By joint, with those of the fingers that share its cords [rad].
         angle_doubts: [rad].
-        contacts: For each link that is likely to touch: its `Link`, the place from 0 to 1 along it, and the force [N].
+        contacts: For each link that is likely to touch: its `Link`, the point [m] and the force [N] in its frame.
     """
 
     chance: float
@@ -56,7 +60,7 @@ class Feeling(NamedTuple):
     least_force: float
     angles: dict[str, float]
     angle_doubts: dict[str, float]
-    contacts: list[tuple[Link, float, float]]
+    contacts: list[tuple[Link, Array, Array]]
 
 
 class Touch:
@@ -71,6 +75,7 @@ class Touch:
         """`noise` is the doubt of each axis's load [N·m]."""
         self._transmission = transmission
         self._models = models = FingerModels(transmission)
+        self._chains = LinkChains(transmission, models.units)
         self.frictions: dict[str, float] = {}
         self.moment_arms: dict[str, float] = {}
         by_joint, by_channel = ((len(models.units), count) for count in models.counts[:2])
@@ -94,6 +99,7 @@ class Touch:
 
     def reset(self) -> None:
         self._filter: ContactFilter | None = None
+        self._arms: tuple[Array, Array, Array] | None = None
         self._quiet_for = 0.0
         self._last: Readings | None = None
         self._sure_for: dict[str, float] = {}
@@ -119,7 +125,9 @@ class Touch:
         padded = np.column_stack([(angles, slacks, speeds, *loads[:4]), np.full(7, np.nan)])
         turned, slack, speed, *efforts = padded[:, self._axis_at]
         twin = pose[self._joint_at] / self._scales
-        self._filter = self._filter or ContactFilter(self._models, self._channels, twin, self._damping, self._friction)
+        self._filter = self._filter or ContactFilter(
+            self._models, self._chains, self._channels, twin, self._damping, self._friction
+        )
         if np.abs(pose - self._base)[self._carriers].max(initial=0.0) > _CARRIED:
             self._base[self._carriers] = pose[self._carriers]
             self._models.carry(self._base, self._filter.mean(self._filter.particles.angles))
@@ -185,14 +193,15 @@ class Touch:
         stretch = np.abs(guesses.mean(particles.efforts)) / np.maximum(self._channels.stiffness, 1e-9)
         variances = np.maximum(guesses.mean(particles.angles**2) - means**2, 0.0)
         spreads = np.sqrt(variances + (COMPLIANCE_DOUBT * stretch.max(axis=1, keepdims=True)) ** 2)
-        places = (guesses.mean(pressed * particles.places) / np.maximum(link_forces, 1e-12)).tolist()
+        # No particle need have quite the pose that the knuckles' own sensors show.
+        trust = 1 / (1 + SENSOR_DOUBT**2 / (variances + MODEL_DOUBT**2))
+        means = means + trust * np.nan_to_num(readings.angles - means)
         is_felt = ~np.isnan(readings.loads)
         doubts = np.hypot(guesses.errors.doubts, np.fmax(readings.doubts, 0.0) / _AVERAGED)
         noticed = np.maximum(_NOTICED * doubts, _MIN_NOTICED) * is_felt
-        terms = models.at(means[..., None])
+        cord_arms, link_arms = self._moment_arms_near(means)
         # The torque that the least noticed load has on any joint, over each link's lever.
-        torques = np.abs(terms.levers[:, : models.counts[1], :, 0] * noticed[..., None]).max(axis=(1, 2))
-        leasts = torques[:, None] / np.maximum(np.abs(terms.links[1]).max(axis=(2, 3)), 1e-9)
+        leasts = (cord_arms * noticed).max(axis=1, keepdims=True) / link_arms
         leasts = np.maximum(leasts, _MIN_FORCE * is_felt.any(axis=1, keepdims=True))
         clearness = pressed / np.maximum(leasts, 1e-12)[..., None]
         # With no load on its servos, a finger that seems to be held may as well have a broken cord.
@@ -207,26 +216,42 @@ class Touch:
                 dict(zip(joints, (each[at, : balance.count] * balance.scales).tolist(), strict=True))
                 for each in (means, spreads)
             )
+            arm = balance.torque / balance.force
             weights, shares = guesses.weights[at], link_forces[at].tolist()
             for finger in fingers:
                 mine = [number for number, link in enumerate(links) if link.finger == finger]
                 own = slice(mine[0], mine[-1] + 1)
                 least = float(leasts[at, mine[-1]]) * balance.force
-                chance = float(weights @ (clearness[at, own].sum(axis=0) > 1) * is_loaded[at])
+                was_touching = self._sure_for.get(finger, 0.0) > _SURE_FOR
+                is_clear = clearness[at, own].sum(axis=0) > (_STILL_FELT if was_touching else 1.0)
+                chance = float(weights @ is_clear * is_loaded[at])
                 low = force = high = 0.0
                 if chance > _UNLIKELY:
                     forces = pressed[at, own].sum(axis=0) * balance.force
                     order = forces.argsort()
                     low, force, high = forces[order[weights[order].cumsum().searchsorted((0.16, 0.5, 0.84))]].tolist()
                 total = sum(shares[own])
+                points, normals = guesses.presses[at].swapaxes(0, 1)
                 contacts = [
-                    (links[number], places[at][number], shares[number] / total * force)
+                    (links[number], points[number] * arm, normals[number] * shares[number] / total * force)
                     for number in mine
                     if force and shares[number] > _MINOR * total
                 ]
                 touches = self._is_sure(finger, chance, seconds)
                 feelings[finger] = Feeling(chance, touches, force, (high - low) / 2, least, angles, spread, contacts)
         return feelings
+
+    def _moment_arms_near(self, angles: Array) -> tuple[Array, Array]:
+        """The greatest moment arm of each channel, and of each link's far end."""
+        if self._arms is None or np.abs(angles - self._arms[0]).max() > _NEAR:
+            chains, placed = self._chains, self._chains.at(angles[..., None])
+            ends = placed.near + (chains.lengths + chains.is_last * chains.radii) * placed.along
+            levers = self._models.at(angles[..., None]).levers[:, : self._models.counts[1]]
+            cords, links = (
+                np.abs(each).max(axis=(2, 3)) for each in (levers, chains.motions(placed, ends, placed.face))
+            )
+            self._arms = angles, cords, np.maximum(links, 1e-9)
+        return self._arms[1:]
 
     def _is_sure(self, key: str, chance: float, seconds: float) -> bool:
         lasted = self._sure_for.get(key, 0.0)

@@ -13,6 +13,7 @@ from tendon_hand.hardware.servo_loop import HISTORY_SECONDS, ServoLoop
 
 _CHANGE = 0.005  # rad, or of the stall torque
 _FRESH = 0.1  # s; a grip that went by older readings would tighten on what it has already met
+_CATCH_UP_PERIOD = 3 * PERIOD  # between the samples that it takes of older readings
 _BEHIND = 1.0  # s
 _DOZES_AFTER = 2.0  # s with no change
 _DOZING_PERIOD = 0.25  # s
@@ -59,7 +60,8 @@ class Estimator:
             for time, measurements in [] if self.failure else self._loop.history.copy():
                 if (seconds := time - self.time) > 0:
                     window.append(measurements)
-                if seconds > 0.9 * PERIOD:
+                is_late = self._loop.clock.now() - time > _FRESH
+                if seconds > 0.9 * (_CATCH_UP_PERIOD if is_late else PERIOD):
                     self._take(time, min(seconds, HISTORY_SECONDS), _averaged(window))
                     window = []
         except Exception as error:  # `state` raises it

@@ -39,6 +39,7 @@ _UNFELT_FORCE = 1e3  # N; so a grip eases while its servos report nothing
 _GRIP_GAIN = 4.0  # lower than the twin's, since an estimate lags and gears keep what overshoots
 _OBSERVED_SECONDS = 0.2
 _AT_REST = 0.01  # rad/s
+_LATE = "this machine is too busy to keep the estimates fresh. They lag behind the hand, and a grip waits for them."
 
 
 class RealHand:
@@ -394,15 +395,9 @@ class RealHand:
             for drive, wear in list(self._mirror.observer.wear.items())
             if wear.slack > TIGHTEN_AT
         }
-        waiting = {
-            drive: f"the grip of {drive} waits, since this machine is too busy to keep the estimates fresh."
-            for drive in (self._drives.gripping if self._estimator.is_behind else ())
-        }
-        return (
-            loose
-            | waiting
-            | {name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped}
-        )
+        late = {"estimates": _LATE} if self._estimator.is_behind else {}
+        servos = {name: it.warning for name, it in self._loop.channels.items() if it.warning and it not in stopped}
+        return loose | late | servos
 
     def _warn(self) -> None:
         present = self._warnings()

@@ -26,7 +26,8 @@ class RealHandState(EstimatedState):
         motor_torques: From each servo's current or load, by drive [N·m]. They include the gears' losses.
         temperatures: Measured, by drive [°C].
         goals: Where each horn was last told to go, by drive, as `turn` takes them [rad].
-        warnings: By drive: what is amiss short of a fault, such as a warm servo that has eased its pull.
+        warnings: By drive: what is amiss short of a fault, such as a warm servo that has eased its pull. The key
+            "estimates" is there while those lag by over a second.
         fault: Why any servo's torque is off, or None while all have it.
         stopped: The drives that have been switched off.
         unconfirmed: Those of them that have not confirmed it, and so may still have torque.

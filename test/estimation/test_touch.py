@@ -169,7 +169,7 @@ def test_a_grip_does_not_tighten_on_stale_estimates_and_says_so(tmp_path, monkey
     monkeypatch.setattr(estimator, "_FRESH", -1)
     with connected(wired(tmp_path)) as (emulator, real):
         real.grip(index=2)
-        with pytest.warns(UserWarning, match="grip of pull_index waits"):
+        with pytest.warns(UserWarning, match="too busy.*a grip waits"):
             real.advance(1.2)
         assert emulator.state().tensions["tendon_flex_index"] < 1
         real.flex(index=0.5)
