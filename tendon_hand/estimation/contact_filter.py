@@ -158,7 +158,7 @@ class ContactFilter:
         self._motion.step(particles, self.errors.drag_ratios / seconds, terms, placed, contacts, (pulls, coupling))
         self._note_presses(placed, contacts)
 
-        excess = felt * gains * (np.where(is_held, centres, clip(particles.efforts, low, high)) - particles.efforts)
+        excess = felt * gains * (clip(particles.efforts, low, high) - particles.efforts)
         are_free = particles.forces.sum(axis=1, keepdims=True) < channels.noise / 2
         teaches = (self.mean(are_free) > _FREE_CHANCE) & (np.abs(measured[0]) > _LOADED * channels.noise[..., 0])
         fits -= _LOAD_WEIGHT * _surprise(self.errors.learn(excess, doubts**2 + (_LAG * change) ** 2, teaches, are_free))

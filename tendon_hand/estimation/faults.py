@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tendon_hand.tendons.readings import Array
 
@@ -83,6 +84,7 @@ class JamDetector:
     def __init__(self) -> None:
         self._free_steps: deque[_Step] = deque()
         self._met_at: Array | None = None
+        self._has_met = False
         self._free_for = self._stuck_for = 0.0
 
     @property
@@ -104,20 +106,30 @@ class JamDetector:
         """
         reached, ways = turns - stretches, np.sign(efforts)
         closed_by = (reached - (reached if self._met_at is None else self._met_at)) * ways
-        if is_free or self._met_at is None:
+        is_straining, has_given = np.abs(efforts) > _STRAINING, (closed_by > _GIVE).any()
+        # Once it has met something, it is free again only when it moves on or eases.
+        self._has_met = not is_free or bool(self._has_met and is_straining.any() and not has_given)
+        if not self._has_met or self._met_at is None:
             self._met_at, self._stuck_for = reached, 0.0
-            self._free_for += seconds * is_free  # the wait for a first reading was no free motion
-            self._free_steps.append(_Step(self._free_for, turns, closed_by * (np.abs(efforts) > _TAUT)))
-            while self._free_steps[0].time < self._free_for - _START_SECONDS:
-                self._free_steps.popleft()
+            self._note_step(seconds * is_free, turns, closed_by * (np.abs(efforts) > _TAUT))
             return
-        has_started = (np.sum([each.under_load for each in self._free_steps], axis=0) > _START).any()
-        # A push from outside loads a cord too, but does not wind it in.
+        is_pulled = (is_straining & self._is_wound(turns, ways)).any()
+        is_grasp = has_given or (self._has_started() and closure < _NEARLY_CLOSED)
+        self._stuck_for = self._stuck_for + seconds if is_pulled and not is_grasp else 0.0
+
+    def _note_step(self, seconds_free: float, turns: Array, under_load: Array) -> None:
+        self._free_for += seconds_free
+        self._free_steps.append(_Step(self._free_for, turns, under_load))
+        while self._free_steps[0].time < self._free_for - _START_SECONDS:
+            self._free_steps.popleft()
+
+    def _has_started(self) -> bool:
+        return bool((np.sum([each.under_load for each in self._free_steps], axis=0) > _START).any())
+
+    def _is_wound(self, turns: Array, ways: Array) -> NDArray[np.bool_]:
+        """A push from outside loads a cord too, but does not wind it in. One never seen free counts as wound."""
         before = next(each.turns for each in self._free_steps if each.time > self._free_for - _START_SECONDS / 2)
-        is_wound = ((turns - before) * ways > _WOUND) | (self._free_for < _START_SECONDS / 2)  # or it began so
-        is_pulled = ((np.abs(efforts) > _STRAINING) & is_wound).any()
-        is_stuck = is_pulled and not ((has_started and closure < _NEARLY_CLOSED) or (closed_by > _GIVE).any())
-        self._stuck_for = self._stuck_for + seconds if is_stuck else 0.0
+        return ((turns - before) * ways > _WOUND) | (self._free_for < _START_SECONDS / 2)
 
 
 class FaultDetector:

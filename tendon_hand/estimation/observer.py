@@ -26,7 +26,7 @@ from tendon_hand.tendons.readings import Array
 _OPEN = 0.03  # closure
 _STEADY_DOUBT = 5.0  # times that of a slow reading
 _MEETING = 0.3  # s that the twin's finger gets to meet one of its own objects
-_SUSPECTED = 0.3  # a chance of contact at which nothing is learnt
+_SUSPECTED = 0.3  # a chance of contact at which nothing is learnt, and a load is no fault
 # The filter's spread leaves out the errors of its own model. With these added, the intervals hold the truth.
 _FREE_ANGLE_DOUBT = 0.045  # rad
 _FORCE_DOUBT = 0.45  # of the force
@@ -73,7 +73,7 @@ class Observer:
     @property
     def verdicts(self) -> dict[str, str]:
         return {
-            finger: diagnosis.verdict(is_touching=self._is_touching(finger), is_expected=finger in self._known)
+            finger: diagnosis.verdict(is_touching=self._may_touch(finger), is_expected=finger in self._known)
             for finger, diagnosis in self._diagnoses.items()
         }
 
@@ -90,7 +90,7 @@ class Observer:
         self._loads = loads = self._gauge.read(seconds, angles, torques)
         touch = self._touch or self._start()
         names = self._transmission.indices.joint_names
-        suspected = {finger for finger, each in self.feelings.items() if each.chance > _SUSPECTED}
+        suspected = set(filter(self._may_touch, self.feelings))
         self._known = {finger for finger in suspected if finger in self._known or state.contact_forces[finger]}
         self._met_at = {finger: self._met_at.get(finger, self._time) for finger in suspected}
         # The twin knows which link such an object meets, and where.
@@ -100,8 +100,8 @@ class Observer:
         pose, seen = np.array([(state.angles[name], sensed.get(name, math.nan)) for name in names]).T
         self.feelings = touch.update(seconds, angles, loads, slacks, pose, seen)
         for finger, diagnosis in self._diagnoses.items():
-            if feeling := self.feelings.get(finger):
-                is_free = feeling.chance < _SUSPECTED
+            if finger in self.feelings:
+                is_free = not self._may_touch(finger)
                 diagnosis.look_for_jam(
                     seconds, angles, loads, touch.moment_arms, state.closures[finger], is_free=is_free
                 )
@@ -112,7 +112,7 @@ class Observer:
         """Look for faults after each of the twin's advances, so that the ripple between sparse readings evens out."""
         if loads := self._loads:
             for finger, diagnosis in self._diagnoses.items():
-                diagnosis.compare(seconds, sample, loads, state, tolerances, is_touching=self._is_touching(finger))
+                diagnosis.compare(seconds, sample, loads, state, tolerances, is_touching=self._may_touch(finger))
 
     def pose_twin(self) -> None:
         """Put the fingers that have met something which the twin lacks where they are thought to be."""
@@ -167,11 +167,13 @@ class Observer:
     def _is_touching(self, finger: str) -> bool:
         return finger in self.feelings and self.feelings[finger].is_touching
 
+    def _may_touch(self, finger: str) -> bool:
+        return finger in self.feelings and self.feelings[finger].chance > _SUSPECTED
+
     def _follow_wear(self, finger: str, drive: str, angles: Array, state: HandState) -> None:
         wear, at, horn, loads = self.wear[drive], self._axis_at[drive], self._axes[drive].horn, self._loads
         assert horn and loads
-        feeling = self.feelings.get(finger)
-        if not feeling or feeling.chance > _SUSPECTED or state.contact_forces[finger]:
+        if finger not in self.feelings or self._may_touch(finger) or state.contact_forces[finger]:
             wear.doubt_recent()
             return
         is_steady = loads.directions[at] and loads.doubt[at] < _STEADY_DOUBT * self._gauge.noise[at]
