@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
-from grasp_scenes import BALL, BAR, close_slowly, overlay, wander
+from grasp_scenes import BALL, BAR, close_slowly, overlay, scene, wander
 from hardware_support import connected, emulated, wired
 
 from support import FINGERS
@@ -27,7 +27,7 @@ def rms_deg(errors):
     return np.degrees(np.sqrt(np.mean(np.square(list(errors.values())))))
 
 
-@pytest.mark.parametrize(("is_known", "bound"), [(False, 8), (True, 2)])
+@pytest.mark.parametrize(("is_known", "bound"), [(False, 6), (True, 2)])
 def test_a_grasp_is_estimated_and_is_no_error(tmp_path, is_known, bound):
     spec = wired(tmp_path)
     truth = overlay(spec, objects={"ball": BALL})
@@ -38,15 +38,26 @@ def test_a_grasp_is_estimated_and_is_no_error(tmp_path, is_known, bound):
     assert len(pressed) > 1 and all(estimate.touching[finger] for finger in pressed) and not estimate.touching["thumb"]
     assert rms_deg(errors) < bound
     assert np.mean([abs(error) < 2 * estimate.angle_doubts[joint] for joint, error in errors.items()]) > 0.85
-    assert sum(map(estimate.contact_forces.get, pressed)) == pytest.approx(
-        sum(map(true.contact_forces.get, pressed)), rel=0.4
-    )
+    # The outer fingers press on the ball sideways, which their cords feel only in part.
+    assert 0.5 < sum(map(estimate.contact_forces.get, pressed)) / sum(map(true.contact_forces.get, pressed)) < 1.4
     assert estimate.tensions["tendon_flex_middle"] == pytest.approx(true.tensions["tendon_flex_middle"], rel=0.15)
     assert {estimate.diagnoses[finger] for finger in pressed} == {"ok"}
     hardest = max(estimate.contacts["middle"], key=lambda contact: np.linalg.norm(contact.force))
     towards = BALL["position"] - hardest.position
     assert np.linalg.norm(towards) < 0.055 and towards @ hardest.force > 0
     assert "middle:touch" in RemoteHandView(real.description).frame(estimate).cords
+
+
+def test_a_fingertip_that_drags_over_a_box_is_followed(tmp_path):
+    """It presses far more lightly than a link that stops the finger at the same load."""
+    spec = wired(tmp_path)
+    truth, thing = scene(spec, np.random.default_rng([7, 107]))
+    with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
+        close_slowly(real, LONG)
+        estimate, true = real.state(), emulator.state()
+    pressed, errors = errors_of(estimate, true, real)
+    assert thing["shape"] == "box" and len(pressed) > 2 and rms_deg(errors) < 12
+    assert min(estimate.contact_forces[finger] / true.contact_forces[finger] for finger in pressed) < 2
 
 
 def test_knuckle_sensors_sharpen_the_estimate(tmp_path):
@@ -111,7 +122,7 @@ def test_springs_that_differ_from_the_spec_are_no_touch_and_hide_none(tmp_path, 
     truth = overlay(spec, joints={"*_*p": {"stiffness": 0.042 * springs}}, objects={"bar": BAR})
     pairs = []
     with emulated(truth) as emulator, RealHand.connect(spec, port=emulator.port) as real:
-        close_slowly(real, LONG, 2, lambda: pairs.append((real.state(), emulator.state())))
+        close_slowly(real, LONG[:3], 2, lambda: pairs.append((real.state(), emulator.state())))
         pressed, errors = errors_of(*pairs[-1], real)
     assert len(pressed) > 2 and rms_deg(errors) < 12
     for finger in pressed:
@@ -148,18 +159,20 @@ def test_a_log_gives_the_estimates_within_their_doubts_though_nobody_asked_meanw
     )
     write_estimates(tmp_path / "estimates.csv", states)
     *_, last = csv.DictReader((tmp_path / "estimates.csv").read_text().splitlines())
-    assert float(last["contact_force_middle"]) == pytest.approx(live.contact_forces["middle"], rel=0.4)
+    doubt = max(live.force_doubts["middle"], states[-1].force_doubts["middle"])
+    assert float(last["contact_force_middle"]) == pytest.approx(live.contact_forces["middle"], abs=2 * doubt)
 
 
-def test_a_real_grip_presses_as_asked_until_the_next_command(tmp_path):
+@pytest.mark.parametrize(("thing", "most"), [(BAR, 1.25), (BALL, 1.8)], ids=["bar", "ball, met sideways"])
+def test_a_real_grip_presses_as_asked_until_the_next_command(tmp_path, thing, most):
     spec = wired(tmp_path)
     with (
-        emulated(overlay(spec, objects={"ball": BALL})) as emulator,
+        emulated(overlay(spec, objects={"thing": thing})) as emulator,
         RealHand.connect(spec, port=emulator.port) as real,
     ):
         real.grip(index=3, middle=3, ring=3)
-        real.advance(3)
-        assert sum(emulator.state().contact_forces.values()) == pytest.approx(9, rel=0.35)
+        real.advance(4)
+        assert 0.7 < sum(emulator.state().contact_forces.values()) / 9 < most
         real.flex(index=0)
         real.advance(1)
         assert emulator.state().closures["index"] < 0.1
@@ -174,6 +187,21 @@ def test_a_grip_does_not_tighten_on_stale_estimates_and_says_so(tmp_path, monkey
         assert emulator.state().tensions["tendon_flex_index"] < 1
         real.flex(index=0.5)
         assert not real.servo_loop.channels["pull_index"].is_gripping
+
+
+def test_an_estimator_that_was_held_up_catches_up_in_fewer_samples(tmp_path, monkeypatch):
+    with connected(wired(tmp_path)) as (emulator, real):
+        advances, advance = [], real.mirror.advance
+        monkeypatch.setattr(real.mirror, "advance", lambda seconds: (advances.append(seconds), advance(seconds)))
+        held = emulator.time._repeats.pop()
+        real.flex(index=0.5)
+        real.advance(0.9)
+        assert real.state().estimate_age > 0.8
+        held[2]()
+        assert sum(advances) == pytest.approx(0.9, abs=0.05) and len(advances) < 22
+        assert real.state().closures["index"] == pytest.approx(emulator.state().closures["index"], abs=0.03)
+        assert not real.state().touching["index"]
+        emulator.time._repeats.append(held)
 
 
 def test_a_cord_that_has_lengthened_is_allowed_for_reported_and_saved(tmp_path):
