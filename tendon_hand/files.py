@@ -49,12 +49,9 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 def decode_text(content: bytes) -> str:
     """UTF-8, UTF-16 with its byte order mark, or Windows-1252, with plain newlines. Any bytes give some text."""
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from bs4.dammit import UnicodeDammit  # a tenth of a second to import
+    from bs4.dammit import UnicodeDammit
 
-        text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
