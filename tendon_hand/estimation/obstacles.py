@@ -121,7 +121,7 @@ class Obstacles:
         at = (can_meet & (chance < drawn)).nonzero()
         fits, advances, shares = self._bring_in(at, placed, twists, sides[at], yields[at[0], 0, at[2]])
         odds[at] = np.where(fits, shares * (rates[at] * advances + _PUSHES * seconds) / drawn[at], odds[at])
-        return np.log(odds.prod(axis=1))
+        return np.log(odds).sum(axis=1)
 
     def contacts(self, placed: Placement, is_copy: NDArray[np.bool_]) -> Contacts:
         """It also drops the spheres that the finger has left behind, and varies those of a particle that `is_copy`."""
